@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.21)
+project(weftsim VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEFT_TESTS "Build the tests" ON)
+option(WEFT_CUDA "Use a CUDA toolkit, if there is one" ON)
+option(WEFT_WERROR "Treat warnings as errors" OFF)
+option(WEFT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+include(Dependencies)
+include(Parts)
+
+add_subdirectory(sim)
+add_subdirectory(models)
+add_subdirectory(workloads)
+add_subdirectory(tools)
+
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

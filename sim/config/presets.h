@@ -1,0 +1,19 @@
+// Presets: files of settings that a config starts from.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/config/settings.h"
+
+namespace weft {
+
+/// The folder under `configs` for one kind of file: "systems", "gpus" or "experiments".
+Path config_folder(std::string_view kind);
+std::vector<std::string> config_names(std::string_view kind);
+
+/// Replaces `system.preset` and `system.gpu.preset` by the settings that they name, recursively.
+/// Settings beside a preset override it. `system: NAME` is short for `system: {preset: NAME}`.
+Settings expand_presets(Settings settings);
+
+}  // namespace weft

@@ -1,0 +1,159 @@
+#include "sim/config/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/schema.h"
+#include "sim/core/text.h"
+
+namespace weft {
+namespace {
+
+bool is_under(std::string_view key, std::string_view section) {
+  return key.size() > section.size() && key.starts_with(section) && key[section.size()] == '.';
+}
+
+/// The names that may directly follow `prefix`, which is empty or ends in a dot.
+std::vector<std::string> names_after(std::string_view prefix, const Schema& schema) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : schema.parameters()) {
+    if (parameter.key.starts_with(prefix)) {
+      const std::string rest = parameter.key.substr(prefix.size());
+      std::string name = rest.substr(0, rest.find('.'));
+      if (std::find(names.begin(), names.end(), name) == names.end()) {
+        names.push_back(std::move(name));
+      }
+    }
+  }
+  return names;
+}
+
+/// Finds the first part of the key that the schema lacks, and suggests what was meant.
+std::string explain_unknown_key(const std::string& key, const Schema& schema) {
+  std::string prefix;
+  for (const std::string_view part : split(key, '.')) {
+    const auto known = names_after(prefix, schema);
+    if (known.empty()) {
+      prefix.pop_back();
+      return fmt::format("unknown key; {} takes a single value", prefix);
+    }
+    if (std::find(known.begin(), known.end(), part) == known.end()) {
+      // A right name at the wrong depth is the usual slip of indentation.
+      for (const Parameter& parameter : schema.parameters()) {
+        if (parameter.key.ends_with("." + key.substr(prefix.size())) &&
+            !suggest(part, known).starts_with("did")) {
+          return fmt::format("unknown key; did you mean '{}'?", parameter.key);
+        }
+      }
+      return fmt::format("unknown key {}; {}", in_quotes(part), suggest(part, known));
+    }
+    prefix += std::string(part) + ".";
+  }
+  return fmt::format("this is a section, not a value; set one of its keys: {}",
+                     fmt::join(names_after(prefix, schema), ", "));
+}
+
+void store(const Setting& setting, const Schema& schema) {
+  const Parameter* parameter = schema.find(setting.key);
+  if (parameter == nullptr) {
+    const bool is_empty_section = !setting.value && !names_after(setting.key + ".", schema).empty();
+    if (is_empty_section) {
+      return;
+    }
+    throw InputError(explain_unknown_key(setting.key, schema));
+  }
+  if (setting.value) {
+    parameter->read(*setting.value, setting.origin.file.parent_path());
+  } else if (!std::holds_alternative<std::monostate>(parameter->value())) {
+    throw InputError(fmt::format("the value is missing; write one ({})", parameter->accepts));
+  }
+}
+
+}  // namespace
+
+std::string Origin::text() const {
+  return file.empty() ? "command line" : fmt::format("{}:{}", file.string(), line);
+}
+
+InputError Setting::error(std::string_view problem) const {
+  return InputError(fmt::format("{}: {}: {}", origin.text(), key, problem));
+}
+
+void Settings::set(Setting setting) {
+  const auto same = std::find_if(settings_.begin(), settings_.end(),
+                                 [&](const Setting& old) { return old.key == setting.key; });
+  if (same == settings_.end()) {
+    settings_.push_back(std::move(setting));
+  } else {
+    *same = std::move(setting);
+  }
+}
+
+void Settings::set_all(const Settings& overrides) {
+  for (const Setting& setting : overrides.settings_) {
+    set(setting);
+  }
+}
+
+void Settings::assign(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string_view key = trim(assignment.substr(0, equals));
+  if (equals == std::string_view::npos || key.empty()) {
+    throw InputError(fmt::format("--set {}: write KEY=VALUE, such as --set system.gpus=4",
+                                 in_quotes(assignment)));
+  }
+  set({std::string(key), std::string(trim(assignment.substr(equals + 1))), {}, {}});
+}
+
+std::optional<Setting> Settings::take(std::string_view key) {
+  const Setting* found = find(key);
+  if (found == nullptr) {
+    return std::nullopt;
+  }
+  Setting taken = *found;
+  settings_.erase(settings_.begin() + (found - settings_.data()));
+  return taken;
+}
+
+const Setting* Settings::find(std::string_view key) const {
+  const auto found = std::find_if(settings_.begin(), settings_.end(),
+                                  [&](const Setting& setting) { return setting.key == key; });
+  return found == settings_.end() ? nullptr : &*found;
+}
+
+Settings Settings::section(std::string_view section) const {
+  Settings found;
+  std::copy_if(
+      settings_.begin(), settings_.end(), std::back_inserter(found.settings_),
+      [&](const Setting& one) { return one.key == section || is_under(one.key, section); });
+  return found;
+}
+
+void Settings::apply_to(const Schema& schema) const {
+  for (const Setting& setting : settings_) {
+    try {
+      store(setting, schema);
+    } catch (const InputError& error) {
+      throw setting.error(error.what());
+    }
+  }
+  try {
+    schema.validate();
+  } catch (const SettingError& error) {
+    throw locate(error);
+  }
+}
+
+InputError Settings::locate(const SettingError& error) const {
+  for (std::string_view key = error.key(); !key.empty();) {
+    if (const Settings near = section(key); !near.settings_.empty()) {
+      return Setting{error.key(), {}, near.settings_.front().origin, {}}.error(error.problem());
+    }
+    const std::size_t dot = key.rfind('.');
+    key = key.substr(0, dot == std::string_view::npos ? 0 : dot);
+  }
+  return InputError(error.what());
+}
+
+}  // namespace weft

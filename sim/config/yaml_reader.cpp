@@ -1,0 +1,117 @@
+#include "sim/config/yaml_reader.h"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include "sim/core/text.h"
+
+namespace weft {
+namespace {
+
+constexpr Bytes kLargestConfig = 1_MiB;
+// Aliases let a small file expand without bound, or contain itself.
+constexpr unsigned kDeepestNesting = 8;
+constexpr unsigned kMostKeys = 10'000;
+
+class Flattener {
+ public:
+  Flattener(Path file, std::string_view text) : file_(std::move(file)), lines_(split(text, '\n')) {}
+
+  Settings flatten(const YAML::Node& map, const std::string& prefix, unsigned depth) {
+    Settings inherited;
+    Settings own;
+    for (const auto& entry : map) {
+      const Setting setting = setting_at(entry.first, prefix);
+      if (depth > kDeepestNesting || ++keys_ > kMostKeys) {
+        throw setting.error(fmt::format("a config may have {} keys, nested {} deep; use fewer",
+                                        kMostKeys, kDeepestNesting));
+      }
+      if (entry.first.Scalar() == "<<" && entry.second.IsMap()) {
+        inherited.set_all(flatten(entry.second, prefix, depth + 1));
+      } else {
+        add_unique(own, expand(setting, entry.second, depth));
+      }
+    }
+    inherited.set_all(own);
+    return inherited;
+  }
+
+ private:
+  [[nodiscard]] Setting setting_at(const YAML::Node& key, const std::string& prefix) const {
+    const int line = key.Mark().line;
+    std::string_view remark;
+    if (line >= 0 && static_cast<std::size_t>(line) < lines_.size()) {
+      const std::string_view text = lines_[static_cast<std::size_t>(line)];
+      if (const std::size_t comment = text.find(" # "); comment != std::string_view::npos) {
+        remark = trim(text.substr(comment + 2));
+      }
+    }
+    return {prefix + key.Scalar(), {}, {file_, line + 1}, std::string(remark)};
+  }
+
+  Settings expand(Setting setting, const YAML::Node& value, unsigned depth) {
+    if (value.IsMap() && value.size() != 0) {
+      return flatten(value, setting.key + ".", depth + 1);
+    }
+    if (value.IsSequence()) {
+      throw setting.error("a list is not expected here; write a single value");
+    }
+    if (value.IsScalar()) {
+      setting.value = value.Scalar();
+    }
+    Settings single;
+    single.set(std::move(setting));
+    return single;
+  }
+
+  static void add_unique(Settings& settings, const Settings& more) {
+    for (const Setting& setting : more.all()) {
+      if (const Setting* first = settings.find(setting.key)) {
+        throw setting.error(
+            fmt::format("already set on line {}; remove one of the two", first->origin.line));
+      }
+      settings.set(setting);
+    }
+  }
+
+  Path file_;
+  std::vector<std::string_view> lines_;
+  unsigned keys_ = 0;
+};
+
+YAML::Node parse_yaml(const Path& file, const std::string& text) {
+  try {
+    auto documents = YAML::LoadAll(text);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() > 1) {
+      throw YAML::Exception(documents[1].Mark(), "a second document starts here; keep one a file");
+    }
+    return documents.empty() ? YAML::Node{} : documents.front();
+  } catch (const YAML::Exception& error) {
+    const bool has_tabs = text.find("\n\t") != std::string::npos;
+    throw InputError(fmt::format("{}:{}: not valid YAML: {}{}", file.string(), error.mark.line + 1,
+                                 error.msg, has_tabs ? "; indent with spaces, not tabs" : ""));
+  }
+}
+
+}  // namespace
+
+Settings read_yaml(const Path& file, const std::string& section) {
+  const std::string text = read_text(file, kLargestConfig);
+  const YAML::Node root = parse_yaml(file, text);
+  if (!root.IsMap()) {
+    throw InputError(fmt::format("{}:1: the file has no settings; write them as 'key: value' lines",
+                                 file.string()));
+  }
+  const std::string prefix = section.empty() ? "" : section + ".";
+  Settings settings = Flattener(file, text).flatten(root, prefix, 1);
+  const auto version = settings.take(prefix + "version");
+  if (version && version->value != std::to_string(kConfigVersion)) {
+    throw version->error(
+        fmt::format("this weftsim reads config version {}, not {}; upgrade weftsim", kConfigVersion,
+                    in_quotes(version->value.value_or(""))));
+  }
+  return settings;
+}
+
+}  // namespace weft

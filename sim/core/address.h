@@ -1,0 +1,64 @@
+// One address space for the whole machine, as with CUDA's unified addressing.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "sim/core/units.h"
+
+namespace weft {
+
+enum class GpuId : unsigned {};
+
+/// The number behind an identifier.
+template <class Id>
+constexpr unsigned index_of(Id id) {
+  return static_cast<unsigned>(id);
+}
+
+/// An address in a GPU's memory, or a pointer of this process.
+class Address {
+ public:
+  constexpr Address() = default;
+  constexpr explicit Address(std::uint64_t value) : value_(value) {}
+
+  static Address of(const void* host_pointer) {
+    return Address{reinterpret_cast<std::uintptr_t>(host_pointer)};
+  }
+
+  [[nodiscard]] constexpr std::uint64_t value() const { return value_; }
+  [[nodiscard]] std::byte* host_pointer() const {
+    return reinterpret_cast<std::byte*>(value_);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  friend constexpr Address operator+(Address address, Bytes offset) {
+    return Address{address.value_ + offset.count()};
+  }
+  friend constexpr Bytes operator-(Address a, Address b) { return Bytes{a.value_ - b.value_}; }
+  friend constexpr auto operator<=>(const Address&, const Address&) = default;
+
+ private:
+  std::uint64_t value_ = 0;
+};
+
+constexpr unsigned kMaxGpus = 64;
+
+// Each simulated GPU has a window of addresses, in a range where Linux maps nothing unasked.
+// The window starts with the GPU's memory. Threads' local memory lies above the largest one.
+constexpr Address kFirstGpuWindow{0x2000'0000'0000};
+constexpr Bytes kGpuWindowSize = 512_GiB;
+constexpr Bytes kMaxGpuMemory = 384_GiB;
+
+constexpr Address window_of(GpuId gpu) { return kFirstGpuWindow + kGpuWindowSize * index_of(gpu); }
+
+constexpr Bytes offset_in_window(Address address) {
+  return Bytes{address.value() % kGpuWindowSize.count()};
+}
+
+/// The simulated GPU whose window holds the address. Any other address is the host's.
+constexpr std::optional<GpuId> owner_of(Address address) {
+  const std::uint64_t window = (address - kFirstGpuWindow).count() / kGpuWindowSize.count();
+  return window < kMaxGpus ? std::optional{static_cast<GpuId>(window)} : std::nullopt;
+}
+
+}  // namespace weft

@@ -1,0 +1,97 @@
+#include "sim/core/schema.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/overloaded.h"
+#include "sim/core/text.h"
+
+namespace weft {
+
+std::string to_text(const ParameterValue& value) {
+  return std::visit(Overloaded{[](std::monostate) { return std::string{}; },
+                               [](const auto& set) { return fmt::format("{}", set); }},
+                    value);
+}
+
+void Schema::flag(std::string_view name, bool& value, std::string description) {
+  const auto read = [&value](std::string_view text, const Path&) { value = parse<bool>(text); };
+  add(name, {{}, "true, false", std::move(description), read, [&value] { return value; }});
+}
+
+void Schema::text(std::string_view name, std::string& value, std::string description) {
+  const auto read = [&value](std::string_view text, const Path&) { value = text; };
+  add(name, {{}, "text", std::move(description), read, [&value] { return value; }});
+}
+
+void Schema::path(std::string_view name, Path& value, std::string description) {
+  const auto read = [&value](std::string_view text, const Path& folder) {
+    value = text.empty() ? Path{} : folder / text;
+  };
+  const auto show = [&value] { return value.empty() ? ParameterValue{} : value.string(); };
+  add(name, {{}, "a path", std::move(description), read, show});
+}
+
+void Schema::hex(std::string_view name, std::vector<std::byte>& value,
+                 const std::vector<std::size_t>& lengths, std::string description) {
+  std::vector<std::size_t> digits(lengths.size());
+  std::transform(lengths.begin(), lengths.end(), digits.begin(), [](auto n) { return 2 * n; });
+  const std::string accepts = fmt::format("{} hex digits", fmt::join(digits, " or "));
+  const auto read = [&value, lengths, accepts](std::string_view text, const Path&) {
+    auto given = from_hex(text);
+    if (std::find(lengths.begin(), lengths.end(), given.size()) == lengths.end()) {
+      throw InputError(fmt::format("its length is {} hex digits ({} bits); write {}",
+                                   2 * given.size(), 8 * given.size(), accepts));
+    }
+    value = std::move(given);
+  };
+  const auto show = [&value] { return value.empty() ? ParameterValue{} : to_hex(value); };
+  add(name, {{}, accepts, std::move(description), read, show});
+}
+
+const Parameter* Schema::find(std::string_view key) const {
+  const auto found = std::find_if(parameters_.begin(), parameters_.end(),
+                                  [&](const Parameter& parameter) { return parameter.key == key; });
+  return found == parameters_.end() ? nullptr : &*found;
+}
+
+void Schema::validate() const {
+  for (const Rule& rule : rules_) {
+    try {
+      rule.check();
+    } catch (const SettingError& error) {
+      throw SettingError(rule.prefix + error.key(), error.problem());
+    }
+  }
+}
+
+void Schema::add(std::string_view name, Parameter parameter) {
+  parameter.key = prefix_ + std::string(name);
+  parameters_.push_back(std::move(parameter));
+}
+
+void Schema::add_choice(std::string_view name, const std::vector<std::string>& names,
+                        const std::function<void(std::size_t)>& select,
+                        const std::function<bool(std::size_t)>& is_selected,
+                        std::string description) {
+  const auto read = [names, select](std::string_view text, const Path&) {
+    const auto found = std::find(names.begin(), names.end(), lower_case(trim(text)));
+    if (found == names.end()) {
+      throw InputError(
+          fmt::format("{} is not a choice; {}", in_quotes(text), suggest(text, names)));
+    }
+    select(static_cast<std::size_t>(found - names.begin()));
+  };
+  const auto show = [names, is_selected] {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (is_selected(i)) {
+        return ParameterValue{names[i]};
+      }
+    }
+    return ParameterValue{};
+  };
+  add(name, {{}, fmt::format("{}", fmt::join(names, ", ")), std::move(description), read, show});
+}
+
+}  // namespace weft

@@ -1,0 +1,172 @@
+#include "sim/isa/cubin.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/digest.h"
+#include "sim/core/text.h"
+#include "sim/isa/architecture.h"
+#include "sim/isa/elf_file.h"
+
+namespace weft::isa {
+namespace {
+
+constexpr std::string_view kCodePrefix = ".text.";
+
+/// The attributes of `.nv.info` records that a listing needs.
+enum InfoAttribute : std::uint8_t {
+  kParameterBank = 0x0a,
+  kStackSize = 0x12,
+  kParameter = 0x17,
+  kRegisterCount = 0x2f,
+  kLargeParameter = 0x45,
+};
+
+/// Calls `visit(attribute, payload)` for each record that has a payload.
+template <class Visit>
+void for_each_record(std::span<const std::byte> info, Visit visit) {
+  constexpr std::uint8_t kSizedFormat = 4;
+  constexpr std::size_t kHeaderBytes = 4;
+  for (std::size_t at = 0; at < info.size(); at += kHeaderBytes) {
+    const auto length = read_at<std::uint16_t>(info, at + 2);
+    if (read_at<std::uint8_t>(info, at) == kSizedFormat) {
+      visit(read_at<std::uint8_t>(info, at + 1), info.subspan(at + kHeaderBytes));
+      at += length;
+    }
+  }
+}
+
+void read_resources(const ElfFile& elf, KernelListing& kernel) {
+  for_each_record(elf.section(".nv.info").bytes, [&](unsigned attribute, auto payload) {
+    if ((attribute == kRegisterCount || attribute == kStackSize) &&
+        elf.symbol_name(read_at<std::uint32_t>(payload, 0)) == kernel.name) {
+      (attribute == kRegisterCount ? kernel.registers : kernel.local_bytes) =
+          read_at<std::uint32_t>(payload, 4);
+    }
+  });
+  const auto shared = static_cast<unsigned>(elf.section(".nv.shared." + kernel.name).size);
+  kernel.shared_bytes = shared - std::min(shared, architecture(kernel.architecture).shared_start);
+}
+
+void read_parameters(const ElfFile& elf, KernelListing& kernel) {
+  kernel.parameter_base = architecture(kernel.architecture).parameter_base;
+  for_each_record(elf.section(".nv.info." + kernel.name).bytes, [&](unsigned attribute, auto data) {
+    if (attribute == kParameterBank) {
+      kernel.parameter_base = read_at<std::uint16_t>(data, 4);
+    } else if (attribute == kParameter || attribute == kLargeParameter) {
+      const std::size_t ordinal = read_at<std::uint16_t>(data, 4);
+      const auto packed_size = read_at<std::uint32_t>(data, 8);
+      kernel.parameters.resize(std::max(kernel.parameters.size(), ordinal + 1));
+      kernel.parameters[ordinal] = {read_at<std::uint16_t>(data, 6), attribute == kParameter
+                                                                         ? packed_size >> 18
+                                                                         : packed_size & 0xffff};
+    }
+  });
+}
+
+void read_constants(const ElfFile& elf, KernelListing& kernel) {
+  // Bank 2 holds the kernel's own literals, and bank 3 the module's __constant__ variables.
+  const std::map<unsigned, std::string> banks{{2, ".nv.constant2." + kernel.name},
+                                              {3, ".nv.constant3"}};
+  for (const auto& [bank, name] : banks) {
+    if (const auto bytes = elf.section(name).bytes; !bytes.empty()) {
+      kernel.constant_banks[bank].assign(bytes.begin(), bytes.end());
+    }
+  }
+}
+
+/// Bits 105 to 121 of an instruction.
+ControlBits control_bits_of(std::span<const std::byte> code, std::size_t index) {
+  const std::uint64_t bits = read_at<std::uint64_t>(code, index * kInstructionBytes + 8) >> 41;
+  const auto field = [&](unsigned first, unsigned width) {
+    return static_cast<std::uint8_t>(bits >> first & ((1U << width) - 1));
+  };
+  return {.stall = field(0, 4),
+          .yield = field(4, 1) == 0,
+          .wait_mask = field(11, 6),
+          .read_scoreboard = field(8, 3),
+          .write_scoreboard = field(5, 3)};
+}
+
+/// One code section as nvdisasm prints it.
+struct PrintedCode {
+  std::vector<std::string_view> instructions;
+  std::map<std::string_view, std::size_t> labels;
+
+  /// An instruction with single spaces, and an address in place of a label.
+  [[nodiscard]] std::string normalised(std::size_t index) const {
+    std::string text = fmt::format("{}", fmt::join(words(instructions[index]), " "));
+    const std::size_t open = text.find("`(");
+    const std::size_t close = text.find(')', open);
+    if (close != std::string::npos) {
+      const auto label = labels.find(std::string_view{text}.substr(open + 2, close - open - 2));
+      if (label != labels.end()) {
+        text.replace(open, close + 1 - open, fmt::format("{:#x}", label->second));
+      }
+    }
+    return text;
+  }
+};
+
+std::map<std::string, PrintedCode> split_disassembly(std::string_view disassembly) {
+  std::map<std::string, PrintedCode> sections;
+  PrintedCode* code = nullptr;
+  for (const std::string_view line : split(disassembly, '\n')) {
+    if (const auto directive = words(line.substr(0, line.find(',')));
+        directive.size() == 2 && directive[0] == ".section") {
+      code = &sections[std::string(directive[1])];
+    } else if (code != nullptr && line.starts_with("/*") && line.find(';') != std::string::npos) {
+      const std::size_t start = line.find("*/") + 2;
+      code->instructions.push_back(line.substr(start, line.rfind(';') - start));
+    } else if (code != nullptr && line.ends_with(':')) {
+      code->labels[line.substr(0, line.size() - 1)] = code->instructions.size() * kInstructionBytes;
+    }
+  }
+  return sections;
+}
+
+void read_code(std::span<const std::byte> bytes, const PrintedCode& printed,
+               KernelListing& kernel) {
+  if (printed.instructions.size() * kInstructionBytes != bytes.size()) {
+    throw InputError(fmt::format("the disassembly of {} does not match it", kernel.name));
+  }
+  for (std::size_t i = 0; i < printed.instructions.size(); ++i) {
+    kernel.instructions.push_back({control_bits_of(bytes, i), printed.normalised(i)});
+  }
+  // Sections are padded with instructions that nothing reaches.
+  while (!kernel.instructions.empty() && kernel.instructions.back().text == "NOP") {
+    kernel.instructions.pop_back();
+  }
+}
+
+}  // namespace
+
+Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly) {
+  const ElfFile elf(cubin);
+  // CUDA 13 moved the architecture up by a byte.
+  const unsigned target = elf.flags() >> (elf.abi_version() >= 8 ? 8 : 0) & 0xff;
+  auto printed = split_disassembly(disassembly);
+  Listing listing;
+  for (const ElfFile::Section& section : elf.sections()) {
+    if (section.name.starts_with(kCodePrefix)) {
+      KernelListing& kernel = listing.kernels.emplace_back();
+      kernel.name = section.name.substr(kCodePrefix.size());
+      kernel.architecture = target;
+      kernel.code_digest = digest_of(section.bytes);
+      read_resources(elf, kernel);
+      read_parameters(elf, kernel);
+      read_constants(elf, kernel);
+      read_code(section.bytes, printed[section.name], kernel);
+    }
+  }
+  std::sort(listing.kernels.begin(), listing.kernels.end(),
+            [](const KernelListing& a, const KernelListing& b) { return a.name < b.name; });
+  return listing;
+}
+
+std::string code_digest(std::span<const std::byte> cubin, const std::string& kernel) {
+  return digest_of(ElfFile(cubin).section(std::string(kCodePrefix) + kernel).bytes);
+}
+
+}  // namespace weft::isa

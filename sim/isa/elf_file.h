@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/error.h"
+
+namespace weft::isa {
+
+/// The little-endian value at `offset`. Throws InputError if it lies outside `bytes`.
+template <class T>
+T read_at(std::span<const std::byte> bytes, std::uint64_t offset) {
+  if (offset > bytes.size() || bytes.size() - offset < sizeof(T)) {
+    throw InputError("it is cut short or damaged");
+  }
+  T value{};
+  std::memcpy(&value, &bytes[offset], sizeof(T));
+  return value;
+}
+
+/// The sections and symbols of a 64-bit ELF image, which must outlive this object.
+class ElfFile {
+ public:
+  struct Section {
+    std::string name;
+    std::span<const std::byte> bytes;  ///< Empty for sections that take no room in the file.
+    std::uint64_t size = 0;
+  };
+
+  /// Throws InputError if the image is malformed.
+  explicit ElfFile(std::span<const std::byte> image);
+
+  [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
+  /// An empty section if there is none of that name.
+  [[nodiscard]] Section section(std::string_view name) const;
+  [[nodiscard]] std::string symbol_name(std::uint32_t index) const;
+  [[nodiscard]] std::uint32_t flags() const { return flags_; }
+  [[nodiscard]] unsigned abi_version() const { return abi_version_; }
+
+ private:
+  std::vector<Section> sections_;
+  std::uint32_t flags_ = 0;
+  unsigned abi_version_ = 0;
+};
+
+}  // namespace weft::isa

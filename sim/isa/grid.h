@@ -1,0 +1,96 @@
+// A launched kernel, as the machine that runs it sees it: per warp, a stream of instructions.
+// The executor produces the streams live; a trace file replays them.
+#pragma once
+
+#include <memory>
+
+#include "sim/core/units.h"
+#include "sim/isa/convergence.h"
+#include "sim/isa/kernel.h"
+#include "sim/isa/memory_access.h"
+
+namespace weft::isa {
+
+struct Dim3 {
+  unsigned x = 1;
+  unsigned y = 1;
+  unsigned z = 1;
+
+  [[nodiscard]] std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  /// The coordinates of the `index`th point, with x counting fastest.
+  [[nodiscard]] Dim3 point(std::uint64_t index) const {
+    return {static_cast<unsigned>(index % x), static_cast<unsigned>(index / x % y),
+            static_cast<unsigned>(index / x / y)};
+  }
+};
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  Bytes dynamic_shared{};
+
+  [[nodiscard]] unsigned warps_per_block() const {
+    return divide_up(static_cast<unsigned>(block.volume()), kWarpSize);
+  }
+};
+
+/// What one instruction did.
+struct Step {
+  const Instruction* next;  ///< Meaningless once the warp has exited.
+  LaneMask lanes;           ///< Those that were active and whose guard held.
+  Outcome outcome;
+};
+
+/// One block that has started. Every warp begins at the kernel's first instruction.
+class BlockStream {
+ public:
+  virtual ~BlockStream() = default;
+
+  /// Executes the warp's next instruction. A load or store describes itself in `access`.
+  /// Throws KernelFault.
+  virtual Step step(unsigned warp, Cycles clock, MemoryAccess& access) = 0;
+};
+
+class Grid {
+ public:
+  Grid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape)
+      : kernel_(std::move(kernel)), shape_(shape) {}
+  virtual ~Grid() = default;
+
+  /// Each block is started once, in any order. The grid must outlive its blocks.
+  virtual std::unique_ptr<BlockStream> start_block(std::uint64_t index) = 0;
+
+  [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const std::shared_ptr<const Kernel>& shared_kernel() const { return kernel_; }
+  [[nodiscard]] const LaunchShape& shape() const { return shape_; }
+
+ private:
+  std::shared_ptr<const Kernel> kernel_;
+  LaunchShape shape_;
+};
+
+/// Counts a block's warps to its barrier. Warps that have exited are not waited for.
+class BlockBarrier {
+ public:
+  explicit BlockBarrier(unsigned warps = 0) : live_(warps) {}
+
+  /// Notes that a warp waits or has exited. Returns true if that frees the waiting ones.
+  bool note(Outcome outcome) {
+    if (outcome == Outcome::Exited) {
+      --live_;
+    } else {
+      ++waiting_;
+    }
+    const bool opens = waiting_ == live_;
+    waiting_ = opens ? 0 : waiting_;
+    return opens;
+  }
+
+  [[nodiscard]] bool all_exited() const { return live_ == 0; }
+
+ private:
+  unsigned live_;
+  unsigned waiting_ = 0;
+};
+
+}  // namespace weft::isa

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/core/allocation_map.h"
+#include "sim/isa/grid.h"
+
+namespace weft::isa {
+
+/// A launch whose instructions are executed as they are asked for.
+class LiveGrid : public Grid {
+ public:
+  /// `arguments` has the bytes of each parameter. Global accesses are checked against `memory`,
+  /// which must outlive the grid. Throws InputError if the arguments do not fit the kernel.
+  LiveGrid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape,
+           std::span<const std::span<const std::byte>> arguments, const AllocationMap& memory);
+
+  std::unique_ptr<BlockStream> start_block(std::uint64_t index) override;
+
+  [[nodiscard]] std::span<const Lanes> literals() const { return literals_; }
+  [[nodiscard]] std::span<const std::byte> constant_bank(unsigned bank) const;
+  [[nodiscard]] const AllocationMap& memory() const { return memory_; }
+
+ private:
+  void spread_literals();
+
+  const AllocationMap& memory_;
+  std::vector<std::byte> launch_bank_;
+  std::vector<Lanes> literals_;
+};
+
+}  // namespace weft::isa

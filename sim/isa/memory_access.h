@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#include "sim/isa/lanes.h"
+
+namespace weft::isa {
+
+/// What one load or store touches.
+///
+/// The executor only works out a global access. Whoever models memory moves the bytes, lane by
+/// lane and whenever they arrive, with `load` and `store`.
+struct MemoryAccess {
+  std::array<std::uint64_t, kWarpSize> addresses;  ///< Meaningful for `lanes` only.
+  LaneMask lanes = 0;
+  std::uint8_t bytes = 0;  ///< Per lane. Every address is a multiple of it.
+  bool sign_extends = false;
+  Lanes* data = nullptr;  ///< The first data register. Null if no bytes are left to move.
+
+  /// Fills the registers of `some` lanes. `locate(lane)` points at the lane's bytes.
+  template <class Locate>
+  void load(LaneMask some, Locate locate) const {
+    switch (bytes) {
+      case 1:
+        return sign_extends ? read<std::int8_t>(some, locate) : read<std::uint8_t>(some, locate);
+      case 2:
+        return sign_extends ? read<std::int16_t>(some, locate) : read<std::uint16_t>(some, locate);
+      case 4: return read<std::uint32_t>(some, locate);
+      case 8: return read<std::uint32_t, 2>(some, locate);
+      default: return read<std::uint32_t, 4>(some, locate);
+    }
+  }
+
+  /// Writes the registers of `some` lanes. Of lanes with one address, the highest wins.
+  template <class Locate>
+  void store(LaneMask some, Locate locate) const {
+    switch (bytes) {
+      case 1: return write<std::uint8_t>(some, locate);
+      case 2: return write<std::uint16_t>(some, locate);
+      case 4: return write<std::uint32_t>(some, locate);
+      case 8: return write<std::uint32_t, 2>(some, locate);
+      default: return write<std::uint32_t, 4>(some, locate);
+    }
+  }
+
+ private:
+  template <class Word, unsigned Count = 1, class Locate>
+  void read(LaneMask some, Locate locate) const {
+    Lanes* const rows = data;
+    for_each_lane(some, [&](unsigned lane) {
+      std::array<Word, Count> words;
+      std::memcpy(words.data(), locate(lane), sizeof(words));
+      for (unsigned i = 0; i < Count; ++i) {
+        // NOLINTNEXTLINE(bugprone-signed-char-misuse): extending the sign is the purpose.
+        rows[i][lane] = static_cast<std::uint32_t>(words[i]);
+      }
+    });
+  }
+
+  template <class Word, unsigned Count = 1, class Locate>
+  void write(LaneMask some, Locate locate) const {
+    const Lanes* const rows = data;
+    for_each_lane(some, [&](unsigned lane) {
+      std::array<Word, Count> words;
+      for (unsigned i = 0; i < Count; ++i) {
+        words[i] = static_cast<Word>(rows[i][lane]);
+      }
+      std::memcpy(locate(lane), words.data(), sizeof(words));
+    });
+  }
+};
+
+}  // namespace weft::isa

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "sim/isa/instruction.h"
+
+namespace weft::isa {
+
+/// A warp's registers and predicates, and its view of the launch's literals.
+///
+/// A uniform register is a row with the same value in every lane, and a uniform predicate a mask
+/// with all bits equal. Uniform instructions therefore need no code of their own.
+class Registers {
+ public:
+  /// Both spans must outlive this object.
+  Registers(std::span<Lanes> rows, std::span<const Lanes> literals)
+      : tables_{literals.data(), rows.data()}, rows_(rows.data()) {
+    predicates_[kTruePredicate] = kAllLanes;
+  }
+
+  Lanes& row(Row index) { return rows_[index]; }
+
+  /// The operand's row, without its sign.
+  [[nodiscard]] const Lanes& operator[](Operand operand) const {
+    return tables_[operand.table][operand.row];
+  }
+
+  [[nodiscard]] LaneMask operator[](Predicate predicate) const {
+    return predicates_[predicate.index] ^ (predicate.negated ? kAllLanes : 0);
+  }
+
+  void set_predicate(std::uint8_t index, LaneMask value, LaneMask lanes) {
+    predicates_[index] = (predicates_[index] & ~lanes) | (value & lanes);
+  }
+
+ private:
+  std::array<const Lanes*, 2> tables_;
+  Lanes* rows_;
+  std::array<LaneMask, kPredicates> predicates_{};
+};
+
+}  // namespace weft::isa

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <deque>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "sim/isa/operand_tables.h"
+
+namespace weft::isa {
+
+/// The prefix that a source may carry: `-` in a plain sum, and `~` in one that takes a carry.
+using AllowedSign = Operand::Sign;
+
+/// The text of one instruction, consumed piece by piece.
+///
+/// A form takes the modifiers and operands that it understands, and `finish` refuses whatever is
+/// left, so nothing is ever ignored. Every method throws InputError on a mismatch.
+class Statement {
+ public:
+  Statement(std::string_view text, OperandTables& tables);
+
+  [[nodiscard]] const std::string& mnemonic() const { return mnemonic_; }
+  [[nodiscard]] Predicate guard() const { return guard_; }
+  /// From here on, registers and predicates must be uniform ones.
+  void expect_uniform() { uniform_ = true; }
+
+  /// Takes the modifier if it is there.
+  bool has(std::string_view modifier);
+  void require(std::string_view modifier);
+
+  /// Takes the first of these modifiers that is there.
+  template <class T>
+  std::optional<T> any_of(std::initializer_list<std::pair<std::string_view, T>> choices) {
+    for (const auto& [modifier, value] : choices) {
+      if (has(modifier)) {
+        return value;
+      }
+    }
+    return std::nullopt;
+  }
+
+  template <class T>
+  T one_of(std::initializer_list<std::pair<std::string_view, T>> choices) {
+    const std::optional<T> chosen = any_of(choices);
+    if (!chosen) {
+      refuse("a modifier is missing or unknown");
+    }
+    return *chosen;
+  }
+
+  /// The first of `count` consecutive registers, or the discard row for RZ.
+  Row result(unsigned count = 1);
+  std::uint8_t predicate_result();
+  /// The discard predicate, if the next operand is not a predicate.
+  std::uint8_t optional_predicate_result();
+  Operand source(AllowedSign allowed = Operand::kPlain);
+  /// A 64-bit source, lower word first.
+  std::pair<Operand, Operand> source_pair(AllowedSign allowed = Operand::kPlain);
+  Predicate predicate();
+  std::uint32_t immediate(std::uint32_t highest);
+  /// The index of the instruction that a branch names.
+  std::int32_t target();
+  /// `[R2.64+UR4+0x8]` or `c[0x3][R2+0x8]`: sets sources 0 to 3, the offset and the bank.
+  void address(Instruction& instruction);
+  std::string word();
+
+  [[nodiscard]] bool next_is_predicate() const;
+  [[nodiscard]] bool has_operands() const { return !operands_.empty(); }
+  OperandTables& tables() { return tables_; }
+  void finish() const;
+  [[noreturn]] static void refuse(std::string_view reason);
+
+ private:
+  /// Word `index` of a source that is `count` words long.
+  Operand word_of(std::string_view text, unsigned index, unsigned count);
+  void address_term(std::string_view term, Instruction& instruction);
+
+  OperandTables& tables_;
+  Predicate guard_;
+  std::string mnemonic_;
+  std::vector<std::string> modifiers_;
+  std::deque<std::string> operands_;
+  bool uniform_ = false;
+};
+
+}  // namespace weft::isa

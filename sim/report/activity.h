@@ -1,0 +1,88 @@
+// What a machine did during a run.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/address.h"
+
+namespace weft {
+
+struct Interval {
+  Time start;
+  Time end;
+
+  [[nodiscard]] Time length() const { return end - start; }
+};
+
+struct KernelRecord {
+  std::string name;
+  GpuId gpu;
+  unsigned queue;
+  std::optional<std::uint64_t> warp_instructions;
+  std::optional<Interval> when;
+};
+
+struct CopyRecord {
+  std::optional<GpuId> from;  ///< None for the host.
+  std::optional<GpuId> to;
+  Bytes size;
+  GpuId gpu;  ///< The queue's.
+  unsigned queue;
+  std::optional<Interval> when;
+};
+
+/// One direction of a link.
+struct LinkRecord {
+  std::string from;
+  std::string to;
+  Bandwidth rate;
+  Bytes payload;
+  Bytes wire;  ///< With packet overhead.
+  Time busy;
+};
+
+/// One of a GPU's parts, with how long it was in use. For parts that exist many times, the mean.
+struct PartUse {
+  std::string name;
+  Time busy;
+};
+
+struct GpuRecord {
+  Time computing;  ///< While any kernel ran.
+  Time copying;    ///< While any of its copy engines ran.
+  std::vector<PartUse> parts;
+};
+
+/// A stretch on one of the timeline's tracks.
+struct Span {
+  std::string group;
+  std::string track;
+  std::string name;
+  Interval when;
+};
+
+/// Times count from the start of the run. A backend without timing leaves them all out.
+struct Activity {
+  std::optional<Time> duration;
+  Time host_busy;  ///< In API calls, not counting waits.
+  std::vector<KernelRecord> kernels;
+  std::vector<CopyRecord> copies;
+  std::vector<LinkRecord> links;
+  std::vector<GpuRecord> gpus;
+  std::vector<Span> spans;
+  std::map<std::string, std::uint64_t> counters;
+
+  /// None if the backend cannot count them.
+  [[nodiscard]] std::optional<std::uint64_t> warp_instructions() const;
+};
+
+/// "gpu2", or "host".
+std::string place_name(std::optional<GpuId> gpu);
+
+/// The time that at least one of the intervals covers.
+Time covered_time(std::vector<Interval> intervals);
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+// JSON helpers. The library behind them compiles slowly, so only writers and readers include this.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "sim/report/result.h"
+
+namespace weft {
+
+using Json = nlohmann::ordered_json;
+
+/// Nested objects, in the shape of a YAML config.
+Json config_json(const ResolvedConfig& config);
+
+/// Text that ends in a newline. Bytes that are not UTF-8, as in some file names, are replaced.
+std::string json_text(const Json& json, int indent = 2);
+
+}  // namespace weft

@@ -1,0 +1,53 @@
+// The result of a run, and the forms in which it is reported.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sim/core/schema.h"
+#include "sim/report/activity.h"
+#include "sim/runtime/workload.h"
+
+namespace weft {
+
+constexpr unsigned kResultVersion = 1;
+
+struct Finding {
+  std::string kind;
+  std::string message;
+};
+
+/// What the run cost on this computer. Nothing else differs between two runs of one simulation.
+struct HostUsage {
+  double cpu_seconds = 0;
+  double wall_seconds = 0;
+  Bytes peak_memory;
+};
+
+/// Every parameter's value, by dotted key.
+using ResolvedConfig = std::vector<std::pair<std::string, ParameterValue>>;
+
+struct Result {
+  std::string title;
+  std::string system;
+  std::string backend;
+  bool measured = false;  ///< Whether its times come from real hardware.
+  ResolvedConfig config;
+  std::optional<Verdict> verdict;  ///< None for a replay, which has no data.
+  WorkDone work;
+  Activity activity;
+  std::vector<Finding> findings;
+  HostUsage host;
+};
+
+/// What bounded the run, and any GPU that had nothing to do.
+std::vector<Finding> diagnose(const Activity& activity);
+
+/// One screen of text.
+std::string summary_text(const Result& result);
+std::string result_json(const Result& result);
+/// Chrome's trace format, which Perfetto opens.
+std::string timeline_json(const Activity& activity);
+
+}  // namespace weft

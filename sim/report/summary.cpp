@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/report/result.h"
+
+namespace weft {
+namespace {
+
+// More rows than these would not fit on one screen. The JSON has them all.
+constexpr std::size_t kMostGpuRows = 8;
+constexpr std::size_t kMostLinkRows = 8;
+
+std::string labelled(std::string_view label, std::string_view text) {
+  return fmt::format("{:<12}{}\n", label, text);
+}
+
+std::string share_row(std::string_view label, Time busy, Time duration, std::string_view remark) {
+  constexpr std::size_t kBarWidth = 20;
+  const double share = std::min(1.0, busy / duration);
+  const std::string bar(static_cast<std::size_t>(std::lround(share * kBarWidth)), '#');
+  return fmt::format("  {:<16} {:.<{}} {:3.0f}%  {}\n", label, bar, kBarWidth, 100 * share, remark);
+}
+
+std::string verdict_text(const std::optional<Verdict>& verdict) {
+  if (!verdict) {
+    return "not checked: a replay has no data";
+  }
+  return (verdict->correct ? "verified: " : "WRONG: ") + verdict->detail;
+}
+
+std::string time_text(const Result& result) {
+  if (!result.activity.duration) {
+    return "not modelled by this backend";
+  }
+  const Time duration = *result.activity.duration;
+  std::string text =
+      fmt::format("{} {}", brief(duration), result.measured ? "measured" : "simulated");
+  if (result.work.amount != 0 && duration != Time{}) {
+    const double rate = static_cast<double>(result.work.amount) / seconds(duration);
+    text += result.work.unit == "bytes"
+                ? fmt::format(", {}", brief(Bandwidth{static_cast<std::uint64_t>(rate)}))
+                : fmt::format(", {} {}/s", brief(rate), result.work.unit);
+  }
+  return text;
+}
+
+std::string work_text(const Activity& activity) {
+  Bytes copied;
+  for (const CopyRecord& copy : activity.copies) {
+    copied += copy.size;
+  }
+  std::string text = fmt::format("{} kernels, {} copies ({})", activity.kernels.size(),
+                                 activity.copies.size(), brief(copied));
+  if (const auto count = activity.warp_instructions()) {
+    text += fmt::format(", {} warp instructions", brief(static_cast<double>(*count)));
+  }
+  return text;
+}
+
+/// How many commands ran at once, on average, while any ran.
+double overlap_of(const Activity& activity) {
+  std::vector<Interval> intervals;
+  Time sum;
+  const auto add = [&](const auto& records) {
+    for (const auto& record : records) {
+      intervals.push_back(record.when.value_or(Interval{}));
+      sum += intervals.back().length();
+    }
+  };
+  add(activity.kernels);
+  add(activity.copies);
+  return sum == Time{} ? 0 : sum / covered_time(intervals);
+}
+
+std::string left_out(std::size_t count, std::size_t shown, std::string_view what) {
+  return count > shown ? fmt::format("  ({} more {} in --json)\n", count - shown, what) : "";
+}
+
+std::string busy_table(const Activity& activity, Time duration) {
+  std::string text = "\nBusy\n" + share_row("host", activity.host_busy, duration, "in API calls");
+  for (unsigned index = 0; index < std::min(activity.gpus.size(), kMostGpuRows); ++index) {
+    const GpuRecord& gpu = activity.gpus[index];
+    text += share_row(place_name(GpuId{index}), gpu.computing, duration,
+                      fmt::format("in kernels; {:.0f}% copying", 100 * (gpu.copying / duration)));
+  }
+  text += left_out(activity.gpus.size(), kMostGpuRows, "GPUs");
+
+  std::vector<LinkRecord> links = activity.links;
+  std::erase_if(links, [](const LinkRecord& link) { return link.wire == Bytes{}; });
+  if (links.size() > kMostLinkRows) {
+    std::stable_sort(links.begin(), links.end(), [](auto& a, auto& b) { return a.busy > b.busy; });
+  }
+  for (std::size_t i = 0; i < std::min(links.size(), kMostLinkRows); ++i) {
+    text += share_row(links[i].from + " > " + links[i].to, links[i].busy, duration,
+                      brief(links[i].payload));
+  }
+  return text + left_out(links.size(), kMostLinkRows, "links, less busy,") + "\n";
+}
+
+std::string cost_text(const Result& result) {
+  std::string text = fmt::format("{:.2f} s of CPU time, {} of memory", result.host.cpu_seconds,
+                                 brief(result.host.peak_memory));
+  if (const auto count = result.activity.warp_instructions();
+      count && result.host.cpu_seconds > 0) {
+    text += fmt::format(", {} warp instructions a second",
+                        brief(static_cast<double>(*count) / result.host.cpu_seconds));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string summary_text(const Result& result) {
+  const Activity& activity = result.activity;
+  std::string text =
+      labelled("Workload", result.title) +
+      labelled("System", fmt::format("{} ({} backend)", result.system, result.backend)) +
+      labelled("Result", verdict_text(result.verdict)) + labelled("Time", time_text(result)) +
+      labelled("Work", work_text(activity));
+  if (!activity.gpus.empty() && activity.duration.value_or(Time{}) != Time{}) {
+    text += labelled("Overlap",
+                     fmt::format("{:.1f} commands at once, on average", overlap_of(activity)));
+    text += busy_table(activity, *activity.duration);
+  }
+  for (const Finding& finding : result.findings) {
+    text += labelled(finding.kind == "bottleneck" ? "Bottleneck" : "Note", finding.message);
+  }
+  return text + labelled("Cost here", cost_text(result));
+}
+
+}  // namespace weft

@@ -1,0 +1,88 @@
+#include "sim/runtime/device_info.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+SmResources& SmResources::operator+=(const SmResources& other) {
+  *this = {blocks + other.blocks, warps + other.warps, registers + other.registers,
+           shared + other.shared};
+  return *this;
+}
+
+SmResources& SmResources::operator-=(const SmResources& other) {
+  *this = {blocks - other.blocks, warps - other.warps, registers - other.registers,
+           shared - other.shared};
+  return *this;
+}
+
+bool SmResources::covers(const SmResources& need) const {
+  return blocks >= need.blocks && warps >= need.warps && registers >= need.registers &&
+         shared >= need.shared;
+}
+
+void SmLimits::describe(Schema& schema) {
+  schema.number("blocks", capacity.blocks, {1, kMaxWarpsPerSm}, "Resident blocks");
+  schema.number("warps", capacity.warps, {1, kMaxWarpsPerSm}, "Resident warps of 32 threads");
+  schema.number("registers", capacity.registers, {1024, 1U << 20},
+                "32-bit registers, split evenly over the four sub-cores");
+  schema.number("shared", capacity.shared, {0_B, 16_MiB},
+                "The most shared memory that it can give");
+  schema.number("shared_reserved", shared_reserved, {0_B, 64_KiB},
+                "Shared memory that the driver adds to every block");
+}
+
+SmResources SmLimits::need_of(const isa::KernelListing& kernel,
+                              const isa::LaunchShape& shape) const {
+  constexpr unsigned kRegisterStep = 256;
+  constexpr std::uint64_t kSharedStep = 128;
+  const unsigned per_warp =
+      round_up(std::max(kernel.registers, 1U) * isa::kWarpSize, kRegisterStep);
+  // A warp's registers lie in one sub-core, so each warp also pays for the remainder there.
+  const unsigned warps_that_fit = capacity.registers / kSubCores / per_warp * kSubCores;
+  const unsigned charged =
+      warps_that_fit == 0 ? capacity.registers + 1 : capacity.registers / warps_that_fit;
+  const Bytes shared = Bytes{kernel.shared_bytes} + shape.dynamic_shared + shared_reserved;
+  return {.blocks = 1,
+          .warps = shape.warps_per_block(),
+          .registers = charged * shape.warps_per_block(),
+          .shared = Bytes{round_up(shared.count(), kSharedStep)}};
+}
+
+unsigned SmLimits::blocks_per_sm(const SmResources& need) const {
+  SmResources left = capacity;
+  while (left.covers(need)) {
+    left -= need;
+  }
+  return capacity.blocks - left.blocks;
+}
+
+void DeviceInfo::check_launch(const isa::KernelListing& kernel,
+                              const isa::LaunchShape& shape) const {
+  const isa::Dim3 block = shape.block;
+  const isa::Dim3 grid = shape.grid;
+  if (std::max({block.x, block.y, block.z}) > kMaxThreadsPerBlock || block.volume() == 0 ||
+      block.volume() > kMaxThreadsPerBlock || grid.x >= 1U << 31 ||
+      std::max(grid.y, grid.z) >= 1U << 16 || grid.volume() == 0) {
+    throw InputError(fmt::format(
+        "kernel {} cannot run as {} x {} x {} blocks of {} x {} x {} threads; a block has 1 to {}",
+        kernel.name, grid.x, grid.y, grid.z, block.x, block.y, block.z, kMaxThreadsPerBlock));
+  }
+  const SmResources need = limits.need_of(kernel, shape);
+  const auto require = [&](std::string_view key, auto needed, auto available) {
+    if (needed > available) {
+      throw SettingError(fmt::format("system.gpu.sm.{}", key),
+                         fmt::format("one block of kernel {} needs {}, but an SM has {}; raise it",
+                                     kernel.name, needed, available));
+    }
+  };
+  require("warps", need.warps, limits.capacity.warps);
+  require("registers", need.registers, limits.capacity.registers);
+  require("shared", need.shared.count(), limits.capacity.shared.count());
+}
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+// What a host program may know about a GPU, and the occupancy that follows from it.
+#pragma once
+
+#include <string>
+
+#include "sim/core/units.h"
+#include "sim/isa/grid.h"
+
+namespace weft {
+
+class Schema;
+
+constexpr unsigned kSubCores = 4;
+constexpr unsigned kMaxWarpsPerSm = 128;
+constexpr unsigned kMaxThreadsPerBlock = 1024;
+
+/// An amount of the things that resident blocks hold in an SM.
+struct SmResources {
+  unsigned blocks = 0;
+  unsigned warps = 0;
+  unsigned registers = 0;
+  Bytes shared;
+
+  SmResources& operator+=(const SmResources& other);
+  SmResources& operator-=(const SmResources& other);
+  [[nodiscard]] bool covers(const SmResources& need) const;
+};
+
+struct SmLimits {
+  SmResources capacity{.blocks = 24, .warps = 48, .registers = 65536, .shared = 100_KiB};
+  Bytes shared_reserved = 1_KiB;
+
+  void describe(Schema& schema);
+
+  /// What one block takes, with the hardware's rounding.
+  [[nodiscard]] SmResources need_of(const isa::KernelListing& kernel,
+                                    const isa::LaunchShape& shape) const;
+  /// How many such blocks an SM holds at once.
+  [[nodiscard]] unsigned blocks_per_sm(const SmResources& need) const;
+};
+
+struct DeviceInfo {
+  std::string name;
+  unsigned architecture = 0;  ///< 89 for sm_89.
+  unsigned sms = 0;
+  Frequency clock;
+  Bytes memory;
+  Bytes l2;
+  SmLimits limits;
+
+  /// Throws InputError or SettingError, with the reason, unless this GPU can run the launch.
+  void check_launch(const isa::KernelListing& kernel, const isa::LaunchShape& shape) const;
+};
+
+}  // namespace weft

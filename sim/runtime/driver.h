@@ -1,0 +1,81 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/core/allocation_map.h"
+#include "sim/runtime/code_library.h"
+#include "sim/runtime/machine.h"
+
+namespace weft {
+
+/// The runtime of both simulated backends. It keeps the handles, checks every call, and turns it
+/// into a Call for the machine.
+class Driver final : public Runtime {
+ public:
+  /// Sees, and may change, each call before the machine does.
+  using Tap = std::function<void(Call&)>;
+
+  /// The machine and the library must outlive the driver.
+  Driver(Machine& machine, CodeLibrary& library, Tap tap = {});
+
+  [[nodiscard]] unsigned gpu_count() const override { return machine_.gpu_count(); }
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override { return machine_.device(gpu); }
+
+  Address allocate(GpuId gpu, Bytes size) override;
+  std::span<std::byte> allocate_pinned(Bytes size) override;
+  KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) override;
+  unsigned blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) override;
+  StreamId create_stream(GpuId gpu) override;
+  EventId create_event(GpuId gpu) override;
+
+  void copy(StreamId stream, Address to, Address from, Bytes size) override;
+  void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
+              std::span<const ArgumentBytes> arguments) override;
+  void record(StreamId stream, EventId event) override;
+  void wait(StreamId stream, EventId event) override;
+  void synchronize(StreamId stream) override;
+
+  Time elapsed(EventId from, EventId to) override;
+  [[nodiscard]] Time now() const override { return machine_.now(); }
+  void begin_run() override;
+
+ private:
+  struct Stream {
+    GpuId gpu;
+    std::uint64_t submitted = 0;
+  };
+  struct Event {
+    GpuId gpu;
+    std::optional<QueuePosition> recorded;
+  };
+  struct LoadedKernel {
+    GpuId gpu;
+    std::shared_ptr<const isa::Kernel> code;
+  };
+  struct FreeBytes {
+    void operator()(std::byte* bytes) const;
+  };
+  struct PinnedBuffer {
+    std::unique_ptr<std::byte, FreeBytes> bytes;
+    Bytes size;
+  };
+
+  void perform(Call call);
+  QueuePosition submit(StreamId stream, Command command);
+  void require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const;
+  void reserve_host_memory(Bytes size);
+  /// Whether a copy's side is pageable host memory. Throws if it overruns a GPU's allocation.
+  [[nodiscard]] bool check_copy_side(Address address, Bytes size) const;
+
+  Machine& machine_;
+  CodeLibrary& library_;
+  Tap tap_;
+  std::vector<AllocationMap> memories_;
+  std::map<Address, PinnedBuffer> pinned_;
+  Bytes host_memory_used_;
+  std::vector<Stream> streams_;
+  std::vector<Event> events_;
+  std::vector<LoadedKernel> kernels_;
+};
+
+}  // namespace weft

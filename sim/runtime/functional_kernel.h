@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "sim/core/sparse_store.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// One launch, run for its results alone. Memory is coherent, and every access is immediate.
+///
+/// Warps and resident blocks take turns, so that one which waits for another's write ends.
+class FunctionalKernel {
+ public:
+  FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device, SparseStore& store);
+
+  /// Gives one block a turn. `clock` advances by a cycle an instruction.
+  void take_turn(Cycles& clock);
+
+  [[nodiscard]] bool finished() const { return blocks_.empty() && next_block_ == block_count_; }
+  [[nodiscard]] std::uint64_t warp_instructions() const { return warp_instructions_; }
+
+ private:
+  struct Warp {
+    const isa::Instruction* next;
+    isa::Outcome state = isa::Outcome::Continues;
+  };
+  struct Block {
+    std::unique_ptr<isa::BlockStream> stream;
+    std::vector<Warp> warps;
+    isa::BlockBarrier barrier;
+  };
+
+  Block next_in_turn();
+  void run_warp(Block& block, unsigned index, Cycles& clock);
+  void move_data(const isa::Instruction& instruction);
+
+  std::shared_ptr<isa::Grid> grid_;
+  SparseStore& store_;
+  std::uint64_t block_count_;
+  std::uint64_t resident_limit_;
+  std::uint64_t next_block_ = 0;
+  std::uint64_t turns_ = 0;
+  std::uint64_t warp_instructions_ = 0;
+  std::deque<Block> blocks_;
+  isa::MemoryAccess access_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "sim/runtime/functional_kernel.h"
+#include "sim/runtime/machine.h"
+
+namespace weft {
+
+/// The `functional` backend: results only.
+///
+/// Commands run when the host waits, with all queues taking turns. Its clock is nominal, a cycle
+/// an instruction, and exists so that kernels which watch the clock end.
+class FunctionalMachine final : public Machine {
+ public:
+  FunctionalMachine(DeviceInfo device, unsigned gpus, MachineOptions options = {});
+
+  [[nodiscard]] unsigned gpu_count() const override {
+    return static_cast<unsigned>(stores_.size());
+  }
+  [[nodiscard]] const DeviceInfo& device(GpuId /*gpu*/) const override { return device_; }
+  void perform(const Call& call) override;
+  [[nodiscard]] Time now() const override { return Clock{device_.clock}.time_of(clock_); }
+  [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override;
+  [[nodiscard]] Activity activity() const override { return activity_; }
+
+ private:
+  struct Queue {
+    GpuId gpu;
+    std::deque<Command> pending{};
+    std::uint64_t finished = 0;
+    std::unique_ptr<FunctionalKernel> running{};
+    std::map<std::uint64_t, Time> recorded{};
+  };
+
+  void submit(const call::Submit& submit);
+  void run_until(QueuePosition position);
+  [[nodiscard]] bool reached(QueuePosition position) const;
+  /// Works on the queue's first command. Returns whether that command has ended.
+  bool advance(StreamId id);
+  bool advance_kernel(StreamId id, const LaunchCommand& launch);
+  void copy(const CopyCommand& copy);
+
+  DeviceInfo device_;
+  MachineOptions options_;
+  std::vector<SparseStore> stores_;
+  std::deque<Queue> queues_;
+  Cycles clock_;
+  Time run_start_;
+  Activity activity_;
+};
+
+}  // namespace weft

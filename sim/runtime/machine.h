@@ -1,0 +1,99 @@
+// What lies beneath the driver: command queues that know nothing of handles, listings or traces.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "sim/report/activity.h"
+#include "sim/runtime/runtime.h"
+
+namespace weft {
+
+/// The moment at which a queue has finished its first `commands` commands.
+struct QueuePosition {
+  StreamId queue{};
+  std::uint64_t commands = 0;
+};
+
+struct CopyCommand {
+  Address to;
+  Address from;
+  Bytes size;
+  bool pageable = false;  ///< Whether its host side is out of a copy engine's reach.
+};
+
+struct LaunchCommand {
+  std::shared_ptr<isa::Grid> grid;
+};
+
+/// Notes the time.
+struct RecordCommand {};
+
+struct WaitCommand {
+  QueuePosition until;
+};
+
+using Command = std::variant<CopyCommand, LaunchCommand, RecordCommand, WaitCommand>;
+
+namespace call {
+
+struct Allocate {
+  GpuId gpu;
+  Bytes size;
+};
+/// Queues are numbered in the order of their creation.
+struct CreateQueue {
+  GpuId gpu;
+};
+struct Submit {
+  StreamId queue;
+  Command command;
+};
+struct Synchronize {
+  QueuePosition until;
+};
+/// Any other call, which only takes the host's time.
+struct Other {};
+struct BeginRun {};
+
+}  // namespace call
+
+/// One API call of the host program. A trace stores these, and a replay performs them again.
+using Call = std::variant<call::Allocate, call::CreateQueue, call::Submit, call::Synchronize,
+                          call::Other, call::BeginRun>;
+
+struct Progress {
+  std::optional<Time> time;
+  std::uint64_t warp_instructions = 0;
+};
+
+struct MachineOptions {
+  /// False in a replay, whose addresses have no bytes behind them.
+  bool moves_data = true;
+  /// Whether to keep a span for every use of the host, an engine or a link.
+  bool keeps_timeline = false;
+  Time max_time = Time::never();
+  /// Called often while the machine runs. It may throw to end the run.
+  std::function<void(const Progress&)> on_progress;
+};
+
+/// A simulated system, with or without timing. It trusts its calls: the caller validates them.
+class Machine {
+ public:
+  virtual ~Machine() = default;
+
+  [[nodiscard]] virtual unsigned gpu_count() const = 0;
+  [[nodiscard]] virtual const DeviceInfo& device(GpuId gpu) const = 0;
+
+  /// Returns when the real call would. Throws KernelFault and LimitError.
+  virtual void perform(const Call& call) = 0;
+
+  [[nodiscard]] virtual Time now() const = 0;
+  /// When the RecordCommand that ends at this position ran, if it has.
+  [[nodiscard]] virtual std::optional<Time> recorded_time(QueuePosition position) const = 0;
+  /// All that has happened since BeginRun.
+  [[nodiscard]] virtual Activity activity() const = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,70 @@
+// The interface that host programs are written against. Its ordering rules are CUDA's.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "sim/core/address.h"
+#include "sim/runtime/device_info.h"
+#include "sim/runtime/out_of_memory.h"
+
+namespace weft {
+
+enum class StreamId : unsigned {};
+enum class EventId : unsigned {};
+enum class KernelId : unsigned {};
+
+using ArgumentBytes = std::span<const std::byte>;
+
+/// Some GPUs, simulated or real.
+///
+/// A stream runs its commands in order; different streams run concurrently. Commands are
+/// asynchronous, except that a copy to or from pageable memory returns only when that memory may
+/// be used again. Whatever a runtime hands out lives until the runtime is destroyed.
+class Runtime {
+ public:
+  virtual ~Runtime() = default;
+
+  [[nodiscard]] virtual unsigned gpu_count() const = 0;
+  [[nodiscard]] virtual const DeviceInfo& device(GpuId gpu) const = 0;
+
+  /// Throws OutOfMemory.
+  virtual Address allocate(GpuId gpu, Bytes size) = 0;
+  /// Host memory that copy engines reach directly. All other host memory is pageable.
+  virtual std::span<std::byte> allocate_pinned(Bytes size) = 0;
+  /// `module` is the name of the .cu file that holds the kernel.
+  virtual KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) = 0;
+  /// How many blocks of this shape one SM holds at once.
+  virtual unsigned blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) = 0;
+  virtual StreamId create_stream(GpuId gpu) = 0;
+  virtual EventId create_event(GpuId gpu) = 0;
+
+  /// Between host and GPU, between two GPUs, or within one.
+  virtual void copy(StreamId stream, Address to, Address from, Bytes size) = 0;
+  virtual void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
+                      std::span<const ArgumentBytes> arguments) = 0;
+  /// Makes the event stand for all that has been submitted to the stream so far.
+  virtual void record(StreamId stream, EventId event) = 0;
+  /// Holds the stream's later commands until the event's latest recording, on any GPU, is reached.
+  virtual void wait(StreamId stream, EventId event) = 0;
+  virtual void synchronize(StreamId stream) = 0;
+
+  /// The time between two recorded events of one GPU, both of which have been reached.
+  virtual Time elapsed(EventId from, EventId to) = 0;
+  /// The host's clock.
+  [[nodiscard]] virtual Time now() const = 0;
+  /// Ends the set-up: results cover what follows. All streams must be idle.
+  virtual void begin_run() = 0;
+
+  template <class... Arguments>
+  void launch_with(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
+                   const Arguments&... arguments) {
+    static_assert((std::is_trivially_copyable_v<Arguments> && ...));
+    const std::array<ArgumentBytes, sizeof...(Arguments)> bytes{
+        std::as_bytes(std::span{&arguments, 1})...};
+    launch(stream, kernel, shape, bytes);
+  }
+};
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "sim/core/files.h"
+#include "sim/runtime/runtime.h"
+
+namespace weft {
+
+class Schema;
+
+/// The result of checking a run's output against an independent reference.
+struct Verdict {
+  bool correct = false;
+  std::string detail;  ///< What was checked against what, or the first difference.
+};
+
+/// How much work one run does, for its throughput.
+struct WorkDone {
+  std::uint64_t amount = 0;
+  std::string unit;  ///< "bytes", "elements" and so on.
+};
+
+/// A host program with its parameters. It never knows which backend runs it.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  virtual void describe(Schema& schema) = 0;
+  /// Checks the parameters against each other. Throws SettingError.
+  virtual void validate() const {}
+
+  /// Allocates, loads kernels and makes the input. The runtime must outlive all later calls.
+  /// Throws SettingError with a full key, such as `workload.size`.
+  virtual void prepare(Runtime& runtime) = 0;
+  /// The part that is timed: from input on the host to output on the host. It may be repeated.
+  virtual void run(Runtime& runtime) = 0;
+  [[nodiscard]] virtual Verdict verify() const = 0;
+
+  /// The bytes that the GPUs produced.
+  [[nodiscard]] virtual std::span<const std::byte> output() const = 0;
+  /// The user's files for input and output, where there are any.
+  [[nodiscard]] virtual Path input_file() const { return {}; }
+  [[nodiscard]] virtual Path output_file() const { return {}; }
+  /// One line that says what runs.
+  [[nodiscard]] virtual std::string title() const = 0;
+  [[nodiscard]] virtual WorkDone work() const = 0;
+};
+
+}  // namespace weft

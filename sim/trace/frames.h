@@ -1,0 +1,50 @@
+// The container of a trace: compressed frames that refer to each other by file offset, so that a
+// replay reads only what it is about to run. docs/formats.md has the layout.
+#pragma once
+
+#include <memory>
+
+#include "sim/core/files.h"
+#include "sim/trace/wire.h"
+
+struct ZSTD_CCtx_s;
+struct ZSTD_DCtx_s;
+
+namespace weft::trace {
+
+constexpr std::uint32_t kTraceVersion = 1;
+
+using FrameOffset = std::uint64_t;
+
+class FrameWriter {
+ public:
+  explicit FrameWriter(Path path);
+
+  FrameOffset write(const Encoder& contents);
+  /// Writes the frame from which all others are found, and gives the file its name.
+  void finish(const Encoder& root);
+
+ private:
+  OutputFile file_;
+  std::shared_ptr<ZSTD_CCtx_s> compressor_;
+  std::string compressed_;
+};
+
+class FrameReader {
+ public:
+  /// Throws InputError if the file is no trace, is cut short, or has another version.
+  explicit FrameReader(Path path);
+
+  /// Throws Damaged.
+  [[nodiscard]] Decoder read(FrameOffset offset) const;
+  [[nodiscard]] Decoder root() const { return read(root_); }
+
+  [[nodiscard]] InputError error(std::string_view problem) const;
+
+ private:
+  InputFile file_;
+  std::shared_ptr<ZSTD_DCtx_s> decompressor_;
+  FrameOffset root_ = 0;
+};
+
+}  // namespace weft::trace

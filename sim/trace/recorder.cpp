@@ -1,0 +1,165 @@
+#include "sim/trace/recorder.h"
+
+#include "sim/core/overloaded.h"
+#include "sim/trace/record_kind.h"
+#include "sim/trace/step_codec.h"
+
+namespace weft::trace {
+namespace {
+
+/// A warp's stream is written out in pieces of this size, which bounds memory on both sides.
+constexpr std::size_t kSegmentBytes = (32_KiB).count();
+
+class RecordingGrid final : public isa::Grid {
+ public:
+  RecordingGrid(std::shared_ptr<isa::Grid> live, FrameWriter& frames, FrameOffset& table)
+      : Grid(live->shared_kernel(), live->shape()),
+        live_(std::move(live)),
+        frames_(frames),
+        table_(table) {}
+
+  std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override {
+    blocks_.resize(shape().grid.volume());
+    return std::make_unique<Block>(*this, index);
+  }
+
+ private:
+  class Block final : public isa::BlockStream {
+   public:
+    Block(RecordingGrid& grid, std::uint64_t index)
+        : grid_(grid),
+          index_(index),
+          live_(grid.live_->start_block(index)),
+          warps_(grid.shape().warps_per_block(),
+                 {StepCodec{grid.kernel().instructions()}, {}, {}}) {}
+
+    isa::Step step(unsigned index, Cycles clock, isa::MemoryAccess& access) override {
+      const isa::Step step = live_->step(index, clock, access);
+      Warp& warp = warps_[index];
+      warp.codec.encode(step, access, warp.tail);
+      if (warp.tail.bytes().size() >= kSegmentBytes) {
+        warp.segments.push_back(grid_.frames_.write(warp.tail));
+        warp.tail.clear();
+      }
+      if (step.outcome == isa::Outcome::Exited && ++exited_ == warps_.size()) {
+        write();
+      }
+      return step;
+    }
+
+   private:
+    struct Warp {
+      StepCodec codec;
+      std::vector<FrameOffset> segments;
+      Encoder tail;
+    };
+
+    void write() {
+      Encoder block;
+      for (const Warp& warp : warps_) {
+        block.number(warp.segments.size());
+        for (const FrameOffset segment : warp.segments) {
+          block.number(segment);
+        }
+        block.text(warp.tail.bytes());
+      }
+      grid_.block_written(index_, grid_.frames_.write(block));
+    }
+
+    RecordingGrid& grid_;
+    std::uint64_t index_;
+    std::unique_ptr<isa::BlockStream> live_;
+    std::vector<Warp> warps_;
+    std::size_t exited_ = 0;
+  };
+
+  void block_written(std::uint64_t index, FrameOffset offset) {
+    blocks_[index] = offset;
+    if (++written_ < blocks_.size()) {
+      return;
+    }
+    Encoder table;
+    FrameOffset previous = 0;
+    for (const FrameOffset block : blocks_) {
+      table.difference(block, std::exchange(previous, block));
+    }
+    table_ = frames_.write(table);
+  }
+
+  std::shared_ptr<isa::Grid> live_;
+  FrameWriter& frames_;
+  FrameOffset& table_;
+  std::vector<FrameOffset> blocks_;
+  std::size_t written_ = 0;
+};
+
+void put(Encoder& out, RecordKind kind, std::initializer_list<std::uint64_t> fields = {}) {
+  out.number(static_cast<unsigned>(kind));
+  for (const std::uint64_t field : fields) {
+    out.number(field);
+  }
+}
+
+}  // namespace
+
+void Recorder::observe(Call& call) {
+  const Overloaded observe_command{
+      [&](LaunchCommand& launch) { observe(launch); }, [&](CopyCommand& copy) { observe(copy); },
+      [&](RecordCommand&) { put(calls_, RecordKind::Record); },
+      [&](WaitCommand& wait) {
+        put(calls_, RecordKind::Wait, {index_of(wait.until.queue), wait.until.commands});
+      }};
+  std::visit(
+      Overloaded{
+          [&](call::Allocate& allocate) {
+            put(calls_, RecordKind::Allocate, {index_of(allocate.gpu), allocate.size.count()});
+          },
+          [&](call::CreateQueue& create) {
+            put(calls_, RecordKind::CreateQueue, {index_of(create.gpu)});
+          },
+          [&](call::Submit& submit) {
+            put(calls_, RecordKind::Submit, {index_of(submit.queue)});
+            std::visit(observe_command, submit.command);
+          },
+          [&](call::Synchronize& wait) {
+            put(calls_, RecordKind::Synchronize, {index_of(wait.until.queue), wait.until.commands});
+          },
+          [&](call::Other&) { put(calls_, RecordKind::Other); },
+          [&](call::BeginRun&) { put(calls_, RecordKind::BeginRun); }},
+      call);
+}
+
+void Recorder::finish(const std::string& title, const WorkDone& work) {
+  Encoder root;
+  root.text(title);
+  root.number(work.amount);
+  root.text(work.unit);
+  root.text(listing_.kernels.empty() ? "" : isa::to_text(listing_));
+  root.number(block_tables_.size());
+  for (const FrameOffset table : block_tables_) {
+    root.number(table);
+  }
+  root.number(frames_.write(calls_));
+  frames_.finish(root);
+}
+
+void Recorder::observe(LaunchCommand& launch) {
+  const auto [kernel, is_new] =
+      kernel_numbers_.try_emplace(launch.grid->shared_kernel(), kernel_numbers_.size());
+  if (is_new) {
+    listing_.kernels.push_back(launch.grid->kernel().listing());
+  }
+  const auto [grid, block, shared] = launch.grid->shape();
+  put(calls_, RecordKind::Launch,
+      {kernel->second, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count()});
+  launch.grid = std::make_shared<RecordingGrid>(launch.grid, frames_, block_tables_.emplace_back());
+}
+
+void Recorder::observe(const CopyCommand& copy) {
+  // Host pointers differ from run to run and change no timing, so they are all stored as zero.
+  const auto stored = [](Address address) { return owner_of(address) ? address.value() : 0; };
+  put(calls_, RecordKind::Copy,
+      {stored(copy.to), stored(copy.from), copy.size.count(), copy.pageable ? 1U : 0U});
+}
+
+}  // namespace weft::trace

@@ -1,0 +1,172 @@
+#include "sim/trace/trace_file.h"
+
+#include <fmt/format.h>
+
+#include "sim/core/allocation_map.h"
+#include "sim/trace/record_kind.h"
+#include "sim/trace/replayed_grid.h"
+
+namespace weft::trace {
+
+/// Decodes the host's calls, and checks each as the driver did, but against another machine.
+class TraceFile::CallReader {
+ public:
+  CallReader(const TraceFile& trace, const Machine& machine)
+      : trace_(trace), machine_(machine), in_(trace.frames_.read(trace.calls_)) {}
+
+  [[nodiscard]] bool at_end() const { return in_.at_end(); }
+  /// The GPUs that the calls so far have used.
+  [[nodiscard]] unsigned gpus() const { return static_cast<unsigned>(memories_.size()); }
+
+  Call next() {
+    switch (static_cast<RecordKind>(in_.word())) {
+      case RecordKind::Allocate: return allocate();
+      case RecordKind::CreateQueue:
+        queues_.push_back({gpu()});
+        return call::CreateQueue{queues_.back().gpu};
+      case RecordKind::Submit: return submit();
+      case RecordKind::Synchronize: return call::Synchronize{position()};
+      case RecordKind::Other: return call::Other{};
+      case RecordKind::BeginRun: return call::BeginRun{};
+      default: throw Damaged("a call is of an unknown kind");
+    }
+  }
+
+ private:
+  struct Queue {
+    GpuId gpu;
+    std::uint64_t submitted = 0;
+  };
+
+  /// GPUs that the machine lacks count as its first, so that the whole trace can be surveyed.
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const {
+    return machine_.device(index_of(gpu) < machine_.gpu_count() ? gpu : GpuId{0});
+  }
+
+  GpuId gpu() {
+    const auto id = static_cast<GpuId>(in_.below(kMaxGpus));
+    while (gpus() <= index_of(id)) {
+      memories_.emplace_back(GpuId{gpus()}, device(GpuId{gpus()}).memory);
+    }
+    return id;
+  }
+
+  StreamId queue() { return static_cast<StreamId>(in_.below(queues_.size())); }
+
+  QueuePosition position() {
+    const StreamId id = queue();
+    return {id, in_.below(queues_[index_of(id)].submitted + 1)};
+  }
+
+  Call allocate() {
+    const call::Allocate call{gpu(), Bytes{in_.number()}};
+    AllocationMap& memory = memories_[index_of(call.gpu)];
+    if (!memory.allocate(call.size)) {
+      const OutOfMemory shortage(call.gpu, call.size, memory.capacity() - memory.used(),
+                                 memory.capacity());
+      throw SettingError("system.gpu.dram.size", fmt::format("{}; raise it", shortage.what()));
+    }
+    return call;
+  }
+
+  Call submit() {
+    const StreamId id = queue();
+    call::Submit call{id, command(queues_[index_of(id)].gpu)};
+    ++queues_[index_of(id)].submitted;
+    return call;
+  }
+
+  Command command(GpuId gpu) {
+    switch (static_cast<RecordKind>(in_.word())) {
+      case RecordKind::Copy: return copy();
+      case RecordKind::Launch: return launch(gpu);
+      case RecordKind::Record: return RecordCommand{};
+      case RecordKind::Wait: return WaitCommand{position()};
+      default: throw Damaged("a command is of an unknown kind");
+    }
+  }
+
+  Command copy() {
+    const CopyCommand copy{Address{in_.number()}, Address{in_.number()}, Bytes{in_.number()},
+                           in_.below(2) != 0};
+    const auto is_valid = [&](Address side) {
+      const auto owner = owner_of(side);
+      return owner ? index_of(*owner) < gpus() && memories_[index_of(*owner)].holds(side, copy.size)
+                   : side == Address{};
+    };
+    const bool has_host_side = copy.to == Address{} || copy.from == Address{};
+    if (!is_valid(copy.to) || !is_valid(copy.from) || copy.size == 0_B ||
+        (copy.to == Address{} && copy.from == Address{}) || (copy.pageable && !has_host_side)) {
+      throw Damaged("a copy lies outside the allocations");
+    }
+    return copy;
+  }
+
+  Command launch(GpuId gpu) {
+    const auto& kernel = trace_.kernels_[in_.below(trace_.kernels_.size())];
+    const isa::LaunchShape shape{{in_.word(), in_.word(), in_.word()},
+                                 {in_.word(), in_.word(), in_.word()},
+                                 Bytes{in_.word()}};
+    device(gpu).check_launch(kernel->listing(), shape);
+    if (launches_ == trace_.block_tables_.size()) {
+      throw Damaged("a launch has no instructions");
+    }
+    return LaunchCommand{std::make_shared<ReplayedGrid>(kernel, shape, trace_.frames_,
+                                                        trace_.block_tables_[launches_++])};
+  }
+
+  const TraceFile& trace_;
+  const Machine& machine_;
+  Decoder in_;
+  std::vector<AllocationMap> memories_;
+  std::vector<Queue> queues_;
+  std::size_t launches_ = 0;
+};
+
+TraceFile::TraceFile(Path path) : frames_(std::move(path)) {
+  try {
+    Decoder root = frames_.root();
+    title_ = root.text();
+    work_ = {root.number(), root.text()};
+    if (const std::string listing = root.text(); !listing.empty()) {
+      for (const isa::KernelListing& kernel : isa::parse_listing(listing, "its listing").kernels) {
+        kernels_.push_back(std::make_shared<isa::Kernel>(kernel));
+      }
+    }
+    block_tables_.resize(root.count());
+    for (FrameOffset& table : block_tables_) {
+      table = root.number();
+    }
+    calls_ = root.number();
+  } catch (const Damaged& damage) {
+    throw damaged(damage);
+  } catch (const InputError& error) {
+    throw frames_.error(error.what());
+  }
+}
+
+void TraceFile::replay(Machine& machine) const {
+  try {
+    CallReader survey(*this, machine);
+    while (!survey.at_end()) {
+      survey.next();
+    }
+    if (survey.gpus() > machine.gpu_count()) {
+      throw SettingError("system.gpus", fmt::format("the trace uses {0} GPUs, but the system has "
+                                                    "{1}; add --set system.gpus={0}",
+                                                    survey.gpus(), machine.gpu_count()));
+    }
+    for (CallReader calls(*this, machine); !calls.at_end();) {
+      machine.perform(calls.next());
+    }
+  } catch (const Damaged& damage) {
+    throw damaged(damage);
+  }
+}
+
+InputError TraceFile::damaged(const Damaged& damage) const {
+  return frames_.error(
+      fmt::format("the trace is damaged: {}; copy or record it again", damage.what()));
+}
+
+}  // namespace weft::trace

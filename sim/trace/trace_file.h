@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/runtime/machine.h"
+#include "sim/runtime/workload.h"
+#include "sim/trace/frames.h"
+
+namespace weft::trace {
+
+/// A recorded run, ready to be replayed. It must outlive the machines that it is replayed on.
+class TraceFile {
+ public:
+  /// Throws InputError.
+  explicit TraceFile(Path path);
+
+  [[nodiscard]] const std::string& title() const { return title_; }
+  [[nodiscard]] const WorkDone& work() const { return work_; }
+
+  /// Checks that the machine can run every call, then performs them. It must not move data.
+  void replay(Machine& machine) const;
+
+ private:
+  class CallReader;
+
+  [[nodiscard]] InputError damaged(const Damaged& damage) const;
+
+  FrameReader frames_;
+  std::string title_;
+  WorkDone work_;
+  std::vector<std::shared_ptr<const isa::Kernel>> kernels_;
+  std::vector<FrameOffset> block_tables_;
+  FrameOffset calls_ = 0;
+};
+
+}  // namespace weft::trace

@@ -1,0 +1,101 @@
+// The primitives of the trace format: variable-length numbers in a byte string.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "sim/core/error.h"
+
+namespace weft::trace {
+
+/// Contents that no recorder writes. Whoever knows the file adds its name.
+class Damaged : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+class Encoder {
+ public:
+  /// Seven bits a byte, lowest first.
+  void number(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) {
+      bytes_ += static_cast<char>(value | 0x80);
+    }
+    bytes_ += static_cast<char>(value);
+  }
+
+  /// `value - base`, folded so that a small step back is as short as a small step forward.
+  void difference(std::uint64_t value, std::uint64_t base) {
+    const std::uint64_t step = value - base;
+    number(step << 1 ^ (0 - (step >> 63)));
+  }
+
+  void text(std::string_view value) {
+    number(value.size());
+    bytes_ += value;
+  }
+
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  void clear() { bytes_.clear(); }
+
+ private:
+  std::string bytes_;
+};
+
+/// Reads what an Encoder wrote. Throws Damaged.
+class Decoder {
+ public:
+  Decoder() = default;
+  explicit Decoder(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  std::uint64_t number() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64 && !at_end(); shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(bytes_[position_++]);
+      value |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) {
+        return value;
+      }
+    }
+    throw Damaged("a record is cut short");
+  }
+
+  std::uint64_t below(std::uint64_t limit) {
+    const std::uint64_t value = number();
+    if (value >= limit) {
+      throw Damaged("a number is out of range");
+    }
+    return value;
+  }
+
+  std::uint32_t word() { return static_cast<std::uint32_t>(below(std::uint64_t{1} << 32)); }
+
+  /// The length of a list, each of whose items takes at least a byte.
+  std::size_t count() {
+    const std::uint64_t value = number();
+    if (value > bytes_.size() - position_) {
+      throw Damaged("a list is cut short");
+    }
+    return value;
+  }
+
+  std::uint64_t difference(std::uint64_t base) {
+    const std::uint64_t folded = number();
+    return base + (folded >> 1 ^ (0 - (folded & 1)));
+  }
+
+  std::string text() {
+    const std::size_t length = count();
+    position_ += length;
+    return bytes_.substr(position_ - length, length);
+  }
+
+  [[nodiscard]] bool at_end() const { return position_ == bytes_.size(); }
+
+ private:
+  std::string bytes_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace weft::trace
