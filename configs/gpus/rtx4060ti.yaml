@@ -1,0 +1,61 @@
+# GeForce RTX 4060 Ti 16 GB (Ada, sm_89). Fitted to published figures; never run against the card.
+#
+# Each comment gives a number's source. "NInferno" is the probe data in the GitHub repository
+# Brontir/NInferno, under src/core/data.
+version: 1
+name: RTX 4060 Ti
+architecture: sm_89
+sms: 34                       # published: NInferno, warp_inflight
+clock: 2805 MHz               # published: NInferno, warp_inflight, under load; 2535 MHz is nominal
+dispatch:
+  launch_latency: 900 ns      # fitted: to 1.05 us between launches on an RTX 4090 (NInferno)
+  latency: 100 cycles         # assumed: as the crossbar's
+  block_interval: 1.25        # assumed: as on the H100
+sm:
+  blocks: 24                  # published: CUDA programming guide, compute capability 8.9
+  warps: 48                   # published: NInferno, warp_inflight
+  registers: 65536            # published: CUDA programming guide
+  shared: 100 KiB             # published: NInferno, warp_inflight
+  shared_reserved: 1 KiB      # published: CUDA programming guide
+  alu_interval: 2             # published: NInferno, isa_probe, on an RTX 4090
+  multiply_interval: 2        # derived: the compiler's stall between independent IMADs
+  multiply_wide_interval: 4   # derived: the compiler's stall between independent IMAD.WIDEs
+  uniform_interval: 2         # assumed
+  branch_latency: 6           # assumed: as on the H100
+  barrier_latency: 15         # assumed: as on the H100
+  special_latency: 25         # assumed: as on the H100
+  constant_latency: 30        # assumed: as on the H100
+  lsu:
+    interval: 2               # assumed: 16 load/store lanes an SM
+    queue: 8                  # assumed
+    operand_latency: 10       # assumed
+    shared_latency: 24        # published: NInferno, isa_probe, on an RTX 4090
+    fence_latency: 400        # assumed: as on the H100
+    system_fence_latency: 1000  # assumed: as on the H100
+l1:
+  size: 128 KiB               # published: NVIDIA's Ada tuning guide
+  ways: 8                     # assumed
+  latency: 34                 # published: NInferno, isa_probe, on an RTX 4090
+  requests: 512               # assumed: enough for the port's rate at DRAM's latency
+crossbar:
+  latency: 100                # assumed: with l2.latency it makes up the published L2 latency
+  read_width: 32              # published: NInferno, warp_inflight, one SM's peak
+  write_width: 32             # assumed: as for reads
+l2:
+  size: 32 MiB                # published: NInferno, warp_inflight
+  slices: 16                  # assumed: 2 MiB each
+  ways: 16                    # assumed
+  latency: 27                 # fitted: to 261 cycles for an L2 hit on an RTX 4090 (NInferno)
+  width: 32                   # assumed: a sector a cycle
+  dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
+dram:
+  size: 16 GiB                # published: the larger of the card's two versions
+  channels: 8                 # derived: a 128-bit bus of 16-bit GDDR6 channels
+  bandwidth: 274.5 GB/s       # published: NInferno, warp_inflight; the pins carry 288 GB/s
+  latency: 142 ns             # fitted: to 254 ns for one warp's fetch (NInferno, warp_inflight)
+copy:
+  engines: 2                  # assumed: one each way
+  latency: 1 us               # assumed: as on the H100
+  burst: 4 KiB                # assumed
+  window: 64 KiB              # assumed: enough for the link's rate at its latency
+  peer_window: 1 MiB          # assumed

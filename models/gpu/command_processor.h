@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "models/base/clock_domain.h"
+#include "models/base/throttle.h"
+#include "models/gpu/sm_messages.h"
+
+namespace weft {
+
+/// Starts kernels, deals their blocks to the SMs that have room, and ends them.
+///
+/// Kernels are dealt in the order of their launch, so a later one runs beside an earlier one once
+/// all that one's blocks have started. A kernel ends when its last store has taken effect.
+class CommandProcessor final : public Clocked, public KernelRunner {
+ public:
+  struct Params {
+    Time launch_latency = 1_us;
+    Cycles latency{100};
+    double block_interval = 1.25;
+
+    void describe(Schema& schema);
+  };
+
+  CommandProcessor(const ModuleName& name, ClockDomain& domain, const Params& params,
+                   const SmLimits& limits, unsigned sm_count);
+
+  Outputs<SmOrder> sms{"sms"};
+  Input<SmReport> reports{*this};
+
+  void run(KernelJob job) override;
+
+ private:
+  Cycles advance(Cycles end) override;
+  void admit(KernelJob job);
+  void deal_block();
+  void take(const SmReport& report);
+  void send(unsigned sm, const SmOrder& order);
+
+  Params params_;
+  SmLimits limits_;
+  Input<KernelJob> launches_{*this};
+  std::list<RunningKernel> kernels_;
+  std::deque<RunningKernel*> to_deal_;
+  std::vector<SmResources> room_;
+  unsigned next_sm_ = 0;
+  bool waits_for_room_ = false;
+  Throttle dealer_;
+  Cycles cycle_;
+};
+
+}  // namespace weft

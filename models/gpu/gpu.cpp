@@ -1,0 +1,132 @@
+#include "models/gpu/gpu.h"
+
+#include <map>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void Gpu::Params::describe(Schema& schema) {
+  schema.text("name", name, "What reports call it");
+  schema.choice("architecture", architecture, {{"sm_89", 89}, {"sm_90", 90}},
+                "The machine code that it runs");
+  schema.number("sms", sms, {1, 1024}, "Streaming multiprocessors");
+  schema.number("clock", clock, {1_MHz, 100'000_MHz}, "Of the SMs, the crossbar and the L2");
+  schema.number("run_ahead", run_ahead, {1_cycles, 100'000_cycles},
+                "The longest window that a part simulates at a stretch; it changes no result");
+  schema.group("dispatch", dispatch);
+  schema.group("sm", sm);
+  schema.group("l1", l1);
+  schema.group("crossbar", crossbar);
+  schema.group("l2", l2);
+  schema.group("dram", dram);
+  schema.group("copy", copy);
+}
+
+DeviceInfo Gpu::Params::device_info() const {
+  return {name, architecture, sms, clock, dram.size, l2.size, sm.limits};
+}
+
+Cycles Gpu::Params::window() const {
+  return std::min({run_ahead, dispatch.latency, crossbar.latency, dram.way_there(Clock{clock})});
+}
+
+Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings)
+    : Component(name),
+      params_(params),
+      domain_("clock", params.clock, params.window()),
+      command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
+                         params.sms),
+      crossbar_("crossbar", params.crossbar, params.l2.slices),
+      bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
+      hub_("hub", kFirstEnginePort + params.copy.engines, Time{},
+           [surroundings](std::optional<GpuId> owner) {
+             if (owner == surroundings.id) {
+               return kMemoryPort;
+             }
+             return owner && surroundings.has_nvlink ? kNvlinkPort : kPciePort;
+           }) {
+  add_sms(surroundings.id);
+  add_memory_system();
+  for (unsigned index = 0; index < params.copy.engines; ++index) {
+    const Track track(surroundings.spans, place_name(surroundings.id),
+                      numbered("copy engine ", index));
+    copy_engines_.emplace_back(numbered("copy_engine", index).c_str(), params.copy, track)
+        .fabric.connect(hub_.ports[kFirstEnginePort + index]);
+  }
+}
+
+void Gpu::add_sms(GpuId id) {
+  for (unsigned index = 0; index < params_.sms; ++index) {
+    const Sm::Surroundings surroundings{params_.l1, params_.crossbar, params_.dispatch.latency, id,
+                                        index};
+    Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm, surroundings);
+    command_processor_.sms.bind(sm.orders);
+    sm.reports.bind(command_processor_.reports);
+    sm.l1().requests.bind(crossbar_.requests());
+    crossbar_.requesters.bind(sm.l1().replies);
+  }
+}
+
+void Gpu::add_memory_system() {
+  bridge_.fabric.connect(hub_.ports[kMemoryPort]);
+  bridge_.requests.bind(crossbar_.requests());
+  crossbar_.requesters.bind(bridge_.replies);
+  for (unsigned index = 0; index < params_.dram.channels; ++index) {
+    channels_.emplace_back(numbered("dram", index).c_str(), domain_, params_.dram,
+                           static_cast<SourceId>(index));
+  }
+  for (unsigned index = 0; index < params_.l2.slices; ++index) {
+    L2Slice& slice = slices_.emplace_back(numbered("l2_", index).c_str(), domain_, params_.l2,
+                                          params_.dram, store_, static_cast<SourceId>(index));
+    crossbar_.slices.bind(slice.requests);
+    slice.replies.bind(crossbar_.replies());
+    for (DramChannel& channel : channels_) {
+      slice.channels.bind(channel.accesses);
+      channel.slices.bind(slice.dram_replies);
+    }
+  }
+}
+
+std::uint64_t Gpu::warp_instructions() const {
+  std::uint64_t total = 0;
+  for (const Sm& sm : sms_) {
+    total += sm.warp_instructions();
+  }
+  return total;
+}
+
+std::vector<PartUse> Gpu::part_use() const {
+  std::map<std::string_view, double> total;
+  for_each_counter([&](const Counter& counter) {
+    total[counter.info().name] += static_cast<double>(counter.value());
+  });
+  const auto hertz = static_cast<double>(params_.clock.count());
+  const auto part = [&](const char* name, double cycles, unsigned copies) {
+    return PartUse{name, from_seconds(cycles / copies / hertz)};
+  };
+  const unsigned sms = params_.sms;
+  const double port_cycles =
+      kSectorBytes * std::max(total.at("l1.fetched_sectors") / params_.crossbar.read_width,
+                              total.at("l1.store_sectors") / params_.crossbar.write_width);
+  const double l2_bytes =
+      kSectorBytes * (total.at("l2.read_sectors") + total.at("l2.written_sectors"));
+  const double dram_bytes = total.at("dram.read_bytes") + total.at("dram.written_bytes");
+  return {part("issue slots", total.at("sm.warp_instructions"), sms * kSubCores),
+          part("ALU pipes", total.at("sm.alu_cycles"), sms * kSubCores),
+          part("multipliers", total.at("sm.multiply_cycles"), sms * kSubCores),
+          part("load/store units", total.at("lsu.busy_cycles"), sms),
+          part("crossbar", port_cycles, sms),
+          part("L2", l2_bytes / params_.l2.width, params_.l2.slices),
+          {"DRAM", Bytes{static_cast<std::uint64_t>(dram_bytes)} / params_.dram.bandwidth}};
+}
+
+Time Gpu::copying_time() const {
+  std::vector<Interval> intervals;
+  for (const CopyEngine& engine : copy_engines_) {
+    intervals.insert(intervals.end(), engine.busy().begin(), engine.busy().end());
+  }
+  return covered_time(intervals);
+}
+
+}  // namespace weft

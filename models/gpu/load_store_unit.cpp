@@ -1,0 +1,186 @@
+#include "models/gpu/load_store_unit.h"
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void LoadStoreUnit::Params::describe(Schema& schema) {
+  const Range<Cycles> latency{1_cycles, 100'000_cycles};
+  schema.number("interval", interval, {1_cycles, 1024_cycles},
+                "The least for which an instruction holds the SM's memory pipeline");
+  schema.number("queue", queue, {1, 1024}, "Memory instructions that one sub-core can queue");
+  schema.number("operand_latency", operand_latency, latency,
+                "From entering the pipeline until the source registers may be overwritten");
+  schema.number("shared_latency", shared_latency, latency,
+                "From a shared-memory load to the instruction that uses it");
+  schema.number("fence_latency", fence_latency, latency,
+                "What a GPU-wide fence takes after earlier accesses have ended");
+  schema.number("system_fence_latency", system_fence_latency, latency,
+                "The same for a system-wide fence");
+}
+
+LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
+                             const Crossbar::Params& crossbar, const Place& place,
+                             WarpChanged on_change)
+    : params_(params),
+      l1_latency_(l1.latency),
+      local_memory_(place.local_memory),
+      on_change_(std::move(on_change)),
+      l1_(owner, l1, crossbar, place.port,
+          [this](PendingLoad& load) { retire_loads(*static_cast<WarpLoad&>(load).warp); }),
+      busy_(owner.counters(), {"lsu.busy_cycles", "cycles", "The memory pipeline was held"}),
+      shared_accesses_(owner.counters(),
+                       {"shared.accesses", "instructions", "Shared-memory loads and stores"}),
+      shared_passes_(owner.counters(),
+                     {"shared.passes", "cycles", "Passes over the banks, conflicts included"}),
+      requested_bytes_(owner.counters(), {"lsu.requested_bytes", "bytes",
+                                          "What threads asked of global and local memory"}) {
+  queues_.fill({std::vector<Cycles>(params.queue)});
+}
+
+void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  if (instruction.unit == isa::Unit::Shared) {
+    access_shared(warp, instruction, cycle);
+  } else if (instruction.operation == isa::Operation::Fence) {
+    fence(warp, instruction, cycle);
+  } else if (instruction.operation == isa::Operation::InvalidateL1) {
+    enter(warp, instruction, 1, cycle);
+    l1_.invalidate();
+  } else {
+    access_cached(warp, instruction, cycle);
+  }
+}
+
+void LoadStoreUnit::take_reply(Cycles cycle) {
+  reply_cycle_ = cycle;
+  l1_.take_reply();
+  while (!store_waiters_.empty() && store_waiters_.front().stores <= l1_.stores_done()) {
+    store_waiters_.front().done(cycle);
+    store_waiters_.pop_front();
+  }
+}
+
+void LoadStoreUnit::after_stores(Cycles cycle, std::function<void(Cycles)> done) {
+  if (l1_.stores_done() == l1_.stores_sent()) {
+    done(cycle);
+  } else {
+    store_waiters_.push_back({l1_.stores_sent(), std::move(done)});
+  }
+}
+
+Cycles LoadStoreUnit::enter(Warp& warp, const isa::Instruction& instruction, unsigned passes,
+                            Cycles cycle) {
+  const Cycles start = std::max(cycle, free_);
+  free_ = start + std::max(params_.interval, Cycles{passes});
+  busy_.add(free_ - start);
+  Queue& queue = queues_[warp.sub_core];
+  queue.starts[queue.oldest] = start;
+  queue.oldest = queue.oldest + 1 == queue.starts.size() ? 0 : queue.oldest + 1;
+  warp.scoreboards.hold_until(instruction.control.read_scoreboard, start + params_.operand_latency);
+  return start;
+}
+
+void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  const unsigned passes = bank_passes(next_access());
+  shared_accesses_.add();
+  shared_passes_.add(passes);
+  const Cycles last_pass = enter(warp, instruction, passes, cycle) + Cycles{passes - 1};
+  warp.scoreboards.hold_until(instruction.control.write_scoreboard,
+                              last_pass + params_.shared_latency);
+}
+
+void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  isa::MemoryAccess& access = next_access();
+  const bool is_local = instruction.space == isa::Space::Local;
+  if (is_local) {
+    place_local(warp, access);
+  }
+  requested_bytes_.add(Bytes{access.bytes} * static_cast<unsigned>(std::popcount(access.lanes)));
+  LineAccesses buffer;
+  const std::span<const LineAccess> parts = coalesce(access, buffer);
+  const Cycles start = enter(warp, instruction, static_cast<unsigned>(parts.size()), cycle);
+  Cycles when = start;
+  for (const LineAccess& part : parts) {
+    if (instruction.operation == isa::Operation::Store) {
+      l1_.store(part, access, is_local, when);
+    } else if (instruction.scope == isa::Scope::Sm) {
+      l1_.load(part, *spare_, when);
+    } else {
+      l1_.load_past(part, *spare_, when);
+    }
+    when += 1_cycles;
+  }
+  const Cycles end = when - 1_cycles + l1_latency_;
+  if (instruction.operation == isa::Operation::Load &&
+      (spare_->fills_awaited != 0 || warp.oldest_load != nullptr)) {
+    await(warp, instruction.control.write_scoreboard, end);
+  } else {
+    warp.scoreboards.hold_until(instruction.control.write_scoreboard, end);
+  }
+}
+
+// The lanes' words are interleaved, so that the same variable of all 32 threads fills one line.
+void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) const {
+  const std::uint64_t item = std::max<unsigned>(access.bytes, 4);
+  const Address base = local_memory_ + kLocalBytesPerWarp * warp.slot;
+  isa::for_each_lane(access.lanes, [&](unsigned lane) {
+    const std::uint64_t own = access.addresses[lane];
+    const std::uint64_t offset = (own / item * isa::kWarpSize + lane) * item + own % item;
+    access.addresses[lane] = base.value() + offset % kLocalBytesPerWarp.count();
+  });
+}
+
+void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end) {
+  WarpLoad& load = *std::exchange(spare_, &loads_.take());
+  load.warp = &warp;
+  load.younger = nullptr;
+  load.scoreboard = scoreboard;
+  load.earliest_end = earliest_end;
+  (warp.oldest_load == nullptr ? warp.oldest_load : warp.youngest_load->younger) = &load;
+  warp.youngest_load = &load;
+  warp.scoreboards.hold(scoreboard);
+}
+
+void LoadStoreUnit::retire_loads(Warp& warp) {
+  if (warp.oldest_load->fills_awaited != 0) {
+    return;
+  }
+  while (warp.oldest_load != nullptr && warp.oldest_load->fills_awaited == 0) {
+    WarpLoad& load = *std::exchange(warp.oldest_load, warp.oldest_load->younger);
+    warp.scoreboards.release(load.scoreboard,
+                             std::max(load.earliest_end, reply_cycle_ + l1_latency_));
+    loads_.give_back(load);
+  }
+  if (warp.state == Warp::State::AtFence && warp.oldest_load == nullptr) {
+    end_fence_part(warp, reply_cycle_);
+  } else {
+    on_change_(warp, reply_cycle_);
+  }
+}
+
+// It waits for all the SM's stores, not just its warp's: one thread often fences for its block.
+void LoadStoreUnit::fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  const Cycles start = enter(warp, instruction, 1, cycle);
+  warp.state = Warp::State::AtFence;
+  warp.was_at_fence = true;
+  warp.fence_parts = warp.oldest_load != nullptr ? 2 : 1;
+  if (instruction.scope == isa::Scope::Sm) {
+    // Within an SM, stores take effect in order, as they pass the L1.
+    warp.fence_latency = params_.operand_latency;
+    end_fence_part(warp, start);
+    return;
+  }
+  warp.fence_latency =
+      instruction.scope == isa::Scope::Gpu ? params_.fence_latency : params_.system_fence_latency;
+  after_stores(start, [this, &warp](Cycles end) { end_fence_part(warp, end); });
+}
+
+void LoadStoreUnit::end_fence_part(Warp& warp, Cycles cycle) {
+  warp.released = std::max(warp.released, cycle + warp.fence_latency);
+  if (--warp.fence_parts == 0) {
+    warp.state = Warp::State::Running;
+    on_change_(warp, cycle);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <deque>
+
+#include "models/gpu/warp.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// An SM's memory pipeline, shared by its sub-cores, in front of shared memory and the L1.
+///
+/// An instruction waits in its sub-core's queue, then holds the pipeline for a cycle per line or
+/// per pass over the banks. Its effect on the L1 is applied at issue, in the same order.
+class LoadStoreUnit {
+ public:
+  struct Params {
+    Cycles interval{2};
+    unsigned queue = 8;
+    Cycles operand_latency{10};
+    Cycles shared_latency{24};
+    Cycles fence_latency{200};
+    Cycles system_fence_latency{800};
+
+    void describe(Schema& schema);
+  };
+
+  /// Told when a warp's scoreboards or state have changed.
+  using WarpChanged = std::function<void(Warp&, Cycles)>;
+
+  struct Place {
+    SourceId port;         ///< On the crossbar.
+    Address local_memory;  ///< Of the SM's first warp slot.
+  };
+  static constexpr Bytes kLocalBytesPerWarp = 1_MiB;
+
+  LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
+                const Crossbar::Params& crossbar, const Place& place, WarpChanged on_change);
+
+  L1Cache& l1() { return l1_; }
+
+  /// Where the executor is to describe the next memory instruction.
+  isa::MemoryAccess& next_access() { return spare_->access; }
+  /// Takes an instruction of the Shared or Global unit that at least one lane executes.
+  void issue(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// When the sub-core's queue has room again.
+  [[nodiscard]] Cycles room_at(unsigned sub_core) const {
+    const Queue& queue = queues_[sub_core];
+    return queue.starts[queue.oldest];
+  }
+
+  void take_reply(Cycles cycle);
+  /// Calls `done` once all stores so far have taken effect, which may be at once.
+  void after_stores(Cycles cycle, std::function<void(Cycles)> done);
+
+ private:
+  /// When each of a sub-core's latest instructions left its queue.
+  struct Queue {
+    std::vector<Cycles> starts;
+    std::size_t oldest = 0;
+  };
+
+  struct StoreWaiter {
+    std::uint64_t stores;
+    std::function<void(Cycles)> done;
+  };
+
+  /// Holds the pipeline for the instruction, and returns when that starts.
+  Cycles enter(Warp& warp, const isa::Instruction& instruction, unsigned passes, Cycles cycle);
+  void access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void place_local(const Warp& warp, isa::MemoryAccess& access) const;
+  void await(Warp& warp, unsigned scoreboard, Cycles earliest_end);
+  void retire_loads(Warp& warp);
+  void fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void end_fence_part(Warp& warp, Cycles cycle);
+
+  Params params_;
+  Cycles l1_latency_;
+  Address local_memory_;
+  WarpChanged on_change_;
+  L1Cache l1_;
+  Cycles free_;
+  Cycles reply_cycle_;
+  std::array<Queue, kSubCores> queues_;
+  Pool<WarpLoad> loads_;
+  WarpLoad* spare_ = &loads_.take();
+  std::deque<StoreWaiter> store_waiters_;
+
+  Counter busy_;
+  Counter shared_accesses_;
+  Counter shared_passes_;
+  Counter requested_bytes_;
+};
+
+}  // namespace weft

@@ -1,0 +1,251 @@
+#include "models/gpu/sm.h"
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void Sm::Params::describe(Schema& schema) {
+  limits.describe(schema);
+  const Range<Cycles> interval{1_cycles, 1024_cycles};
+  const Range<Cycles> latency{0_cycles, 100'000_cycles};
+  schema.number("alu_interval", alu_interval, interval,
+                "Between a sub-core's additions, shifts, comparisons or logic operations");
+  schema.number("multiply_interval", multiply_interval, interval,
+                "Between a sub-core's 32-bit multiplications");
+  schema.number("multiply_wide_interval", multiply_wide_interval, interval,
+                "For which a 64-bit product holds the same pipe");
+  schema.number("uniform_interval", uniform_interval, interval,
+                "Between a sub-core's uniform instructions");
+  schema.number("branch_latency", branch_latency, latency,
+                "What a taken branch adds to its stall count");
+  schema.number("barrier_latency", barrier_latency, latency,
+                "From the last warp's arrival at a barrier until all go on");
+  schema.number("special_latency", special_latency, latency, "To read a special register with S2R");
+  schema.number("constant_latency", constant_latency, latency, "To load a constant with LDC");
+  schema.group("lsu", lsu);
+}
+
+Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
+       const Surroundings& surroundings)
+    : Clocked(name, domain),
+      params_(params),
+      report_latency_(surroundings.report_latency),
+      index_(surroundings.index),
+      lsu_(*this, params.lsu, surroundings.l1, surroundings.crossbar,
+           {static_cast<SourceId>(index_),
+            window_of(surroundings.gpu) + kMaxGpuMemory +
+                LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_},
+           [this](Warp& warp, Cycles cycle) {
+             warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
+           }) {
+  using isa::Unit;
+  units_[index_of(Unit::Alu)] = {Pipe::Alu, params.alu_interval};
+  units_[index_of(Unit::Multiply)] = {Pipe::Multiply, params.multiply_interval};
+  units_[index_of(Unit::MultiplyWide)] = {Pipe::Multiply, params.multiply_wide_interval};
+  units_[index_of(Unit::Half)] = {Pipe::Half, params.multiply_interval};
+  units_[index_of(Unit::Uniform)] = {Pipe::Uniform, params.uniform_interval};
+  for (const Unit unit : {Unit::Control, Unit::Special, Unit::Constant}) {
+    units_[index_of(unit)] = {Pipe::Control, 1_cycles};
+  }
+  units_[index_of(Unit::Shared)] = {Pipe::Memory, 1_cycles};
+  units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
+  for (unsigned slot = params.limits.capacity.warps; slot-- > 0;) {
+    free_slots_.push_back(slot);
+  }
+}
+
+Cycles Sm::advance(Cycles end) {
+  // Nothing new can arrive within the window, so only taking a message changes this.
+  Cycles next_message = std::min(orders.next_arrival(), l1().next_reply());
+  while (true) {
+    Cycles cycle = next_message;
+    for (const SubCore& sub_core : sub_cores_) {
+      cycle = std::min(cycle, sub_core.next_try());
+    }
+    if (cycle >= end) {
+      return cycle;
+    }
+    if (cycle == next_message) {
+      take_messages(cycle);
+      next_message = std::min(orders.next_arrival(), l1().next_reply());
+    }
+    for (SubCore& sub_core : sub_cores_) {
+      if (Warp* warp = sub_core.next_try() <= cycle ? sub_core.pick(cycle) : nullptr) {
+        issue(sub_core, *warp, cycle);
+      }
+    }
+  }
+}
+
+void Sm::take_messages(Cycles cycle) {
+  const bool was_full = l1().is_full();
+  while (l1().next_reply() <= cycle) {
+    lsu_.take_reply(cycle);
+  }
+  if (was_full && !l1().is_full()) {
+    for (SubCore& sub_core : sub_cores_) {
+      sub_core.reopen(Pipe::GlobalMemory, std::max(cycle, sub_core.pipe_free(Pipe::Memory)));
+    }
+  }
+  while (orders.next_arrival() <= cycle) {
+    obey(orders.pop(), cycle);
+  }
+}
+
+void Sm::obey(const SmOrder& order, Cycles cycle) {
+  if (order.kind == SmOrder::kFlush) {
+    lsu_.after_stores(cycle, [this, kernel = order.kernel](Cycles end) {
+      report({SmReport::kFlushed, index_, kernel}, end);
+    });
+    return;
+  }
+  if (order.kind == SmOrder::kFirstBlock) {
+    // Blocks of other kernels that are still here keep their shared memory.
+    shared_array_ =
+        std::max(order.kernel->shared_per_sm, blocks_.in_use() != 0 ? shared_array_ : 0_B);
+    l1().give_to_shared(shared_array_);
+  }
+  start_block(order, cycle);
+}
+
+void Sm::start_block(const SmOrder& order, Cycles cycle) {
+  isa::Grid& grid = *order.kernel->job.grid;
+  const unsigned warp_count = grid.shape().warps_per_block();
+  blocks_run_.add();
+  ResidentBlock& block = blocks_.take();
+  block.stream = grid.start_block(order.block);
+  block.kernel = order.kernel;
+  block.barrier = isa::BlockBarrier{warp_count};
+  block.unfinished_warps = warp_count;
+  block.instructions = 0;
+  block.warps.clear();
+  for (unsigned index = 0; index < warp_count; ++index) {
+    auto* emptiest = std::min_element(sub_cores_.begin(), sub_cores_.end(), [](auto& a, auto& b) {
+      return a.warp_count() < b.warp_count();
+    });
+    Warp& warp = warps_.take();
+    warp = {};
+    warp.next = grid.kernel().instructions().data();
+    warp.block = &block;
+    warp.index_in_block = index;
+    warp.slot = free_slots_.back();
+    free_slots_.pop_back();
+    warp.sub_core = static_cast<unsigned>(emptiest - sub_cores_.begin());
+    warp.last_issue = cycle - 1_cycles;
+    warp.stall_end = cycle;
+    block.warps.push_back(&warp);
+    emptiest->add(warp);
+    schedule(warp);
+  }
+}
+
+void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
+  const isa::Instruction& instruction = *warp.next;
+  const auto [pipe, interval] = timing_of(instruction);
+  stalls_.note_issue(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle);
+  instructions_.add();
+  alu_busy_.add(pipe == Pipe::Alu ? interval : 0_cycles);
+  multiply_busy_.add(pipe == Pipe::Multiply ? interval : 0_cycles);
+  ++warp.block->instructions;
+  sub_core.occupy(pipe, cycle + interval);
+  sub_core.favour(instruction.control.yield ? nullptr : &warp);
+
+  const isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
+  warp.next = step.next;
+  warp.was_at_fence = false;
+  warp.last_issue = cycle;
+  warp.stall_end = cycle + Cycles{std::max<int>(instruction.control.stall, 1)};
+  if (step.next != &instruction + 1) {
+    warp.stall_end += params_.branch_latency;
+  }
+  if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {
+    time_result(warp, instruction, cycle);
+  }
+  if (step.outcome == isa::Outcome::Continues) {
+    schedule(warp);
+  } else {
+    reach_barrier_or_exit(warp, step.outcome, cycle);
+  }
+}
+
+// The compiler's stall counts cover every other unit's latency.
+void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  const isa::ControlBits control = instruction.control;
+  const unsigned raised = 1U << control.write_scoreboard | 1U << control.read_scoreboard;
+  warp.memory_scoreboards = static_cast<std::uint8_t>(instruction.unit == isa::Unit::Global
+                                                          ? warp.memory_scoreboards | raised
+                                                          : warp.memory_scoreboards & ~raised);
+  if (instruction.unit >= isa::Unit::Shared) {
+    lsu_.issue(warp, instruction, cycle);
+    update_memory_pipes(warp.sub_core, cycle);
+    return;
+  }
+  const Cycles latency =
+      instruction.unit == isa::Unit::Special
+          ? params_.special_latency
+          : params_.constant_latency + Cycles{distinct_addresses(lsu_.next_access()) - 1};
+  warp.scoreboards.hold_until(control.write_scoreboard, cycle + latency);
+  warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);
+}
+
+void Sm::update_memory_pipes(unsigned sub_core, Cycles cycle) {
+  const Cycles room = std::max(cycle + 1_cycles, lsu_.room_at(sub_core));
+  sub_cores_[sub_core].occupy(Pipe::Memory, room);
+  sub_cores_[sub_core].occupy(Pipe::GlobalMemory, room);
+  if (l1().is_full()) {
+    for (SubCore& each : sub_cores_) {
+      each.occupy(Pipe::GlobalMemory, Cycles::never());
+    }
+  }
+}
+
+void Sm::reach_barrier_or_exit(Warp& warp, isa::Outcome outcome, Cycles cycle) {
+  const bool exits = outcome == isa::Outcome::Exited;
+  warp.state = exits ? Warp::State::Exited : Warp::State::AtBarrier;
+  if (exits) {
+    sub_cores_[warp.sub_core].remove(warp);
+  } else {
+    schedule(warp);
+  }
+  if (warp.block->barrier.note(outcome)) {
+    for (Warp* other : warp.block->warps) {
+      if (other->state == Warp::State::AtBarrier) {
+        other->state = Warp::State::Running;
+        other->released = cycle + std::max(1_cycles, params_.barrier_latency);
+        schedule(*other);
+      }
+    }
+  }
+  if (exits) {
+    finish_if_done(warp, cycle);
+  }
+}
+
+void Sm::schedule(Warp& warp) {
+  warp.ready = warp.state == Warp::State::Running
+                   ? std::max({warp.stall_end, warp.released,
+                               warp.scoreboards.clear_at(warp.next->control.wait_mask)})
+                   : Cycles::never();
+  sub_cores_[warp.sub_core].update(warp, timing_of(*warp.next).pipe);
+}
+
+// A warp that has exited keeps its registers until its last load has written them.
+void Sm::finish_if_done(Warp& warp, Cycles cycle) {
+  ResidentBlock& block = *warp.block;
+  if (warp.oldest_load != nullptr || --block.unfinished_warps != 0) {
+    return;
+  }
+  for (Warp* finished : block.warps) {
+    free_slots_.push_back(finished->slot);
+    warps_.give_back(*finished);
+  }
+  block.stream.reset();
+  report({SmReport::kBlockFinished, index_, block.kernel, block.instructions}, cycle);
+  blocks_.give_back(block);
+}
+
+void Sm::report(const SmReport& message, Cycles cycle) {
+  reports->receive(cycle + report_latency_, static_cast<SourceId>(index_), message);
+}
+
+}  // namespace weft

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "models/gpu/load_store_unit.h"
+#include "models/gpu/sm_messages.h"
+#include "models/gpu/stall_counters.h"
+#include "models/gpu/sub_core.h"
+
+namespace weft {
+
+/// A streaming multiprocessor: four sub-cores that issue what the control bits allow.
+/// It omits instruction and constant caches, and register-bank conflicts.
+class Sm final : public Clocked {
+ public:
+  struct Params {
+    SmLimits limits;
+    Cycles alu_interval{2};
+    Cycles multiply_interval{2};
+    Cycles multiply_wide_interval{4};
+    Cycles uniform_interval{2};
+    Cycles branch_latency{6};
+    Cycles barrier_latency{15};
+    Cycles special_latency{25};
+    Cycles constant_latency{30};
+    LoadStoreUnit::Params lsu;
+
+    void describe(Schema& schema);
+  };
+
+  struct Surroundings {
+    L1Cache::Params l1;
+    Crossbar::Params crossbar;
+    Cycles report_latency;
+    GpuId gpu{};
+    unsigned index = 0;
+  };
+
+  Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
+     const Surroundings& surroundings);
+
+  Input<SmOrder> orders{*this};
+  Output<SmReport> reports{"reports"};
+  L1Cache& l1() { return lsu_.l1(); }
+
+  [[nodiscard]] std::uint64_t warp_instructions() const { return instructions_.value(); }
+
+ private:
+  struct UnitTiming {
+    Pipe pipe;
+    Cycles interval;
+  };
+
+  Cycles advance(Cycles end) override;
+  void take_messages(Cycles cycle);
+  void obey(const SmOrder& order, Cycles cycle);
+  void start_block(const SmOrder& order, Cycles cycle);
+
+  void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
+  void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void update_memory_pipes(unsigned sub_core, Cycles cycle);
+  void reach_barrier_or_exit(Warp& warp, isa::Outcome outcome, Cycles cycle);
+  /// Works out when the warp can issue next.
+  void schedule(Warp& warp);
+  void finish_if_done(Warp& warp, Cycles cycle);
+  void report(const SmReport& message, Cycles cycle);
+
+  [[nodiscard]] const UnitTiming& timing_of(const isa::Instruction& instruction) const {
+    return units_[index_of(instruction.unit)];
+  }
+
+  std::array<SubCore, kSubCores> sub_cores_;
+  std::array<UnitTiming, isa::kUnits> units_;
+  Params params_;
+  Cycles report_latency_;
+  unsigned index_;
+  LoadStoreUnit lsu_;
+  Pool<Warp> warps_;
+  Pool<ResidentBlock> blocks_;
+  std::vector<unsigned> free_slots_;
+  Bytes shared_array_;  ///< What shared memory has of the L1's array.
+
+  StallCounters stalls_{counters()};
+  Counter instructions_{counters(), {"sm.warp_instructions", "instructions", "Issued"}};
+  Counter blocks_run_{counters(), {"sm.blocks", "blocks", "Started"}};
+  Counter alu_busy_{counters(), {"sm.alu_cycles", "sub-core cycles", "The ALU pipe was held"}};
+  Counter multiply_busy_{counters(),
+                         {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held"}};
+};
+
+}  // namespace weft

@@ -1,0 +1,46 @@
+// What the command processor and the SMs tell each other.
+#pragma once
+
+#include <vector>
+
+#include "models/queue/work.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// A kernel from its launch to its end. It belongs to the command processor.
+struct RunningKernel {
+  // SMs read these two, which never change.
+  KernelJob job;
+  Bytes shared_per_sm;  ///< At full occupancy. The L1 gets the rest of their common array.
+
+  SmResources block_need;
+  std::uint64_t blocks_started = 0;
+  std::uint64_t blocks_finished = 0;
+  std::uint64_t warp_instructions = 0;
+  std::vector<bool> has_used_sm{};
+  unsigned flushes_awaited = 0;
+};
+
+struct SmOrder {
+  enum Kind : std::uint8_t {
+    kFirstBlock,  ///< The kernel's first on this SM, which invalidates the L1.
+    kBlock,
+    kFlush,  ///< Report when all stores so far have taken effect.
+  };
+
+  Kind kind;
+  RunningKernel* kernel;
+  std::uint64_t block = 0;
+};
+
+struct SmReport {
+  enum Kind : std::uint8_t { kBlockFinished, kFlushed };
+
+  Kind kind;
+  unsigned sm;
+  RunningKernel* kernel;
+  std::uint64_t warp_instructions = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/gpu/warp.h"
+#include "sim/core/counter.h"
+
+namespace weft {
+
+/// Gives each cycle in which a resident warp did not issue exactly one reason.
+class StallCounters {
+ public:
+  explicit StallCounters(CounterList& list) : list_(list) {}
+
+  /// Accounts for the time since the warp's last instruction. Of reasons that overlap, the one
+  /// that is listed first below counts.
+  void note_issue(const Warp& warp, Cycles pipe_free, bool is_memory_pipe, Cycles cycle) {
+    const Cycles released = std::max(warp.stall_end, warp.released);
+    const Cycles has_pipe = std::max(warp.ready, pipe_free);
+    const bool waits_for_memory = (warp.next->control.wait_mask & warp.memory_scoreboards) != 0;
+    fixed_.add(warp.stall_end - warp.last_issue - 1_cycles);
+    (warp.was_at_fence ? fence_ : barrier_).add(released - warp.stall_end);
+    (waits_for_memory ? memory_ : short_).add(warp.ready - released);
+    (is_memory_pipe ? memory_queue_ : pipe_).add(has_pipe - warp.ready);
+    not_selected_.add(cycle - has_pipe);
+  }
+
+ private:
+  CounterList& list_;
+  Counter fixed_{list_, {"stall.fixed", "warp cycles", "The compiler's stall count, or a branch"}};
+  Counter barrier_{list_, {"stall.barrier", "warp cycles", "At the block's barrier"}};
+  Counter fence_{list_, {"stall.fence", "warp cycles", "At a fence"}};
+  Counter memory_{list_, {"stall.memory", "warp cycles", "For a global or local access"}};
+  Counter short_{list_, {"stall.short", "warp cycles", "For shared memory, a constant or S2R"}};
+  Counter pipe_{list_, {"stall.pipe", "warp cycles", "For a busy arithmetic pipe"}};
+  Counter memory_queue_{list_,
+                        {"stall.memory_queue", "warp cycles", "For room in the memory pipeline"}};
+  Counter not_selected_{list_, {"stall.not_selected", "warp cycles", "Another warp issued"}};
+};
+
+}  // namespace weft

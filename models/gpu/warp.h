@@ -1,0 +1,90 @@
+// What an SM keeps about each resident warp and block. None of it is data: only times.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/memory/l1_cache.h"
+#include "sim/isa/grid.h"
+
+namespace weft {
+
+/// A warp's six dependence counters. An instruction raises one, and later ones wait until it is
+/// clear.
+class Scoreboards {
+ public:
+  /// Holds a scoreboard, or kNoScoreboard, until a known cycle.
+  void hold_until(unsigned board, Cycles cycle) {
+    clear_at_[board] = std::max(clear_at_[board], cycle);
+  }
+  /// Holds it until `release`, for a reply whose time is not known yet.
+  void hold(unsigned board) { ++holds_[board]; }
+  void release(unsigned board, Cycles cycle) {
+    --holds_[board];
+    hold_until(board, cycle);
+  }
+
+  /// When all in the mask are clear, or never if that is not known yet.
+  [[nodiscard]] Cycles clear_at(unsigned mask) const {
+    Cycles latest;
+    isa::for_each_bit(mask, [&](unsigned board) {
+      latest = std::max(latest, holds_[board] != 0 ? Cycles::never() : clear_at_[board]);
+    });
+    return latest;
+  }
+
+ private:
+  // One spare entry takes kNoScoreboard, which saves every caller a test.
+  std::array<Cycles, isa::kNoScoreboard + 1> clear_at_{};
+  std::array<unsigned, isa::kNoScoreboard + 1> holds_{};
+};
+
+struct Warp;
+struct RunningKernel;
+
+struct ResidentBlock {
+  std::unique_ptr<isa::BlockStream> stream;
+  RunningKernel* kernel = nullptr;
+  std::vector<Warp*> warps;
+  isa::BlockBarrier barrier;
+  unsigned unfinished_warps = 0;
+  std::uint64_t instructions = 0;
+};
+
+/// A global or local load. Those of one warp complete in order.
+struct WarpLoad : PendingLoad {
+  Warp* warp = nullptr;
+  WarpLoad* younger = nullptr;
+  unsigned scoreboard = 0;
+  Cycles earliest_end;
+};
+
+struct Warp {
+  enum class State : std::uint8_t { Running, AtBarrier, AtFence, Exited };
+
+  const isa::Instruction* next = nullptr;
+  ResidentBlock* block = nullptr;
+  unsigned index_in_block = 0;
+  unsigned slot = 0;  ///< Among its SM's warps, which places its local memory.
+  unsigned sub_core = 0;
+  unsigned rank = 0;  ///< Among its sub-core's warps, by age.
+  State state = State::Running;
+  std::uint8_t memory_scoreboards = 0;  ///< Those that global or local accesses raised last.
+  bool was_at_fence = false;
+
+  // When each condition for its next instruction is met.
+  Cycles last_issue;
+  Cycles stall_end;
+  Cycles released;  ///< From a barrier or a fence.
+  Cycles ready;     ///< All of the above, and its scoreboards.
+  Scoreboards scoreboards;
+
+  /// At a fence: how many of "its loads" and "the SM's stores" are unfinished, and the cost after.
+  unsigned fence_parts = 0;
+  Cycles fence_latency;
+
+  WarpLoad* oldest_load = nullptr;
+  WarpLoad* youngest_load = nullptr;
+};
+
+}  // namespace weft

@@ -1,0 +1,138 @@
+#include "models/host/host.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "sim/core/overloaded.h"
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void Host::Params::describe(Schema& schema) {
+  const Range<Time> time{0_ns, 1000_ms};
+  const Range<Bandwidth> rate{1_MBps, 1'000'000_GBps};
+  schema.number("launch_call", launch_call, time, "The host's time in a kernel launch");
+  schema.number("copy_call", copy_call, time, "The host's time in submitting a copy");
+  schema.number("event_call", event_call, time,
+                "The host's time in recording or waiting on an event");
+  schema.number("other_call", other_call, time, "The host's time in any other call");
+  schema.number("submit_latency", submit_latency, time,
+                "From the end of a call until its command is in the queue");
+  schema.number("wake_latency", wake_latency, time,
+                "From the end of a command until a waiting host goes on");
+  schema.number("pageable_up", pageable_up, rate, "Copying pageable memory into staging buffers");
+  schema.number("pageable_down", pageable_down, rate, "Copying staging buffers to pageable memory");
+  schema.number("inline_copy", inline_copy, {0_B, 1_GiB},
+                "The largest pageable upload that is staged within its call, without waiting");
+  schema.group("memory", memory);
+}
+
+Host::Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track)
+    : Component(name),
+      params_(params),
+      moves_data_(options.moves_data),
+      max_time_(options.max_time),
+      track_(std::move(track)),
+      memory_("memory", params.memory, options.moves_data),
+      pageable_up_(*this, params.pageable_up),
+      pageable_down_(*this, params.pageable_down) {}
+
+void Host::perform(const Call& call) {
+  std::visit(Overloaded{[&](const call::Submit& command) { submit(command); },
+                        [&](const call::CreateQueue& create) {
+                          spend(params_.other_call, "create queue");
+                          queues->create_queue(create.gpu);
+                        },
+                        [&](const call::Synchronize& wait) {
+                          spend(params_.other_call, "synchronize");
+                          wait_for(wait.until);
+                        },
+                        [&](const call::BeginRun&) {
+                          run_start_ = now();
+                          deadline_ = now() + max_time_;
+                          busy_ = {};
+                        },
+                        [&](const auto&) { spend(params_.other_call, "call"); }},
+             call);
+}
+
+void Host::submit(const call::Submit& submit) {
+  std::visit(Overloaded{[&](const LaunchCommand&) { spend(params_.launch_call, "launch"); },
+                        [&](const CopyCommand&) { spend(params_.copy_call, "copy"); },
+                        [&](const RecordCommand&) { spend(params_.event_call, "record event"); },
+                        [&](const WaitCommand&) { spend(params_.event_call, "wait on event"); }},
+             submit.command);
+  if (const auto* copy = std::get_if<CopyCommand>(&submit.command);
+      copy != nullptr && copy->pageable) {
+    submit_pageable(submit.queue, *copy);
+  } else {
+    queues->submit(submit.queue, {submit.command}, params_.submit_latency);
+  }
+}
+
+void Host::submit_pageable(StreamId queue, CopyCommand copy) {
+  if (!owner_of(copy.to) || copy.size > params_.inline_copy) {
+    wait_for(queues->submit(queue, {copy}, params_.submit_latency));
+    return;
+  }
+  const auto staged = std::make_shared<std::vector<std::byte>>(copy.size.count());
+  if (moves_data_) {
+    std::memcpy(staged->data(), copy.from.host_pointer(), staged->size());
+  }
+  spend(copy.size / params_.pageable_up, "stage");
+  copy.from = Address::of(staged->data());
+  copy.pageable = false;
+  queues->submit(queue, {copy, staged}, params_.submit_latency);
+}
+
+void Host::spend(Time duration, std::string_view what) {
+  // Even a free call takes a picosecond, so that the first one elaborates the model.
+  duration = std::max(duration, 1_ps);
+  track_.add(what, {now(), now() + duration});
+  busy_ += duration;
+  Simulation::current().run_for(duration);
+  check_time_limit();
+}
+
+void Host::wait_for(QueuePosition position) {
+  awaited_end_.reset();
+  queues->notify_at(position, [this](Time end) {
+    awaited_end_ = end;
+    if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
+      Simulation::pause();
+    }
+  });
+  Simulation& simulation = Simulation::current();
+  if (!awaited_end_) {
+    simulation.run_until_paused(deadline_);
+  }
+  if (!awaited_end_ && !Simulation::has_work()) {
+    throw LimitError(fmt::format("deadlock: the host waits for queue {}, but nothing is running",
+                                 index_of(position.queue)));
+  }
+  const Time resume = awaited_end_ ? *awaited_end_ + params_.wake_latency : deadline_ + 1_ps;
+  simulation.run_for(std::max(Time{}, resume - now()));
+  check_time_limit();
+}
+
+void Host::check_time_limit() const {
+  if (now() > deadline_) {
+    throw LimitError(fmt::format("the run has not ended after --max-time, {} of simulated time",
+                                 brief(max_time_)));
+  }
+}
+
+// The host is blocked in the call meanwhile, so nobody can see the bytes move early.
+void Host::Memcpy::run(CopyJob job) {
+  if (host_.moves_data_) {
+    std::memcpy(job.to.host_pointer(), job.from.host_pointer(), job.size.count());
+  }
+  const Time start = std::max(now(), host_.memcpy_free_);
+  host_.memcpy_free_ = start + job.size / rate_;
+  host_.busy_ += host_.memcpy_free_ - start;
+  host_.track_.add("stage", {start, host_.memcpy_free_});
+  job.done(host_.memcpy_free_);
+}
+
+}  // namespace weft

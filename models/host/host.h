@@ -1,0 +1,76 @@
+#pragma once
+
+#include "models/base/track.h"
+#include "models/host/host_memory.h"
+#include "models/queue/command_queues.h"
+
+namespace weft {
+
+/// The thread that runs the host program, and the driver under it.
+///
+/// The program runs outside SystemC and costs no time. Each of its API calls runs the simulation
+/// for as long as that call takes.
+class Host final : public Component {
+ public:
+  struct Params {
+    Time launch_call = 3500_ns;
+    Time copy_call = 2500_ns;
+    Time event_call = 1_us;
+    Time other_call = 300_ns;
+    Time submit_latency = 2_us;
+    Time wake_latency = 2_us;
+    Bandwidth pageable_up = 10_GBps;
+    Bandwidth pageable_down = 12_GBps;
+    Bytes inline_copy = 64_KiB;
+    HostMemory::Params memory;
+
+    void describe(Schema& schema);
+  };
+
+  Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track);
+
+  sc_core::sc_port<QueueAccess> queues{"queues"};
+  HostMemory& memory() { return memory_; }
+  /// The processor's own copies, into and out of staging buffers.
+  CopyRunner& pageable_up() { return pageable_up_; }
+  CopyRunner& pageable_down() { return pageable_down_; }
+
+  /// Throws whatever the model throws, and LimitError at the time limit.
+  void perform(const Call& call);
+
+  [[nodiscard]] Time run_start() const { return run_start_; }
+  /// The time spent in calls since the run began, without waits.
+  [[nodiscard]] Time busy() const { return busy_; }
+
+ private:
+  class Memcpy final : public CopyRunner {
+   public:
+    Memcpy(Host& host, Bandwidth rate) : host_(host), rate_(rate) {}
+    void run(CopyJob job) override;
+
+   private:
+    Host& host_;
+    Bandwidth rate_;
+  };
+
+  void submit(const call::Submit& submit);
+  void submit_pageable(StreamId queue, CopyCommand copy);
+  void spend(Time duration, std::string_view what);
+  void wait_for(QueuePosition position);
+  void check_time_limit() const;
+
+  Params params_;
+  bool moves_data_;
+  Time max_time_;
+  Track track_;
+  HostMemory memory_;
+  Memcpy pageable_up_;
+  Memcpy pageable_down_;
+  Time memcpy_free_;
+  Time run_start_;
+  Time deadline_ = Time::never();
+  Time busy_;
+  std::optional<Time> awaited_end_;
+};
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+// Where GPUs, links, switches and the host meet: TLM-2.0 sockets with the base protocol.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <tlm>
+
+#include "models/base/component.h"
+
+namespace weft {
+
+using Payload = tlm::tlm_generic_payload;
+
+inline std::span<std::byte> bytes_of(Payload& payload) {
+  return {reinterpret_cast<std::byte*>(payload.get_data_ptr()), payload.get_data_length()};
+}
+
+/// The half of a transaction that a payload is on.
+enum class Leg { Request, Response };
+
+/// A pair of sockets, since either end of a connection may start transactions.
+///
+/// It accepts each phase at once, and hands the payload to its owner with the annotated delay. The
+/// owner must not let the payload take effect until that delay has passed.
+class FabricPort final : private tlm::tlm_fw_transport_if<>, private tlm::tlm_bw_transport_if<> {
+ public:
+  using Handler = std::function<void(Payload&, Leg, Time delay)>;
+  static constexpr unsigned kBusBits = 32;
+
+  /// The sockets belong to the module that is under construction.
+  FabricPort(const std::string& name, Handler on_payload);
+
+  tlm::tlm_initiator_socket<kBusBits, tlm::tlm_base_protocol_types, 1,
+                            sc_core::SC_ZERO_OR_MORE_BOUND>
+      initiator;
+  tlm::tlm_target_socket<kBusBits, tlm::tlm_base_protocol_types, 1, sc_core::SC_ZERO_OR_MORE_BOUND>
+      target;
+
+  void connect(FabricPort& other);
+  void send(Payload& payload, Leg leg, Time delay = {});
+  /// Sends the response to a request that has been served.
+  void answer(Payload& payload, Time delay = {});
+
+ private:
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  // Blocking, direct and debug access would bypass the timing, so they are refused.
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*access*/) override { return false; }
+  unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+
+  Handler on_payload_;
+};
+
+}  // namespace weft

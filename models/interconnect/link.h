@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+
+#include "models/base/track.h"
+#include "models/interconnect/fabric_port.h"
+
+namespace weft {
+
+class Schema;
+
+/// A full-duplex link. Each direction carries one end's requests and the other's responses, first
+/// come, first served. It omits flow-control credits, retries and power states.
+class Link final : public Component {
+ public:
+  struct Params {
+    Bandwidth rate = 15'754_MBps;
+    Time latency = 400_ns;
+    Bytes payload = 128_B;
+    Bytes overhead = 24_B;
+
+    void describe(Schema& schema);
+  };
+
+  /// `spans` may be null.
+  Link(const ModuleName& name, const Params& params, const std::array<std::string, 2>& end_names,
+       std::vector<Span>* spans);
+
+  std::array<FabricPort, 2> ends;
+
+  /// What has left each end since the last `reset_records`.
+  [[nodiscard]] std::array<LinkRecord, 2> records() const {
+    return {wires_[0].record, wires_[1].record};
+  }
+  void reset_records();
+
+ private:
+  struct Wire {
+    LinkRecord record;
+    Track track;
+    Time free{};
+  };
+
+  FabricPort::Handler entry_at(std::size_t end);
+  /// Puts the payload on the wire, and returns when its last byte has left.
+  Time occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const;
+
+  Params params_;
+  std::array<Wire, 2> wires_;
+};
+
+}  // namespace weft

@@ -1,0 +1,91 @@
+#include "models/memory/coalescer.h"
+
+#include <algorithm>
+
+namespace weft {
+namespace {
+
+constexpr unsigned kBanks = 32;
+constexpr unsigned kBankBytes = 4;
+
+/// The passes for lanes that are served together. An access wider than a word takes a group of
+/// neighbouring banks, so the groups conflict as banks do.
+unsigned group_passes(const isa::MemoryAccess& access, isa::LaneMask lanes) {
+  const auto item_shift =
+      static_cast<unsigned>(std::countr_zero(std::max<unsigned>(access.bytes, kBankBytes)));
+  const unsigned group_mask = (kBanks * kBankBytes >> item_shift) - 1;
+  // Most accesses have no conflict: each group is wanted for one item only. Any lane's item may
+  // stand for its group, so two loops without branches settle that.
+  std::array<std::uint32_t, kBanks> wanted;
+  const auto item_of = [&](unsigned lane) {
+    return static_cast<std::uint32_t>(access.addresses[lane]) >> item_shift;
+  };
+  isa::for_each_lane(lanes,
+                     [&](unsigned lane) { wanted[item_of(lane) & group_mask] = item_of(lane); });
+  std::uint32_t differences = 0;
+  isa::for_each_lane(lanes, [&](unsigned lane) {
+    differences |= wanted[item_of(lane) & group_mask] ^ item_of(lane);
+  });
+  if (differences == 0) {
+    return 1;
+  }
+  std::array<std::array<std::uint32_t, isa::kWarpSize>, kBanks> items;
+  std::array<std::uint8_t, kBanks> counts{};
+  isa::for_each_lane(lanes, [&](unsigned lane) {
+    const std::uint32_t item = item_of(lane);
+    auto& known = items[item & group_mask];
+    std::uint8_t& count = counts[item & group_mask];
+    if (std::find(known.begin(), known.begin() + count, item) == known.begin() + count) {
+      known[count++] = item;
+    }
+  });
+  return *std::max_element(counts.begin(), counts.end());
+}
+
+}  // namespace
+
+std::span<const LineAccess> coalesce(const isa::MemoryAccess& access, LineAccesses& buffer) {
+  LineAccess* end = buffer.data();
+  LineAccess* current = nullptr;
+  isa::for_each_bit(access.lanes, [&](unsigned lane) {
+    const std::uint64_t offset = access.addresses[lane] % kLineBytes;
+    const Address line{access.addresses[lane] - offset};
+    if (current == nullptr || current->line != line) {
+      current = std::find_if(buffer.data(), end, [&](auto& known) { return known.line == line; });
+      if (current == end) {
+        *end++ = {line, 0, 0};
+      }
+    }
+    current->lanes |= 1U << lane;
+    current->sectors |= static_cast<SectorMask>(1U << (offset / kSectorBytes));
+  });
+  return {buffer.data(), end};
+}
+
+unsigned bank_passes(const isa::MemoryAccess& access) {
+  // A pass moves 128 bytes: a whole warp's words, or half or a quarter of a warp's wider items.
+  const unsigned together = kBanks * kBankBytes / std::max<unsigned>(access.bytes, kBankBytes);
+  const isa::LaneMask group = isa::kAllLanes >> (isa::kWarpSize - together);
+  unsigned passes = 0;
+  for (unsigned first = 0; first < isa::kWarpSize; first += together) {
+    if (const isa::LaneMask lanes = access.lanes & group << first; lanes != 0) {
+      passes += group_passes(access, lanes);
+    }
+  }
+  return passes;
+}
+
+unsigned distinct_addresses(const isa::MemoryAccess& access) {
+  unsigned count = 0;
+  for (isa::LaneMask left = access.lanes; left != 0; ++count) {
+    const std::uint64_t address = access.addresses[static_cast<unsigned>(std::countr_zero(left))];
+    isa::LaneMask same = 0;
+    for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
+      same |= access.addresses[lane] == address ? 1U << lane : 0;
+    }
+    left &= ~same;
+  }
+  return count;
+}
+
+}  // namespace weft

@@ -1,0 +1,205 @@
+#include "models/memory/l1_cache.h"
+
+#include <cstring>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+namespace {
+
+isa::LaneMask lanes_in(SectorMask sectors, const LineAccess& part,
+                       const isa::MemoryAccess& access) {
+  if (sectors == part.sectors) {
+    return part.lanes;
+  }
+  isa::LaneMask lanes = 0;
+  isa::for_each_bit(part.lanes, [&](unsigned lane) {
+    lanes |= (unsigned{sectors} >> (access.addresses[lane] % kLineBytes / kSectorBytes) & 1)
+             << lane;
+  });
+  return lanes;
+}
+
+void deliver(const isa::MemoryAccess& access, isa::LaneMask lanes, const LineData& line) {
+  if (access.data != nullptr) {
+    access.load(lanes, [&](unsigned lane) { return &line[access.addresses[lane] % kLineBytes]; });
+  }
+}
+
+}  // namespace
+
+void L1Cache::Params::describe(Schema& schema) {
+  schema.number("size", size, {128_B, 16_MiB},
+                "The array that the L1 and shared memory split between them");
+  schema.number("ways", ways, {1, 1024}, "Lines of 128 bytes in a set");
+  schema.number("latency", latency, {1_cycles, 100'000_cycles},
+                "From a load that hits to the instruction that uses it");
+  schema.number("requests", requests, {1, 65536},
+                "Requests to the L2 that may be outstanding before memory instructions stall");
+}
+
+L1Cache::L1Cache(Clocked& owner, const Params& params, const Crossbar::Params& crossbar,
+                 SourceId port, LoadArrived on_arrival)
+    : replies(owner),
+      params_(params),
+      port_(port),
+      on_arrival_(std::move(on_arrival)),
+      way_in_(kSectorBytes / crossbar.read_width),
+      way_out_(kSectorBytes / crossbar.write_width),
+      load_sectors_(owner.counters(), {"l1.load_sectors", "sectors", "Asked for by loads"}),
+      fetched_sectors_(owner.counters(), {"l1.fetched_sectors", "sectors", "Fetched from the L2"}),
+      store_sectors_(owner.counters(), {"l1.store_sectors", "sectors", "Written through"}) {
+  give_to_shared(0_B);
+}
+
+void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
+  load_sectors_.add(count_of(part.sectors));
+  const CacheTags::Slot slot = claim(part.line);
+  Line& line = lines_[slot];
+  if (const auto hits = static_cast<SectorMask>(part.sectors & line.valid); hits != 0) {
+    deliver(load.access, lanes_in(hits, part, load.access), data_[slot]);
+  }
+  const auto filled_by = [&](SectorMask among, const Request* fill) {
+    unsigned sectors = 0;
+    isa::for_each_bit(among, [&](unsigned i) { sectors |= line.fills[i] == fill ? 1U << i : 0; });
+    return static_cast<SectorMask>(sectors);
+  };
+  auto awaited = static_cast<SectorMask>(part.sectors & ~line.valid);
+  if (const SectorMask missing = filled_by(awaited, nullptr); missing != 0) {
+    Request& fill = fetch(part.line, missing, load, when);
+    fill.slot = slot;
+    isa::for_each_bit(missing, [&](unsigned sector) { line.fills[sector] = &fill; });
+  }
+  while (awaited != 0) {
+    Request* fill = line.fills[static_cast<unsigned>(std::countr_zero(awaited))];
+    const SectorMask sectors = filled_by(awaited, fill);
+    fill->waiters.push_back({&load, lanes_in(sectors, part, load.access)});
+    ++load.fills_awaited;
+    awaited ^= sectors;
+  }
+}
+
+void L1Cache::load_past(const LineAccess& part, PendingLoad& load, Cycles when) {
+  load_sectors_.add(count_of(part.sectors));
+  fetch(part.line, part.sectors, load, when).waiters.push_back({&load, part.lanes});
+  ++load.fills_awaited;
+}
+
+void L1Cache::store(const LineAccess& part, const isa::MemoryAccess& access, bool allocate,
+                    Cycles when) {
+  store_sectors_.add(count_of(part.sectors));
+  Request& request = new_request(part.line, part.sectors, access);
+  request.is_write = true;
+  request.written = {};
+  const auto offset_of = [&](unsigned lane) {
+    return static_cast<unsigned>(access.addresses[lane] % kLineBytes);
+  };
+  isa::for_each_bit(part.lanes,
+                    [&](unsigned lane) { request.written.add(offset_of(lane), access.bytes); });
+  if (request.moves_data) {
+    access.store(part.lanes, [&](unsigned lane) { return &request.data[offset_of(lane)]; });
+  }
+
+  std::optional<CacheTags::Slot> slot;
+  if (allocate) {
+    slot = claim(part.line);
+    lines_[*slot].valid |= request.written.whole_sectors();
+  } else if (!is_empty_) {
+    slot = tags_.find(line_number(part.line));
+  }
+  if (slot) {
+    request.written.copy(request.data.data(), data_[*slot].data());
+    isa::for_each_bit(part.sectors, [&](unsigned i) { lines_[*slot].fills[i] = nullptr; });
+  }
+
+  request.store_number = stores_sent();
+  store_is_done_.push_back(false);
+  requests->receive(way_out_.take(when, count_of(part.sectors)), port_, &request);
+}
+
+void L1Cache::invalidate() { is_empty_ = true; }
+
+void L1Cache::give_to_shared(Bytes shared) {
+  const Bytes own = params_.size - std::min(params_.size, shared);
+  sets_ = std::max(1U, static_cast<unsigned>(own.count() / kLineBytes / params_.ways));
+  invalidate();
+}
+
+void L1Cache::take_reply() {
+  const Cycles when = next_reply();
+  auto& request = static_cast<Request&>(*replies.pop());
+  way_in_.take(when, request.is_write ? 0 : count_of(request.sectors));
+  if (request.is_write) {
+    finish_store(request);
+  } else {
+    finish_load(request);
+  }
+  outstanding_.give_back(request);
+}
+
+CacheTags::Slot L1Cache::claim(Address line) {
+  if (std::exchange(is_empty_, false)) {
+    tags_.reset(sets_, params_.ways);
+    // They never shrink, since a fill on its way may name any slot.
+    lines_.resize(std::max(lines_.size(), tags_.slots()));
+    data_.resize(lines_.size());
+  }
+  const auto [slot, hit] = tags_.use(line_number(line));
+  if (!hit) {
+    lines_[slot] = {};
+  }
+  return slot;
+}
+
+L1Cache::Request& L1Cache::new_request(Address line, SectorMask sectors,
+                                       const isa::MemoryAccess& access) {
+  Request& request = outstanding_.take();
+  request.line = line;
+  request.requester = port_;
+  request.sectors = sectors;
+  request.is_write = false;
+  request.moves_data = access.data != nullptr;
+  request.slot = 0;
+  return request;
+}
+
+L1Cache::Request& L1Cache::fetch(Address line, SectorMask sectors, const PendingLoad& load,
+                                 Cycles when) {
+  fetched_sectors_.add(count_of(sectors));
+  Request& request = new_request(line, sectors, load.access);
+  // It queues behind earlier stores, which keeps the SM's accesses to one address in order.
+  requests->receive(way_out_.take(when, 0), port_, &request);
+  return request;
+}
+
+// A slot from before an invalidation is harmless to fill: it is cleared before its next use.
+void L1Cache::finish_load(Request& request) {
+  if (request.slot < lines_.size()) {
+    Line& line = lines_[request.slot];
+    isa::for_each_bit(request.sectors, [&](unsigned sector) {
+      if (line.fills[sector] == &request) {
+        const std::size_t offset = std::size_t{sector} * kSectorBytes;
+        std::memcpy(&data_[request.slot][offset], &request.data[offset], kSectorBytes);
+        line.fills[sector] = nullptr;
+        line.valid |= static_cast<SectorMask>(1U << sector);
+      }
+    });
+  }
+  for (const Waiter& waiter : request.waiters) {
+    deliver(waiter.load->access, waiter.lanes, request.data);
+    if (--waiter.load->fills_awaited == 0) {
+      on_arrival_(*waiter.load);
+    }
+  }
+  request.waiters.clear();
+}
+
+void L1Cache::finish_store(const Request& request) {
+  store_is_done_[request.store_number - stores_done_] = true;
+  while (!store_is_done_.empty() && store_is_done_.front()) {
+    store_is_done_.pop_front();
+    ++stores_done_;
+  }
+}
+
+}  // namespace weft

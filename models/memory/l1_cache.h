@@ -1,0 +1,109 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "models/base/throttle.h"
+#include "models/memory/cache_tags.h"
+#include "models/memory/coalescer.h"
+#include "models/memory/crossbar.h"
+#include "sim/core/pool.h"
+
+namespace weft {
+
+/// A load instruction whose bytes are still on their way.
+struct PendingLoad {
+  isa::MemoryAccess access;
+  unsigned fills_awaited = 0;
+};
+
+/// An SM's data cache. It keeps its own copy of the bytes, and nothing keeps that copy fresh.
+///
+/// Stores write through. A sector that is on its way is joined by later loads, unless a store to it
+/// or an invalidation came in between: then it serves the loads that asked for it, and is dropped.
+class L1Cache {
+ public:
+  struct Params {
+    Bytes size = 128_KiB;
+    unsigned ways = 8;
+    Cycles latency{34};
+    unsigned requests = 256;
+
+    void describe(Schema& schema);
+  };
+
+  /// Told when the last fill of a load has arrived.
+  using LoadArrived = std::function<void(PendingLoad&)>;
+
+  /// Its ports belong to `owner`, which must be under construction.
+  L1Cache(Clocked& owner, const Params& params, const Crossbar::Params& crossbar, SourceId port,
+          LoadArrived on_arrival);
+
+  Output<MemoryRequest*> requests{"requests"};
+  Input<MemoryRequest*> replies;
+
+  /// Serves what it can at once, and raises `load.fills_awaited` for the rest.
+  void load(const LineAccess& part, PendingLoad& load, Cycles when);
+  /// The same without looking in the cache, or leaving anything in it.
+  void load_past(const LineAccess& part, PendingLoad& load, Cycles when);
+  /// With `allocate`, whole sectors stay in the cache even if they were not in it.
+  void store(const LineAccess& part, const isa::MemoryAccess& access, bool allocate, Cycles when);
+  void invalidate();
+  /// Invalidates, and leaves this much of the array to shared memory.
+  void give_to_shared(Bytes shared);
+
+  /// When the next reply has got through the SM's port, or never.
+  [[nodiscard]] Cycles next_reply() const {
+    return std::max(replies.next_arrival(), way_in_.next_free());
+  }
+  void take_reply();
+
+  /// Whether it can take no further instruction until a reply comes.
+  [[nodiscard]] bool is_full() const { return outstanding_.in_use() >= params_.requests; }
+  /// Stores are numbered as they are sent. All below `stores_done` have taken effect.
+  [[nodiscard]] std::uint64_t stores_sent() const { return stores_done_ + store_is_done_.size(); }
+  [[nodiscard]] std::uint64_t stores_done() const { return stores_done_; }
+
+ private:
+  struct Waiter {
+    PendingLoad* load;
+    isa::LaneMask lanes;
+  };
+
+  struct Request : MemoryRequest {
+    std::vector<Waiter> waiters;
+    CacheTags::Slot slot = 0;
+    std::uint64_t store_number = 0;
+  };
+
+  struct Line {
+    SectorMask valid = 0;
+    std::array<Request*, kSectorsPerLine> fills{};  ///< What may be joined, and will be kept.
+  };
+
+  CacheTags::Slot claim(Address line);
+  Request& new_request(Address line, SectorMask sectors, const isa::MemoryAccess& access);
+  Request& fetch(Address line, SectorMask sectors, const PendingLoad& load, Cycles when);
+  void finish_load(Request& request);
+  void finish_store(const Request& request);
+
+  Params params_;
+  SourceId port_;
+  LoadArrived on_arrival_;
+  Throttle way_in_;
+  Throttle way_out_;
+  unsigned sets_ = 1;
+  bool is_empty_ = true;  ///< While it is, the tags are not in use, and may have any shape.
+  CacheTags tags_;
+  std::vector<Line> lines_;
+  std::vector<LineData> data_;
+  Pool<Request> outstanding_;
+  std::deque<bool> store_is_done_;
+  std::uint64_t stores_done_ = 0;
+
+  Counter load_sectors_;
+  Counter fetched_sectors_;
+  Counter store_sectors_;
+};
+
+}  // namespace weft

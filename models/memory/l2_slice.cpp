@@ -1,0 +1,148 @@
+#include "models/memory/l2_slice.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void L2Slice::Params::describe(Schema& schema) {
+  schema.number("size", size, {128_B, 4_GiB}, "All slices together, rounded down to whole sets");
+  schema.number("slices", slices, {1, 1024}, "Slices, over which lines are spread by a hash");
+  schema.number("ways", ways, {1, 1024}, "Lines of 128 bytes in a set");
+  schema.number("latency", latency, {0_cycles, 100'000_cycles},
+                "What a slice adds to a load, beside the L1 and the crossbar");
+  schema.number("width", width, {0.5, 4096}, "Bytes a cycle that one slice reads or writes");
+  schema.number("dram_accesses", dram_accesses, {1, 65536},
+                "DRAM accesses that one slice can have outstanding before it stalls");
+}
+
+void L2Slice::Params::validate() const {
+  if (sets() == 0) {
+    throw SettingError("size", fmt::format("{} is less than one set a slice; use at least {}",
+                                           exact(size), exact(Bytes{kLineBytes} * ways * slices)));
+  }
+}
+
+unsigned L2Slice::Params::sets() const {
+  return static_cast<unsigned>(size.count() / kLineBytes / ways / slices);
+}
+
+L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const Params& params,
+                 const DramChannel::Params& dram, SparseStore& store, SourceId id)
+    : Clocked(name, domain),
+      params_(params),
+      store_(store),
+      id_(id),
+      way_to_dram_(dram.way_there(domain.clock())),
+      slice_mapping_(params.slices),
+      channel_mapping_(dram.channels),
+      port_(kSectorBytes / params.width) {}
+
+Cycles L2Slice::advance(Cycles end) {
+  if (lines_.empty()) {  // Only now, so that an idle GPU takes no memory.
+    tags_.reset(params_.sets(), params_.ways);
+    lines_.resize(tags_.slots());
+  }
+  while (true) {
+    const Cycles from_dram = dram_replies.next_arrival();
+    const Cycles next_request =
+        transfers_.in_use() >= params_.dram_accesses
+            ? Cycles::never()
+            : std::max({requests.next_arrival(), port_.next_free(), cycle_});
+    const Cycles next = std::min(from_dram, next_request);
+    if (next >= end) {
+      return next;
+    }
+    cycle_ = next;
+    if (from_dram == next) {
+      finish_transfer(static_cast<Transfer&>(*dram_replies.pop()));
+    } else {
+      serve(*requests.pop());
+    }
+  }
+}
+
+void L2Slice::serve(MemoryRequest& request) {
+  port_.take(cycle_, count_of(request.sectors));
+  const auto [slot, hit] = tags_.use(slice_mapping_.place_of(line_number(request.line)).row);
+  if (!hit) {
+    evict(std::exchange(lines_[slot], Line{request.line, nullptr, {}}));
+  }
+  if (request.is_write) {
+    write(request, lines_[slot]);
+  } else {
+    read(request, slot);
+  }
+}
+
+void L2Slice::read(MemoryRequest& request, CacheTags::Slot slot) {
+  Line& line = lines_[slot];
+  read_sectors_.add(count_of(request.sectors));
+  if (request.moves_data) {
+    std::memcpy(request.data.data(), store_.at(request.line), kLineBytes);
+  }
+  if (const auto missing = static_cast<SectorMask>(request.sectors & ~line.present); missing != 0) {
+    read_misses_.add(count_of(missing));
+    line.fill = &start_transfer(request.line, missing, false);
+    line.fill->slot = slot;
+    line.present |= missing;
+    line.on_the_way |= missing;
+  }
+  if ((request.sectors & line.on_the_way) == 0) {
+    reply(request);
+    return;
+  }
+  Transfer& fill = *line.fill;
+  (fill.first_waiter == nullptr ? fill.first_waiter : fill.last_waiter->next_waiter) = &request;
+  fill.last_waiter = &request;
+  request.next_waiter = nullptr;
+}
+
+void L2Slice::write(MemoryRequest& request, Line& line) {
+  written_sectors_.add(count_of(request.sectors));
+  if (request.moves_data) {
+    request.written.copy(request.data.data(), store_.at(request.line));
+  }
+  // Nothing is fetched for a write: partial writes often add up to whole sectors.
+  line.dirty.add(request.written);
+  line.present |= line.dirty.whole_sectors();
+  reply(request);
+}
+
+void L2Slice::evict(const Line& line) {
+  const SectorMask dirty = line.dirty.touched_sectors();
+  if (const auto incomplete = static_cast<SectorMask>(dirty & ~line.present); incomplete != 0) {
+    start_transfer(line.address, incomplete, false);
+  }
+  if (dirty != 0) {
+    start_transfer(line.address, dirty, true);
+  }
+}
+
+L2Slice::Transfer& L2Slice::start_transfer(Address line, SectorMask sectors, bool is_write) {
+  Transfer& transfer = transfers_.take();
+  transfer = {{id_, count_of(sectors), is_write}};
+  const unsigned channel = channel_mapping_.place_of(line_number(line)).index;
+  channels[static_cast<int>(channel)]->receive(cycle_ + way_to_dram_, id_, &transfer);
+  return transfer;
+}
+
+void L2Slice::finish_transfer(Transfer& transfer) {
+  if (transfer.first_waiter != nullptr && lines_[transfer.slot].fill == &transfer) {
+    lines_[transfer.slot].fill = nullptr;
+    lines_[transfer.slot].on_the_way = 0;
+  }
+  for (MemoryRequest* waiter = transfer.first_waiter; waiter != nullptr;) {
+    reply(*std::exchange(waiter, waiter->next_waiter));
+  }
+  transfers_.give_back(transfer);
+}
+
+void L2Slice::reply(MemoryRequest& request) {
+  replies->receive(cycle_ + params_.latency, id_, &request);
+}
+
+}  // namespace weft

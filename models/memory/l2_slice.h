@@ -1,0 +1,82 @@
+#pragma once
+
+#include <vector>
+
+#include "models/memory/cache_tags.h"
+#include "models/memory/dram_channel.h"
+#include "sim/core/pool.h"
+#include "sim/core/sparse_store.h"
+
+namespace weft {
+
+/// One slice of the L2: sectored and write-back, and the place where accesses take effect.
+///
+/// A request reads or writes the GPU's store when the slice serves it. The tags only decide how
+/// long the reply takes, and what DRAM must do.
+class L2Slice final : public Clocked {
+ public:
+  struct Params {
+    Bytes size = 32_MiB;
+    unsigned slices = 16;
+    unsigned ways = 16;
+    Cycles latency{27};
+    double width = 32;
+    unsigned dram_accesses = 256;
+
+    void describe(Schema& schema);
+    void validate() const;
+    [[nodiscard]] unsigned sets() const;
+  };
+
+  L2Slice(const ModuleName& name, ClockDomain& domain, const Params& params,
+          const DramChannel::Params& dram, SparseStore& store, SourceId id);
+
+  Input<MemoryRequest*> requests{*this};
+  Output<MemoryRequest*> replies{"replies"};
+  Outputs<DramAccess*> channels{"channels"};
+  Input<DramAccess*> dram_replies{*this};
+
+ private:
+  struct Transfer : DramAccess {
+    CacheTags::Slot slot = 0;
+    MemoryRequest* first_waiter = nullptr;
+    MemoryRequest* last_waiter = nullptr;
+  };
+
+  struct Line {
+    Address address;
+    /// The latest read from DRAM. A line's reads return in order, so waiting for it is enough.
+    Transfer* fill = nullptr;
+    ByteMask dirty;
+    SectorMask present = 0;  ///< Whole, or on the way.
+    SectorMask on_the_way = 0;
+  };
+
+  Cycles advance(Cycles end) override;
+  void serve(MemoryRequest& request);
+  void read(MemoryRequest& request, CacheTags::Slot slot);
+  void write(MemoryRequest& request, Line& line);
+  void evict(const Line& line);
+  Transfer& start_transfer(Address line, SectorMask sectors, bool is_write);
+  void finish_transfer(Transfer& transfer);
+  void reply(MemoryRequest& request);
+
+  Params params_;
+  SparseStore& store_;
+  SourceId id_;
+  Cycles way_to_dram_;
+  Interleave slice_mapping_;
+  Interleave channel_mapping_;
+  Throttle port_;
+  CacheTags tags_;
+  std::vector<Line> lines_;
+  Pool<Transfer> transfers_;
+  Cycles cycle_;
+
+  Counter read_sectors_{counters(), {"l2.read_sectors", "sectors", "Read by SMs and copies"}};
+  Counter read_misses_{counters(), {"l2.read_misses", "sectors", "Read, and fetched from DRAM"}};
+  Counter written_sectors_{counters(),
+                           {"l2.written_sectors", "sectors", "Written, wholly or in part"}};
+};
+
+}  // namespace weft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/base/agenda.h"
+#include "models/base/clock_domain.h"
+#include "models/interconnect/fabric_port.h"
+#include "models/memory/request.h"
+#include "sim/core/pool.h"
+
+namespace weft {
+
+/// A GPU's memory as a TLM-2.0 target. It cuts each payload into lines and sends them over the
+/// crossbar, so that copies share the L2 and DRAM with kernels.
+class MemoryBridge final : public Clocked {
+ public:
+  MemoryBridge(const ModuleName& name, ClockDomain& domain, SourceId crossbar_port,
+               bool moves_data);
+
+  FabricPort fabric;
+  Output<MemoryRequest*> requests{"requests"};
+  Input<MemoryRequest*> replies{*this};
+
+ private:
+  struct Burst {
+    Payload* payload = nullptr;
+    unsigned lines_awaited = 0;
+  };
+
+  struct Request : MemoryRequest {
+    Burst* burst = nullptr;
+    std::span<std::byte> bytes;  ///< Its part of the payload.
+    unsigned offset = 0;         ///< Where that part starts in the line.
+  };
+
+  void split(Payload& payload);
+  Cycles advance(Cycles end) override;
+
+  SourceId crossbar_port_;
+  bool moves_data_;
+  Agenda agenda_;
+  Pool<Burst> bursts_;
+  Pool<Request> lines_;
+  Counter sent_{counters(), {"fabric.sent_bytes", "bytes", "Read from its memory by copies"}};
+  Counter received_{counters(),
+                    {"fabric.received_bytes", "bytes", "Written to its memory by copies"}};
+};
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+#include "models/memory/request.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace weft {
+
+ByteMask ByteMask::of_range(unsigned offset, unsigned count) {
+  ByteMask mask;
+  for (const unsigned end = offset + count; offset < end;) {
+    const unsigned run = std::min(end - offset, kSectorBytes - offset % kSectorBytes);
+    mask.add(offset, run);
+    offset += run;
+  }
+  return mask;
+}
+
+void ByteMask::copy(const std::byte* from, std::byte* to) const {
+  for (const std::uint32_t bytes : sectors_) {
+    if (bytes == ~0U) {
+      std::memcpy(to, from, kSectorBytes);
+    } else {
+      isa::for_each_bit(bytes, [&](unsigned byte) { to[byte] = from[byte]; });
+    }
+    from += kSectorBytes;
+    to += kSectorBytes;
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,78 @@
+// What travels between the L1s and the L2: up to four 32-byte sectors of one 128-byte line.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+
+#include "sim/core/address.h"
+#include "sim/core/timed_queue.h"
+#include "sim/isa/lanes.h"
+
+namespace weft {
+
+constexpr unsigned kSectorBytes = 32;
+constexpr unsigned kSectorsPerLine = 4;
+constexpr unsigned kLineBytes = kSectorBytes * kSectorsPerLine;
+
+/// One bit a sector.
+using SectorMask = std::uint8_t;
+using LineData = std::array<std::byte, kLineBytes>;
+
+constexpr unsigned count_of(SectorMask sectors) {
+  // Sixteen counts of four bits each: plain x86-64 has no instruction for this.
+  return 0x4332'3221'3221'2110ULL >> (4 * (sectors & 0xfU)) & 0xf;
+}
+
+constexpr std::uint64_t line_number(Address address) { return address.value() / kLineBytes; }
+
+/// One bit a byte of a line.
+class ByteMask {
+ public:
+  /// Adds bytes that lie within one sector.
+  void add(unsigned offset, unsigned count) {
+    sectors_[offset / kSectorBytes] |= ~0U >> (kSectorBytes - count) << (offset % kSectorBytes);
+  }
+  void add(const ByteMask& other) {
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+      sectors_[sector] |= other.sectors_[sector];
+    }
+  }
+  static ByteMask of_range(unsigned offset, unsigned count);
+
+  [[nodiscard]] SectorMask touched_sectors() const {
+    return sectors_where([](std::uint32_t bytes) { return bytes != 0; });
+  }
+  [[nodiscard]] SectorMask whole_sectors() const {
+    return sectors_where([](std::uint32_t bytes) { return bytes == ~0U; });
+  }
+
+  /// Copies the masked bytes from one line to another.
+  void copy(const std::byte* from, std::byte* to) const;
+
+ private:
+  template <class Test>
+  [[nodiscard]] SectorMask sectors_where(Test test) const {
+    unsigned mask = 0;
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+      mask |= test(sectors_[sector]) ? 1U << sector : 0;
+    }
+    return static_cast<SectorMask>(mask);
+  }
+
+  std::array<std::uint32_t, kSectorsPerLine> sectors_{};
+};
+
+/// A read or a write. It belongs to its requester, to which the same object returns as the reply.
+struct MemoryRequest {
+  Address line;
+  SourceId requester{};  ///< Its port on the crossbar.
+  SectorMask sectors = 0;
+  bool is_write = false;
+  bool moves_data = true;  ///< False in replays and for local memory: only the time matters.
+  ByteMask written;
+  MemoryRequest* next_waiter = nullptr;  ///< For the L2, while the request waits for DRAM.
+  LineData data{};
+};
+
+}  // namespace weft

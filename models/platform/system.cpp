@@ -1,0 +1,45 @@
+#include "models/platform/system.h"
+
+#include <fmt/format.h>
+
+#include "models/platform/platform.h"
+
+namespace weft {
+
+System::System() : params_(std::make_unique<PlatformParams>()) {}
+System::~System() = default;
+System::System(System&& other) noexcept = default;
+System& System::operator=(System&& other) noexcept = default;
+
+void System::describe(Schema& schema) { params_->describe(schema); }
+
+unsigned System::gpus() const { return params_->gpus; }
+
+DeviceInfo System::device() const { return params_->gpu.device_info(); }
+
+std::string System::title() const {
+  constexpr std::array kPeerPaths{"peer copies through the host", "PCIe peer access",
+                                  "NVLink switch"};
+  return gpus() == 1 ? params_->gpu.name
+                     : fmt::format("{} x {}, {}", gpus(), params_->gpu.name,
+                                   kPeerPaths.at(index_of(params_->peer_access)));
+}
+
+std::vector<CounterInfo> System::counters() const {
+  std::map<std::string_view, CounterInfo> by_name;
+  Platform(*params_, {}).for_each_counter([&](const std::string&, const Counter& counter) {
+    by_name.emplace(counter.info().name, counter.info());
+  });
+  std::vector<CounterInfo> counters;
+  counters.reserve(by_name.size());
+  for (const auto& entry : by_name) {
+    counters.push_back(entry.second);
+  }
+  return counters;
+}
+
+std::unique_ptr<Machine> System::build(MachineOptions options) const {
+  return std::make_unique<Platform>(*params_, std::move(options));
+}
+
+}  // namespace weft

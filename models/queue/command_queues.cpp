@@ -1,0 +1,107 @@
+#include "models/queue/command_queues.h"
+
+#include "sim/core/schema.h"
+
+namespace weft {
+namespace {
+
+// The host is source 0. All that concerns one queue's current command has the queue's source.
+constexpr SourceId kHostSource{0};
+
+SourceId source_of(StreamId id) { return static_cast<SourceId>(1 + index_of(id)); }
+
+}  // namespace
+
+void CommandQueues::Params::describe(Schema& schema) {
+  const Range<Time> range{0_ns, 1000_ms};
+  schema.number("event_latency", event_latency, range, "For a queue to record an event");
+  schema.number("wait_latency", wait_latency, range,
+                "From an event to a queue of the same GPU that waits for it");
+  schema.number("peer_wait_latency", peer_wait_latency, range,
+                "From an event to a queue of another GPU that waits for it");
+  schema.group("staging", staging);
+}
+
+CommandQueues::CommandQueues(const ModuleName& name, const Params& params,
+                             const CopyRouter::Topology& topology, Activity& activity)
+    : Component(name),
+      params_(params),
+      activity_(activity),
+      copies_(agenda_, params.staging, topology) {}
+
+QueuePosition CommandQueues::submit(StreamId id, Submission submission, Time delay) {
+  agenda_.after(delay, kHostSource, [this, id, submission = std::move(submission)] {
+    queue(id).pending.push_back(submission);
+    if (queue(id).pending.size() == 1) {
+      start(id);
+    }
+  });
+  return {id, ++queue(id).submitted};
+}
+
+void CommandQueues::notify_at(QueuePosition position, Completion done) {
+  if (const auto time = recorded_time(position)) {
+    done(*time);
+  } else {
+    queue(position.queue).listeners.emplace(position.commands, std::move(done));
+  }
+}
+
+std::optional<Time> CommandQueues::recorded_time(QueuePosition position) const {
+  const std::vector<Time>& times = queues_[index_of(position.queue)].end_times;
+  if (position.commands > times.size()) {
+    return std::nullopt;
+  }
+  return position.commands == 0 ? Time{} : times[position.commands - 1];
+}
+
+void CommandQueues::start(StreamId id) {
+  std::visit([&](const auto& command) { start(id, command); }, queue(id).pending.front().command);
+}
+
+void CommandQueues::start(StreamId id, const LaunchCommand& launch) {
+  const GpuId gpu = queue(id).gpu;
+  const auto done = [this, id, gpu, start = now(), name = launch.grid->kernel().name()](
+                        Time end, std::uint64_t warp_instructions) {
+    agenda_.at(end, source_of(id), [=, this] {
+      activity_.kernels.push_back(
+          {name, gpu, index_of(id), warp_instructions, Interval{start, end}});
+      finish(id);
+    });
+  };
+  gpus[static_cast<int>(gpu)]->run({launch.grid, done});
+}
+
+void CommandQueues::start(StreamId id, const CopyCommand& copy) {
+  copies_.start(copy, source_of(id), [this, id, copy, start = now()] {
+    activity_.copies.push_back({owner_of(copy.from), owner_of(copy.to), copy.size, queue(id).gpu,
+                                index_of(id), Interval{start, now()}});
+    finish(id);
+  });
+}
+
+void CommandQueues::start(StreamId id, const RecordCommand& /*record*/) {
+  agenda_.after(params_.event_latency, source_of(id), [this, id] { finish(id); });
+}
+
+void CommandQueues::start(StreamId id, const WaitCommand& wait) {
+  const bool same_gpu = queue(wait.until.queue).gpu == queue(id).gpu;
+  const Time latency = same_gpu ? params_.wait_latency : params_.peer_wait_latency;
+  notify_at(wait.until, [this, id, latency](Time reached) {
+    agenda_.at(reached + latency, source_of(id), [this, id] { finish(id); });
+  });
+}
+
+void CommandQueues::finish(StreamId id) {
+  Queue& own = queue(id);
+  own.pending.pop_front();
+  own.end_times.push_back(now());
+  while (!own.listeners.empty() && own.listeners.begin()->first <= own.end_times.size()) {
+    own.listeners.extract(own.listeners.begin()).mapped()(now());
+  }
+  if (!own.pending.empty()) {
+    start(id);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "models/queue/copy_router.h"
+
+namespace weft {
+
+/// A command, with any bytes that the driver has set aside for it.
+struct Submission {
+  Command command;
+  std::shared_ptr<std::vector<std::byte>> staged_bytes{};
+};
+
+/// What the host can ask of the queues.
+class QueueAccess : public virtual sc_core::sc_interface {
+ public:
+  virtual void create_queue(GpuId gpu) = 0;
+  /// The command reaches its queue after `delay`. Returns the position at which it has ended.
+  virtual QueuePosition submit(StreamId queue, Submission submission, Time delay) = 0;
+  /// Calls `done` with the time at which the position is reached, or at once if it was.
+  virtual void notify_at(QueuePosition position, Completion done) = 0;
+};
+
+/// Every stream of the machine. Each runs one command at a time, in order.
+class CommandQueues final : public Component, public QueueAccess {
+ public:
+  struct Params {
+    Time event_latency = 1300_ns;
+    Time wait_latency = 1_us;
+    Time peer_wait_latency = 3_us;
+    CopyRouter::Params staging;
+
+    void describe(Schema& schema);
+  };
+
+  /// Finished kernels and copies are added to `activity`.
+  CommandQueues(const ModuleName& name, const Params& params, const CopyRouter::Topology& topology,
+                Activity& activity);
+
+  sc_core::sc_port<KernelRunner, 0> gpus{"gpus"};
+  CopyRouter& copies() { return copies_; }
+
+  void create_queue(GpuId gpu) override { queues_.push_back({gpu}); }
+  QueuePosition submit(StreamId id, Submission submission, Time delay) override;
+  void notify_at(QueuePosition position, Completion done) override;
+
+  [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
+
+ private:
+  struct Queue {
+    GpuId gpu;
+    std::uint64_t submitted = 0;
+    std::deque<Submission> pending{};  ///< The first is under way.
+    std::vector<Time> end_times{};     ///< Of each finished command.
+    std::multimap<std::uint64_t, Completion> listeners{};
+  };
+
+  void start(StreamId id);
+  void start(StreamId id, const LaunchCommand& launch);
+  void start(StreamId id, const CopyCommand& copy);
+  void start(StreamId id, const RecordCommand& record);
+  void start(StreamId id, const WaitCommand& wait);
+  void finish(StreamId id);
+  Queue& queue(StreamId id) { return queues_[index_of(id)]; }
+
+  Params params_;
+  Activity& activity_;
+  Agenda agenda_;
+  CopyRouter copies_;
+  std::deque<Queue> queues_;
+};
+
+}  // namespace weft

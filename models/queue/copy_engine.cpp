@@ -1,0 +1,99 @@
+#include "models/queue/copy_engine.h"
+
+#include <fmt/format.h>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+namespace {
+
+constexpr SourceId kNewJob{0};
+constexpr SourceId kEngineItself{1};
+
+}  // namespace
+
+void CopyEngine::Params::describe(Schema& schema) {
+  schema.number("engines", engines, {1, 3},
+                "With two, each direction to the host has its own; a third serves peers");
+  schema.number("latency", latency, {0_ns, 1000_ms}, "Setting up each copy");
+  schema.number("burst", burst, {32_B, 4_KiB}, "What moves, and contends for a link, as one piece");
+  schema.number("window", window, {32_B, 64_MiB}, "Data under way to or from the host");
+  schema.number("peer_window", peer_window, {32_B, 64_MiB}, "Data under way between GPU memories");
+}
+
+CopyEngine::CopyEngine(const ModuleName& name, const Params& params, Track track)
+    : Component(name),
+      fabric("fabric",
+             [this](Payload& payload, Leg, Time delay) {
+               agenda_.after(delay, kEngineItself,
+                             [this, &payload] { take_response(static_cast<Burst&>(payload)); });
+             }),
+      params_(params),
+      track_(std::move(track)) {}
+
+void CopyEngine::run(CopyJob job) {
+  agenda_.after({}, kNewJob, [this, job = std::move(job)] {
+    jobs_.push_back(job);
+    if (jobs_.size() == 1) {
+      start_next();
+    }
+  });
+}
+
+void CopyEngine::start_next() {
+  started_ = now();
+  sent_ = written_ = 0_B;
+  agenda_.after(params_.latency, kEngineItself, [this] { send_reads(); });
+}
+
+void CopyEngine::send_reads() {
+  const CopyJob& job = jobs_.front();
+  const Bytes window =
+      owner_of(job.to) && owner_of(job.from) ? params_.peer_window : params_.window;
+  while (sent_ < job.size && sent_ - written_ < window) {
+    Burst& burst = bursts_.take();
+    burst.offset = sent_;
+    burst.buffer.resize(std::min(params_.burst, job.size - sent_).count());
+    sent_ += Bytes{burst.buffer.size()};
+    send(burst, tlm::TLM_READ_COMMAND, job.from + burst.offset);
+  }
+}
+
+void CopyEngine::send(Burst& burst, tlm::tlm_command command, Address address) {
+  const auto length = static_cast<unsigned>(burst.buffer.size());
+  burst.set_command(command);
+  burst.set_address(address.value());
+  burst.set_data_ptr(burst.buffer.data());
+  burst.set_data_length(length);
+  burst.set_streaming_width(length);
+  burst.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+  fabric.send(burst, Leg::Request);
+}
+
+void CopyEngine::take_response(Burst& burst) {
+  const CopyJob& job = jobs_.front();
+  if (burst.is_response_error()) {
+    throw KernelFault(fmt::format("{}: the access at {:#x} failed with {}", name(),
+                                  burst.get_address(), burst.get_response_string()));
+  }
+  if (burst.is_read()) {
+    send(burst, tlm::TLM_WRITE_COMMAND, job.to + burst.offset);
+    return;
+  }
+  written_ += Bytes{burst.buffer.size()};
+  bursts_.give_back(burst);
+  if (written_ < job.size) {
+    send_reads();
+    return;
+  }
+  copied_.add(job.size);
+  busy_.push_back({started_, now()});
+  track_.add(place_name(owner_of(job.from)) + " > " + place_name(owner_of(job.to)), busy_.back());
+  job.done(now());
+  jobs_.pop_front();
+  if (!jobs_.empty()) {
+    start_next();
+  }
+}
+
+}  // namespace weft

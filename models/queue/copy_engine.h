@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+
+#include "models/base/agenda.h"
+#include "models/base/track.h"
+#include "models/interconnect/fabric_port.h"
+#include "models/queue/work.h"
+#include "sim/core/pool.h"
+
+namespace weft {
+
+class Schema;
+
+/// A DMA engine. It reads a burst from wherever the source is, then writes it to the target, with a
+/// bounded number of bursts under way. That bound is the back-pressure on the whole fabric.
+class CopyEngine final : public Component, public CopyRunner {
+ public:
+  struct Params {
+    unsigned engines = 2;
+    Time latency = 1_us;
+    Bytes burst = 4_KiB;
+    Bytes window = 128_KiB;
+    Bytes peer_window = 1_MiB;
+
+    void describe(Schema& schema);
+  };
+
+  CopyEngine(const ModuleName& name, const Params& params, Track track);
+
+  FabricPort fabric;
+
+  void run(CopyJob job) override;
+
+  /// When it was at work.
+  [[nodiscard]] const std::vector<Interval>& busy() const { return busy_; }
+  void forget_busy() { busy_.clear(); }
+
+ private:
+  struct Burst : Payload {
+    std::vector<unsigned char> buffer;
+    Bytes offset;
+  };
+
+  void start_next();
+  void send_reads();
+  void send(Burst& burst, tlm::tlm_command command, Address address);
+  void take_response(Burst& burst);
+
+  Params params_;
+  Track track_;
+  Agenda agenda_;
+  std::deque<CopyJob> jobs_;  ///< The first is under way.
+  Time started_;
+  Bytes sent_;
+  Bytes written_;
+  Pool<Burst> bursts_;
+  std::vector<Interval> busy_;
+  Counter copied_{counters(), {"copy.bytes", "bytes", "Moved by its copy engines"}};
+};
+
+}  // namespace weft

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <list>
+
+#include "models/base/agenda.h"
+#include "models/queue/work.h"
+#include "sim/runtime/machine.h"
+
+namespace weft {
+
+class Schema;
+
+/// Decides who moves a copy's bytes. What no single engine can reach (pageable memory, or a GPU
+/// without peer access) passes through pinned staging buffers, in pieces whose two legs overlap.
+///
+/// It is part of the command queues' module, and runs on that module's agenda.
+class CopyRouter {
+ public:
+  struct Params {
+    Bytes piece = 1_MiB;
+    unsigned buffers = 2;
+    Time handover = 3_us;
+
+    void describe(Schema& schema);
+  };
+
+  struct Topology {
+    unsigned engines_per_gpu = 1;
+    bool peer_access = false;
+  };
+
+  CopyRouter(Agenda& agenda, const Params& params, const Topology& topology);
+
+  /// Bind all engines of the first GPU, then those of the second, and so on.
+  sc_core::sc_port<CopyRunner, 0> engines{"engines"};
+  sc_core::sc_port<CopyRunner> pageable_up{"pageable_up"};
+  sc_core::sc_port<CopyRunner> pageable_down{"pageable_down"};
+
+  /// `done` runs on the agenda, under `source`, when the last byte has arrived.
+  void start(const CopyCommand& copy, SourceId source, Agenda::Action done);
+
+ private:
+  struct Staged {
+    CopyCommand copy;
+    CopyRunner* first_leg;
+    CopyRunner* second_leg;
+    Time handover;
+    SourceId source;
+    Agenda::Action done;
+    std::vector<std::byte> buffers{};
+    Bytes started{};
+    Bytes arrived{};
+  };
+  using StagedCopy = std::list<Staged>::iterator;
+
+  enum class Direction { FromHost, ToHost, BetweenGpus };
+
+  CopyRunner* engine(GpuId gpu, Direction direction);
+  void start_staged(Staged staged);
+  void start_piece(StagedCopy staged, Address buffer);
+  void finish_piece(StagedCopy staged, Address buffer, Bytes size);
+  Completion then(Time delay, SourceId source, Agenda::Action action);
+
+  Agenda& agenda_;
+  Params params_;
+  Topology topology_;
+  std::list<Staged> staged_;
+};
+
+}  // namespace weft
