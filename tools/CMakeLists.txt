@@ -1,0 +1,21 @@
+add_executable(weftsim-listing listing/make_listing.cpp)
+target_link_libraries(weftsim-listing PRIVATE weft_sim)
+include(Kernels)
+
+add_library(weft_cuda STATIC cuda/card.cpp)
+target_link_libraries(weft_cuda PUBLIC weft_sim)
+if(WEFT_HAS_TOOLKIT)
+  target_sources(weft_cuda PRIVATE cuda/cuda_runtime.cpp cuda/driver_api.cpp)
+  target_include_directories(weft_cuda SYSTEM PRIVATE ${WEFT_CUDA_HEADERS})
+  target_link_libraries(weft_cuda PRIVATE ${CMAKE_DL_LIBS})
+else()
+  target_sources(weft_cuda PRIVATE cuda/no_toolkit.cpp)
+endif()
+
+add_library(weft_tools STATIC)
+weft_add_sources(weft_tools experiment cli EXCEPT cli/main.cpp MAY_INCLUDE sim models workloads tools)
+target_compile_definitions(weft_tools PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRIVATE Boost::program_options)
+
+add_executable(weftsim cli/main.cpp)
+target_link_libraries(weftsim PRIVATE weft_tools)

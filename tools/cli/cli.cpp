@@ -1,0 +1,132 @@
+#include "tools/cli/cli.h"
+
+#include <fmt/format.h>
+
+#include <boost/program_options.hpp>
+#include <ostream>
+
+#include "sim/core/text.h"
+#include "tools/cli/command.h"
+
+namespace weft::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+/// Not one of the documented outcomes: weftsim itself has failed. As EX_SOFTWARE in sysexits.h.
+constexpr int kInternalError = 70;
+
+std::vector<Command> all_commands() {
+  return {run_command(), replay_command(), list_command(), describe_command()};
+}
+
+std::string program_help() {
+  std::string text = "weftsim simulates machines with several NVIDIA GPUs.\n\n";
+  for (const Command& command : all_commands()) {
+    text +=
+        fmt::format("  weftsim {:<24} {}\n", command.name + " " + command.operand, command.summary);
+  }
+  return text + "\n'weftsim COMMAND --help' lists a command's options.\n";
+}
+
+std::string command_help(const Command& command) {
+  std::string text = fmt::format("Usage: weftsim {} {} [OPTION]...\n{}.\n\n", command.name,
+                                 command.operand, command.summary);
+  for (const Option& option : command.options) {
+    text +=
+        fmt::format("  --{:<22} {}\n", option.name + " " + option.value_name, option.description);
+  }
+  return text + fmt::format("\nExample: {}\n", command.example);
+}
+
+std::vector<po::option> split_options(const Command& command,
+                                      const std::vector<std::string>& words) {
+  po::options_description known;
+  known.add_options()("help,h", "");
+  std::vector<std::string> names{"--help"};
+  for (const Option& option : command.options) {
+    names.push_back("--" + option.name);
+    if (option.value_name.empty()) {
+      known.add_options()(option.name.c_str(), "");
+    } else {
+      known.add_options()(option.name.c_str(), po::value<std::string>(), "");
+    }
+  }
+  try {
+    // No abbreviations: a later option could change what one means.
+    const int style =
+        po::command_line_style::default_style ^ po::command_line_style::allow_guessing;
+    return po::command_line_parser(words).options(known).style(style).run().options;
+  } catch (const po::unknown_option& error) {
+    throw InputError(fmt::format("{} has no option {}; {}", command.name,
+                                 in_quotes(error.get_option_name()),
+                                 suggest(error.get_option_name(), names)));
+  } catch (const po::error& error) {
+    throw InputError(fmt::format("{}; see 'weftsim {} --help'", error.what(), command.name));
+  }
+}
+
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
+  Arguments arguments;
+  for (const po::option& given : split_options(command, words)) {
+    const std::string value = given.value.empty() ? "" : given.value.front();
+    if (given.position_key < 0) {
+      arguments.options[given.string_key].push_back(value);
+    } else if (arguments.operand || command.operand.empty()) {
+      throw InputError(fmt::format("unexpected argument {}; a value with a space needs quotes",
+                                   in_quotes(value)));
+    } else {
+      arguments.operand = value;
+    }
+  }
+  return arguments;
+}
+
+ExitStatus dispatch(const std::vector<std::string>& words, const Console& console) {
+  if (words.empty()) {
+    console.err << program_help();
+    return ExitStatus::BadInput;
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
+    console.out << (words[0] == "--version" ? "weftsim " WEFT_VERSION "\n" : program_help());
+    return ExitStatus::Success;
+  }
+  std::vector<std::string> names;
+  for (const Command& command : all_commands()) {
+    names.push_back(command.name);
+    if (command.name != words[0]) {
+      continue;
+    }
+    const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+    if (arguments.has("help")) {
+      console.out << command_help(command);
+      return ExitStatus::Success;
+    }
+    if (!arguments.operand && !command.operand.empty() && !command.operand.starts_with('[')) {
+      throw InputError(
+          fmt::format("{} needs {}, as in: {}", command.name, command.operand, command.example));
+    }
+    return command.run(arguments, console);
+  }
+  throw InputError(
+      fmt::format("there is no command {}; {}", in_quotes(words[0]), suggest(words[0], names)));
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& arguments, const Console& console) {
+  try {
+    return static_cast<int>(dispatch(arguments, console));
+  } catch (const Error& error) {
+    console.err << "weftsim: " << error.what() << '\n';
+    return static_cast<int>(error.status());
+  } catch (const std::bad_alloc&) {
+    console.err << "weftsim: this computer has run out of memory; use less data or fewer GPUs\n";
+    return static_cast<int>(ExitStatus::LimitReached);
+  } catch (const std::exception& error) {
+    console.err << "weftsim: internal error: " << error.what() << '\n';
+    return kInternalError;
+  }
+}
+
+}  // namespace weft::cli

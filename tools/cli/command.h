@@ -1,0 +1,53 @@
+// The subcommands, and how they declare their options.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/error.h"
+#include "tools/cli/cli.h"
+
+namespace weft::cli {
+
+struct Option {
+  std::string name;
+  std::string value_name;  ///< Empty for a switch.
+  std::string description;
+};
+
+/// A parsed command line.
+struct Arguments {
+  std::optional<std::string> operand;
+  std::map<std::string, std::vector<std::string>> options;
+
+  [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
+  [[nodiscard]] std::optional<std::string> value(const std::string& option) const {
+    return has(option) ? std::optional{options.at(option).back()} : std::nullopt;
+  }
+  [[nodiscard]] std::vector<std::string> values(const std::string& option) const {
+    return has(option) ? options.at(option) : std::vector<std::string>{};
+  }
+};
+
+struct Command {
+  std::string name;
+  std::string operand;  ///< In square brackets if it may be left out.
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;
+  ExitStatus (*run)(const Arguments&, const Console&);
+};
+
+inline Option set_option() {
+  return {"set", "KEY=VALUE",
+          "Override a setting, such as system.gpu.l2.size=16MiB; may be repeated"};
+}
+
+Command run_command();
+Command replay_command();
+Command list_command();
+Command describe_command();
+
+}  // namespace weft::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "sim/core/files.h"
+#include "tools/cli/command.h"
+
+namespace weft::cli {
+
+/// The files that a command's options name. All are opened before the work starts, so that a bad
+/// path costs no time, and none appears before `commit`.
+class Outputs {
+ public:
+  /// `input` is a file that no output may replace.
+  Outputs(const Arguments& arguments, const std::vector<std::string>& options, const Path& input);
+
+  /// Claims a path for something else that will write it. Throws InputError if it is taken.
+  void reserve(const std::string& owner, const Path& path);
+  void open(const std::string& owner, const Path& path);
+
+  /// The file of an option or other owner, or null if it was not asked for.
+  OutputFile* find(const std::string& owner);
+  /// Removes a file that is not to appear after all.
+  void drop(const std::string& owner) { files_.erase(owner); }
+  void commit();
+
+ private:
+  std::map<std::string, OutputFile> files_;
+  std::map<Path, std::string> owners_;
+};
+
+}  // namespace weft::cli

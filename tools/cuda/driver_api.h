@@ -1,0 +1,58 @@
+// NVIDIA's driver, loaded at run time so that weftsim starts on machines that have none.
+#pragma once
+
+#include <cuda.h>
+
+#include <string_view>
+
+namespace weft::cuda {
+
+// cuda.h renames many of these to a versioned symbol, which the member and the look-up follow.
+#define WEFT_DRIVER_FUNCTIONS(X)                 \
+  X(cuCtxEnablePeerAccess)                       \
+  X(cuCtxSetCurrent)                             \
+  X(cuDeviceCanAccessPeer)                       \
+  X(cuDeviceGet)                                 \
+  X(cuDeviceGetAttribute)                        \
+  X(cuDeviceGetCount)                            \
+  X(cuDeviceGetName)                             \
+  X(cuDevicePrimaryCtxRelease)                   \
+  X(cuDevicePrimaryCtxRetain)                    \
+  X(cuDriverGetVersion)                          \
+  X(cuEventCreate)                               \
+  X(cuEventDestroy)                              \
+  X(cuEventElapsedTime)                          \
+  X(cuEventRecord)                               \
+  X(cuGetErrorName)                              \
+  X(cuGetErrorString)                            \
+  X(cuInit)                                      \
+  X(cuLaunchKernel)                              \
+  X(cuMemAlloc)                                  \
+  X(cuMemFree)                                   \
+  X(cuMemFreeHost)                               \
+  X(cuMemGetInfo)                                \
+  X(cuMemHostAlloc)                              \
+  X(cuMemcpyAsync)                               \
+  X(cuModuleGetFunction)                         \
+  X(cuModuleLoadData)                            \
+  X(cuModuleUnload)                              \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
+  X(cuStreamCreate)                              \
+  X(cuStreamDestroy)                             \
+  X(cuStreamSynchronize)                         \
+  X(cuStreamWaitEvent)
+
+struct DriverApi {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator takes none.
+#define WEFT_DECLARE_FUNCTION(name) decltype(&::name) name = nullptr;
+  WEFT_DRIVER_FUNCTIONS(WEFT_DECLARE_FUNCTION)
+#undef WEFT_DECLARE_FUNCTION
+};
+
+/// The initialised driver. Throws NoGpuError, with the reason, if there is no driver or no card.
+const DriverApi& driver();
+
+/// Throws the error that fits a failed call, saying what was being done.
+void check(CUresult result, std::string_view action);
+
+}  // namespace weft::cuda

@@ -1,0 +1,113 @@
+#include "tools/experiment/experiment.h"
+
+#include <fmt/format.h>
+
+#include "sim/config/presets.h"
+#include "sim/config/yaml_reader.h"
+#include "sim/core/text.h"
+#include "workloads/catalog.h"
+
+namespace weft {
+namespace {
+
+constexpr std::string_view kWorkloadNameKey = "workload.name";
+
+Path find_experiment(const std::string& file) {
+  std::error_code unreadable;
+  const Path named = config_folder("experiments") / Path{file}.replace_extension(".yaml");
+  const bool is_name = !Path{file}.has_parent_path() && !std::filesystem::exists(file, unreadable);
+  return is_name && std::filesystem::exists(named, unreadable) ? named : Path{file};
+}
+
+Settings with_assignments(Settings settings, const std::vector<std::string>& assignments) {
+  for (const std::string& assignment : assignments) {
+    settings.assign(assignment);
+  }
+  return settings;
+}
+
+std::vector<std::string> workload_names() {
+  std::vector<std::string> names;
+  for (const WorkloadKind& kind : workload_catalog()) {
+    names.emplace_back(kind.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+Experiment Experiment::from_file(const std::string& file,
+                                 const std::vector<std::string>& assignments) {
+  const Path path = find_experiment(file);
+  Settings settings = with_assignments(read_yaml(path), assignments);
+  for (const Setting& setting : settings.all()) {
+    const std::string_view section = split(setting.key, '.').front();
+    if (section != "system" && section != "workload") {
+      throw setting.error(fmt::format("unknown key {}; {}", in_quotes(section),
+                                      suggest(section, {"system", "workload", "version"})));
+    }
+  }
+  if (settings.section("workload").all().empty()) {
+    settings.set({"workload", {}, {path, 1}, {}});
+  }
+  return Experiment(settings);
+}
+
+Experiment Experiment::of_system(const std::string& system,
+                                 const std::vector<std::string>& assignments) {
+  Settings settings;
+  settings.set({"system.preset", system, {}, {}});
+  settings = with_assignments(settings, assignments);
+  if (const Settings workload = settings.section("workload"); !workload.all().empty()) {
+    throw workload.all().front().error("there is no workload here; set only keys under system");
+  }
+  return Experiment(settings);
+}
+
+Experiment::Experiment(const Settings& settings) : settings_(expand_presets(settings)) {
+  if (!settings_.section("workload").all().empty()) {
+    // The name decides which other keys exist, so it is read first.
+    const Setting* name = settings_.find(kWorkloadNameKey);
+    const auto names = workload_names();
+    if (name == nullptr || !name->value) {
+      throw settings_.locate(
+          {std::string(kWorkloadNameKey),
+           fmt::format("it is missing; set it to {}", fmt::join(names, " or "))});
+    }
+    workload_kind_ = static_cast<std::size_t>(
+        std::find(names.begin(), names.end(), lower_case(*name->value)) - names.begin());
+    if (workload_kind_ == names.size()) {
+      throw name->error(fmt::format("there is no workload {}; {}", in_quotes(*name->value),
+                                    suggest(*name->value, names)));
+    }
+    workload_ = workload_catalog()[workload_kind_].make();
+  }
+  settings_.apply_to(Schema(*this));
+}
+
+void Experiment::describe(Schema& schema) {
+  schema.group("system", system_);
+  if (workload_) {
+    describe_workload_name(schema);
+    schema.group("workload", *workload_);
+  }
+}
+
+void Experiment::describe_workload_name(Schema& schema) {
+  std::vector<std::pair<std::string, std::size_t>> options;
+  for (const std::string& name : workload_names()) {
+    options.emplace_back(name, options.size());
+  }
+  schema.choice(kWorkloadNameKey, workload_kind_, options, "The workload");
+}
+
+ResolvedConfig Experiment::resolved() {
+  const Schema schema(*this);
+  ResolvedConfig config;
+  for (const Parameter& parameter : schema.parameters()) {
+    config.emplace_back(parameter.key, parameter.value());
+  }
+  return config;
+}
+
+}  // namespace weft

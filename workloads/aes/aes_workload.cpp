@@ -1,0 +1,134 @@
+#include "workloads/aes/aes_workload.h"
+
+#include <fmt/format.h>
+
+#include "sim/core/schema.h"
+#include "sim/core/text.h"
+#include "workloads/aes/reference.h"
+
+namespace weft::aes {
+namespace {
+
+// Each chunk is up to 56 launches, all of which may be queued at once.
+constexpr std::uint64_t kMostChunks = 16'384;
+
+}  // namespace
+
+AesWorkload::AesWorkload() : key_(from_hex("000102030405060708090a0b0c0d0e0f")) {}
+
+void AesWorkload::describe(Schema& schema) {
+  schema.choice("mapping", mapping_, {{"stages", Mapping::Stages}, {"data", Mapping::Data}},
+                "A kernel per stage, each on its GPU; or one fused kernel, with the data split");
+  schema.choice("sync", sync_,
+                {{"serial", Sync::Serial}, {"drain", Sync::Drain}, {"events", Sync::Events}},
+                "How a step learns that the one before has ended");
+  schema.choice("mode", mode_, {{"ecb", Mode::Ecb}, {"ctr", Mode::Ctr}}, "The mode of operation");
+  schema.hex("key", key_, {16, 24, 32}, "A key of 128, 192 or 256 bits");
+  schema.hex("iv", iv_, {kBlockBytes}, "The first counter block; CTR mode needs it");
+  schema.number("size", size_, {1_B, 16'384_GiB}, "Of the seeded data, unless there is an input");
+  schema.number("chunk", chunk_, {16_B, 16_GiB}, "What passes through the pipeline as one piece");
+  schema.number("seed", seed_, {0, ~std::uint64_t{0}}, "For the seeded data");
+  schema.path("input", input_path_, "A file to encrypt");
+  schema.path("output", output_path_, "Gets the ciphertext, once it is verified");
+  describe_host_memory(schema, host_memory_);
+}
+
+void AesWorkload::validate() const {
+  if (mode_ == Mode::Ctr && iv_.empty()) {
+    throw SettingError("mode", "ctr needs a first counter; set iv to 32 hex digits");
+  }
+  if (chunk_.count() % kBlockBytes != 0) {
+    throw SettingError(
+        "chunk", fmt::format("{} is not a multiple of the 16-byte block; use {}", exact(chunk_),
+                             exact(Bytes{round_up<std::uint64_t>(chunk_.count(), 16)})));
+  }
+}
+
+void AesWorkload::prepare(Runtime& runtime) {
+  std::optional<InputFile> file;
+  try {
+    if (!input_path_.empty()) {
+      size_ = file.emplace(input_path_).size();
+    }
+  } catch (const InputError& error) {
+    throw SettingError(size_key(), error.what());
+  }
+  check_size();
+  cipher_.emplace(key_, iv_in_use());
+  try {
+    make_pipelines(runtime);
+    input_.allocate(runtime, host_memory_, size_);
+    output_.allocate(runtime, host_memory_, size_);
+  } catch (const OutOfMemory& shortage) {
+    throw SettingError(size_key(), fmt::format("{}; use less data or more GPUs", shortage.what()));
+  }
+  if (file) {
+    file->read(0, input_.bytes());
+  } else {
+    fill_seeded(input_.bytes(), seed_);
+  }
+}
+
+void AesWorkload::run(Runtime& /*runtime*/) { Pipeline::run_all(pipelines_, sync_); }
+
+Verdict AesWorkload::verify() const {
+  return check_with_openssl(key_, iv_in_use(), input_.bytes(), output_.bytes());
+}
+
+std::string AesWorkload::title() const {
+  constexpr std::array kSyncNames{"serial", "drain", "events"};
+  return fmt::format(
+      "AES-{} {}, {} in chunks of {}, {}, sync: {}", 8 * key_.size(),
+      mode_ == Mode::Ecb ? "ECB" : "CTR", brief(size_), brief(std::min(chunk_, size_)),
+      mapping_ == Mapping::Stages ? "four stages" : "fused kernel", kSyncNames.at(index_of(sync_)));
+}
+
+std::string AesWorkload::size_key() const {
+  return input_path_.empty() ? "workload.size" : "workload.input";
+}
+
+void AesWorkload::check_size() const {
+  if (size_ == 0_B) {
+    throw SettingError(size_key(), "the file is empty; give one with something to encrypt");
+  }
+  if (mode_ == Mode::Ecb && size_.count() % kBlockBytes != 0) {
+    throw SettingError(
+        size_key(),
+        fmt::format("ECB needs a multiple of 16 bytes, not {}; pad the "
+                    "data to {} bytes, or use mode ctr",
+                    size_.count(), round_up<std::uint64_t>(size_.count(), kBlockBytes)));
+  }
+}
+
+void AesWorkload::make_pipelines(Runtime& runtime) {
+  const unsigned gpus = runtime.gpu_count();
+  const auto shares = split_evenly(divide_up<std::uint64_t>(size_.count(), kBlockBytes),
+                                   mapping_ == Mapping::Data ? gpus : std::max(1U, gpus / kStages));
+  // Data that cannot fit is the first thing to be told, whatever the chunk size.
+  const Bytes largest = Bytes{kBlockBytes} * shares.front().count;
+  if (const Bytes memory = runtime.device(GpuId{0}).memory; largest > memory) {
+    throw OutOfMemory(GpuId{0}, largest, memory, memory);
+  }
+  if (size_ > chunk_ * kMostChunks) {
+    throw SettingError(
+        "workload.chunk",
+        fmt::format("the limit is {} chunks; for {}, use chunks of at least {}", kMostChunks,
+                    brief(size_),
+                    exact(Bytes{std::bit_ceil(divide_up(size_.count(), kMostChunks))})));
+  }
+  for (unsigned index = 0; index < shares.size(); ++index) {
+    const Job job{*cipher_, input_, output_, size_, shares[index], chunk_.count() / kBlockBytes};
+    std::array<GpuId, kStages> stage_gpus{};
+    for (unsigned stage = 0; stage < kStages; ++stage) {
+      stage_gpus[stage] = GpuId{index * kStages + stage % gpus};
+    }
+    pipelines_.push_back(mapping_ == Mapping::Data ? make_fused_pipeline(runtime, job, GpuId{index})
+                                                   : make_stage_pipeline(runtime, job, stage_gpus));
+  }
+}
+
+std::span<const std::byte> AesWorkload::iv_in_use() const {
+  return mode_ == Mode::Ctr ? iv_ : std::span<const std::byte>{};
+}
+
+}  // namespace weft::aes

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sim/runtime/workload.h"
+#include "workloads/aes/pipelines.h"
+
+namespace weft::aes {
+
+class AesWorkload final : public Workload {
+ public:
+  AesWorkload();
+
+  void describe(Schema& schema) override;
+  void validate() const override;
+  void prepare(Runtime& runtime) override;
+  void run(Runtime& runtime) override;
+  [[nodiscard]] Verdict verify() const override;
+
+  [[nodiscard]] std::span<const std::byte> output() const override { return output_.bytes(); }
+  [[nodiscard]] Path input_file() const override { return input_path_; }
+  [[nodiscard]] Path output_file() const override { return output_path_; }
+  [[nodiscard]] std::string title() const override;
+  [[nodiscard]] WorkDone work() const override { return {size_.count(), "bytes"}; }
+
+ private:
+  enum class Mapping { Stages, Data };
+  enum class Mode { Ecb, Ctr };
+
+  /// The setting that says how long the text is.
+  [[nodiscard]] std::string size_key() const;
+  void check_size() const;
+  void make_pipelines(Runtime& runtime);
+  [[nodiscard]] std::span<const std::byte> iv_in_use() const;
+
+  Mapping mapping_ = Mapping::Stages;
+  Sync sync_ = Sync::Events;
+  Mode mode_ = Mode::Ecb;
+  std::vector<std::byte> key_;
+  std::vector<std::byte> iv_;
+  Bytes size_ = 1_MiB;
+  Bytes chunk_ = 128_KiB;
+  std::uint64_t seed_ = 1;
+  Path input_path_;
+  Path output_path_;
+  HostMemoryKind host_memory_ = HostMemoryKind::Pinned;
+
+  std::optional<Cipher> cipher_;
+  HostBuffer input_;
+  HostBuffer output_;
+  std::vector<std::unique_ptr<Pipeline>> pipelines_;
+};
+
+}  // namespace weft::aes

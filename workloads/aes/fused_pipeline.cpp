@@ -1,0 +1,55 @@
+#include "workloads/aes/pipelines.h"
+
+namespace weft::aes {
+namespace {
+
+class FusedPipeline final : public Pipeline {
+ public:
+  FusedPipeline(Runtime& runtime, const Job& job, GpuId gpu)
+      : Pipeline(runtime, std::array{gpu, gpu, gpu}, {kUpload, kEncrypt, kDownload}, job.chunks()),
+        job_(job),
+        text_(runtime.allocate(gpu, job.share_size())),
+        table_(upload_table(runtime, gpu, std::as_bytes(std::span{round_table()}))),
+        kernel_(runtime.load_kernel(gpu, "aes", "aes_fused")),
+        resident_blocks_(runtime.device(gpu).sms *
+                         runtime.blocks_per_sm(kernel_, {{}, {kFusedThreads}})) {}
+
+ private:
+  enum Step : unsigned { kUpload, kEncrypt, kDownload };
+
+  void submit(StreamId queue, const PipelineTask& task) override {
+    const Job::Piece piece = job_.piece(task.chunk);
+    const Address text = text_ + piece.in_share;
+    if (task.step == kUpload) {
+      runtime().copy(queue, text, job_.input.at(piece.in_text), piece.text_bytes);
+    } else if (task.step == kDownload) {
+      runtime().copy(queue, job_.output.at(piece.in_text), text, piece.text_bytes);
+    } else {
+      FusedArguments arguments{.text = {text.value(), piece.blocks},
+                               .table = table_.value(),
+                               .counter = job_.cipher.counter_at(piece.first_block),
+                               .rounds = job_.cipher.rounds(),
+                               .counter_mode = job_.cipher.first_counter ? 1U : 0U,
+                               .keys = {}};
+      std::copy(job_.cipher.round_keys.begin(), job_.cipher.round_keys.end(),
+                arguments.keys.begin());
+      // Every block first fills its table, so there are no more of them than run at once.
+      const unsigned blocks = std::min(divide_up(piece.blocks, kFusedThreads), resident_blocks_);
+      runtime().launch_with(queue, kernel_, {{blocks}, {kFusedThreads}}, arguments);
+    }
+  }
+
+  Job job_;
+  Address text_;
+  Address table_;
+  KernelId kernel_;
+  unsigned resident_blocks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pipeline> make_fused_pipeline(Runtime& runtime, const Job& job, GpuId gpu) {
+  return std::make_unique<FusedPipeline>(runtime, job, gpu);
+}
+
+}  // namespace weft::aes

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "sim/runtime/workload.h"
+
+namespace weft::aes {
+
+/// Checks a ciphertext against OpenSSL's. An empty `iv` means ECB, any other CTR.
+Verdict check_with_openssl(std::span<const std::byte> key, std::span<const std::byte> iv,
+                           std::span<const std::byte> plaintext,
+                           std::span<const std::byte> ciphertext);
+
+}  // namespace weft::aes

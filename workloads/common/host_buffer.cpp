@@ -1,0 +1,33 @@
+#include "workloads/common/host_buffer.h"
+
+#include <cstring>
+#include <random>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void describe_host_memory(Schema& schema, HostMemoryKind& kind) {
+  schema.choice("host_memory", kind,
+                {{"pinned", HostMemoryKind::Pinned}, {"pageable", HostMemoryKind::Pageable}},
+                "Where the host keeps input and output");
+}
+
+void HostBuffer::allocate(Runtime& runtime, HostMemoryKind kind, Bytes size) {
+  if (kind == HostMemoryKind::Pinned) {
+    bytes_ = runtime.allocate_pinned(size);
+  } else {
+    pageable_.resize(size.count());
+    bytes_ = pageable_;
+  }
+}
+
+void fill_seeded(std::span<std::byte> bytes, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof(std::uint64_t)) {
+    const std::uint64_t word = random();
+    std::memcpy(&bytes[at], &word, std::min(sizeof(word), bytes.size() - at));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/runtime/runtime.h"
+
+namespace weft {
+
+class Schema;
+
+enum class HostMemoryKind { Pinned, Pageable };
+
+void describe_host_memory(Schema& schema, HostMemoryKind& kind);
+
+/// A workload's input or output on the host.
+class HostBuffer {
+ public:
+  void allocate(Runtime& runtime, HostMemoryKind kind, Bytes size);
+
+  [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
+  [[nodiscard]] Address at(Bytes offset) const { return Address::of(bytes_.data()) + offset; }
+
+ private:
+  std::vector<std::byte> pageable_;
+  std::span<std::byte> bytes_;
+};
+
+/// Fills the bytes with data that depends only on the seed.
+void fill_seeded(std::span<std::byte> bytes, std::uint64_t seed);
+
+}  // namespace weft

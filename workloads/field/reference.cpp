@@ -1,0 +1,96 @@
+#include "workloads/field/reference.h"
+
+#include <fmt/format.h>
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+namespace weft::field {
+namespace {
+
+using Number = boost::multiprecision::uint512_t;
+constexpr unsigned kElementBits = 32 * kLimbs;
+
+Number number_of(const Element& element) {
+  Number number;
+  // As bytes from the least significant on, which Boost copies at once.
+  const auto* bytes = reinterpret_cast<const unsigned char*>(element.data());
+  import_bits(number, bytes, bytes + sizeof(element), 8, false);
+  return number;
+}
+
+Element element_of(const Number& number) {
+  Element element{};
+  export_bits(number, element.begin(), 32, false);
+  return element;
+}
+
+struct Constants {
+  explicit Constants(const char* decimal) : prime(decimal) {
+    radix = (Number{1} << kElementBits) % prime;
+    radix_inverse = powm(radix, prime - 2, prime);
+    // radix_inverse * 2^256 = 1 + k p, so k is -1 / p modulo 2^256.
+    const Number k = (radix_inverse << kElementBits) / prime;
+    modulus = {element_of(prime), element_of(k)[0]};
+  }
+
+  Number prime;
+  Number radix;  ///< 2^256 modulo the prime: one, in Montgomery form.
+  Number radix_inverse;
+  Modulus modulus{};
+};
+
+// The primes of EIP-196 and EIP-197, which call the curve alt_bn128.
+const Constants& constants_of(Field field) {
+  static const Constants kFr(
+      "21888242871839275222246405745257275088548364400416034343698204186575808495617");
+  static const Constants kFq(
+      "21888242871839275222246405745257275088696311157297823662689037894645226208583");
+  return field == Field::Fr ? kFr : kFq;
+}
+
+}  // namespace
+
+const Modulus& modulus_of(Field field) { return constants_of(field).modulus; }
+
+bool is_reduced(const Element& value, Field field) {
+  const Element& prime = modulus_of(field).value;
+  return std::lexicographical_compare(value.rbegin(), value.rend(), prime.rbegin(), prime.rend());
+}
+
+std::vector<Element> edge_values(Field field) {
+  const Constants& constants = constants_of(field);
+  const Number& prime = constants.prime;
+  std::vector<Number> values{0,
+                             1,
+                             prime - 1,
+                             prime - 2,
+                             prime / 2,
+                             prime / 2 + 1,
+                             constants.radix,
+                             (Number{1} << 253) - 1};
+  for (unsigned bits = 32; bits < kElementBits; bits += 32) {
+    values.emplace_back((Number{1} << bits) - 1);
+    values.emplace_back(Number{1} << bits);
+  }
+  std::vector<Element> elements(values.size());
+  std::transform(values.begin(), values.end(), elements.begin(), element_of);
+  return elements;
+}
+
+Element reference_result(Operation operation, const Element& a, const Element& b, Field field) {
+  const Constants& constants = constants_of(field);
+  const Number& prime = constants.prime;
+  const Number x = number_of(a);
+  const Number y = number_of(b);
+  if (operation == Operation::Multiply) {
+    return element_of(x * y % prime * constants.radix_inverse % prime);
+  }
+  const Number sum = operation == Operation::Add ? x + y : x + prime - y;
+  return element_of(sum >= prime ? sum - prime : sum);
+}
+
+std::string to_hex(const Element& value) {
+  return fmt::format("0x{:08x}", fmt::join(value.rbegin(), value.rend(), ""));
+}
+
+}  // namespace weft::field
