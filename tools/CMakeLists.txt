@@ -13,9 +13,10 @@ else()
 endif()
 
 add_library(weft_tools STATIC)
-weft_add_sources(weft_tools experiment cli EXCEPT cli/main.cpp MAY_INCLUDE sim models workloads tools)
+weft_add_sources(weft_tools experiment validation cli EXCEPT cli/main.cpp MAY_INCLUDE sim models workloads tools)
 target_compile_definitions(weft_tools PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRIVATE Boost::program_options)
 
 add_executable(weftsim cli/main.cpp)
 target_link_libraries(weftsim PRIVATE weft_tools)
+include(Install)

@@ -99,6 +99,14 @@ std::vector<std::string> config_names(std::string_view kind) {
   return names;
 }
 
+Path find_config(std::string_view kind, const Path& file) {
+  std::error_code unreadable;
+  const Path named = config_folder(kind) / Path{file}.replace_extension(".yaml");
+  const bool is_name =
+      !file.has_parent_path() && !std::filesystem::is_regular_file(file, unreadable);
+  return is_name && std::filesystem::exists(named, unreadable) ? named : file;
+}
+
 Settings expand_presets(Settings settings) { return expand_chain(std::move(settings), {}); }
 
 }  // namespace weft

@@ -8,9 +8,11 @@
 
 namespace weft {
 
-/// The folder under `configs` for one kind of file: "systems", "gpus" or "experiments".
+/// The folder under `configs` for one kind of file: "systems", "gpus", "experiments" and so on.
 Path config_folder(std::string_view kind);
 std::vector<std::string> config_names(std::string_view kind);
+/// `file` itself, unless there is no such file and the folder for `kind` has one of that name.
+Path find_config(std::string_view kind, const Path& file);
 
 /// Replaces `system.preset` and `system.gpu.preset` by the settings that they name, recursively.
 /// Settings beside a preset override it. `system: NAME` is short for `system: {preset: NAME}`.

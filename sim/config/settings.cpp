@@ -96,14 +96,16 @@ void Settings::set_all(const Settings& overrides) {
   }
 }
 
-void Settings::assign(std::string_view assignment) {
-  const std::size_t equals = assignment.find('=');
-  const std::string_view key = trim(assignment.substr(0, equals));
-  if (equals == std::string_view::npos || key.empty()) {
-    throw InputError(fmt::format("--set {}: write KEY=VALUE, such as --set system.gpus=4",
-                                 in_quotes(assignment)));
+void Settings::assign_all(const std::vector<std::string>& assignments) {
+  for (const std::string_view assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    const std::string_view key = trim(assignment.substr(0, equals));
+    if (equals == std::string_view::npos || key.empty()) {
+      throw InputError(fmt::format("--set {}: write KEY=VALUE, such as --set system.gpus=4",
+                                   in_quotes(assignment)));
+    }
+    set({std::string(key), std::string(trim(assignment.substr(equals + 1))), {}, {}});
   }
-  set({std::string(key), std::string(trim(assignment.substr(equals + 1))), {}, {}});
 }
 
 std::optional<Setting> Settings::take(std::string_view key) {

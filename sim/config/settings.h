@@ -35,8 +35,8 @@ class Settings {
  public:
   void set(Setting setting);
   void set_all(const Settings& overrides);
-  /// Applies a command line's `KEY=VALUE`.
-  void assign(std::string_view assignment);
+  /// Applies each of a command line's `KEY=VALUE`.
+  void assign_all(const std::vector<std::string>& assignments);
   std::optional<Setting> take(std::string_view key);
 
   [[nodiscard]] const Setting* find(std::string_view key) const;

@@ -76,12 +76,7 @@ void Schema::add_choice(std::string_view name, const std::vector<std::string>& n
                         const std::function<bool(std::size_t)>& is_selected,
                         std::string description) {
   const auto read = [names, select](std::string_view text, const Path&) {
-    const auto found = std::find(names.begin(), names.end(), lower_case(trim(text)));
-    if (found == names.end()) {
-      throw InputError(
-          fmt::format("{} is not a choice; {}", in_quotes(text), suggest(text, names)));
-    }
-    select(static_cast<std::size_t>(found - names.begin()));
+    select(index_among(names, text));
   };
   const auto show = [names, is_selected] {
     for (std::size_t i = 0; i < names.size(); ++i) {

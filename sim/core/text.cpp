@@ -84,6 +84,14 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
   return fmt::format("choose from: {}", fmt::join(known, ", "));
 }
 
+std::size_t index_among(const std::vector<std::string>& known, std::string_view word) {
+  const auto found = std::find(known.begin(), known.end(), lower_case(trim(word)));
+  if (found == known.end()) {
+    throw InputError(fmt::format("{} is not a choice; {}", in_quotes(word), suggest(word, known)));
+  }
+  return static_cast<std::size_t>(found - known.begin());
+}
+
 std::string to_hex(std::span<const std::byte> bytes) {
   std::string text;
   for (const std::byte byte : bytes) {

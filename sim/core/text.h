@@ -23,6 +23,9 @@ std::string in_quotes(std::string_view text);
 /// "did you mean 'x'?" if one of `known` is close to `word`, else a list of all of them.
 std::string suggest(std::string_view word, const std::vector<std::string>& known);
 
+/// The place of `word` among `known`, in any case. Throws InputError, with a suggestion.
+std::size_t index_among(const std::vector<std::string>& known, std::string_view word);
+
 std::string to_hex(std::span<const std::byte> bytes);
 /// Reads pairs of hex digits, with or without 0x, spaces or colons. Throws InputError.
 std::vector<std::byte> from_hex(std::string_view text);

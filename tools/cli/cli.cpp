@@ -17,14 +17,15 @@ namespace po = boost::program_options;
 constexpr int kInternalError = 70;
 
 std::vector<Command> all_commands() {
-  return {run_command(), replay_command(), list_command(), describe_command()};
+  return {run_command(),       replay_command(), measure_command(), compare_command(),
+          calibrate_command(), list_command(),   describe_command()};
 }
 
 std::string program_help() {
   std::string text = "weftsim simulates machines with several NVIDIA GPUs.\n\n";
   for (const Command& command : all_commands()) {
     text +=
-        fmt::format("  weftsim {:<24} {}\n", command.name + " " + command.operand, command.summary);
+        fmt::format("  weftsim {:<27} {}\n", command.name + " " + command.operand, command.summary);
   }
   return text + "\n'weftsim COMMAND --help' lists a command's options.\n";
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/core/error.h"
+#include "sim/core/value_text.h"
 #include "tools/cli/cli.h"
 
 namespace weft::cli {
@@ -29,6 +30,20 @@ struct Arguments {
   [[nodiscard]] std::vector<std::string> values(const std::string& option) const {
     return has(option) ? options.at(option) : std::vector<std::string>{};
   }
+
+  /// The option's value as `read` understands it. An InputError gets the option's name.
+  template <class Read>
+  auto read_with(const std::string& option, Read read) const {
+    try {
+      return has(option) ? std::optional{read(*value(option))} : std::nullopt;
+    } catch (const InputError& error) {
+      throw SettingError("--" + option, error.what());
+    }
+  }
+  template <class T>
+  [[nodiscard]] std::optional<T> number(const std::string& option) const {
+    return read_with(option, parse<T>);
+  }
 };
 
 struct Command {
@@ -47,6 +62,9 @@ inline Option set_option() {
 
 Command run_command();
 Command replay_command();
+Command measure_command();
+Command compare_command();
+Command calibrate_command();
 Command list_command();
 Command describe_command();
 

@@ -26,8 +26,10 @@ ExitStatus list_everything(const Arguments& /*arguments*/, const Console& consol
   const auto row = [&](std::string_view name, std::string_view description) {
     console.out << fmt::format("  {:<16} {}\n", name, description);
   };
-  for (const auto& [heading, kind] :
-       {std::pair{"Experiments", "experiments"}, {"Systems", "systems"}, {"GPUs", "gpus"}}) {
+  for (const auto& [heading, kind] : {std::pair{"Experiments", "experiments"},
+                                      {"Systems", "systems"},
+                                      {"GPUs", "gpus"},
+                                      {"Suites", "suites"}}) {
     console.out << heading << ", in " << config_folder(kind).string() << '\n';
     for (const std::string& name : config_names(kind)) {
       row(name, headline_of(config_folder(kind) / (name + ".yaml")));
@@ -60,9 +62,7 @@ std::string parameters_text(Experiment experiment, std::string_view prefix) {
 Experiment workload_alone(std::string_view name, const std::vector<std::string>& assignments) {
   Settings settings;
   settings.set({"workload.name", std::string(name), {}, {}});
-  for (const std::string& assignment : assignments) {
-    settings.assign(assignment);
-  }
+  settings.assign_all(assignments);
   return Experiment(settings);
 }
 
@@ -130,7 +130,7 @@ ExitStatus describe_one(const Arguments& arguments, const Console& console) {
 }  // namespace
 
 Command list_command() {
-  return {"list",         "", "List the experiments, systems, GPUs and workloads",
+  return {"list",         "", "List the experiments, systems, GPUs, suites and workloads",
           "weftsim list", {}, list_everything};
 }
 

@@ -17,7 +17,8 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 void stop_if_requested() {
-  if (stop_requested.exchange(false)) {
+  if (stop_requested) {
+    stop_requested = false;
     throw LimitError("interrupted; no file was changed");
   }
 }
@@ -30,9 +31,7 @@ Monitor::Monitor(const Console& console) : console_(console), start_cpu_seconds_
 
 void Monitor::update(const Progress& progress) {
   constexpr std::chrono::milliseconds kRefresh{200};
-  if (stop_requested) {
-    stop_if_requested();
-  }
+  stop_if_requested();
   if (console_.shows_progress && WallClock::now() - last_shown_ >= kRefresh) {
     show(fmt::format("{:.0f} s: {} warp instructions{}", usage().wall_seconds,
                      brief(static_cast<double>(progress.warp_instructions)),
@@ -42,15 +41,15 @@ void Monitor::update(const Progress& progress) {
 
 void Monitor::show(const std::string& text) {
   stop_if_requested();
-  if (console_.shows_progress) {
+  if (console_.shows_progress && text != line_) {
     console_.err << kEraseLine << text << std::flush;
     last_shown_ = WallClock::now();
-    has_line_ = true;
+    line_ = text;
   }
 }
 
 void Monitor::clear_line() {
-  if (std::exchange(has_line_, false)) {
+  if (!std::exchange(line_, {}).empty()) {
     console_.err << kEraseLine << std::flush;
   }
 }

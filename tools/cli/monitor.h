@@ -32,7 +32,7 @@ class Monitor {
   WallClock::time_point start_ = WallClock::now();
   WallClock::time_point last_shown_ = start_;
   double start_cpu_seconds_;
-  bool has_line_ = false;
+  std::string line_;
 };
 
 }  // namespace weft::cli

@@ -36,11 +36,6 @@ void Outputs::open(const std::string& owner, const Path& path) {
   }
 }
 
-OutputFile* Outputs::find(const std::string& owner) {
-  const auto found = files_.find(owner);
-  return found == files_.end() ? nullptr : &found->second;
-}
-
 void Outputs::commit() {
   for (auto& entry : files_) {
     entry.second.commit();

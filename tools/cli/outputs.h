@@ -19,8 +19,13 @@ class Outputs {
   void reserve(const std::string& owner, const Path& path);
   void open(const std::string& owner, const Path& path);
 
-  /// The file of an option or other owner, or null if it was not asked for.
-  OutputFile* find(const std::string& owner);
+  /// Writes what `make` returns to the owner's file. If there is none, `make` is not called.
+  template <class Make>
+  void write(const std::string& owner, Make make) {
+    if (const auto found = files_.find(owner); found != files_.end()) {
+      found->second.write(make());
+    }
+  }
   /// Removes a file that is not to appear after all.
   void drop(const std::string& owner) { files_.erase(owner); }
   void commit();

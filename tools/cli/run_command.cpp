@@ -7,6 +7,7 @@
 #include "sim/trace/trace_file.h"
 #include "tools/cli/monitor.h"
 #include "tools/cli/outputs.h"
+#include "tools/cuda/card.h"
 #include "tools/experiment/backend.h"
 #include "tools/experiment/experiment.h"
 
@@ -19,7 +20,7 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
   options.insert(
       options.end(),
       {set_option(),
-       {"backend", "NAME", "sim (the default), or functional for results without timing"},
+       {"backend", "NAME", "sim (the default); functional, for results alone; cuda, a real GPU"},
        {"json", "FILE", "Write the full result"},
        {"timeline", "FILE", "Write a Chrome trace, for ui.perfetto.dev"},
        {"max-time", "TIME", "Give up, with status 3, after this much simulated time"}});
@@ -33,43 +34,35 @@ class Session {
       : arguments_(arguments),
         console_(console),
         monitor_(console),
-        backend_(backend_named(arguments.value("backend").value_or("sim"))),
+        backend_(arguments.read_with("backend", backend_named).value_or(BackendKind::Sim)),
         outputs_(arguments, {"json", "timeline"}, *arguments.operand) {
     if (arguments.has("timeline") && backend_ != BackendKind::Sim) {
       throw InputError("--timeline needs the timing model; use --backend sim");
     }
   }
 
+  [[nodiscard]] BackendKind backend() const { return backend_; }
   Outputs& outputs() { return outputs_; }
 
   std::unique_ptr<Machine> make_machine(const System& system, bool moves_data) {
-    MachineOptions options{.moves_data = moves_data,
-                           .keeps_timeline = arguments_.has("timeline"),
-                           .on_progress = [this](const Progress& now) { monitor_.update(now); }};
-    try {
-      if (const auto limit = arguments_.value("max-time")) {
-        options.max_time = parse<Time>(*limit);
-      }
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("--max-time: {}", error.what()));
-    }
-    return weft::make_machine(backend_, system, std::move(options));
+    return weft::make_machine(
+        backend_, system,
+        {.moves_data = moves_data,
+         .keeps_timeline = arguments_.has("timeline"),
+         .max_time = arguments_.number<Time>("max-time").value_or(Time::never()),
+         .on_progress = [this](const Progress& now) { monitor_.update(now); }});
   }
 
   ExitStatus report(Result result, Experiment& experiment) {
-    result.system = experiment.system().title();
     result.backend = name_of(backend_);
     result.config = experiment.resolved();
-    result.findings = diagnose(result.activity);
+    const auto findings = diagnose(result.activity);
+    result.findings.insert(result.findings.end(), findings.begin(), findings.end());
     result.host = monitor_.usage();
     monitor_.clear_line();
     console_.out << summary_text(result) << std::flush;
-    if (OutputFile* json = outputs_.find("--json")) {
-      json->write(result_json(result));
-    }
-    if (OutputFile* timeline = outputs_.find("--timeline")) {
-      timeline->write(timeline_json(result.activity));
-    }
+    outputs_.write("--json", [&] { return result_json(result); });
+    outputs_.write("--timeline", [&] { return timeline_json(result.activity); });
     outputs_.commit();
     return result.verdict && !result.verdict->correct ? ExitStatus::WrongResult
                                                       : ExitStatus::Success;
@@ -83,15 +76,20 @@ class Session {
   Outputs outputs_;
 };
 
-Result run_workload(Experiment& experiment, const Arguments& arguments, Session& session) {
-  Workload& workload = experiment.workload();
-  // Encrypting a file in place is fine, but no report may land on it.
-  if (workload.input_file() != workload.output_file()) {
-    session.outputs().reserve("workload.input", workload.input_file());
+Result check_output(const Workload& workload, Activity activity, Outputs& outputs) {
+  Result result;
+  result.title = workload.title();
+  result.work = workload.work();
+  result.activity = std::move(activity);
+  result.verdict = workload.verify();
+  if (!result.verdict->correct) {
+    outputs.drop(kWorkloadOutput);
   }
-  if (!workload.output_file().empty()) {
-    session.outputs().open(kWorkloadOutput, workload.output_file());
-  }
+  outputs.write(kWorkloadOutput, [&] { return workload.output(); });
+  return result;
+}
+
+Result run_on_machine(Experiment& experiment, const Arguments& arguments, Session& session) {
   std::optional<trace::Recorder> recorder;
   Driver::Tap tap;
   if (const auto path = arguments.value("record-trace")) {
@@ -103,24 +101,57 @@ Result run_workload(Experiment& experiment, const Arguments& arguments, Session&
       arguments.has("listings") ? CodeLibrary{*arguments.value("listings")} : CodeLibrary{};
   const auto machine = session.make_machine(experiment.system(), true);
   Driver driver(*machine, library, tap);
+  Workload& workload = experiment.workload();
   workload.prepare(driver);
   driver.begin_run();
   workload.run(driver);
 
-  Result result;
-  result.title = workload.title();
-  result.work = workload.work();
-  result.activity = machine->activity();
-  result.verdict = workload.verify();
-  if (!result.verdict->correct) {
-    session.outputs().drop(kWorkloadOutput);
-  } else if (OutputFile* output = session.outputs().find(kWorkloadOutput)) {
-    output->write(workload.output());
-  }
+  Result result = check_output(workload, machine->activity(), session.outputs());
+  result.system = experiment.system().title();
   if (recorder) {
     recorder->finish(result.title, result.work);
   }
   return result;
+}
+
+Result run_on_cards(Experiment& experiment, const Arguments& arguments, Session& session) {
+  for (const char* option : {"record-trace", "listings", "max-time"}) {
+    if (arguments.has(option)) {
+      throw InputError(fmt::format("--{} needs a simulated GPU; use --backend sim", option));
+    }
+  }
+  const auto cards = cuda::open_cards(experiment.system().gpus(), cuda::built_kernels_folder());
+  Workload& workload = experiment.workload();
+  workload.prepare(*cards);
+  // The first run pays for the driver's start, so the second is the one that is timed.
+  for (unsigned run = 0; run < 2; ++run) {
+    cards->begin_run();
+    workload.run(*cards);
+  }
+
+  Result result = check_output(workload, cards->activity(), session.outputs());
+  result.measured = true;
+  result.system = fmt::format("{} x {}", cards->card_count(), cards->device(GpuId{}).name);
+  if (cards->card_count() < cards->gpu_count()) {
+    result.findings.push_back(
+        {"shared-card", fmt::format("{} GPUs were mapped onto {} card(s), so this time is not "
+                                    "comparable with a simulation",
+                                    cards->gpu_count(), cards->card_count())});
+  }
+  return result;
+}
+
+Result run_workload(Experiment& experiment, const Arguments& arguments, Session& session) {
+  const Workload& workload = experiment.workload();
+  // Encrypting a file in place is fine, but no report may land on it.
+  if (workload.input_file() != workload.output_file()) {
+    session.outputs().reserve("workload.input", workload.input_file());
+  }
+  if (!workload.output_file().empty()) {
+    session.outputs().open(kWorkloadOutput, workload.output_file());
+  }
+  return session.backend() == BackendKind::Cuda ? run_on_cards(experiment, arguments, session)
+                                                : run_on_machine(experiment, arguments, session);
 }
 
 ExitStatus run_experiment(const Arguments& arguments, const Console& console) {
@@ -136,6 +167,9 @@ ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
     throw InputError("replay needs --system, with a preset's name or a file; see 'weftsim list'");
   }
   Session session(arguments, console);
+  if (session.backend() == BackendKind::Cuda) {
+    throw InputError("--backend: a trace has no data, so it cannot run on a card; use sim");
+  }
   Experiment experiment =
       Experiment::of_system(*arguments.value("system"), arguments.values("set"));
   const trace::TraceFile trace(*arguments.operand);
@@ -143,6 +177,7 @@ ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
   experiment.locating_errors([&] { trace.replay(*machine); });
   Result result;
   result.title = "replay of " + trace.title();
+  result.system = experiment.system().title();
   result.work = trace.work();
   result.activity = machine->activity();
   return session.report(std::move(result), experiment);

@@ -1,24 +1,17 @@
 #include "tools/experiment/backend.h"
 
-#include <fmt/format.h>
-
 #include "sim/core/text.h"
 #include "sim/runtime/functional_machine.h"
 
 namespace weft {
 namespace {
 
-const std::vector<std::string> kBackendNames{"sim", "functional"};
+const std::vector<std::string> kBackendNames{"sim", "functional", "cuda"};
 
 }  // namespace
 
 BackendKind backend_named(std::string_view name) {
-  const auto found = std::find(kBackendNames.begin(), kBackendNames.end(), lower_case(name));
-  if (found == kBackendNames.end()) {
-    throw InputError(fmt::format("--backend: there is no backend {}; {}", in_quotes(name),
-                                 suggest(name, kBackendNames)));
-  }
-  return static_cast<BackendKind>(found - kBackendNames.begin());
+  return static_cast<BackendKind>(index_among(kBackendNames, name));
 }
 
 std::string name_of(BackendKind kind) { return kBackendNames.at(index_of(kind)); }

@@ -12,20 +12,6 @@ namespace {
 
 constexpr std::string_view kWorkloadNameKey = "workload.name";
 
-Path find_experiment(const std::string& file) {
-  std::error_code unreadable;
-  const Path named = config_folder("experiments") / Path{file}.replace_extension(".yaml");
-  const bool is_name = !Path{file}.has_parent_path() && !std::filesystem::exists(file, unreadable);
-  return is_name && std::filesystem::exists(named, unreadable) ? named : Path{file};
-}
-
-Settings with_assignments(Settings settings, const std::vector<std::string>& assignments) {
-  for (const std::string& assignment : assignments) {
-    settings.assign(assignment);
-  }
-  return settings;
-}
-
 std::vector<std::string> workload_names() {
   std::vector<std::string> names;
   for (const WorkloadKind& kind : workload_catalog()) {
@@ -38,8 +24,9 @@ std::vector<std::string> workload_names() {
 
 Experiment Experiment::from_file(const std::string& file,
                                  const std::vector<std::string>& assignments) {
-  const Path path = find_experiment(file);
-  Settings settings = with_assignments(read_yaml(path), assignments);
+  const Path path = find_config("experiments", file);
+  Settings settings = read_yaml(path);
+  settings.assign_all(assignments);
   for (const Setting& setting : settings.all()) {
     const std::string_view section = split(setting.key, '.').front();
     if (section != "system" && section != "workload") {
@@ -57,7 +44,7 @@ Experiment Experiment::of_system(const std::string& system,
                                  const std::vector<std::string>& assignments) {
   Settings settings;
   settings.set({"system.preset", system, {}, {}});
-  settings = with_assignments(settings, assignments);
+  settings.assign_all(assignments);
   if (const Settings workload = settings.section("workload"); !workload.all().empty()) {
     throw workload.all().front().error("there is no workload here; set only keys under system");
   }
@@ -74,11 +61,10 @@ Experiment::Experiment(const Settings& settings) : settings_(expand_presets(sett
           {std::string(kWorkloadNameKey),
            fmt::format("it is missing; set it to {}", fmt::join(names, " or "))});
     }
-    workload_kind_ = static_cast<std::size_t>(
-        std::find(names.begin(), names.end(), lower_case(*name->value)) - names.begin());
-    if (workload_kind_ == names.size()) {
-      throw name->error(fmt::format("there is no workload {}; {}", in_quotes(*name->value),
-                                    suggest(*name->value, names)));
+    try {
+      workload_kind_ = index_among(names, *name->value);
+    } catch (const InputError& error) {
+      throw name->error(error.what());
     }
     workload_ = workload_catalog()[workload_kind_].make();
   }

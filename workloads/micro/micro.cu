@@ -175,14 +175,13 @@ __global__ void micro_pipe_shared(const LoopArguments arguments) {
   time_loop(arguments, 0U, [&](unsigned& sum) { sum += own; });
 }
 
-/// Each step is a loop of `start` turns that does nothing but count.
+/// Each step is a loop of `start` turns, with one multiplication that keeps it from being folded.
 __global__ void micro_branch(const LoopArguments arguments) {
-  time_loop(arguments, 0U, [&](unsigned& count) {
-    const unsigned end = count + static_cast<unsigned>(arguments.start);
+  time_loop(arguments, 1 + threadIdx.y, [&](unsigned& value) {
 #pragma unroll 1
-    do {
-      asm volatile("add.u32 %0, %0, 1;" : "+r"(count));
-    } while (count != end + threadIdx.y);
+    for (unsigned turn = threadIdx.y; turn < static_cast<unsigned>(arguments.start); ++turn) {
+      value *= 3;
+    }
   });
 }
 

@@ -1,0 +1,244 @@
+// `measure`, `compare` and `calibrate`: the commands that set the simulator beside a card.
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "sim/config/presets.h"
+#include "sim/core/text.h"
+#include "tools/cli/monitor.h"
+#include "tools/cli/outputs.h"
+#include "tools/validation/card_files.h"
+#include "tools/validation/comparison.h"
+
+namespace weft::cli {
+namespace {
+
+using namespace validation;
+
+const std::string kDefaultSuite = "validation";
+constexpr unsigned kDefaultRepeats = 21;
+
+Option only_option() {
+  return {"only", "PATTERN", "Only cases that match, such as 'aes-*'; may be repeated"};
+}
+Option repeats_option() { return {"repeats", "N", "Timed runs of each case on the card (21)"}; }
+
+StatusLine status_on(Monitor& monitor) {
+  return [&monitor](const std::string& text) { monitor.show(text); };
+}
+
+template <class Cases>
+void keep_selected(Cases& cases, const Arguments& arguments) {
+  std::erase_if(cases, [&](auto& one) { return !is_selected(one.name, arguments.values("only")); });
+  if (cases.empty()) {
+    throw InputError(arguments.has("only") ? "--only: no case has such a name"
+                                           : "the file has no cases");
+  }
+}
+
+Measurement measure_suite(const Arguments& arguments, const std::vector<std::string>& assignments,
+                          Monitor& monitor) {
+  auto cases = read_suite(arguments.operand.value_or(kDefaultSuite), assignments);
+  keep_selected(cases, arguments);
+  const unsigned repeats = arguments.number<unsigned>("repeats").value_or(kDefaultRepeats);
+  if (repeats == 0 || repeats > 10'000) {
+    throw InputError("--repeats: use 1 to 10000");
+  }
+  return measure(cases, repeats, status_on(monitor));
+}
+
+void print_warnings(const std::vector<std::string>& warnings, const Console& console) {
+  for (const std::string& warning : warnings) {
+    console.err << "weftsim: warning: " << warning << '\n';
+  }
+}
+
+ExitStatus measure_cases(const Arguments& arguments, const Console& console) {
+  Monitor monitor(console);
+  Outputs outputs(arguments, {"out"}, arguments.operand.value_or(""));
+  const Measurement measurement = measure_suite(arguments, arguments.values("set"), monitor);
+  monitor.clear_line();
+  const CardInfo& card = measurement.card;
+  console.out << fmt::format(
+      "Measured on {} at {:.0f} MHz (driver {}): medians of {}, with spread\n", card.device.name,
+      card.device.clock / 1_MHz, card.driver, measurement.repeats);
+  const auto row = [&](const std::string& what, const Timing& timing) {
+    console.out << fmt::format("  {:<48} {:>9} {:>5.1f}%\n", what, brief(timing.median),
+                               100 * timing.spread);
+  };
+  for (const MeasuredCase& one : measurement.cases) {
+    console.out << one.name << ": verified"
+                << (one.cards < one.gpus
+                        ? "; its GPUs shared cards, so these times are not comparable"
+                        : "")
+                << '\n';
+    row("whole run", one.total);
+    for (const GroupTiming& timing : one.groups) {
+      row(fmt::format("{} x {}", timing.count, timing.group.name), timing.each);
+    }
+  }
+  outputs.write("--out", [&] { return to_json_text(measurement); });
+  outputs.commit();
+  return ExitStatus::Success;
+}
+
+/// Assignments to the workload and the GPU count say what to run; the others, how to simulate it.
+std::pair<std::vector<std::string>, std::vector<std::string>> split_assignments(
+    const Arguments& arguments) {
+  std::vector<std::string> what;
+  std::vector<std::string> how;
+  for (const std::string& assignment : arguments.values("set")) {
+    const std::string_view key = split(assignment, '=').front();
+    (key.starts_with("workload.") || key == "system.gpus" ? what : how).push_back(assignment);
+  }
+  return {what, how};
+}
+
+bool is_json(const Path& file) {
+  return lower_case(file.extension().string()) == ".json" ||
+         (std::filesystem::is_regular_file(file) && file.extension() != ".yaml" &&
+          file.extension() != ".yml" && trim(read_text(file, 64_MiB)).starts_with('{'));
+}
+
+Measurement obtain_measurement(const Arguments& arguments, const std::vector<std::string>& what,
+                               Monitor& monitor) {
+  if (!arguments.operand || !is_json(*arguments.operand)) {
+    try {
+      return measure_suite(arguments, what, monitor);
+    } catch (const NoGpuError& error) {
+      throw NoGpuError(fmt::format("{}. Without a card, give a measurement file, such as {}",
+                                   error.what(),
+                                   (config_folder("measurements") / "h100.json").string()));
+    }
+  }
+  if (!what.empty()) {
+    throw InputError(fmt::format("--set {}: a measurement file fixes what was run", what.front()));
+  }
+  Measurement measurement = read_measurement(*arguments.operand);
+  keep_selected(measurement.cases, arguments);
+  return measurement;
+}
+
+ExitStatus compare_cases(const Arguments& arguments, const Console& console) {
+  Monitor monitor(console);
+  Outputs outputs(arguments, {"csv", "json", "svg", "save-measurement"},
+                  arguments.operand.value_or(""));
+  const auto max_error = arguments.number<double>("max-error");
+  const auto [what, how] = split_assignments(arguments);
+  // Checked now, so that a slip does not cost a measurement.
+  Experiment::of_system(arguments.value("system").value_or("h100"), how);
+  const Measurement measurement = obtain_measurement(arguments, what, monitor);
+  const Experiment system = Experiment::of_system(
+      arguments.value("system").value_or(nearest_preset(measurement.card.device)), how);
+  const Comparison comparison = compare(measurement, system.settings(), status_on(monitor));
+  monitor.clear_line();
+  console.out << comparison_text(comparison) << std::flush;
+  print_warnings(comparison.warnings, console);
+  outputs.write("--csv", [&] { return comparison_csv(comparison); });
+  outputs.write("--json", [&] { return comparison_json(comparison); });
+  outputs.write("--svg", [&] { return comparison_svg(comparison); });
+  outputs.write("--save-measurement", [&] { return to_json_text(measurement); });
+  outputs.commit();
+
+  const auto mean = comparison.mean_error_percent();
+  if (max_error && (!mean || *mean > *max_error)) {
+    console.err << fmt::format("weftsim: the mean error is {}, but --max-error is {}%\n",
+                               mean ? fmt::format("{:.2f}%", *mean) : "unknown", *max_error);
+    return ExitStatus::WrongResult;
+  }
+  return comparison.same_outputs() ? ExitStatus::Success : ExitStatus::WrongResult;
+}
+
+Readings obtain_readings(const Arguments& arguments, Monitor& monitor) {
+  const bool simulates =
+      arguments.has("backend") && index_among({"cuda", "sim"}, *arguments.value("backend")) == 1;
+  if (simulates != arguments.has("system") || (arguments.has("set") && !simulates) ||
+      (simulates && arguments.has("readings"))) {
+    throw InputError(
+        "calibrate reads a card, or --readings FILE, or --backend sim with --system "
+        "SYSTEM and any --set; choose one");
+  }
+  if (const auto file = arguments.value("readings")) {
+    return read_readings(*file);
+  }
+  return simulates ? read_simulation(
+                         Experiment::of_system(*arguments.value("system"), arguments.values("set"))
+                             .system(),
+                         status_on(monitor))
+                   : read_card(status_on(monitor));
+}
+
+ExitStatus calibrate_system(const Arguments& arguments, const Console& console) {
+  Monitor monitor(console);
+  Outputs outputs(arguments, {"out", "save-readings"}, arguments.value("readings").value_or(""));
+  std::string base = arguments.value("base").value_or("");
+  if (!base.empty()) {
+    Experiment::of_system(base, {});
+  }
+  if (std::filesystem::is_regular_file(base)) {
+    outputs.reserve("--base", base);  // The new preset would include itself.
+    base = std::filesystem::absolute(base);
+  }
+  const Readings readings = obtain_readings(arguments, monitor);
+  outputs.write("--save-readings", [&] { return to_json_text(readings); });
+  if (arguments.has("out") || !arguments.has("save-readings")) {
+    base = base.empty() ? nearest_preset(readings.card.device) : base;
+    const Calibration calibration =
+        calibrate(readings, Experiment::of_system(base, {}).settings(), status_on(monitor));
+    const std::string preset = preset_text(calibration, readings.card, base);
+    monitor.clear_line();
+    console.out << preset << std::flush;
+    print_warnings(calibration.warnings, console);
+    outputs.write("--out", [&] { return std::string(preset); });
+  }
+  outputs.commit();
+  return ExitStatus::Success;
+}
+
+}  // namespace
+
+Command measure_command() {
+  return {"measure",
+          "[EXPERIMENT|SUITE]",
+          "Time an experiment or a suite (by default, validation) on a real GPU",
+          "weftsim measure --out my-card.json",
+          {{"out", "FILE", "Write the measurement, for compare"},
+           set_option(),
+           only_option(),
+           repeats_option()},
+          measure_cases};
+}
+
+Command compare_command() {
+  return {"compare",
+          "[FILE]",
+          "Simulate a measurement file's cases, or measure an experiment or suite first",
+          "weftsim compare configs/measurements/h100.json --svg errors.svg",
+          {{"system", "SYSTEM", "What to simulate; by default the preset most like the card"},
+           set_option(),
+           only_option(),
+           repeats_option(),
+           {"max-error", "PERCENT", "Exit with 1 if the mean absolute error is larger"},
+           {"csv", "FILE", "Write the table"},
+           {"json", "FILE", "Write the table and its summary"},
+           {"svg", "FILE", "Write a scatter plot"},
+           {"save-measurement", "FILE", "Write what was measured"}},
+          compare_cases};
+}
+
+Command calibrate_command() {
+  return {"calibrate",
+          "",
+          "Run microbenchmarks on a GPU, and fit a system preset to them",
+          "weftsim calibrate --out my-card.yaml",
+          {{"out", "FILE", "Write the preset, which is also printed"},
+           {"base", "SYSTEM", "The preset to start from; by default the one most like the card"},
+           {"save-readings", "FILE", "Write the readings; without --out, fit nothing"},
+           {"readings", "FILE", "Fit to saved readings instead of a card"},
+           {"backend", "NAME", "cuda (the default), or sim to probe --system instead of a card"},
+           {"system", "SYSTEM", "With --backend sim, the system to probe"},
+           set_option()},
+          calibrate_system};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,50 @@
+#include "tools/validation/card_info.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "sim/config/presets.h"
+#include "tools/experiment/experiment.h"
+#include "workloads/micro/probes.h"
+
+namespace weft::validation {
+
+CardInfo warm_up_card(cuda::Cards& cards) {
+  micro::Rig rig(cards, 5);
+  rig.hold(rig.stream(), 300_ms);
+  CardInfo card{cards.device(GpuId{}), cards.driver_version()};
+  card.device.clock = micro::observed_clock(rig);
+  return card;
+}
+
+std::string nearest_preset(const DeviceInfo& card) {
+  std::string nearest;
+  int best_score = -1;
+  for (const std::string& name : config_names("systems")) {
+    const DeviceInfo preset = Experiment::of_system(name, {}).system().device();
+    const int score = (preset.architecture == card.architecture ? 2 : 0) +
+                      (card.name.find(preset.name) != std::string::npos ? 1 : 0);
+    if (score > best_score) {
+      std::tie(nearest, best_score) = std::tie(name, score);
+    }
+  }
+  return nearest;
+}
+
+std::string differences(const DeviceInfo& card, const DeviceInfo& simulated) {
+  std::vector<std::string> found;
+  const auto note = [&](bool differs, const auto& real, const auto& model) {
+    if (differs) {
+      found.push_back(fmt::format("{} against {}", real, model));
+    }
+  };
+  note(card.name.find(simulated.name) == std::string::npos, card.name, simulated.name);
+  note(card.sms != simulated.sms, fmt::format("{} SMs", card.sms), simulated.sms);
+  note(card.l2 != simulated.l2, brief(card.l2) + " of L2", brief(simulated.l2));
+  note(std::abs(card.clock / simulated.clock - 1) > 0.03,
+       fmt::format("{:.0f} MHz", card.clock / 1_MHz), exact(simulated.clock));
+  return fmt::format("{}", fmt::join(found, "; "));
+}
+
+}  // namespace weft::validation
