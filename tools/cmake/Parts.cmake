@@ -25,14 +25,15 @@ endif()
 
 # weft_add_sources(TARGET FOLDER... [ALONE FILE...] [EXCEPT FILE...] [MAY_INCLUDE PART...])
 #
-# Adds the folders' .cpp files. Each folder compiles as one unit, so that SystemC's, Boost's and
+# Adds the .cpp files under the folders. Each folder compiles as one unit, so that SystemC's, Boost's and
 # GoogleTest's headers are read once a folder; files listed under ALONE stay out of it.
 # An include of any top-level part that is not listed under MAY_INCLUDE is an error.
 function(weft_add_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ALONE;EXCEPT;MAY_INCLUDE")
   list(JOIN arg_MAY_INCLUDE "|" allowed)
   foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
-    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.h)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+         ${folder}/*.cpp ${folder}/*.h)
     foreach(file IN LISTS files)
       file(STRINGS ${file} includes REGEX "^#include \"")
       list(FILTER includes EXCLUDE REGEX "^#include \"(${allowed})/")

@@ -12,7 +12,7 @@ namespace weft::validation {
 
 CardInfo warm_up_card(cuda::Cards& cards) {
   micro::Rig rig(cards, 5);
-  rig.hold(rig.stream(), 300_ms);
+  rig.hold(rig.stream(), 100_ms);
   CardInfo card{cards.device(GpuId{}), cards.driver_version()};
   card.device.clock = micro::observed_clock(rig);
   return card;

@@ -48,7 +48,8 @@ void check_stream_sum(Rig& rig, Address sums, const StreamArguments& arguments, 
 double load_latency(Rig& rig, Level level) {
   // A ring through lines in random order, which no prefetcher can follow. For DRAM they lie apart,
   // so that one fetch never brings the next.
-  const unsigned turns = level == Level::L1 ? 2 : 32;
+  constexpr unsigned kTimedTurns = 32;
+  const unsigned turns = level == Level::L1 ? 2 : kTimedTurns;  // For one way round.
   const std::size_t spacing = (level == Level::Dram ? 1024 : 128) / sizeof(std::uint64_t);
   std::vector<std::size_t> order(std::size_t{turns} * kUnroll);
   std::iota(order.begin(), order.end(), 0);
@@ -72,8 +73,8 @@ double load_latency(Rig& rig, Level level) {
       flusher->flush();
     }
     return rig.cycles_per_step(level == Level::L1 ? "chase" : "chase_l2", 1,
-                               rig.loop(start.value(), flusher ? 0 : turns, turns), turns,
-                               start.value());
+                               rig.loop(start.value(), flusher ? 0 : turns, kTimedTurns),
+                               kTimedTurns, start.value());
   });
 }
 

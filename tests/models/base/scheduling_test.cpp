@@ -1,0 +1,77 @@
+#include "models/base/agenda.h"
+#include "models/base/clock_domain.h"
+#include "models/base/throttle.h"
+#include "tests/support/helpers.h"
+
+namespace weft::test {
+namespace {
+
+TEST(Throttle, KeepsAFractionalRateWithoutDrift) {
+  Throttle throttle(0.75);
+  EXPECT_EQ(throttle.take(10_cycles, 1), 10_cycles);
+  EXPECT_EQ(throttle.take(10_cycles, 399), 10_cycles);
+  EXPECT_EQ(throttle.take(10_cycles, 1), 310_cycles);
+  EXPECT_EQ(throttle.take(500_cycles, 1), 500_cycles);
+}
+
+TEST(Agenda, RunsActionsByTimeThenSourceAndThenIdles) {
+  Simulation simulation;
+  Agenda agenda;
+  std::string order;
+  agenda.at(5_ns, SourceId{2}, [&] { order += 'c'; });
+  agenda.at(5_ns, SourceId{1}, [&] { order += 'b'; });
+  agenda.at(1_ns, SourceId{9}, [&] { order += 'a'; });
+  simulation.run_for(1_us);
+  EXPECT_EQ(order, "abc");
+  EXPECT_FALSE(Simulation::has_work());
+}
+
+TEST(Simulation, AnExceptionKeepsItsType) {
+  Simulation simulation;
+  Agenda agenda;
+  agenda.at(1_ns, {}, [] { throw KernelFault("inside"); });
+  EXPECT_EQ(error_of<KernelFault>([&] { simulation.run_for(1_us); }), "inside");
+}
+
+/// Returns each message to its partner, counted down.
+class Player final : public Clocked {
+ public:
+  Player(const ModuleName& name, ClockDomain& domain) : Clocked(name, domain) {}
+
+  Input<int> in{*this};
+  Output<int> out{"out"};
+  std::vector<std::int64_t> arrivals;
+
+ private:
+  Cycles advance(Cycles end) override {
+    while (in.next_arrival() < end) {
+      const Cycles cycle = in.next_arrival();
+      arrivals.push_back(cycle.count());
+      if (const int left = in.pop(); left > 0) {
+        out->receive(cycle + 10_cycles, {}, left - 1);
+      }
+    }
+    return in.next_arrival();
+  }
+};
+
+std::vector<std::int64_t> rally(Cycles window) {
+  Simulation simulation;
+  ClockDomain domain("clock", 1000_MHz, window);
+  Player first("first", domain);
+  Player second("second", domain);
+  first.out.bind(second.in);
+  second.out.bind(first.in);
+  first.in.receive(3_cycles, {}, 4);
+  simulation.run_for(1_us);
+  return first.arrivals;
+}
+
+TEST(ClockDomain, AnyWindowUpToTheLatencyIsExact) {
+  EXPECT_THAT(rally(1_cycles), ElementsAre(3, 23, 43));
+  EXPECT_THAT(rally(10_cycles), ElementsAre(3, 23, 43));
+  EXPECT_THAT(error_of<std::logic_error>([] { rally(11_cycles); }), HasSubstr("run-ahead window"));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,117 @@
+// An SM's timing, in exact cycles, as kernels read it from the clock.
+#include "tests/support/test_machine.h"
+
+namespace weft::test {
+namespace {
+
+std::string repeated(std::string_view line, unsigned times) {
+  std::string code;
+  while (times-- > 0) {
+    code += std::string(line) + "\n";
+  }
+  return code;
+}
+
+class SmTiming : public testing::Test {
+ protected:
+  static constexpr unsigned kL1 = 30;
+  static constexpr unsigned kL2 = kL1 + 2 * 50 + 20;
+
+  TestMachine machine{{"gpu.sms=1", "gpu.l1.latency=30", "gpu.crossbar.latency=50",
+                       "gpu.l2.latency=20", "gpu.sm.lsu.shared_latency=25",
+                       "gpu.sm.branch_latency=6", "gpu.sm.lsu.interval=2",
+                       "gpu.sm.lsu.fence_latency=300"}};
+};
+
+TEST_F(SmTiming, StallCountsSpaceAWarpsInstructions) {
+  EXPECT_EQ(machine.cycles_of(repeated("00:-:-:-:5 NOP", 10)), 50U);
+  EXPECT_EQ(machine.cycles_of("00:-:-:-:5 BRA $far\nNOP\nfar:"), 5U + 6);
+}
+
+TEST_F(SmTiming, PipesLimitTheRateAndWorkSideBySide) {
+  const std::string add = "00:-:-:-:1 IADD3 R4, R5, R6, RZ\n";
+  const std::string multiply = "00:-:-:-:1 IMAD R7, R5, R6, RZ\n";
+  const auto cost = [&](const std::string& code, unsigned threads = 32) {
+    return machine.cycles_of(repeated(code, 200), threads) -
+           machine.cycles_of(repeated(code, 100), threads);
+  };
+  EXPECT_EQ(cost(add), 200U);
+  EXPECT_EQ(cost(add + multiply), 200U);
+  EXPECT_EQ(cost("00:-:-:-:1 IMAD.WIDE R8, R5, R6, RZ"), 400U);
+  EXPECT_EQ(cost(add, 128), 200U);  // Four warps have a sub-core each.
+  EXPECT_EQ(cost(add, 256), 400U);
+  EXPECT_EQ(cost("00:-:-:-:4 NOP", 512), 400U);  // Other warps fill a warp's stalls.
+}
+
+TEST_F(SmTiming, OnlyAWaitOnItsScoreboardWaitsForALoad) {
+  const std::string load = "00:-:1:-:1 LDS R4, [RZ]\n";
+  EXPECT_EQ(machine.cycles_of(load + "04:-:-:-:f NOP"), 25U);
+  EXPECT_EQ(machine.cycles_of(load + "02:-:-:-:f NOP"), 25U + 15);
+}
+
+TEST_F(SmTiming, EachBankConflictCostsACycle) {
+  EXPECT_EQ(machine.cycles_of("LDS R4, [R0.X4]"), 25U);
+  EXPECT_EQ(machine.cycles_of("SHF.L.U32 R5, R0, 0x7, RZ\nNOP\n---\nLDS R4, [R5]"), 25U + 31);
+  EXPECT_EQ(machine.counter("shared.passes"), 32U);
+}
+
+TEST_F(SmTiming, LoadsTakeTheLatencyOfTheLevelThatHasThem) {
+  const std::string load = "LDG.E R4, [R2.64]\n";
+  EXPECT_EQ(machine.cycles_of(load), kL2);
+  EXPECT_EQ(machine.cycles_of(load + "---\n" + load), kL1);
+  EXPECT_EQ(machine.cycles_of(load + "---\nLDG.E.STRONG.GPU R4, [R2.64]"), kL2);
+  EXPECT_EQ(machine.cycles_of(load + "CCTL.IVALL\nNOP\n---\n" + load), kL2);
+  EXPECT_EQ(machine.cycles_of("STL [RZ], R0\nNOP\n---\nLDL R4, [RZ]"), kL1);
+}
+
+TEST_F(SmTiming, AHitWaitsForAnEarlierMissOfItsWarp) {
+  EXPECT_EQ(machine.cycles_of("LDG.E R4, [R2.64]\n---\n00:-:-:-:1 LDG.E R5, [R2.64+0x1000]\n"
+                              "00:-:1:-:1 LDG.E R4, [R2.64]"),
+            kL2);
+}
+
+TEST_F(SmTiming, AFenceWaitsForEarlierStores) {
+  EXPECT_EQ(machine.cycles_of("MEMBAR.SC.GPU"), 300U);
+  EXPECT_EQ(machine.cycles_of("00:-:-:-:1 STG.E [R2.64], R0\nMEMBAR.SC.GPU"), kL2 - kL1 + 300);
+}
+
+TEST_F(SmTiming, EveryCycleOfAWarpIsAnIssueOrHasOneReason) {
+  const Words lifetime = machine.run(assemble(R"(
+    CS2R.32 R8, SR_CLOCKLO
+    MOV R2, c[0x0][0x160]
+    MOV R3, c[0x0][0x164]
+    LDG.E R4, [R2.64]
+    BAR.SYNC 0x0
+    LDS R5, [RZ]
+    MEMBAR.SC.GPU
+    CS2R.32 R9, SR_CLOCKLO
+    STG.E.64 [R2.64], R8
+    00:-:-:-:1 EXIT)"),
+                                     {}, Words(8));
+  std::uint64_t accounted = machine.counter("sm.warp_instructions");
+  for (const auto& [name, value] : machine.activity().counters) {
+    accounted += name.starts_with("gpu0.stall.") ? value : 0;
+  }
+  // The second clock is read three cycles before the warp has gone.
+  EXPECT_EQ(accounted, lifetime[1] - lifetime[0] + 3);
+  EXPECT_EQ(machine.counter("stall.memory"), kL2 - 1);
+  EXPECT_EQ(machine.counter("stall.short"), 25U - 1);
+  EXPECT_EQ(machine.counter("stall.fence"), 300U - 1);
+}
+
+TEST(SmBackPressure, OutstandingRequestsAreBounded) {
+  const auto cycles = [](const std::string& requests) {
+    std::string loads;
+    for (unsigned line = 0; line < 8; ++line) {
+      loads += "00:-:1:-:1 LDG.E R4, [R2.64+0x" + std::to_string(line) + "00]\n";
+    }
+    return TestMachine(
+               {"gpu.crossbar.latency=50", "gpu.l2.latency=0", "gpu.l1.requests=" + requests})
+        .cycles_of(loads);
+  };
+  EXPECT_LT(cycles("8"), 200U);
+  EXPECT_GT(cycles("1"), 800U);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,83 @@
+#include <set>
+
+#include "models/memory/cache_tags.h"
+#include "models/memory/coalescer.h"
+#include "tests/support/helpers.h"
+
+namespace weft::test {
+namespace {
+
+isa::MemoryAccess strided(std::uint64_t start, std::uint64_t stride, std::uint8_t bytes = 4,
+                          isa::LaneMask lanes = isa::kAllLanes) {
+  isa::MemoryAccess access{{}, lanes, bytes};
+  for (std::size_t lane = 0; lane < isa::kWarpSize; ++lane) {
+    access.addresses[lane] = start + stride * lane;
+  }
+  return access;
+}
+
+std::pair<std::size_t, unsigned> lines_and_sectors(const isa::MemoryAccess& access) {
+  LineAccesses buffer;
+  const auto parts = coalesce(access, buffer);
+  unsigned sectors = 0;
+  isa::LaneMask lanes = 0;
+  for (const LineAccess& part : parts) {
+    sectors += count_of(part.sectors);
+    lanes ^= part.lanes;
+  }
+  EXPECT_EQ(lanes, access.lanes);
+  return {parts.size(), sectors};
+}
+
+TEST(Coalescer, CountsLinesAndSectors) {
+  using Counts = std::pair<std::size_t, unsigned>;
+  EXPECT_EQ(lines_and_sectors(strided(0, 4)), Counts(1, 4));
+  EXPECT_EQ(lines_and_sectors(strided(4, 4)), Counts(2, 5));
+  EXPECT_EQ(lines_and_sectors(strided(0, 0)), Counts(1, 1));
+  EXPECT_EQ(lines_and_sectors(strided(0, 16, 16)), Counts(4, 16));
+  EXPECT_EQ(lines_and_sectors(strided(0, 32)), Counts(8, 32));
+  EXPECT_EQ(lines_and_sectors(strided(0, 128, 4, 0b1011)), Counts(3, 3));
+  isa::MemoryAccess back_and_forth = strided(0, 0);
+  back_and_forth.addresses[5] = 4096;
+  EXPECT_EQ(lines_and_sectors(back_and_forth), Counts(2, 2));
+}
+
+TEST(SharedBanks, ConflictsFollowTheStride) {
+  EXPECT_EQ(bank_passes(strided(0, 4)), 1U);
+  EXPECT_EQ(bank_passes(strided(0, 0)), 1U);
+  EXPECT_EQ(bank_passes(strided(0, 1, 1)), 1U);
+  EXPECT_EQ(bank_passes(strided(0, 8)), 2U);
+  EXPECT_EQ(bank_passes(strided(0, 128)), 32U);
+  EXPECT_EQ(bank_passes(strided(0, 132)), 1U);
+  EXPECT_EQ(bank_passes(strided(0, 128, 4, 0b111)), 3U);
+  EXPECT_EQ(bank_passes(strided(0, 16, 16)), 4U);
+  EXPECT_EQ(bank_passes(strided(0, 32, 16)), 8U);
+  EXPECT_EQ(distinct_addresses(strided(0, 4, 4, 0xf0)), 4U);
+}
+
+TEST(Interleave, AnyCountIsSpreadEvenlyWithoutCollisions) {
+  for (const unsigned count : {1U, 7U, 16U, 80U}) {
+    const Interleave mapping(count);
+    std::set<std::pair<unsigned, std::uint64_t>> places;
+    std::vector<unsigned> strided_load(count);
+    for (std::uint64_t line = 0; line < std::uint64_t{100} * count; ++line) {
+      places.emplace(mapping.place_of(line).index, mapping.place_of(line).row);
+      ++strided_load.at(mapping.place_of(line * 1024).index);
+    }
+    EXPECT_EQ(places.size(), 100 * count);
+    EXPECT_LT(*std::max_element(strided_load.begin(), strided_load.end()), 150U);
+  }
+}
+
+TEST(CacheTags, ReplacesTheLeastRecentlyUsedLine) {
+  CacheTags tags;
+  tags.reset(1, 3);
+  for (const std::uint64_t line : {1U, 2U, 3U, 1U, 4U}) {
+    tags.use(line);
+  }
+  EXPECT_TRUE(tags.find(1) && tags.find(3) && tags.find(4));
+  EXPECT_FALSE(tags.find(2));
+}
+
+}  // namespace
+}  // namespace weft::test

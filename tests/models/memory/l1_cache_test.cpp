@@ -1,0 +1,111 @@
+#include "models/memory/l1_cache.h"
+
+#include "tests/models/memory/fake_neighbour.h"
+#include "tests/support/helpers.h"
+
+namespace weft::test {
+namespace {
+
+class L1Owner final : public Clocked {
+ public:
+  L1Owner(const ModuleName& name, ClockDomain& domain)
+      : Clocked(name, domain), cache(*this, {}, {}, {}, [](PendingLoad&) {}) {}
+
+  L1Cache cache;
+
+ private:
+  Cycles advance(Cycles /*end*/) override { return Cycles::never(); }
+};
+
+/// One lane reads and writes one word, and the test plays the L2.
+class L1 : public testing::Test {
+ protected:
+  static constexpr LineAccess kPart{Address{0x1000}, 1, 1};
+
+  L1() {
+    owner.cache.requests.bind(sent);
+    simulation.run_for(1_ps);
+  }
+
+  /// Returns the register that the load fills.
+  const std::uint32_t& load(bool strong = false) {
+    PendingLoad& pending = loads.emplace_back(PendingLoad{access_to(registers.emplace_back())});
+    strong ? owner.cache.load_past(kPart, pending, {}) : owner.cache.load(kPart, pending, {});
+    return registers.back()[0];
+  }
+  void store(std::uint32_t value) {
+    registers.emplace_back()[0] = value;
+    owner.cache.store(kPart, access_to(registers.back()), false, {});
+  }
+  void answer(std::size_t request, std::uint8_t value) {
+    sent.requests.at(request)->data = {std::byte{value}};
+    owner.cache.replies.receive(100_cycles, {}, sent.requests[request]);
+    owner.cache.take_reply();
+  }
+  static isa::MemoryAccess access_to(isa::Lanes& data) {
+    return {{kPart.line.value()}, 1, 4, false, &data};
+  }
+
+  Simulation simulation;
+  ClockDomain domain{"clock", 1000_MHz, 1_cycles};
+  L1Owner owner{"sm", domain};
+  RequestLog sent;
+  std::deque<isa::Lanes> registers;
+  std::deque<PendingLoad> loads;
+};
+
+TEST_F(L1, LoadsJoinAFillAndThenHitItsStaleCopy) {
+  const auto& first = load();
+  const auto& second = load();
+  answer(0, 7);
+  EXPECT_THAT((std::array{first, second, load()}), ElementsAre(7, 7, 7));
+  EXPECT_EQ(sent.requests.size(), 1U);
+}
+
+TEST_F(L1, AStrongLoadGoesPastTheCopyAndLeavesIt) {
+  load();
+  answer(0, 7);
+  const auto& strong = load(true);
+  answer(1, 8);
+  EXPECT_EQ(strong, 8U);
+  EXPECT_EQ(load(), 7U);
+}
+
+TEST_F(L1, AStoreWritesThroughAndUpdatesTheCopy) {
+  load();
+  answer(0, 7);
+  store(9);
+  EXPECT_EQ(load(), 9U);
+  EXPECT_TRUE(sent.requests.at(1)->is_write);
+  EXPECT_EQ(sent.requests[1]->data[0], std::byte{9});
+}
+
+TEST_F(L1, AFillFromBeforeAnInvalidationIsNeitherKeptNorJoined) {
+  const auto& before = load();
+  owner.cache.invalidate();
+  const auto& after = load();
+  answer(1, 8);
+  answer(0, 7);
+  EXPECT_THAT((std::array{before, after, load()}), ElementsAre(7, 8, 8));
+}
+
+TEST_F(L1, AFillFromBeforeAStoreIsNeitherKeptNorJoined) {
+  const auto& before = load();
+  store(9);
+  const auto& after = load();
+  answer(2, 9);
+  answer(0, 7);
+  EXPECT_THAT((std::array{before, after, load()}), ElementsAre(7, 9, 9));
+}
+
+TEST_F(L1, StoresAreDoneOnlyUpToTheOldestUnanswered) {
+  store(1);
+  store(2);
+  answer(1, 0);
+  EXPECT_EQ(owner.cache.stores_done(), 0U);
+  answer(0, 0);
+  EXPECT_EQ(owner.cache.stores_done(), 2U);
+}
+
+}  // namespace
+}  // namespace weft::test

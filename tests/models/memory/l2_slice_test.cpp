@@ -1,0 +1,106 @@
+#include "models/memory/l2_slice.h"
+
+#include "tests/models/memory/fake_neighbour.h"
+#include "tests/support/helpers.h"
+
+namespace weft::test {
+namespace {
+
+/// A slice of two lines that takes 10 cycles, and a channel that takes 100 and moves a sector in 2.
+class L2 : public testing::Test {
+ protected:
+  explicit L2(unsigned dram_accesses = 16)
+      : slice("slice", domain, {256_B, 1, 2, 10_cycles, 32, dram_accesses}, kDram, store, {}) {
+    slice.replies.bind(replies);
+    slice.channels.bind(channel.accesses);
+    channel.slices.bind(slice.dram_replies);
+  }
+
+  MemoryRequest& read(Cycles when, unsigned line, SectorMask sectors = 1) {
+    MemoryRequest& request = requests.emplace_back();
+    request.line = window_of({}) + Bytes{kLineBytes} * line;
+    request.sectors = sectors;
+    slice.requests.receive(when, {}, &request);
+    return request;
+  }
+  void write(Cycles when, unsigned line, unsigned offset, unsigned bytes) {
+    const ByteMask mask = ByteMask::of_range(offset, bytes);
+    MemoryRequest& request = read(when, line, mask.touched_sectors());
+    request.is_write = true;
+    request.written = mask;
+    request.data.fill(std::byte{0xee});
+  }
+  std::vector<std::int64_t> reply_cycles() {
+    simulation.run_for(1_ms);
+    return replies.cycles;
+  }
+  std::vector<std::uint64_t> dram_bytes_read_and_written() {
+    std::vector<std::uint64_t> bytes;
+    channel.for_each_counter([&](const Counter& counter) { bytes.push_back(counter.value()); });
+    return bytes;
+  }
+
+  static constexpr DramChannel::Params kDram{1_MiB, 1, 16_GBps, 100_ns};
+  Simulation simulation;
+  ClockDomain domain{"clock", 1000_MHz, 20_cycles};
+  SparseStore store;
+  L2Slice slice;
+  DramChannel channel{"dram", domain, kDram, {}};
+  RequestLog replies;
+  std::deque<MemoryRequest> requests;
+};
+
+TEST_F(L2, AMissAddsDramsLatencyAndLaterReadsShareIt) {
+  read(0_cycles, 0);
+  read(50_cycles, 0);
+  read(500_cycles, 0);
+  read(600_cycles, 0, 0b11);
+  EXPECT_THAT(reply_cycles(), ElementsAre(110, 110, 510, 710));
+  EXPECT_THAT(dram_bytes_read_and_written(), ElementsAre(64, 0));
+}
+
+TEST_F(L2, TheChannelsRateSpacesMisses) {
+  read(0_cycles, 0, 0xf);
+  read(0_cycles, 1, 0xf);
+  EXPECT_THAT(reply_cycles(), ElementsAre(110, 118));
+}
+
+TEST_F(L2, AReadThatMissesTakesItsBytesOnArrival) {
+  const MemoryRequest& early = read(0_cycles, 0);
+  write(20_cycles, 0, 1, 1);
+  const MemoryRequest& late = read(40_cycles, 0);
+  reply_cycles();
+  EXPECT_EQ(early.data[1], std::byte{0});
+  EXPECT_EQ(late.data[1], std::byte{0xee});
+  EXPECT_EQ(late.data[0], std::byte{0});
+}
+
+TEST_F(L2, PartialWritesThatAddUpNeedNoFetch) {
+  write(0_cycles, 0, 0, 16);
+  write(10_cycles, 0, 16, 16);
+  read(20_cycles, 0);
+  EXPECT_THAT(reply_cycles(), ElementsAre(10, 20, 30));
+  EXPECT_THAT(dram_bytes_read_and_written(), ElementsAre(0, 0));
+}
+
+TEST_F(L2, EvictionWritesBackAndCompletesPartialSectors) {
+  write(0_cycles, 0, 0, 40);
+  write(10_cycles, 1, 0, 128);
+  write(20_cycles, 2, 0, 128);
+  reply_cycles();
+  EXPECT_THAT(dram_bytes_read_and_written(), ElementsAre(32, 64));
+}
+
+class NarrowL2 : public L2 {
+ protected:
+  NarrowL2() : L2(1) {}
+};
+
+TEST_F(NarrowL2, StallsWhileItsDramAccessesAreAllInUse) {
+  read(0_cycles, 0);
+  read(1_cycles, 1);
+  EXPECT_THAT(reply_cycles(), ElementsAre(110, 210));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,90 @@
+#include <random>
+
+#include "sim/core/allocation_map.h"
+#include "sim/core/sparse_store.h"
+#include "sim/core/timed_queue.h"
+#include "tests/support/helpers.h"
+
+namespace weft::test {
+namespace {
+
+TEST(OutputFile, LeavesTheOldFileUntilCommitted) {
+  const Scratch folder;
+  const std::string path = folder.write("result", "old");
+  {
+    OutputFile abandoned(path);
+    abandoned.write("half");
+    EXPECT_EQ(folder.read("result"), "old");
+  }
+  EXPECT_THAT(folder.names(), ElementsAre("result"));
+  OutputFile file(path);
+  file.write("new");
+  file.commit();
+  EXPECT_EQ(folder.read("result"), "new");
+  EXPECT_THAT(folder.names(), ElementsAre("result"));
+}
+
+TEST(OutputFile, WritesThroughASymbolicLink) {
+  const Scratch folder;
+  std::filesystem::create_symlink(folder.write("target", "old"), folder.path("link"));
+  OutputFile file(folder.path("link"));
+  file.write("new");
+  file.commit();
+  EXPECT_TRUE(std::filesystem::is_symlink(folder.path("link")));
+  EXPECT_EQ(folder.read("target"), "new");
+}
+
+TEST(Files, ErrorsNameTheFileAndTheCause) {
+  const Scratch folder;
+  EXPECT_THAT(error_of([&] { OutputFile(folder.path("no/file")); }),
+              AllOf(HasSubstr("no/file"), HasSubstr("No such file")));
+  EXPECT_THAT(error_of([] { OutputFile("/dev/full").write("x"); }), HasSubstr("No space"));
+  EXPECT_THAT(error_of([&] { read_text(folder.path(), 1_MiB); }), HasSubstr("folder"));
+  EXPECT_THAT(error_of([&] { read_text(folder.write("big", "12345"), 4_B); }), HasSubstr("limit"));
+}
+
+TEST(SparseStore, KeepsBytesAcrossPagesAndStartsAsZero) {
+  SparseStore store;
+  const Address edge = window_of(GpuId{3}) + 100_GiB + Bytes{(2_MiB).count() - 2};
+  store.write(edge, std::as_bytes(std::span{"abcd", 4}));
+  std::string text(6, 'x');
+  store.read(edge, std::as_writable_bytes(std::span{text}));
+  EXPECT_EQ(text, std::string("abcd\0\0", 6));
+}
+
+TEST(AllocationMap, KnowsWhereEachAllocationEnds) {
+  AllocationMap memory(GpuId{1}, 1_MiB);
+  const Address first = *memory.allocate(512_B);
+  const Address second = *memory.allocate(100_B);
+  EXPECT_EQ(owner_of(first), GpuId{1});
+  EXPECT_EQ(second.value() % 512, 0U);
+  EXPECT_TRUE(memory.holds(first + 508_B, 4_B));
+  EXPECT_FALSE(memory.holds(first + 512_B, 4_B));
+  EXPECT_FALSE(memory.holds(second + 98_B, 4_B));
+  EXPECT_FALSE(memory.allocate(1_MiB));
+  EXPECT_FALSE(owner_of(Address::of(&memory)));
+}
+
+TEST(TimedQueue, OrdersByTimeThenSourceThenSequence) {
+  using Key = std::tuple<std::int64_t, std::uint16_t, int>;
+  std::mt19937 random(2);
+  TimedQueue<Cycles, Key> queue;
+  std::set<Key> expected;
+  for (int i = 0; i < 5000; ++i) {
+    if (random() % 3 != 0 || expected.empty()) {
+      const Key key{i / 8 + random() % 20 + (i % 50 == 0 ? 100'000 : 0), random() % 4, i};
+      queue.push(Cycles{std::get<0>(key)}, SourceId{std::get<1>(key)}, key);
+      expected.insert(key);
+    } else {
+      ASSERT_EQ(queue.next_arrival().count(), std::get<0>(*expected.begin()));
+      ASSERT_EQ(queue.pop(), expected.extract(expected.begin()).value());
+    }
+  }
+  for (const Key& key : expected) {
+    ASSERT_EQ(queue.pop(), key);
+  }
+  EXPECT_EQ(queue.next_arrival(), Cycles::never());
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,161 @@
+#include "sim/isa/arithmetic.h"
+
+#include <hwy/targets.h>
+
+#include <random>
+
+#include "sim/isa/registers.h"
+#include "tests/support/test_machine.h"
+
+namespace weft::test {
+namespace {
+
+using namespace isa;
+
+struct Computed {
+  std::uint32_t r4;
+  std::uint32_t r5;
+  unsigned predicates;  ///< P0 and P1, as bits 0 and 1.
+
+  friend bool operator==(const Computed&, const Computed&) = default;
+};
+
+/// Runs one instruction's scalar form with the inputs in R0 to R3.
+Computed compute(const std::string& text, std::array<std::uint32_t, 4> inputs) {
+  const Kernel kernel(assemble(text + "\nEXIT"));
+  std::vector<Lanes> rows(kernel.rows());
+  std::vector<Lanes> literals(kernel.literals().size());
+  for (std::size_t i = 0; i < literals.size(); ++i) {
+    literals[i].fill(kernel.literals()[i].value);
+  }
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    rows[kFirstRegisterRow + i].fill(inputs[i]);
+  }
+  Registers registers(rows, literals);
+  const Instruction& instruction = kernel.instructions().front();
+  scalar_form(instruction.operation)(registers, instruction, 1);
+  return {rows[kFirstRegisterRow + 4][0], rows[kFirstRegisterRow + 5][0],
+          registers[Predicate{0}] | registers[Predicate{1}] << 1};
+}
+
+constexpr std::uint32_t kOnes = 0xffff'ffff;
+
+TEST(Arithmetic, KnownAnswers) {
+  struct Row {
+    const char* text;
+    std::array<std::uint32_t, 4> inputs;
+    Computed expected;
+  };
+  for (const Row& row : std::vector<Row>{
+           {"IADD3 R4, P0, R0, R1, RZ", {kOnes, 2}, {1, 0, 1}},
+           {"IADD3 R4, P0, R0, -R1, RZ", {5, 0}, {5, 0, 1}},  // Negating zero carries.
+           {"IADD3.X R4, P0, R0, ~R1, RZ, !PT, !PT", {5, 5}, {kOnes, 0, 0}},
+           {"IADD3.X R4, R0, R1, R2, PT, PT", {1, 2, 3}, {8, 0, 0}},
+           {"IMAD R4, R0, -0x2, R1", {3, 10}, {4, 0, 0}},
+           {"IMAD.WIDE R4, R0, R1, RZ", {kOnes, 2}, {kOnes - 1, kOnes, 0}},
+           {"IMAD.WIDE.U32 R4, P0, R0, R1, R2", {kOnes, kOnes, kOnes, 1}, {0, 0, 1}},
+           {"IMAD.HI.U32 R4, R0, R1, R2", {1, 1, kOnes, 7}, {8, 0, 0}},  // The addend has 64 bits.
+           {"LOP3.LUT P0, R4, R0, R1, R2, 0xca, !PT", {0xf0, 0xcc, 0xaa}, {0xca, 0, 1}},
+           {"SHF.L.W.U32.HI R4, R0, 0x28, R0", {0x1234'5678}, {0x3456'7812, 0, 0}},
+           {"SHF.R.S32.HI R4, RZ, R1, R0", {0x8000'0000, 99}, {kOnes, 0, 0}},
+           {"SHF.R.U64 R4, R0, 0x24, R1", {0, 0xab0}, {0xab, 0, 0}},
+           {"LEA R4, P0, R0, R1, 0x4", {0x1fff'ffff, 0x20}, {0x10, 0, 1}},
+           {"LEA.HI.X.SX32 R4, R0, R1, 0x1, PT", {kOnes, 10}, {10, 0, 0}},
+           {"PRMT R4, R0, 0xb740, R1", {0x8000'0011, 0x7700'0044}, {0xff77'4411, 0, 0}},
+           {"ISETP.LT.AND P0, P1, R0, R1, PT", {kOnes, 0}, {0, 0, 1}},
+           {"ISETP.LT.U32.AND P0, P1, R0, R1, PT", {kOnes, 0}, {0, 0, 2}},
+           {"ISETP.GT.AND.EX P0, PT, R0, R1, PT, PT", {3, 3}, {0, 0, 1}},
+           {"SEL R4, R0, R1, !PT", {1, 2}, {2, 0, 0}},
+           {"HFMA2.MMA R4, -RZ, RZ, -2, 5.9604644775390625e-08", {}, {0xc000'0001, 0, 0}},
+       }) {
+    EXPECT_EQ(compute(row.text, row.inputs), row.expected) << row.text;
+  }
+}
+
+/// Any operands, signs and modifiers that the decoder could give the operation.
+Instruction random_instruction(Operation operation, std::mt19937& random) {
+  const auto coin = [&] { return random() % 2 == 0; };
+  const auto row = [&] { return static_cast<Row>(kFirstRegisterRow + random() % 6); };
+  const auto predicate = [&] { return static_cast<std::uint8_t>(random() % 3); };
+  const bool has_carries = operation != Operation::Add;
+  const bool is_pair = operation == Operation::MultiplyWide || operation == Operation::Move;
+  Instruction instruction;
+  instruction.operation = operation;
+  instruction.modifiers = {coin(), coin(), coin(), coin(), coin(), coin()};
+  instruction.modifiers.is_signed &= operation != Operation::ShiftAdd || instruction.modifiers.high;
+  instruction.result = row();
+  instruction.result_high = is_pair ? static_cast<Row>(instruction.result + 1) : kDiscardRow;
+  instruction.selector =
+      static_cast<std::uint8_t>(random() % (operation == Operation::ShiftAdd ? 32 : 256));
+  instruction.combine = static_cast<Combine>(random() % 3);
+  for (Operand& source : instruction.sources) {
+    source = {row(), Operand::kRegisters, static_cast<Operand::Sign>(random() % 3)};
+  }
+  instruction.sources[3].sign = static_cast<Operand::Sign>(random() % 2);
+  for (Predicate& input : instruction.predicates) {
+    input = has_carries ? Predicate{predicate(), coin()} : kFalse;
+  }
+  const std::map<Operation, unsigned> results{{Operation::AddWithCarries, 2},
+                                              {Operation::Compare, 2},
+                                              {Operation::MultiplyWide, 1},
+                                              {Operation::Logic, 1},
+                                              {Operation::ShiftAdd, 1}};
+  for (unsigned i = 0; results.contains(operation) && i < results.at(operation); ++i) {
+    instruction.predicate_results[i] = predicate();
+  }
+  instruction.result = operation == Operation::Compare ? kDiscardRow : instruction.result;
+  return instruction;
+}
+
+std::vector<Lanes> random_rows(std::mt19937& random) {
+  constexpr std::array<std::uint32_t, 10> kEdges{0,  1,  31,          32,          33,
+                                                 63, 64, 0x7fff'ffff, 0x8000'0000, kOnes};
+  std::vector<Lanes> rows(kFirstRegisterRow + 7);
+  for (Lanes& lanes : rows) {
+    for (std::uint32_t& value : lanes) {
+      value = random() % 2 == 0 ? kEdges[random() % kEdges.size()]
+                                : static_cast<std::uint32_t>(random());
+    }
+  }
+  return rows;
+}
+
+void expect_same_as_scalar(Operation operation, std::mt19937& random) {
+  const Instruction instruction = random_instruction(operation, random);
+  const LaneMask lanes = random() % 2 == 0 ? kAllLanes : static_cast<LaneMask>(random());
+  const std::array predicates{random(), random(), random()};
+  const auto state_after = [&, start = random_rows(random)](Compute form) {
+    std::vector<Lanes> rows = start;
+    Registers registers(rows, {});
+    for (std::uint8_t i = 0; i < 3; ++i) {
+      registers.set_predicate(i, static_cast<LaneMask>(predicates[i]), kAllLanes);
+    }
+    form(registers, instruction, lanes);
+    rows[kDiscardRow] = {
+        {registers[Predicate{0}], registers[Predicate{1}], registers[Predicate{2}]}};
+    return rows;
+  };
+  ASSERT_TRUE(state_after(vector_form(operation)) == state_after(scalar_form(operation)))
+      << "operation " << static_cast<int>(operation);
+}
+
+TEST(Arithmetic, EveryVectorTargetAgreesWithTheScalarForm) {
+  std::mt19937 random(3);
+  unsigned forms_checked = 0;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (unsigned index = 0; index <= index_of(Operation::Exit); ++index) {
+      const auto operation = static_cast<Operation>(index);
+      for (int i = 0; i < 200 && vector_form(operation) != nullptr && !HasFailure(); ++i) {
+        expect_same_as_scalar(operation, random);
+        forms_checked += i == 0 ? 1 : 0;
+      }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+  EXPECT_GE(forms_checked, 11U);
+}
+
+}  // namespace
+}  // namespace weft::test

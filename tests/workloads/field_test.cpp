@@ -1,0 +1,58 @@
+#include "tests/support/test_machine.h"
+#include "workloads/field/reference.h"
+
+namespace weft::test {
+namespace {
+
+using field::Element;
+using field::Field;
+
+TEST(FieldReference, KnowsTheCurvesConstants) {
+  EXPECT_EQ(field::to_hex(modulus_of(Field::Fr).value),
+            "0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001");
+  EXPECT_EQ(field::to_hex(modulus_of(Field::Fq).value),
+            "0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47");
+  for (const Field which : {Field::Fr, Field::Fq}) {
+    EXPECT_EQ(modulus_of(which).value[0] * modulus_of(which).negated_inverse, 0xffff'ffffU);
+  }
+}
+
+TEST(FieldReference, WrapsAtTheModulusAndDividesProductsByTheRadix) {
+  using enum field::Operation;
+  const Element one{1};
+  Element largest = modulus_of(Field::Fr).value;
+  --largest[0];
+  EXPECT_EQ(reference_result(Add, largest, one, Field::Fr), Element{});
+  EXPECT_EQ(reference_result(Subtract, Element{}, one, Field::Fr), largest);
+  const Element two_to_128{0, 0, 0, 0, 1};
+  EXPECT_EQ(reference_result(Multiply, two_to_128, two_to_128, Field::Fq), one);
+  EXPECT_THAT(
+      edge_values(Field::Fr),
+      testing::IsSupersetOf({Element{}, one, largest, Element{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}}));
+}
+
+// The first 484 elements are every pair of edge values.
+TEST(FieldKernels, EveryVariantIsRightOnEdgeValuesAndPartialWarps) {
+  for (unsigned variant = 0; variant < 3 * 16; ++variant) {
+    const auto either = [&](unsigned bit, const char* a, const char* b) {
+      return (variant >> bit & 1) == 0 ? a : b;
+    };
+    const Outcome outcome =
+        weftsim({"run", "field-ops", "--backend", either(0, "sim", "functional")},
+                {std::string("workload.op=") + std::array{"add", "sub", "mul"}[variant / 16],
+                 either(1, "workload.field=fr", "workload.field=fq"),
+                 either(2, "workload.layout=aos", "workload.layout=soa"),
+                 either(3, "system.gpu.architecture=sm_89", "system.gpu.architecture=sm_90"),
+                 "system.gpus=" + std::to_string(1 + variant % 3), "workload.elements=601",
+                 "workload.block=50", "system.gpu.sms=2", "system.gpu.l2.size=256KiB"});
+    EXPECT_THAT(outcome.out, HasSubstr("verified: all 601 elements")) << outcome.err;
+  }
+}
+
+TEST(FieldKernels, MoreGpusThanElementsLeavesSomeIdle) {
+  EXPECT_THAT(weftsim({"run", "field-ops"}, {"workload.elements=2", "system.gpus=3"}).out,
+              AllOf(HasSubstr("verified"), HasSubstr("no work went to gpu2")));
+}
+
+}  // namespace
+}  // namespace weft::test
