@@ -4,7 +4,11 @@ include(GoogleTest)
 add_executable(weftsim-tests)
 weft_add_sources(weftsim-tests support sim models workloads tools silicon
                  MAY_INCLUDE sim models workloads tools tests)
-target_link_libraries(weftsim-tests PRIVATE weft_tools PkgConfig::highway GTest::gmock_main)
+if(WEFT_CUDA_HEADERS AND TARGET kernels)
+  weft_add_sources(weftsim-tests cuda MAY_INCLUDE sim tools tests)
+  add_dependencies(weftsim-tests kernels)
+endif()
+target_link_libraries(weftsim-tests PRIVATE weft_tools Boost::headers PkgConfig::highway GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(weftsim-tests PRIVATE -O0)
 target_compile_definitions(weftsim-tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,3 +1,5 @@
+#include <boost/multiprecision/cpp_int.hpp>
+
 #include "tests/support/test_machine.h"
 #include "workloads/field/reference.h"
 
@@ -29,6 +31,20 @@ TEST(FieldReference, WrapsAtTheModulusAndDividesProductsByTheRadix) {
   EXPECT_THAT(
       edge_values(Field::Fr),
       testing::IsSupersetOf({Element{}, one, largest, Element{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}}));
+}
+
+TEST(FieldReference, AProductTimesTheRadixIsThePlainProduct) {
+  using Number = boost::multiprecision::uint512_t;
+  const auto number = [](const Element& element) { return Number(field::to_hex(element)); };
+  for (const Field which : {Field::Fr, Field::Fq}) {
+    const Number prime = number(modulus_of(which).value);
+    for (const Element& a : edge_values(which)) {
+      for (const Element& b : edge_values(which)) {
+        const Number product = number(reference_result(field::Operation::Multiply, a, b, which));
+        ASSERT_TRUE(product < prime && (product << 256) % prime == number(a) * number(b) % prime);
+      }
+    }
+  }
 }
 
 // The first 484 elements are every pair of edge values.

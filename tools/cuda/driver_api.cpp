@@ -10,6 +10,8 @@
 namespace weft::cuda {
 namespace {
 
+const DriverApi* replacement_driver = nullptr;
+
 std::string explain(const DriverApi& api, CUresult result) {
   const char* name = nullptr;
   const char* text = nullptr;
@@ -51,7 +53,12 @@ DriverApi load_driver() {
 
 }  // namespace
 
+void replace_driver(const DriverApi* replacement) { replacement_driver = replacement; }
+
 const DriverApi& driver() {
+  if (replacement_driver != nullptr) {
+    return *replacement_driver;
+  }
   static const DriverApi kApi = load_driver();
   return kApi;
 }

@@ -52,6 +52,9 @@ struct DriverApi {
 /// The initialised driver. Throws NoGpuError, with the reason, if there is no driver or no card.
 const DriverApi& driver();
 
+/// Puts other functions in the driver's place, for tests. Null restores it.
+void replace_driver(const DriverApi* replacement);
+
 /// Throws the error that fits a failed call, saying what was being done.
 void check(CUresult result, std::string_view action);
 

@@ -8,7 +8,9 @@ namespace weft::field {
 namespace {
 
 using Number = boost::multiprecision::uint512_t;
+using Half = boost::multiprecision::uint256_t;
 constexpr unsigned kElementBits = 32 * kLimbs;
+const Number kLowerHalf = std::numeric_limits<Half>::max();
 
 Number number_of(const Element& element) {
   Number number;
@@ -27,15 +29,15 @@ Element element_of(const Number& number) {
 struct Constants {
   explicit Constants(const char* decimal) : prime(decimal) {
     radix = (Number{1} << kElementBits) % prime;
-    radix_inverse = powm(radix, prime - 2, prime);
-    // radix_inverse * 2^256 = 1 + k p, so k is -1 / p modulo 2^256.
-    const Number k = (radix_inverse << kElementBits) / prime;
-    modulus = {element_of(prime), element_of(k)[0]};
+    // radix_inverse * 2^256 = 1 + k p for some k, which is therefore -1 / p modulo 2^256.
+    const Number radix_inverse = powm(radix, prime - 2, prime);
+    negated_inverse = (radix_inverse << kElementBits) / prime;
+    modulus = {element_of(prime), element_of(negated_inverse)[0]};
   }
 
   Number prime;
   Number radix;  ///< 2^256 modulo the prime: one, in Montgomery form.
-  Number radix_inverse;
+  Number negated_inverse;
   Modulus modulus{};
 };
 
@@ -82,10 +84,14 @@ Element reference_result(Operation operation, const Element& a, const Element& b
   const Number& prime = constants.prime;
   const Number x = number_of(a);
   const Number y = number_of(b);
+  Number sum = operation == Operation::Add ? x + y : x + prime - y;
   if (operation == Operation::Multiply) {
-    return element_of(x * y % prime * constants.radix_inverse % prime);
+    // Adding a multiple of the prime makes the product divisible by 2^256. Taking remainders
+    // instead would cost more than executing the kernel does.
+    const Number product = x * y;
+    const Number multiple{Half{product & kLowerHalf} * Half{constants.negated_inverse}};
+    sum = (product + multiple * prime) >> kElementBits;
   }
-  const Number sum = operation == Operation::Add ? x + y : x + prime - y;
   return element_of(sum >= prime ? sum - prime : sum);
 }
 

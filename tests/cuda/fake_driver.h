@@ -1,0 +1,34 @@
+#pragma once
+
+#include "tests/support/test_machine.h"
+#include "tools/cuda/driver_api.h"
+
+namespace weft::test {
+
+/// Stands in for NVIDIA's driver while it exists: one small sm_89 card, on the functional backend.
+class FakeDriver {
+ public:
+  FakeDriver();
+  ~FakeDriver();
+  FakeDriver(const FakeDriver&) = delete;
+  FakeDriver& operator=(const FakeDriver&) = delete;
+
+  CUresult synchronize_result = CUDA_SUCCESS;
+  int compute_major = 8;
+  /// Resources that were made and not released.
+  int open_resources = 0;
+
+ private:
+  void add_device_functions();
+  void add_resource_functions();
+  void add_work_functions();
+
+  cuda::DriverApi api_;
+  TestMachine machine_{{"gpu.sms=2", "gpu.dram.size=8MiB", "gpu.clock=10MHz"},
+                       BackendKind::Functional};
+  Driver& runtime_ = machine_.runtime();
+  CodeLibrary library_;
+  std::map<KernelId, std::vector<isa::ParameterSlot>> parameters_;
+};
+
+}  // namespace weft::test
