@@ -75,6 +75,21 @@ void decode_barrier(Statement& text, Instruction& out) {
   out.selector = static_cast<std::uint8_t>(text.immediate(15));
 }
 
+// scoreboard, 0x0: a wait like those in the control bits, as an instruction of its own.
+void decode_scoreboard_wait(Statement& text, Instruction& out) {
+  text.require("LE");
+  out.operation = Operation::Nothing;
+  const std::string name = text.word();
+  text.immediate(0);
+  for (unsigned board = 0; board < kScoreboards; ++board) {
+    if (name == "SB" + std::to_string(board)) {
+      out.control.wait_mask |= static_cast<std::uint8_t>(1U << board);
+      return;
+    }
+  }
+  Statement::refuse("unknown scoreboard " + name);
+}
+
 void take_special_register(Statement& text, Instruction& out) {
   static const std::map<std::string, SpecialRegister> kNames{
       {"SRZ", SpecialRegister::Zero},
@@ -121,6 +136,7 @@ constexpr std::array kControlForms{
     Form{"BSYNC", "", Unit::Control, decode_converge},
     Form{"YIELD", "", Unit::Control, decode_bare<Operation::Yield>},
     Form{"BAR", "", Unit::Control, decode_barrier},
+    Form{"DEPBAR", "", Unit::Control, decode_scoreboard_wait},
     Form{"NOP", "", Unit::Control, decode_bare<Operation::Nothing>},
     // These wait for faults of earlier accesses, which the executor raises at once.
     Form{"ERRBAR", "", Unit::Control, decode_bare<Operation::Nothing>},
