@@ -75,7 +75,7 @@ void decode_select(Statement& text, Instruction& out) {
 void decode_add_two(Statement& text, Instruction& out) {
   out.operation = Operation::Add;
   out.result = text.result();
-  out.sources = {text.source(Operand::kNegated), text.source(Operand::kNegated)};
+  out.sources = {text.source(), text.source(Operand::kNegated)};
 }
 
 // d, [carry out, [carry out]], a, b, c, [carry in, carry in]
