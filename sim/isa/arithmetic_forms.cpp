@@ -12,6 +12,13 @@ AllowedSign sign_in_sum(bool takes_carry) {
   return takes_carry ? Operand::kInverted : Operand::kNegated;
 }
 
+/// An H200 traps such an IADD3 or LEA as an illegal instruction.
+void refuse_two_negations(const Instruction& sum) {
+  if (sum.sources[0].sign != Operand::kPlain && sum.sources[1].sign != Operand::kPlain) {
+    Statement::refuse("a GPU cannot negate both of the first two sources");
+  }
+}
+
 void take_result_pair(Statement& text, Instruction& out) {
   out.result = text.result(2);
   out.result_high = static_cast<Row>(out.result + 1);
@@ -87,6 +94,7 @@ void decode_add_three(Statement& text, Instruction& out) {
   out.predicate_results = {text.optional_predicate_result(), text.optional_predicate_result()};
   const AllowedSign sign = sign_in_sum(takes_carry);
   out.sources = {text.source(sign), text.source(sign), text.source(sign)};
+  refuse_two_negations(out);
   if (takes_carry) {
     out.predicates[0] = text.predicate();
     out.predicates[1] = text.predicate();
@@ -176,6 +184,7 @@ void decode_shift_add(Statement& text, Instruction& out) {
   out.result = text.result();
   out.predicate_results[0] = text.optional_predicate_result();
   out.sources = {text.source(sign_in_sum(takes_carry)), text.source(sign_in_sum(takes_carry))};
+  refuse_two_negations(out);
   if (out.modifiers.high && !out.modifiers.is_signed) {
     out.sources[2] = text.source();
   }

@@ -1,0 +1,115 @@
+// The executor against what real cards computed. docs/instructions.md says how to record anew.
+#include <set>
+
+#include "sim/core/text.h"
+#include "sim/isa/architecture.h"
+#include "sim/isa/forms.h"
+#include "sim/runtime/code_library.h"
+#include "tests/support/helpers.h"
+#include "tools/silicon/probe_runner.h"
+#include "tools/silicon/replay.h"
+
+namespace weft::test {
+namespace {
+
+using silicon::Recording;
+using ::testing::IsEmpty;
+
+Path recordings_folder() { return Path{WEFT_SOURCE_DIR} / "configs/measurements/silicon"; }
+
+/// The recording for sm_90, which has every instruction.
+Recording hopper_recording() {
+  return silicon::read_recording(silicon::recording_file(recordings_folder(), 90));
+}
+
+std::vector<Recording> all_recordings() {
+  std::vector<Recording> recordings;
+  for (const isa::Architecture& known : isa::kArchitectures) {
+    const Path file = silicon::recording_file(recordings_folder(), known.number);
+    if (known.number == 90 || std::filesystem::exists(file)) {
+      recordings.push_back(silicon::read_recording(file));
+    }
+  }
+  return recordings;
+}
+
+std::string mnemonic_in(std::string_view instruction) {
+  const std::string_view opcode = words(instruction).at(instruction.starts_with('@') ? 1 : 0);
+  return std::string(opcode.substr(0, opcode.find('.')));
+}
+
+TEST(Silicon, ArithmeticGivesTheCardsResults) {
+  for (const Recording& recording : all_recordings()) {
+    const silicon::Verdict verdict = silicon::replay_forms(recording);
+    EXPECT_THAT(verdict.disagreed, IsEmpty()) << recording.card;
+    EXPECT_THAT(verdict.refused, IsEmpty()) << recording.card;
+  }
+}
+
+TEST(Silicon, ProbesGiveTheCardsResults) {
+  for (const Recording& recording : all_recordings()) {
+    EXPECT_THAT(silicon::replay_probes(recording, recordings_folder()).disagreed, IsEmpty())
+        << recording.card;
+  }
+}
+
+TEST(Silicon, EveryMnemonicOfTheDecoderHasRunOnACard) {
+  const Recording recording = hopper_recording();
+  std::set<std::string> in_forms;
+  for (const silicon::Entry& form : recording.forms) {
+    in_forms.insert(mnemonic_in(form.subject));
+  }
+  std::set<std::string> in_probes;
+  CodeLibrary library(recordings_folder());
+  for (const silicon::Entry& probe : recording.probes) {
+    for (const auto& listed :
+         library.listing(silicon::kProbeModule, 90).kernel(probe.subject).instructions) {
+      in_probes.insert(mnemonic_in(listed.text));
+    }
+  }
+  const auto expect_among = [](std::span<const isa::Form> family, const auto& recorded) {
+    for (const isa::Form& form : family) {
+      for (const std::string_view name : {form.mnemonic, form.uniform_mnemonic}) {
+        EXPECT_TRUE(name.empty() || recorded.contains(std::string(name)))
+            << name << " has no case: add one in tools/silicon, and record anew";
+      }
+    }
+  };
+  expect_among(isa::arithmetic_forms(), in_forms);
+  expect_among(isa::memory_forms(), in_probes);
+  expect_among(isa::control_forms(), in_probes);
+}
+
+TEST(Silicon, ReplayNoticesOtherResults) {
+  Recording recording = hopper_recording();
+  const std::string moved = recording.forms.front().digest;
+  recording.forms = {{moved, "MOV R12, R9"}, {moved, "MOV R12, R8"}, {moved, "FADD R12, R8, R9"}};
+  const silicon::Verdict forms = silicon::replay_forms(recording);
+  EXPECT_THAT(forms.agreed, ElementsAre("MOV R12, R9"));
+  EXPECT_THAT(forms.disagreed, ElementsAre("MOV R12, R8: the scalar results differ"));
+  EXPECT_THAT(forms.refused, ElementsAre("FADD R12, R8, R9"));
+
+  recording.probes = {{moved, "calls"}, {moved, "absent"}};
+  EXPECT_THAT(silicon::replay_probes(recording, recordings_folder()).disagreed,
+              ElementsAre("calls: the results differ", HasSubstr("no kernel 'absent'")));
+}
+
+TEST(Silicon, RecordingIsWrittenAsItIsRead) {
+  EXPECT_EQ(to_text(hopper_recording()),
+            read_text(silicon::recording_file(recordings_folder(), 90), 1_MiB));
+}
+
+TEST(Silicon, DamagedRecordingIsRefusedWithItsLine) {
+  const Scratch scratch;
+  const auto error_in = [&](std::string_view text) {
+    return error_of([&] { silicon::read_recording(scratch.write("results.txt", text)); });
+  };
+  EXPECT_THAT(error_in(".version 0\n"), HasSubstr("results.txt:1: expected '.version 1'"));
+  EXPECT_THAT(error_in(".version 1\n.target sm_75\n"), HasSubstr(":2: unknown target"));
+  EXPECT_THAT(error_in(".version 1\n\nabc MOV R12, R9\n"),
+              HasSubstr(":3: 'abc MOV R12, R9' is not"));
+  EXPECT_THAT(error_in(".version 1\n.target sm_90\n"), HasSubstr("no forms"));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,165 @@
+#include "tools/silicon/replay.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "sim/isa/architecture.h"
+#include "sim/isa/arithmetic.h"
+#include "sim/isa/registers.h"
+#include "sim/runtime/driver.h"
+#include "sim/runtime/functional_machine.h"
+#include "tools/silicon/cases.h"
+#include "tools/silicon/probe_runner.h"
+
+namespace weft::silicon {
+namespace {
+
+constexpr unsigned kFormRegisters = kResultRegister + 2;
+constexpr unsigned kFirstUniformRow = isa::kFirstRegisterRow + kFormRegisters;
+
+/// The form as a kernel with the harness's parameters, unless the decoder refuses it.
+std::optional<isa::Kernel> kernel_of(const std::string& form, unsigned architecture) {
+  isa::KernelListing listing;
+  listing.architecture = architecture;
+  listing.registers = kFormRegisters;
+  listing.parameter_base = isa::architecture(architecture).parameter_base;
+  listing.parameters = {{kCaseOffset, sizeof(Case)}};
+  listing.instructions = {{{}, form}, {{}, "EXIT"}};
+  try {
+    return isa::Kernel(std::move(listing));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+/// 32 cases, one in each lane. To the executor, uniform registers and constants are rows like any
+/// other, so they too can hold a case in each lane.
+struct CaseWarp {
+  std::array<isa::Lanes, 4> sources{};
+  std::array<isa::LaneMask, kCasePredicates> predicates{};
+};
+
+std::vector<CaseWarp> cases_by_warp() {
+  std::vector<CaseWarp> warps(cases().size() / isa::kWarpSize);
+  for (std::size_t index = 0; index < cases().size(); ++index) {
+    CaseWarp& warp = warps[index / isa::kWarpSize];
+    const std::size_t lane = index % isa::kWarpSize;
+    for (unsigned source = 0; source < warp.sources.size(); ++source) {
+      warp.sources[source][lane] = cases()[index].sources[source];
+    }
+    for (unsigned number = 0; number < kCasePredicates; ++number) {
+      warp.predicates[number] |= (cases()[index].predicates >> number & 1) << lane;
+    }
+  }
+  return warps;
+}
+
+void fill_literals(const isa::Kernel& kernel, const CaseWarp& warp, std::span<isa::Lanes> rows) {
+  const unsigned first_source = kernel.listing().parameter_base + kCaseOffset;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (const isa::Literal& literal = kernel.literals()[index]; literal.bank) {
+      rows[index] = warp.sources.at((literal.value - first_source) / 4);
+    } else {
+      rows[index].fill(literal.value);
+    }
+  }
+}
+
+void fill_registers(const CaseWarp& warp, isa::Registers& registers) {
+  for (const unsigned first : {unsigned{isa::kFirstRegisterRow}, kFirstUniformRow}) {
+    isa::Lanes* file = &registers.row(static_cast<isa::Row>(first));
+    std::copy(warp.sources.begin(), warp.sources.end(), file + kSourceRegister);
+    file[kResultRegister].fill(kUnwritten);
+    file[kResultRegister + 1] = file[kResultRegister];
+  }
+  for (std::uint8_t number = 0; number < kCasePredicates; ++number) {
+    registers.set_predicate(number, warp.predicates[number], isa::kAllLanes);
+    registers.set_predicate(isa::kFirstUniformPredicate + number, warp.predicates[number],
+                            isa::kAllLanes);
+  }
+}
+
+/// The digest of what the harness would store, if the card computed as `compute` does.
+std::string digest_by(isa::Compute compute, const isa::Kernel& kernel) {
+  static const std::vector<CaseWarp> kWarps = cases_by_warp();
+  const isa::Instruction& form = kernel.instructions().front();
+  std::vector<isa::Lanes> rows(kFirstUniformRow + kFormRegisters);
+  std::vector<isa::Lanes> literals(kernel.literals().size());
+  isa::Registers registers(rows, literals);
+  const bool uniform = form.modifiers.uniform;
+  const isa::Lanes* result =
+      &rows[(uniform ? kFirstUniformRow : isa::kFirstRegisterRow) + kResultRegister];
+  const std::uint8_t predicate = uniform ? isa::kFirstUniformPredicate : 0;
+
+  std::vector<CaseResult> results(cases().size());
+  CaseResult* next = results.data();
+  for (const CaseWarp& warp : kWarps) {
+    fill_literals(kernel, warp, literals);
+    fill_registers(warp, registers);
+    compute(registers, form, registers[form.guard]);
+    const isa::LaneMask first = registers[isa::Predicate{predicate}];
+    const isa::LaneMask second =
+        registers[isa::Predicate{static_cast<std::uint8_t>(predicate + 1)}];
+    for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
+      *next++ = {{result[0][lane], result[1][lane]}, {first >> lane & 1, second >> lane & 1}};
+    }
+  }
+  return short_digest(std::as_bytes(std::span{results}));
+}
+
+}  // namespace
+
+Verdict replay_forms(const Recording& recording) {
+  Verdict verdict;
+  for (const Entry& form : recording.forms) {
+    const auto kernel = kernel_of(form.subject, recording.architecture);
+    if (!kernel) {
+      verdict.refused.push_back(form.subject);
+      continue;
+    }
+    const isa::Instruction& decoded = kernel->instructions().front();
+    if (decoded.compute == nullptr) {
+      throw InputError(fmt::format("{} is not an arithmetic instruction", form.subject));
+    }
+    if (digest_by(isa::scalar_form(decoded.operation), *kernel) != form.digest) {
+      verdict.disagreed.push_back(form.subject + ": the scalar results differ");
+    } else if (digest_by(decoded.compute, *kernel) != form.digest) {
+      verdict.disagreed.push_back(form.subject + ": the vector results differ");
+    } else {
+      verdict.agreed.push_back(form.subject);
+    }
+  }
+  return verdict;
+}
+
+Verdict replay_probes(const Recording& recording, const Path& folder) {
+  const DeviceInfo device{.name = recording.card,
+                          .architecture = recording.architecture,
+                          .sms = 2,
+                          .clock = Frequency{1'000'000'000},
+                          .memory = 16_MiB,
+                          .l2 = 1_MiB,
+                          .limits = {}};
+  MachineOptions options;
+  options.max_time = from_seconds(0.01);  // Ends a probe that polls for ever.
+  CodeLibrary library(folder);
+  Verdict verdict;
+  for (const Entry& probe : recording.probes) {
+    try {
+      FunctionalMachine machine(device, 1, options);
+      Driver driver(machine, library);
+      const auto output = run_probe(driver, driver.create_stream(GpuId{0}), probe.subject);
+      if (short_digest(output) == probe.digest) {
+        verdict.agreed.push_back(probe.subject);
+      } else {
+        verdict.disagreed.push_back(probe.subject + ": the results differ");
+      }
+    } catch (const Error& error) {
+      verdict.disagreed.push_back(probe.subject + ": " + error.what());
+    }
+  }
+  return verdict;
+}
+
+}  // namespace weft::silicon
