@@ -19,3 +19,4 @@ target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRI
 
 add_executable(weftsim cli/main.cpp)
 target_link_libraries(weftsim PRIVATE weft_tools)
+add_subdirectory(silicon)

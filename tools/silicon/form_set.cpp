@@ -74,6 +74,15 @@ FormSet FormSet::either_sign(char source) const {
   return both;
 }
 
+FormSet FormSet::without_two_negations() const {
+  FormSet legal = *this;
+  std::erase_if(legal.all_, [](const Encoding& form) {
+    return form[field::kNegatesFirstSource] != 0 && !has_immediate(form.shape()) &&
+           form[kNegatesSecondSource] != 0;
+  });
+  return legal;
+}
+
 FormSet FormSet::and_uniform() const {
   FormSet both = *this;
   for (const Encoding& form : all_) {

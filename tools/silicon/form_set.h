@@ -24,6 +24,8 @@ class FormSet {
   [[nodiscard]] FormSet in_turn(Field bits, const std::vector<std::uint32_t>& values) const;
   /// Adds the encodings in which source 'a', 'b' or 'c' is negated, unless it is an immediate.
   [[nodiscard]] FormSet either_sign(char source) const;
+  /// Drops those that negate both a and b. nvdisasm prints them, but a card faults on them.
+  [[nodiscard]] FormSet without_two_negations() const;
   /// Adds the uniform twins of those shapes that have one.
   [[nodiscard]] FormSet and_uniform() const;
   /// Sets the field to RZ, or to URZ in a uniform instruction.

@@ -78,7 +78,8 @@ FormSet two_way_sums(unsigned sm) {
 
 FormSet three_way_sums(unsigned sm) {
   const FormSet sums = FormSet(Opcode::Iadd3, "abc", kShapesOfB, sm).and_uniform();
-  const FormSet signs = sums.either_sign('a').either_sign('b').either_sign('c');
+  const FormSet signs =
+      sums.either_sign('a').either_sign('b').without_two_negations().either_sign('c');
   const FormSet outs =
       signs.each(kFirstPredicateResult, {kPt, 0}).with(kSecondPredicateResult, kPt) +
       signs.with(kSecondPredicateResult, 1);
@@ -162,7 +163,8 @@ FormSet shifted_sums(unsigned sm) {
   const FormSet signs =
       (two + upper.with(kUpperWord, 1)).either_sign('b') + immediate_upper.with(kUpperWord, 1);
   return with_and_without_carry(signs.either_sign('a').each(kFirstPredicateResult, {kPt, 0}))
-      .in_turn(kDistance, {0, 1, 2, 4, 13, 30, 31});
+      .in_turn(kDistance, {0, 1, 2, 4, 13, 30, 31})
+      .without_two_negations();
 }
 
 FormSet permutations(unsigned sm) {
