@@ -80,6 +80,14 @@ TEST(Silicon, EveryMnemonicOfTheDecoderHasRunOnACard) {
   expect_among(isa::control_forms(), in_probes);
 }
 
+TEST(Silicon, FormsOnWhichACardFaultsAreRefused) {
+  Recording recording = hopper_recording();
+  recording.forms = {{"", "IADD3 R12, -R8, -R9, R10"},
+                     {"", "UIADD3.X UR12, ~UR8, ~UR9, UR10, UP2, UP3"},
+                     {"", "LEA R12, -R8, -UR9, 0x1f"}};
+  EXPECT_EQ(silicon::replay_forms(recording).refused.size(), recording.forms.size());
+}
+
 TEST(Silicon, ReplayNoticesOtherResults) {
   Recording recording = hopper_recording();
   const std::string moved = recording.forms.front().digest;
