@@ -3,7 +3,9 @@
 #   kernels         builds them (part of the default build)
 #   listings        copies the listings over the committed ones
 #   check-listings  fails if they differ
-set(WEFT_MODULES aes field micro)
+file(GLOB kernel_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/workloads/*/*.cu)
+set(WEFT_MODULES_WITH_LINES aes_relay)  # Findings about these name their source lines.
 set(WEFT_ARCHITECTURES 89 90)
 
 if(WEFT_CUDA)
@@ -36,17 +38,20 @@ file(MAKE_DIRECTORY ${kernel_folder})
 set(cubins)
 set(listings)
 set(comparisons)
-foreach(module IN LISTS WEFT_MODULES)
-  set(source workloads/${module}/${module}.cu)
-  file(GLOB headers ${PROJECT_SOURCE_DIR}/workloads/${module}/arguments.h
-       ${PROJECT_SOURCE_DIR}/workloads/${module}/*.cuh)
+file(GLOB headers ${PROJECT_SOURCE_DIR}/workloads/*/*arguments.h ${PROJECT_SOURCE_DIR}/workloads/*/*.cuh)
+foreach(source IN LISTS kernel_sources)
+  get_filename_component(module ${source} NAME_WE)
+  set(source_lines)
+  if(module IN_LIST WEFT_MODULES_WITH_LINES)
+    set(source_lines -lineinfo)
+  endif()
   foreach(architecture IN LISTS WEFT_ARCHITECTURES)
     set(name ${module}.sm_${architecture})
     set(stem ${kernel_folder}/${name})
     add_custom_command(
       OUTPUT ${stem}.cubin
       COMMAND ${WEFT_NVCC} -std=c++17 --expt-relaxed-constexpr --Werror all-warnings -I. -cubin
-              -arch=sm_${architecture} ${source} -o ${stem}.cubin
+              -arch=sm_${architecture} ${source_lines} ${source} -o ${stem}.cubin
       DEPENDS ${PROJECT_SOURCE_DIR}/${source} ${headers}
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       VERBATIM)
@@ -54,7 +59,7 @@ foreach(module IN LISTS WEFT_MODULES)
     if(WEFT_NVDISASM)
       add_custom_command(
         OUTPUT ${stem}.sass
-        COMMAND ${WEFT_NVDISASM} -c ${stem}.cubin > ${stem}.txt
+        COMMAND ${WEFT_NVDISASM} -c -gi ${stem}.cubin > ${stem}.txt
         COMMAND weftsim-listing ${stem}.cubin ${stem}.txt ${source} "nvcc ${nvcc_version}" ${stem}.sass
         COMMAND ${CMAKE_COMMAND} -E rm ${stem}.txt
         DEPENDS ${stem}.cubin weftsim-listing
