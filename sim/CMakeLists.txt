@@ -7,4 +7,4 @@ set_source_files_properties(core/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(weft_sim
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE OpenSSL::Crypto PkgConfig::highway PkgConfig::yaml PkgConfig::zstd)
+  PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::highway PkgConfig::yaml PkgConfig::zstd)

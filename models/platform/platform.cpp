@@ -19,13 +19,21 @@ void PlatformParams::describe(Schema& schema) {
   schema.group("nvlink", nvlink);
 }
 
+SystemInfo PlatformParams::info() const {
+  SystemInfo info{std::vector(gpus, gpu.device_info()),
+                  std::vector(gpus, std::vector(gpus, peer_access))};
+  for (unsigned index = 0; index < gpus; ++index) {
+    info.peers[index][index] = PeerAccess::Nvlink;
+  }
+  return info;
+}
+
 Platform::Platform(const PlatformParams& params, MachineOptions options)
     : options_(std::move(options)),
-      device_(params.gpu.device_info()),
+      info_(params.info()),
       host_("host", params.host, options_, {spans(), "host", "API calls"}),
       queues_("queues", params.queues,
-              {params.gpu.copy.engines, params.peer_access != PlatformParams::PeerAccess::None},
-              activity_),
+              {params.gpu.copy.engines, params.peer_access != PeerAccess::None}, activity_),
       // A port for each GPU, then one for the host's memory.
       root_complex_("root_complex", params.gpus + 1, Time{},
                     [memory = params.gpus](std::optional<GpuId> owner) {
@@ -35,7 +43,7 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
   host_.memory().fabric.connect(root_complex_.ports.back());
   queues_.copies().pageable_up.bind(host_.pageable_up());
   queues_.copies().pageable_down.bind(host_.pageable_down());
-  if (params.peer_access == PlatformParams::PeerAccess::Nvlink && params.gpus > 1) {
+  if (params.peer_access == PeerAccess::Nvlink && params.gpus > 1) {
     nvswitch_.emplace("nvswitch", params.gpus, Time{},
                       [](std::optional<GpuId> owner) { return index_of(owner.value()); });
   }
@@ -131,7 +139,7 @@ Activity Platform::activity() const {
       activity.links.push_back(direction);
     }
   }
-  for (unsigned index = 0; index < gpu_count(); ++index) {
+  for (unsigned index = 0; index < gpus_.size(); ++index) {
     activity.gpus.push_back(record_of(GpuId{index}));
   }
   for_each_counter([&](const std::string& owner, const Counter& counter) {

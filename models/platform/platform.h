@@ -3,12 +3,11 @@
 #include "models/gpu/gpu.h"
 #include "models/host/host.h"
 #include "models/interconnect/link.h"
+#include "sim/runtime/deadlock.h"
 
 namespace weft {
 
 struct PlatformParams {
-  enum class PeerAccess { None, Pcie, Nvlink };
-
   unsigned gpus = 1;
   PeerAccess peer_access = PeerAccess::None;
   Gpu::Params gpu;
@@ -18,6 +17,7 @@ struct PlatformParams {
   Link::Params nvlink{450_GBps, 150_ns, 256_B, 48_B};
 
   void describe(Schema& schema);
+  [[nodiscard]] SystemInfo info() const;
 };
 
 /// The `sim` backend: a host and its GPUs, each on its own PCIe link, and perhaps an NVLink switch.
@@ -25,8 +25,8 @@ class Platform final : public Machine {
  public:
   Platform(const PlatformParams& params, MachineOptions options);
 
-  [[nodiscard]] unsigned gpu_count() const override { return static_cast<unsigned>(gpus_.size()); }
-  [[nodiscard]] const DeviceInfo& device(GpuId /*gpu*/) const override { return device_; }
+  [[nodiscard]] const SystemInfo& info() const override { return info_; }
+  isa::LoopWatch& watch() override { return deadlocks_.watch(); }
   void perform(const Call& call) override;
   [[nodiscard]] Time now() const override { return Simulation::now(); }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override {
@@ -47,7 +47,8 @@ class Platform final : public Machine {
 
   Simulation simulation_;
   MachineOptions options_;
-  DeviceInfo device_;
+  SystemInfo info_;
+  DeadlockDetector deadlocks_;
   Activity activity_;  ///< In SystemC's time, which starts before the run does.
   Host host_;
   CommandQueues queues_;

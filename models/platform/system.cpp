@@ -15,7 +15,7 @@ void System::describe(Schema& schema) { params_->describe(schema); }
 
 unsigned System::gpus() const { return params_->gpus; }
 
-DeviceInfo System::device() const { return params_->gpu.device_info(); }
+SystemInfo System::info() const { return params_->info(); }
 
 std::string System::title() const {
   constexpr std::array kPeerPaths{"peer copies through the host", "PCIe peer access",

@@ -22,7 +22,9 @@ class System {
   void describe(Schema& schema);
 
   [[nodiscard]] unsigned gpus() const;
-  [[nodiscard]] DeviceInfo device() const;
+  /// The first GPU.
+  [[nodiscard]] DeviceInfo device() const { return info().devices.front(); }
+  [[nodiscard]] SystemInfo info() const;
   /// Such as "4 x H100, NVLink switch".
   [[nodiscard]] std::string title() const;
 

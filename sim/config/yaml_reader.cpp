@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "sim/core/text.h"
 
 namespace weft {
@@ -79,6 +81,14 @@ class Flattener {
   unsigned keys_ = 0;
 };
 
+/// Text from web pages has no-break spaces, and old Mac editors end lines with a bare CR.
+std::string with_plain_spacing(std::string text) {
+  boost::replace_all(text, "\u00a0", " ");
+  boost::replace_all(text, "\r\n", "\n");
+  std::replace(text.begin(), text.end(), '\r', '\n');
+  return text;
+}
+
 YAML::Node parse_yaml(const Path& file, const std::string& text) {
   try {
     auto documents = YAML::LoadAll(text);
@@ -97,7 +107,7 @@ YAML::Node parse_yaml(const Path& file, const std::string& text) {
 }  // namespace
 
 Settings read_yaml(const Path& file, const std::string& section) {
-  const std::string text = read_text(file, kLargestConfig);
+  const std::string text = with_plain_spacing(read_text(file, kLargestConfig));
   const YAML::Node root = parse_yaml(file, text);
   if (!root.IsMap()) {
     throw InputError(fmt::format("{}:1: the file has no settings; write them as 'key: value' lines",

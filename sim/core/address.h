@@ -35,6 +35,7 @@ class Address {
     return Address{address.value_ + offset.count()};
   }
   friend constexpr Bytes operator-(Address a, Address b) { return Bytes{a.value_ - b.value_}; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison.
   friend constexpr auto operator<=>(const Address&, const Address&) = default;
 
  private:
@@ -50,6 +51,13 @@ constexpr Bytes kGpuWindowSize = 512_GiB;
 constexpr Bytes kMaxGpuMemory = 384_GiB;
 
 constexpr Address window_of(GpuId gpu) { return kFirstGpuWindow + kGpuWindowSize * index_of(gpu); }
+
+/// Where kernels' accesses to mapped host memory go. The process's own pointers would make cache
+/// sets, and so times, differ from run to run.
+constexpr Address kHostWindow = window_of(GpuId{kMaxGpus});
+
+/// An atomic maximum at an address with this bit set goes to the wait unit instead.
+constexpr std::uint64_t kWaitBit = std::uint64_t{1} << 62;
 
 constexpr Bytes offset_in_window(Address address) {
   return Bytes{address.value() % kGpuWindowSize.count()};

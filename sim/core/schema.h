@@ -63,7 +63,7 @@ class Schema {
   template <class Enum>
   void choice(std::string_view name, Enum& value,
               const std::vector<std::pair<std::string, std::type_identity_t<Enum>>>& options,
-              std::string description) {
+              const std::string& description) {
     std::vector<std::string> names;
     names.reserve(options.size());
     for (const auto& option : options) {
@@ -73,7 +73,7 @@ class Schema {
     const auto is_selected = [&value, options](std::size_t index) {
       return value == options[index].second;
     };
-    add_choice(name, names, select, is_selected, std::move(description));
+    add_choice(name, names, select, is_selected, description);
   }
 
   void flag(std::string_view name, bool& value, std::string description);

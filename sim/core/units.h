@@ -36,6 +36,7 @@ class Quantity {
   friend constexpr double operator/(Quantity a, Quantity b) {
     return static_cast<double>(a.count_) / static_cast<double>(b.count_);
   }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison.
   friend constexpr auto operator<=>(const Quantity&, const Quantity&) = default;
 
  private:

@@ -90,6 +90,12 @@ void decode_scoreboard_wait(Statement& text, Instruction& out) {
   Statement::refuse("unknown scoreboard " + name);
 }
 
+// nanoseconds
+void decode_sleep(Statement& text, Instruction& out) {
+  out.operation = Operation::Sleep;
+  out.sources[0] = text.source();
+}
+
 void take_special_register(Statement& text, Instruction& out) {
   static const std::map<std::string, SpecialRegister> kNames{
       {"SRZ", SpecialRegister::Zero},
@@ -137,6 +143,7 @@ constexpr std::array kControlForms{
     Form{"YIELD", "", Unit::Control, decode_bare<Operation::Yield>},
     Form{"BAR", "", Unit::Control, decode_barrier},
     Form{"DEPBAR", "", Unit::Control, decode_scoreboard_wait},
+    Form{"NANOSLEEP", "", Unit::Control, decode_sleep},
     Form{"NOP", "", Unit::Control, decode_bare<Operation::Nothing>},
     // These wait for faults of earlier accesses, which the executor raises at once.
     Form{"ERRBAR", "", Unit::Control, decode_bare<Operation::Nothing>},

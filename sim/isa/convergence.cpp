@@ -1,12 +1,19 @@
 #include "sim/isa/convergence.h"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
+#include <tuple>
 
 namespace weft::isa {
 
+namespace {
+
+// A polling loop need not contain YIELD, yet the lanes that it waits for must get their turn.
+constexpr unsigned kTurnsBeforeSwitch = 64;
+
+}  // namespace
+
 void Convergence::branch(LaneMask lanes, std::uint32_t target) {
-  // A polling loop need not contain YIELD, yet the lanes that it waits for must get their turn.
-  constexpr unsigned kTurnsBeforeSwitch = 64;
   if (lanes != running_.lanes) {
     divert(lanes, target);
     carry_on();
@@ -63,6 +70,16 @@ void Convergence::yield() {
     parked_.insert(parked_.begin(), running_);
     switch_path();
   }
+}
+
+std::size_t Convergence::hash() const {
+  std::size_t hash = boost::hash_range(members_.begin(), members_.end());
+  boost::hash_combine(hash, std::tuple{running_.position, running_.lanes, yielded_});
+  for (const Path& path : parked_) {
+    boost::hash_combine(hash, std::tuple{path.position, path.lanes, path.waits_for});
+    boost::hash_combine(hash, path.waits_for == kNothing ? loop_turns_ % kTurnsBeforeSwitch : 0);
+  }
+  return hash;
 }
 
 Outcome Convergence::wait(LaneMask lanes, unsigned barrier) {

@@ -44,6 +44,9 @@ class Convergence {
   /// Lets the other paths run first.
   void yield();
 
+  /// The same for two warps whose lanes will take turns in the same way.
+  [[nodiscard]] std::size_t hash() const;
+
  private:
   // A path waits at one of the convergence barriers, or for one of these.
   static constexpr unsigned kBlock = kBarriers;

@@ -92,6 +92,7 @@ ControlBits control_bits_of(std::span<const std::byte> code, std::size_t index) 
 /// One code section as nvdisasm prints it.
 struct PrintedCode {
   std::vector<std::string_view> instructions;
+  std::vector<std::string> sources;
   std::map<std::string_view, std::size_t> labels;
 
   /// An instruction with single spaces, and an address in place of a label.
@@ -109,16 +110,46 @@ struct PrintedCode {
   }
 };
 
+/// Follows nvdisasm's `//## File "PATH", line N` comments. Before an instruction they name the
+/// inlined calls that lead to it, innermost first; the first outside an include folder counts.
+class SourceTracker {
+ public:
+  static constexpr std::string_view kPrefix = "//## File \"";
+
+  void note(std::string_view comment) {
+    const auto parts = split(comment, '"');
+    const auto after = words(parts.size() > 2 ? parts[2] : "");
+    if (!is_settled_ && after.size() >= 3) {
+      source_ = fmt::format("{}:{}", Path{parts[1]}.filename().string(), after[2]);
+      is_settled_ = parts[1].find("/include/") == std::string_view::npos;
+    }
+  }
+
+  const std::string& take() {
+    is_settled_ = false;
+    return source_;
+  }
+
+ private:
+  std::string source_;
+  bool is_settled_ = false;
+};
+
 std::map<std::string, PrintedCode> split_disassembly(std::string_view disassembly) {
   std::map<std::string, PrintedCode> sections;
   PrintedCode* code = nullptr;
+  SourceTracker source;
   for (const std::string_view line : split(disassembly, '\n')) {
     if (const auto directive = words(line.substr(0, line.find(',')));
         directive.size() == 2 && directive[0] == ".section") {
       code = &sections[std::string(directive[1])];
+      source = {};
+    } else if (line.starts_with(SourceTracker::kPrefix)) {
+      source.note(line);
     } else if (code != nullptr && line.starts_with("/*") && line.find(';') != std::string::npos) {
       const std::size_t start = line.find("*/") + 2;
       code->instructions.push_back(line.substr(start, line.rfind(';') - start));
+      code->sources.push_back(source.take());
     } else if (code != nullptr && line.ends_with(':')) {
       code->labels[line.substr(0, line.size() - 1)] = code->instructions.size() * kInstructionBytes;
     }
@@ -132,7 +163,8 @@ void read_code(std::span<const std::byte> bytes, const PrintedCode& printed,
     throw InputError(fmt::format("the disassembly of {} does not match it", kernel.name));
   }
   for (std::size_t i = 0; i < printed.instructions.size(); ++i) {
-    kernel.instructions.push_back({control_bits_of(bytes, i), printed.normalised(i)});
+    kernel.instructions.push_back(
+        {control_bits_of(bytes, i), printed.normalised(i), printed.sources[i]});
   }
   // Sections are padded with instructions that nothing reaches.
   while (!kernel.instructions.empty() && kernel.instructions.back().text == "NOP") {

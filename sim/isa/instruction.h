@@ -56,6 +56,8 @@ enum class Operation : std::uint8_t {
   ReadSpecial,
   Load,
   Store,
+  Atomic,
+  Sleep,
   Fence,
   InvalidateL1,
   Nothing,
@@ -145,16 +147,19 @@ struct Instruction {
 
   Row result = kDiscardRow;  ///< Load, Store: the first data register.
   Row result_high = kDiscardRow;
+  /// Atomic: the first register of the operand, and of the expected value.
+  std::array<Row, 2> atomic_rows{kDiscardRow, kDiscardRow};
   std::array<std::uint8_t, 2> predicate_results{kDiscardPredicate, kDiscardPredicate};
   std::array<Operand, 4> sources{};
   std::array<Predicate, 3> predicates{kFalse, kFalse, kFalse};
 
-  /// A truth table, shift distance, set of Orderings, constant bank, barrier or SpecialRegister.
+  /// A truth table, shift distance, set of Orderings, constant bank, barrier, SpecialRegister or
+  /// AtomicKind.
   std::uint8_t selector = 0;
   Combine combine = Combine::And;
   Space space = Space::Global;
   Scope scope = Scope::Sm;
-  std::uint8_t access_bytes = 0;  ///< Per lane. Zero unless it is a load or a store.
+  std::uint8_t access_bytes = 0;  ///< Per lane. Zero unless it is a load, a store or an atomic.
   std::uint8_t address_shift = 0;
   /// Load, Store: added to the address. Branch, Return: the index of the target.
   std::int32_t offset = 0;

@@ -45,8 +45,9 @@ unsigned Kernel::launch_bank_bytes() const {
 }
 
 std::string Kernel::describe(std::size_t index) const {
-  return fmt::format("kernel {}, instruction {:#06x} ({})", name(), index * kInstructionBytes,
-                     listing_.instructions[index].text);
+  const ListedInstruction& listed = listing_.instructions[index];
+  return fmt::format("kernel {}, instruction {:#06x} ({}){}{}", name(), index * kInstructionBytes,
+                     listed.text, listed.source.empty() ? "" : " at ", listed.source);
 }
 
 }  // namespace weft::isa

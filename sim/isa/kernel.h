@@ -31,8 +31,11 @@ class Kernel {
   /// The size of constant bank 0, parameters included.
   [[nodiscard]] unsigned launch_bank_bytes() const;
 
-  /// "kernel NAME, instruction 0x40 (TEXT)", for messages.
+  /// "kernel NAME, instruction 0x40 (TEXT) at FILE:LINE", for messages.
   [[nodiscard]] std::string describe(std::size_t index) const;
+  [[nodiscard]] std::string describe(const Instruction& instruction) const {
+    return describe(static_cast<std::size_t>(&instruction - instructions_.data()));
+  }
 
  private:
   KernelListing listing_;

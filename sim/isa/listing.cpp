@@ -11,6 +11,7 @@ namespace weft::isa {
 namespace {
 
 constexpr Bytes kLargestListing = 256_MiB;
+constexpr std::string_view kSourceMark = " // ";
 constexpr unsigned kConstantBankBytes = 0x10000;
 
 unsigned listed_number(std::string_view text, unsigned highest, int base = 10) {
@@ -60,7 +61,10 @@ void parse_instruction(std::string_view address, std::string_view rest, KernelLi
     throw InputError(fmt::format("the address should be {:04x}", expected));
   }
   const ControlBits control = parse_control(take_word(rest));
-  kernel.instructions.push_back({control, std::string(rest)});
+  const std::size_t mark = std::min(rest.find(kSourceMark), rest.size());
+  kernel.instructions.push_back(
+      {control, std::string(trim(rest.substr(0, mark))),
+       std::string(rest.substr(std::min(mark + kSourceMark.size(), rest.size())))});
 }
 
 void parse_kernel_line(std::string_view first, std::string_view rest, KernelListing& kernel) {
@@ -172,8 +176,9 @@ std::string to_text(const Listing& listing) {
     }
     for (std::size_t i = 0; i < kernel.instructions.size(); ++i) {
       const ListedInstruction& instruction = kernel.instructions[i];
-      fmt::format_to(out, "{:04x} {} {}\n", i * kInstructionBytes,
-                     control_text(instruction.control), instruction.text);
+      fmt::format_to(out, "{:04x} {} {}{}{}\n", i * kInstructionBytes,
+                     control_text(instruction.control), instruction.text,
+                     instruction.source.empty() ? "" : kSourceMark, instruction.source);
     }
   }
   return text;

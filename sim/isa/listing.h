@@ -17,6 +17,7 @@ constexpr unsigned kListingVersion = 1;
 struct ListedInstruction {
   ControlBits control;
   std::string text;
+  std::string source{};  ///< FILE:LINE, if the code was compiled with -lineinfo.
 
   friend bool operator==(const ListedInstruction&, const ListedInstruction&) = default;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 
 #include "sim/isa/architecture.h"
 
@@ -53,6 +54,12 @@ void move_now(const Instruction& instruction, MemoryAccess& access, Locate locat
   }
 }
 
+template <class T>
+std::size_t hash_of_bytes(std::span<const T> items) {
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
+
 }  // namespace
 
 LiveBlock::LiveBlock(const LiveGrid& grid, std::uint64_t index)
@@ -60,7 +67,8 @@ LiveBlock::LiveBlock(const LiveGrid& grid, std::uint64_t index)
       code_(grid.kernel().instructions().data()),
       coordinates_(grid.shape().grid.point(index)),
       local_bytes_(round_up(grid.kernel().listing().local_bytes, 16U)),
-      rows_(std::size_t{grid.kernel().rows()} * grid.shape().warps_per_block()) {
+      rows_(std::size_t{grid.kernel().rows()} * grid.shape().warps_per_block()),
+      watch_(grid.watch(), grid.memory().gpu(), grid, index) {
   const KernelListing& listing = grid.kernel().listing();
   const auto threads = static_cast<unsigned>(grid.shape().block.volume());
   const std::size_t rows = grid.kernel().rows();
@@ -76,7 +84,44 @@ LiveBlock::LiveBlock(const LiveGrid& grid, std::uint64_t index)
   local_.resize(local_bytes_ * threads);
 }
 
-Step LiveBlock::step(unsigned warp_index, Cycles clock, MemoryAccess& access) {
+Step LiveBlock::step(unsigned warp, Cycles clock, MemoryAccess& access) {
+  if (watch_.in_trial()) [[unlikely]] {
+    return execute_in_trial(warp, clock, access);
+  }
+  return execute(warp, clock, access);
+}
+
+Step LiveBlock::execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& access) {
+  const Instruction& instruction = code_[warps_[warp].convergence.position()];
+  const bool writes_own_memory = instruction.access_bytes != 0 &&
+                                 instruction.operation != Operation::Load &&
+                                 instruction.space != Space::Global;
+  const auto own_memory = [&] {
+    return writes_own_memory
+               ? hash_of_bytes<std::byte>(instruction.space == Space::Local ? local_ : shared_)
+               : 0;
+  };
+  const std::size_t before = own_memory();
+  const Step step = execute(warp, clock, access);
+  if (own_memory() != before) {
+    watch_.note_progress();
+  }
+  watch_.observe(warp, instruction, step, access, [&] { return hash_of_warp(warp); });
+  return step;
+}
+
+std::size_t LiveBlock::hash_of_warp(unsigned warp) const {
+  const std::size_t rows = grid_.kernel().rows();
+  std::size_t hash =
+      hash_of_bytes(std::span{rows_}.subspan(warp * rows, rows).subspan(kFirstRegisterRow));
+  for (std::uint8_t predicate = 0; predicate < kTruePredicate; ++predicate) {
+    boost::hash_combine(hash, warps_[warp].registers[Predicate{predicate}]);
+  }
+  boost::hash_combine(hash, warps_[warp].convergence.hash());
+  return hash;
+}
+
+inline Step LiveBlock::execute(unsigned warp_index, Cycles clock, MemoryAccess& access) {
   Warp& warp = warps_[warp_index];
   const Instruction& instruction = code_[warp.convergence.position()];
   const LaneMask lanes = warp.convergence.active() & warp.registers[instruction.guard];
@@ -92,13 +137,17 @@ Step LiveBlock::step(unsigned warp_index, Cycles clock, MemoryAccess& access) {
     }
   } else if (instruction.operation == Operation::ReadSpecial) {
     read_special(warp, instruction, written, clock);
+  } else if (instruction.operation == Operation::Sleep) {
+    access.nanoseconds =
+        lanes == 0 ? 0 : warp.registers[instruction.sources[0]][lowest_lane(lanes)];
   } else {
     const Outcome outcome = control(warp, instruction, lanes);
     if (outcome == Outcome::Stuck) {
       throw LimitError(
           fmt::format("deadlock: {}: threads of one warp wait for each other at different barriers",
-                      grid_.kernel().describe(static_cast<std::size_t>(&instruction - code_))));
+                      grid_.kernel().describe(instruction)));
     }
+    watch_.note_outcome(warp_index, instruction, outcome);
     return {code_ + warp.convergence.position(), lanes, outcome};
   }
   warp.convergence.advance();
@@ -186,7 +235,10 @@ void LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
   access.data = stores_zero ? zeros_.data() : &warp.registers.row(instruction.result);
   const auto& addresses = access.addresses;
   switch (instruction.space) {
-    case Space::Global: check_global(warp, access); return;
+    case Space::Global:
+      instruction.operation == Operation::Atomic ? prepare_atomic(warp, instruction, access)
+                                                 : place_global(warp, false, access);
+      return;
     case Space::Shared:
       check_within(warp, access, shared_.size(), "shared");
       move_now(instruction, access,
@@ -208,26 +260,56 @@ void LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
   access.data = nullptr;
 }
 
-void LiveBlock::check_global(const Warp& warp, const MemoryAccess& access) {
-  const auto usual = grid_.memory().nearest(Address{access.addresses[lowest_lane(access.lanes)]});
-  if (usual && all_within(access, usual->start.value(), usual->size.count())) {
-    return;
+void LiveBlock::prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  access.atomic = {static_cast<AtomicKind>(instruction.selector), access.bytes,
+                   instruction.modifiers.is_signed};
+  for (std::size_t i = 0; i < access.atomic_rows.size(); ++i) {
+    const Row row = instruction.atomic_rows[i];
+    access.atomic_rows[i] = row == kDiscardRow ? zeros_.data() : &warp.registers.row(row);
   }
-  for_each_bit(access.lanes, [&](unsigned lane) {
-    const Address address{access.addresses[lane]};
-    const auto nearest = grid_.memory().nearest(address);
-    if (!nearest || !nearest->holds(address, Bytes{access.bytes})) {
-      const std::string place =
-          nearest && owner_of(address) == owner_of(nearest->start)
-              ? fmt::format("offset {} of an allocation of {} bytes",
-                            (address - nearest->start).count(), nearest->size.count())
-              : "in no allocation of this GPU";
-      fault(warp, lane,
-            fmt::format("out-of-bounds access of {} bytes at address {:#x} ({})", access.bytes,
-                        address.value(), place));
+  const std::uint64_t& first = access.addresses[lowest_lane(access.lanes)];
+  const bool waits = access.atomic.kind == AtomicKind::Maximum && (first & kWaitBit) != 0;
+  if (waits) {
+    access.atomic.kind = AtomicKind::Wait;
+    for_each_bit(access.lanes, [&](unsigned lane) { access.addresses[lane] ^= kWaitBit; });
+  }
+  place_global(warp, !waits, access);
+  if (waits) {
+    watch_.note_wait(warp.first_thread / kWarpSize, instruction, Address{first});
+  }
+}
+
+void LiveBlock::place_global(const Warp& warp, bool is_atomic, MemoryAccess& access) const {
+  const auto usual = grid_.memory().nearest(Address{access.addresses[lowest_lane(access.lanes)]});
+  if (!usual || !(is_atomic ? usual->atomic_obstacle : usual->obstacle).empty() ||
+      !all_within(access, usual->allocation.start.value(), usual->allocation.size.count())) {
+    for_each_bit(access.lanes, [&](unsigned lane) { place_lane(warp, is_atomic, access, lane); });
+  } else if (const Bytes shift = usual->in_machine - usual->allocation.start; shift != 0_B) {
+    for (std::uint64_t& address : access.addresses) {
+      address += shift.count();
     }
-    check_alignment(warp, access, lane);
-  });
+  }
+}
+
+void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access,
+                           unsigned lane) const {
+  const Address address{access.addresses[lane]};
+  const auto region = grid_.memory().nearest(address);
+  const Bytes offset = region ? address - region->allocation.start : 0_B;
+  if (!region || !region->allocation.holds(address, Bytes{access.bytes})) {
+    fault(warp, lane,
+          fmt::format("out-of-bounds access of {} bytes at address {:#x} ({})", access.bytes,
+                      address.value(),
+                      region ? fmt::format("offset {} of an allocation of {} bytes", offset.count(),
+                                           region->allocation.size.count())
+                             : "in no allocation"));
+  }
+  if (const auto obstacle = is_atomic ? region->atomic_obstacle : region->obstacle;
+      !obstacle.empty()) {
+    fault(warp, lane, fmt::format("cannot reach address {:#x}: {}", address.value(), obstacle));
+  }
+  check_alignment(warp, access, lane);
+  access.addresses[lane] = (region->in_machine + offset).value();
 }
 
 void LiveBlock::check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,

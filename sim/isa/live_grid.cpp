@@ -8,10 +8,11 @@
 namespace weft::isa {
 
 LiveGrid::LiveGrid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape,
-                   std::span<const std::span<const std::byte>> arguments,
-                   const AllocationMap& memory)
+                   std::span<const std::span<const std::byte>> arguments, const MemoryView& memory,
+                   LoopWatch& watch)
     : Grid(std::move(kernel), shape),
       memory_(memory),
+      watch_(watch),
       launch_bank_(this->kernel().launch_bank_bytes()) {
   const KernelListing& listing = this->kernel().listing();
   const auto put = [&](unsigned offset, const auto& value) {

@@ -3,8 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "sim/core/allocation_map.h"
 #include "sim/isa/grid.h"
+#include "sim/isa/loop_watch.h"
+#include "sim/isa/memory_view.h"
 
 namespace weft::isa {
 
@@ -12,20 +13,24 @@ namespace weft::isa {
 class LiveGrid : public Grid {
  public:
   /// `arguments` has the bytes of each parameter. Global accesses are checked against `memory`,
-  /// which must outlive the grid. Throws InputError if the arguments do not fit the kernel.
+  /// and blocks report to `watch`; both must outlive the grid. Throws InputError if the arguments
+  /// do not fit the kernel.
   LiveGrid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape,
-           std::span<const std::span<const std::byte>> arguments, const AllocationMap& memory);
+           std::span<const std::span<const std::byte>> arguments, const MemoryView& memory,
+           LoopWatch& watch);
 
   std::unique_ptr<BlockStream> start_block(std::uint64_t index) override;
 
   [[nodiscard]] std::span<const Lanes> literals() const { return literals_; }
   [[nodiscard]] std::span<const std::byte> constant_bank(unsigned bank) const;
-  [[nodiscard]] const AllocationMap& memory() const { return memory_; }
+  [[nodiscard]] const MemoryView& memory() const { return memory_; }
+  [[nodiscard]] LoopWatch& watch() const { return watch_; }
 
  private:
   void spread_literals();
 
-  const AllocationMap& memory_;
+  const MemoryView& memory_;
+  LoopWatch& watch_;
   std::vector<std::byte> launch_bank_;
   std::vector<Lanes> literals_;
 };

@@ -5,11 +5,12 @@
 #include <cstring>
 #include <type_traits>
 
+#include "sim/isa/atomics.h"
 #include "sim/isa/lanes.h"
 
 namespace weft::isa {
 
-/// What one load or store touches.
+/// What one load, store or atomic touches.
 ///
 /// The executor only works out a global access. Whoever models memory moves the bytes, lane by
 /// lane and whenever they arrive, with `load` and `store`.
@@ -19,6 +20,24 @@ struct MemoryAccess {
   std::uint8_t bytes = 0;  ///< Per lane. Every address is a multiple of it.
   bool sign_extends = false;
   Lanes* data = nullptr;  ///< The first data register. Null if no bytes are left to move.
+  AtomicOperation atomic{};
+  std::array<const Lanes*, 2>
+      atomic_rows{};              ///< The operand's registers, and the expected value's.
+  std::uint32_t nanoseconds = 0;  ///< All that NANOSLEEP sets.
+
+  [[nodiscard]] AtomicOperands atomic_operands(unsigned lane) const {
+    const auto value_in = [&](const Lanes* rows) {
+      return (bytes == 8 ? std::uint64_t{rows[1][lane]} << 32 : 0) | rows[0][lane];
+    };
+    return {value_in(atomic_rows[0]), value_in(atomic_rows[1])};
+  }
+
+  /// Gives a lane the value that its atomic has found.
+  void return_old(unsigned lane, std::uint64_t old) const {
+    for (unsigned word = 0; word < bytes / 4U; ++word) {
+      data[word][lane] = static_cast<std::uint32_t>(old >> 32 * word);
+    }
+  }
 
   /// Fills the registers of `some` lanes. `locate(lane)` points at the lane's bytes.
   template <class Locate>

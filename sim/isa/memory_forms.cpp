@@ -1,4 +1,5 @@
-// How loads, stores and fences are written.
+// How loads, stores, atomics and fences are written.
+#include "sim/isa/atomics.h"
 #include "sim/isa/forms.h"
 
 namespace weft::isa {
@@ -60,6 +61,40 @@ void decode_store(Statement& text, Instruction& out) {
   out.result = text.result(registers);
 }
 
+// [PT, d,] [address], [expected,] operand. A reduction is an atomic that returns nothing.
+template <bool Returns>
+void decode_atomic(Statement& text, Instruction& out) {
+  using enum AtomicKind;
+  const auto kind = text.one_of<AtomicKind>({{"ADD", Add},
+                                             {"MIN", Minimum},
+                                             {"MAX", Maximum},
+                                             {"INC", Increment},
+                                             {"DEC", Decrement},
+                                             {"AND", And},
+                                             {"OR", Or},
+                                             {"XOR", Xor},
+                                             {"EXCH", Exchange},
+                                             {"CAS", CompareAndSwap}});
+  const bool signed_pair = text.has("S64");
+  const unsigned registers = signed_pair || text.has("64") ? 2 : 1;
+  out.operation = Operation::Atomic;
+  out.selector = static_cast<std::uint8_t>(kind);
+  out.modifiers.is_signed = signed_pair || text.has("S32");
+  out.access_bytes = static_cast<std::uint8_t>(4 * registers);
+  take_space(text, out, Space::Global);
+  if (Returns) {
+    if (text.predicate_result() != kDiscardPredicate) {
+      Statement::refuse("only the form without a predicate result is known");
+    }
+    out.result = text.result(registers);
+  }
+  text.address(out);
+  if (kind == CompareAndSwap) {
+    out.atomic_rows[1] = text.result(registers);
+  }
+  out.atomic_rows[0] = text.result(registers);
+}
+
 void decode_fence(Statement& text, Instruction& out) {
   out.operation = Operation::Fence;
   // Waiting for every earlier access gives the order that either kind asks for.
@@ -80,6 +115,13 @@ constexpr std::array kMemoryForms{
     Form{"STG", "", Unit::Global, decode_store<Space::Global>},
     Form{"STL", "", Unit::Global, decode_store<Space::Local>},
     Form{"STS", "", Unit::Shared, decode_store<Space::Shared>},
+    // A generic address is taken for a global one. Any other is then out of bounds.
+    Form{"LD", "", Unit::Global, decode_load<Space::Global>},
+    Form{"ST", "", Unit::Global, decode_store<Space::Global>},
+    Form{"ATOM", "", Unit::Global, decode_atomic<true>},
+    Form{"ATOMG", "", Unit::Global, decode_atomic<true>},
+    Form{"RED", "", Unit::Global, decode_atomic<false>},
+    Form{"REDG", "", Unit::Global, decode_atomic<false>},
     Form{"MEMBAR", "", Unit::Global, decode_fence},
     Form{"CCTL", "", Unit::Global, decode_cache_control},
 };

@@ -7,6 +7,7 @@
 
 #include "sim/core/error.h"
 #include "sim/core/text.h"
+#include "sim/isa/atomics.h"
 
 namespace weft::isa {
 namespace {
@@ -226,7 +227,10 @@ void Statement::address_term(std::string_view term, Instruction& instruction) {
     }
   }
   const auto name = register_name(term);
-  if (!name || (global && !name->uniform && name->number && wide == narrow)) {
+  // A compare-and-swap's address is 64 bits wide without saying so.
+  const bool implied = instruction.operation == Operation::Atomic &&
+                       static_cast<AtomicKind>(instruction.selector) == AtomicKind::CompareAndSwap;
+  if (!name || (global && !name->uniform && name->number && (wide || implied) == narrow)) {
     refuse_operand(term);
   }
   // Sources 0 and 1 are the lane's part of the address, and 2 and 3 the warp's.

@@ -1,7 +1,6 @@
 #include "sim/runtime/driver.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstdlib>
 
@@ -10,33 +9,18 @@
 namespace weft {
 
 Driver::Driver(Machine& machine, CodeLibrary& library, Tap tap)
-    : machine_(machine), library_(library), tap_(std::move(tap)) {
-  for (unsigned index = 0; index < machine.gpu_count(); ++index) {
-    memories_.emplace_back(GpuId{index}, machine.device(GpuId{index}).memory);
-  }
-}
+    : machine_(machine), library_(library), tap_(std::move(tap)), memory_(machine.info()) {}
 
 Address Driver::allocate(GpuId gpu, Bytes size) {
-  AllocationMap& memory = memories_.at(index_of(gpu));
-  const auto address = memory.allocate(size);
-  if (!address) {
-    throw OutOfMemory(gpu, size, memory.capacity() - memory.used(), memory.capacity());
-  }
-  reserve_host_memory(size);
+  const Address address = memory_.allocate(gpu, size);
   perform(call::Allocate{gpu, size});
-  return *address;
+  return address;
 }
 
 std::span<std::byte> Driver::allocate_pinned(Bytes size) {
-  reserve_host_memory(size);
-  // NOLINTNEXTLINE(cppcoreguidelines-no-malloc): unlike new, it leaves large blocks untouched.
-  auto* bytes = static_cast<std::byte*>(std::calloc(size.count() + 1, 1));
-  if (bytes == nullptr) {
-    throw std::bad_alloc();
-  }
-  pinned_[Address::of(bytes)] = {{bytes, {}}, size};
-  perform(call::Other{});
-  return {bytes, size.count()};
+  const std::span<std::byte> buffer = memory_.allocate_pinned(size);
+  perform(call::MapHost{buffer});
+  return buffer;
 }
 
 KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_view name) {
@@ -83,8 +67,9 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   const LoadedKernel& loaded = kernels_.at(index_of(kernel));
   require_same_gpu(stream, loaded.gpu, "kernel");
   device(loaded.gpu).check_launch(loaded.code->listing(), shape);
-  submit(stream, LaunchCommand{std::make_shared<isa::LiveGrid>(loaded.code, shape, arguments,
-                                                               memories_[index_of(loaded.gpu)])});
+  submit(stream,
+         LaunchCommand{std::make_shared<isa::LiveGrid>(
+             loaded.code, shape, arguments, memory_.view_from(loaded.gpu), machine_.watch())});
 }
 
 void Driver::record(StreamId stream, EventId event) {
@@ -121,10 +106,6 @@ Time Driver::elapsed(EventId from, EventId to) {
 
 void Driver::begin_run() { perform(call::BeginRun{}); }
 
-void Driver::FreeBytes::operator()(std::byte* bytes) const {
-  std::free(bytes);  // NOLINT(cppcoreguidelines-no-malloc)
-}
-
 void Driver::perform(Call call) {
   if (tap_) {
     tap_(call);
@@ -145,28 +126,13 @@ void Driver::require_same_gpu(StreamId stream, GpuId gpu, std::string_view what)
   }
 }
 
-// Refusing now is kinder than being killed by the operating system halfway through.
-void Driver::reserve_host_memory(Bytes size) {
-  const Bytes installed = Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
-                          static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES));
-  host_memory_used_ += size;
-  if (host_memory_used_ > installed) {
-    throw OutOfMemory(fmt::format("the simulated memories need over {}, but this computer has {}",
-                                  brief(host_memory_used_), brief(installed)));
-  }
-}
-
 bool Driver::check_copy_side(Address address, Bytes size) const {
-  if (const auto gpu = owner_of(address)) {
-    if (index_of(*gpu) >= memories_.size() || !memories_[index_of(*gpu)].holds(address, size)) {
-      throw InputError(fmt::format("a copy of {} bytes at {:#x} is not within one allocation",
-                                   size.count(), address.value()));
-    }
-    return false;
+  const bool is_allocated = memory_.holds(address, size);
+  if (owner_of(address) && !is_allocated) {
+    throw InputError(fmt::format("a copy of {} bytes at {:#x} is not within one allocation",
+                                 size.count(), address.value()));
   }
-  const auto after = pinned_.upper_bound(address);
-  return after == pinned_.begin() ||
-         !Allocation{std::prev(after)->first, std::prev(after)->second.size}.holds(address, size);
+  return !is_allocated;
 }
 
 }  // namespace weft

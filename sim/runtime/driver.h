@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/core/allocation_map.h"
+#include "sim/runtime/address_space.h"
 #include "sim/runtime/code_library.h"
 #include "sim/runtime/machine.h"
 
@@ -18,9 +18,16 @@ class Driver final : public Runtime {
   /// The machine and the library must outlive the driver.
   Driver(Machine& machine, CodeLibrary& library, Tap tap = {});
 
-  [[nodiscard]] unsigned gpu_count() const override { return machine_.gpu_count(); }
-  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override { return machine_.device(gpu); }
-
+  [[nodiscard]] unsigned gpu_count() const override { return machine_.info().gpu_count(); }
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override {
+    return machine_.info().device(gpu);
+  }
+  [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const override {
+    return machine_.info().peer_access(from, to);
+  }
+  [[nodiscard]] Address wait_address(Address address) const override {
+    return Address{address.value() | kWaitBit};
+  }
   Address allocate(GpuId gpu, Bytes size) override;
   std::span<std::byte> allocate_pinned(Bytes size) override;
   KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) override;
@@ -52,27 +59,16 @@ class Driver final : public Runtime {
     GpuId gpu;
     std::shared_ptr<const isa::Kernel> code;
   };
-  struct FreeBytes {
-    void operator()(std::byte* bytes) const;
-  };
-  struct PinnedBuffer {
-    std::unique_ptr<std::byte, FreeBytes> bytes;
-    Bytes size;
-  };
-
   void perform(Call call);
   QueuePosition submit(StreamId stream, Command command);
   void require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const;
-  void reserve_host_memory(Bytes size);
   /// Whether a copy's side is pageable host memory. Throws if it overruns a GPU's allocation.
   [[nodiscard]] bool check_copy_side(Address address, Bytes size) const;
 
   Machine& machine_;
   CodeLibrary& library_;
   Tap tap_;
-  std::vector<AllocationMap> memories_;
-  std::map<Address, PinnedBuffer> pinned_;
-  Bytes host_memory_used_;
+  AddressSpace memory_;
   std::vector<Stream> streams_;
   std::vector<Event> events_;
   std::vector<LoadedKernel> kernels_;

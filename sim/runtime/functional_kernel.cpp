@@ -6,13 +6,15 @@ namespace {
 // A turn is long enough for most blocks to end in their first, while they are in the host's cache.
 constexpr unsigned kWarpSlice = 1024;
 constexpr unsigned kRoundsPerTurn = 16;
+// Accesses of system scope are mostly polls, which are in vain until another block has had a turn.
+constexpr unsigned kPollsPerTurn = 16;
 
 }  // namespace
 
 FunctionalKernel::FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device,
-                                   SparseStore& store)
+                                   FlatMemory& memory)
     : grid_(std::move(grid)),
-      store_(store),
+      memory_(memory),
       block_count_(grid_->shape().grid.volume()),
       resident_limit_(std::uint64_t{device.sms} * device.limits.blocks_per_sm(device.limits.need_of(
                                                       grid_->kernel().listing(), grid_->shape()))) {
@@ -21,7 +23,9 @@ FunctionalKernel::FunctionalKernel(std::shared_ptr<isa::Grid> grid, const Device
 void FunctionalKernel::take_turn(Cycles& clock) {
   const Cycles start = clock;
   Block block = next_in_turn();
-  for (unsigned round = 0; round < kRoundsPerTurn && !block.barrier.all_exited(); ++round) {
+  polls_ = 0;
+  for (unsigned round = 0;
+       round < kRoundsPerTurn && !block.barrier.all_exited() && polls_ < kPollsPerTurn; ++round) {
     for (unsigned warp = 0; warp < block.warps.size(); ++warp) {
       run_warp(block, warp, clock);
     }
@@ -33,8 +37,7 @@ void FunctionalKernel::take_turn(Cycles& clock) {
 }
 
 FunctionalKernel::Block FunctionalKernel::next_in_turn() {
-  const bool has_room = next_block_ < block_count_ && blocks_.size() < resident_limit_;
-  if (has_room && (blocks_.empty() || ++turns_ % 2 == 0)) {
+  if (can_start_block() && (blocks_.empty() || ++turns_ % 2 == 0)) {
     const unsigned warps = grid_->shape().warps_per_block();
     return {grid_->start_block(next_block_++),
             std::vector<Warp>(warps, {grid_->kernel().instructions().data()}),
@@ -56,6 +59,9 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
     now += 1_cycles;
     if (warp.next->access_bytes != 0 && step.lanes != 0 && access_.data != nullptr) {
       move_data(*warp.next);
+      if (warp.next->scope == isa::Scope::System && ++polls_ >= kPollsPerTurn) {
+        i = kWarpSlice;
+      }
     }
     warp = {step.next, step.outcome};
   }
@@ -71,11 +77,18 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
 }
 
 void FunctionalKernel::move_data(const isa::Instruction& instruction) {
-  const auto locate = [&](unsigned lane) { return store_.at(Address{access_.addresses[lane]}); };
+  const auto locate = [&](unsigned lane) { return memory_.at(Address{access_.addresses[lane]}); };
   if (instruction.operation == isa::Operation::Load) {
     access_.load(access_.lanes, locate);
-  } else {
+  } else if (instruction.operation == isa::Operation::Store) {
     access_.store(access_.lanes, locate);
+  } else {
+    isa::for_each_bit(access_.lanes, [&](unsigned lane) {
+      const auto [old, changed] =
+          apply(access_.atomic, access_.atomic_operands(lane), locate(lane));
+      access_.return_old(lane, old);
+      memory_.atomic_changes += changed ? 1 : 0;
+    });
   }
 }
 

@@ -6,11 +6,14 @@
 
 namespace weft {
 
-FunctionalMachine::FunctionalMachine(DeviceInfo device, unsigned gpus, MachineOptions options)
-    : device_(std::move(device)), options_(std::move(options)), stores_(gpus) {}
+FunctionalMachine::FunctionalMachine(SystemInfo info, MachineOptions options)
+    : info_(std::move(info)), options_(std::move(options)) {
+  memory_.gpus.resize(info_.gpu_count());
+}
 
 void FunctionalMachine::perform(const Call& call) {
   std::visit(Overloaded{[&](const call::CreateQueue& create) { queues_.push_back({create.gpu}); },
+                        [&](const call::MapHost& map) { memory_.host.add(map.buffer); },
                         [&](const call::Submit& command) { submit(command); },
                         [&](const call::Synchronize& wait) { run_until(wait.until); },
                         [&](const call::BeginRun&) {
@@ -36,7 +39,6 @@ void FunctionalMachine::submit(const call::Submit& submit) {
   }
 }
 
-// A queue only waits for commands that were submitted before its own, so this cannot deadlock.
 void FunctionalMachine::run_until(QueuePosition position) {
   while (!reached(position)) {
     for (unsigned index = 0; index < queues_.size(); ++index) {
@@ -46,6 +48,9 @@ void FunctionalMachine::run_until(QueuePosition position) {
         ++queue.finished;
       }
     }
+    deadlocks_.check(
+        [&] { return standstill(); },
+        [&] { return fmt::format("the host waits for queue {}", index_of(position.queue)); });
     if (now() - run_start_ > options_.max_time) {
       throw LimitError(
           fmt::format("the nominal clock has passed --max-time, {}", brief(options_.max_time)));
@@ -58,6 +63,26 @@ void FunctionalMachine::run_until(QueuePosition position) {
 
 bool FunctionalMachine::reached(QueuePosition position) const {
   return queues_[index_of(position.queue)].finished >= position.commands;
+}
+
+std::optional<Standstill> FunctionalMachine::standstill() const {
+  Standstill standstill{memory_.atomic_changes, 0, {}};
+  for (const Queue& queue : queues_) {
+    if (queue.pending.empty()) {
+      continue;
+    }
+    const auto* wait = std::get_if<WaitCommand>(&queue.pending.front());
+    if (queue.running ? queue.running->can_start_block()
+                      : wait == nullptr || reached(wait->until)) {
+      return std::nullopt;
+    }
+    if (queue.running && queue.running->blocks_left() != 0) {
+      standstill.crowded.push_back(
+          {queue.gpu, std::get<LaunchCommand>(queue.pending.front()).grid->kernel().name(),
+           queue.running->blocks_left()});
+    }
+  }
+  return standstill;
 }
 
 bool FunctionalMachine::advance(StreamId id) {
@@ -86,7 +111,7 @@ bool FunctionalMachine::advance_kernel(StreamId id, const LaunchCommand& launch)
   Queue& queue = queues_[index_of(id)];
   if (!queue.running) {
     queue.running =
-        std::make_unique<FunctionalKernel>(launch.grid, device_, stores_[index_of(queue.gpu)]);
+        std::make_unique<FunctionalKernel>(launch.grid, info_.device(queue.gpu), memory_);
   }
   queue.running->take_turn(clock_);
   if (!queue.running->finished()) {
@@ -108,15 +133,15 @@ void FunctionalMachine::copy(const CopyCommand& copy) {
   const auto to = owner_of(copy.to);
   const auto from = owner_of(copy.from);
   if (!to) {
-    stores_[index_of(*from)].read(copy.from, {copy.to.host_pointer(), copy.size.count()});
+    memory_.gpus[index_of(*from)].read(copy.from, {copy.to.host_pointer(), copy.size.count()});
   } else if (!from) {
-    stores_[index_of(*to)].write(copy.to, {copy.from.host_pointer(), copy.size.count()});
+    memory_.gpus[index_of(*to)].write(copy.to, {copy.from.host_pointer(), copy.size.count()});
   } else {
     std::vector<std::byte> buffer(std::min(copy.size, 64_KiB).count());
     for (Bytes done; done < copy.size; done += Bytes{buffer.size()}) {
       buffer.resize(std::min<std::size_t>(buffer.size(), (copy.size - done).count()));
-      stores_[index_of(*from)].read(copy.from + done, buffer);
-      stores_[index_of(*to)].write(copy.to + done, buffer);
+      memory_.gpus[index_of(*from)].read(copy.from + done, buffer);
+      memory_.gpus[index_of(*to)].write(copy.to + done, buffer);
     }
   }
 }

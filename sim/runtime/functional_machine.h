@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "sim/runtime/deadlock.h"
 #include "sim/runtime/functional_kernel.h"
 #include "sim/runtime/machine.h"
 
@@ -15,14 +16,14 @@ namespace weft {
 /// an instruction, and exists so that kernels which watch the clock end.
 class FunctionalMachine final : public Machine {
  public:
-  FunctionalMachine(DeviceInfo device, unsigned gpus, MachineOptions options = {});
+  explicit FunctionalMachine(SystemInfo info, MachineOptions options = {});
 
-  [[nodiscard]] unsigned gpu_count() const override {
-    return static_cast<unsigned>(stores_.size());
-  }
-  [[nodiscard]] const DeviceInfo& device(GpuId /*gpu*/) const override { return device_; }
+  [[nodiscard]] const SystemInfo& info() const override { return info_; }
+  isa::LoopWatch& watch() override { return deadlocks_.watch(); }
   void perform(const Call& call) override;
-  [[nodiscard]] Time now() const override { return Clock{device_.clock}.time_of(clock_); }
+  [[nodiscard]] Time now() const override {
+    return Clock{info_.device(GpuId{}).clock}.time_of(clock_);
+  }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override;
   [[nodiscard]] Activity activity() const override { return activity_; }
 
@@ -38,14 +39,16 @@ class FunctionalMachine final : public Machine {
   void submit(const call::Submit& submit);
   void run_until(QueuePosition position);
   [[nodiscard]] bool reached(QueuePosition position) const;
+  [[nodiscard]] std::optional<Standstill> standstill() const;
   /// Works on the queue's first command. Returns whether that command has ended.
   bool advance(StreamId id);
   bool advance_kernel(StreamId id, const LaunchCommand& launch);
   void copy(const CopyCommand& copy);
 
-  DeviceInfo device_;
+  SystemInfo info_;
   MachineOptions options_;
-  std::vector<SparseStore> stores_;
+  FlatMemory memory_;
+  DeadlockDetector deadlocks_;
   std::deque<Queue> queues_;
   Cycles clock_;
   Time run_start_;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <variant>
 
+#include "sim/isa/loop_watch.h"
 #include "sim/report/activity.h"
 #include "sim/runtime/runtime.h"
 
@@ -42,6 +43,11 @@ struct Allocate {
   GpuId gpu;
   Bytes size;
 };
+/// Pinned memory, which the machine places in the host's window.
+struct MapHost {
+  std::span<std::byte> buffer;
+};
+
 /// Queues are numbered in the order of their creation.
 struct CreateQueue {
   GpuId gpu;
@@ -60,8 +66,8 @@ struct BeginRun {};
 }  // namespace call
 
 /// One API call of the host program. A trace stores these, and a replay performs them again.
-using Call = std::variant<call::Allocate, call::CreateQueue, call::Submit, call::Synchronize,
-                          call::Other, call::BeginRun>;
+using Call = std::variant<call::Allocate, call::MapHost, call::CreateQueue, call::Submit,
+                          call::Synchronize, call::Other, call::BeginRun>;
 
 struct Progress {
   std::optional<Time> time;
@@ -73,6 +79,10 @@ struct MachineOptions {
   bool moves_data = true;
   /// Whether to keep a span for every use of the host, an engine or a link.
   bool keeps_timeline = false;
+  /// Whether to look for stale reads, which makes the run slower but changes no time.
+  bool diagnoses = false;
+  /// Perturbs latencies, in the same way for the same seed.
+  std::optional<std::uint64_t> jitter_seed{};
   Time max_time = Time::never();
   /// Called often while the machine runs. It may throw to end the run.
   std::function<void(const Progress&)> on_progress;
@@ -83,10 +93,12 @@ class Machine {
  public:
   virtual ~Machine() = default;
 
-  [[nodiscard]] virtual unsigned gpu_count() const = 0;
-  [[nodiscard]] virtual const DeviceInfo& device(GpuId gpu) const = 0;
+  [[nodiscard]] virtual const SystemInfo& info() const = 0;
 
-  /// Returns when the real call would. Throws KernelFault and LimitError.
+  /// Where running blocks report, so that the machine can tell a deadlock.
+  virtual isa::LoopWatch& watch() = 0;
+
+  /// Returns when the real call would. Throws KernelFault, Deadlock and LimitError.
   virtual void perform(const Call& call) = 0;
 
   [[nodiscard]] virtual Time now() const = 0;

@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include "sim/core/address.h"
-#include "sim/runtime/device_info.h"
 #include "sim/runtime/out_of_memory.h"
+#include "sim/runtime/system_info.h"
 
 namespace weft {
 
@@ -28,10 +28,17 @@ class Runtime {
 
   [[nodiscard]] virtual unsigned gpu_count() const = 0;
   [[nodiscard]] virtual const DeviceInfo& device(GpuId gpu) const = 0;
+  /// Whatever access there is, is enabled.
+  [[nodiscard]] virtual PeerAccess peer_access(GpuId from, GpuId to) const = 0;
+
+  /// The address at which an atomic maximum changes nothing, but parks its warp until the word at
+  /// `address` has reached the operand. Throws InputError on real cards, which have no wait unit.
+  [[nodiscard]] virtual Address wait_address(Address address) const = 0;
 
   /// Throws OutOfMemory.
   virtual Address allocate(GpuId gpu, Bytes size) = 0;
-  /// Host memory that copy engines reach directly. All other host memory is pageable.
+  /// Host memory that copy engines reach directly, and kernels at the same address. All other host
+  /// memory is pageable.
   virtual std::span<std::byte> allocate_pinned(Bytes size) = 0;
   /// `module` is the name of the .cu file that holds the kernel.
   virtual KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) = 0;

@@ -124,6 +124,8 @@ void Recorder::observe(Call& call) {
           [&](call::Synchronize& wait) {
             put(calls_, RecordKind::Synchronize, {index_of(wait.until.queue), wait.until.commands});
           },
+          // A replay has no bytes to map.
+          [&](call::MapHost&) { put(calls_, RecordKind::Other); },
           [&](call::Other&) { put(calls_, RecordKind::Other); },
           [&](call::BeginRun&) { put(calls_, RecordKind::BeginRun); }},
       call);

@@ -24,6 +24,8 @@ void StepCodec::encode(const isa::Step& step, const isa::MemoryAccess& access, E
   }
   if (code_[position_].access_bytes != 0 && step.lanes != 0) {
     encode_addresses(access, out);
+  } else if (code_[position_].operation == isa::Operation::Sleep) {
+    out.number(access.nanoseconds);
   }
   position_ = next;
   lanes_ = step.lanes;
@@ -42,6 +44,8 @@ isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
   access.lanes = lanes_;
   if (code_[position_].access_bytes != 0 && lanes_ != 0) {
     decode_addresses(in, access);
+  } else if (code_[position_].operation == isa::Operation::Sleep) {
+    access.nanoseconds = in.word();
   }
   position_ = next;
   return {&code_[next], lanes_, outcome};

@@ -40,7 +40,7 @@ class TraceFile::CallReader {
 
   /// GPUs that the machine lacks count as its first, so that the whole trace can be surveyed.
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const {
-    return machine_.device(index_of(gpu) < machine_.gpu_count() ? gpu : GpuId{0});
+    return machine_.info().device(index_of(gpu) < machine_.info().gpu_count() ? gpu : GpuId{0});
   }
 
   GpuId gpu() {
@@ -151,10 +151,10 @@ void TraceFile::replay(Machine& machine) const {
     while (!survey.at_end()) {
       survey.next();
     }
-    if (survey.gpus() > machine.gpu_count()) {
+    if (survey.gpus() > machine.info().gpu_count()) {
       throw SettingError("system.gpus", fmt::format("the trace uses {0} GPUs, but the system has "
                                                     "{1}; add --set system.gpus={0}",
-                                                    survey.gpus(), machine.gpu_count()));
+                                                    survey.gpus(), machine.info().gpu_count()));
     }
     for (CallReader calls(*this, machine); !calls.at_end();) {
       machine.perform(calls.next());

@@ -10,8 +10,8 @@ FakeDriver* fake = nullptr;
 // A handle is the identifier plus one, so that none is null.
 template <class Handle, class Id>
 CUresult give(Handle* handle, Id id) {
-  *handle = reinterpret_cast<Handle>(std::uintptr_t{index_of(id)} +
-                                     1);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  *handle = reinterpret_cast<Handle>(std::uintptr_t{index_of(id)} + 1);
   return CUDA_SUCCESS;
 }
 

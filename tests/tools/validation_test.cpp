@@ -97,7 +97,7 @@ TEST(SlowCalibration, RecoversEveryFittedParameterOfASimulatedSystem) {
 // src/core/data/warp_inflight/warp_inflight_89_rtx4060ti.txt, in GB/s for each SM.
 TEST(SlowPresets, TheRtx4060TiStreamsFromDramAsPublished) {
   using micro::Streaming;
-  constexpr std::array<unsigned, 10> kWarps{1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
+  static constexpr std::array<unsigned, 10> kWarps{1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
   struct Curve {
     unsigned sms;
     Streaming::Kind kind;

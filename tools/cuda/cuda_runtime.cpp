@@ -78,6 +78,23 @@ class CudaRuntime final : public Cards {
   }
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override { return card_of(gpu).info; }
 
+  [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const override {
+    const auto has = [&](CUdevice_P2PAttribute which) {
+      int value = 0;
+      check(api_.cuDeviceGetP2PAttribute(&value, which, card_of(from).device, card_of(to).device),
+            "find peers");
+      return value != 0;
+    };
+    if (&card_of(from) == &card_of(to) || has(CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED)) {
+      return PeerAccess::Nvlink;
+    }
+    return has(CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED) ? PeerAccess::Pcie : PeerAccess::None;
+  }
+
+  [[nodiscard]] Address wait_address(Address /*address*/) const override {
+    throw InputError("no real GPU has a wait unit");
+  }
+
   [[nodiscard]] std::string driver_version() const override {
     int version = 0;
     check(api_.cuDriverGetVersion(&version), "tell its driver's version");
@@ -107,7 +124,9 @@ class CudaRuntime final : public Cards {
   std::span<std::byte> allocate_pinned(Bytes size) override {
     select(GpuId{0});
     void* pointer = nullptr;
-    check(api_.cuMemHostAlloc(&pointer, size.count(), CU_MEMHOSTALLOC_PORTABLE), "pin host memory");
+    check(api_.cuMemHostAlloc(&pointer, size.count(),
+                              CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP),
+          "pin host memory");
     release_later(GpuId{0}, api_.cuMemFreeHost, pointer);
     return {static_cast<std::byte*>(pointer), size.count()};
   }
@@ -244,14 +263,11 @@ class CudaRuntime final : public Cards {
   void enable_peer_access() {
     for (unsigned from = 0; from < cards_.size(); ++from) {
       select(GpuId{from});
-      for (const Card& peer : cards_) {
-        int possible = 0;
-        if (peer.device != cards_[from].device) {
-          check(api_.cuDeviceCanAccessPeer(&possible, cards_[from].device, peer.device),
-                "find peers");
-        }
+      for (unsigned to = 0; to < cards_.size(); ++to) {
         const CUresult result =
-            possible != 0 ? api_.cuCtxEnablePeerAccess(peer.context, 0) : CUDA_SUCCESS;
+            to != from && peer_access(GpuId{from}, GpuId{to}) != PeerAccess::None
+                ? api_.cuCtxEnablePeerAccess(cards_[to].context, 0)
+                : CUDA_SUCCESS;
         check(result == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED ? CUDA_SUCCESS : result,
               "reach a peer");
       }

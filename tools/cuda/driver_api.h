@@ -11,11 +11,11 @@ namespace weft::cuda {
 #define WEFT_DRIVER_FUNCTIONS(X)                 \
   X(cuCtxEnablePeerAccess)                       \
   X(cuCtxSetCurrent)                             \
-  X(cuDeviceCanAccessPeer)                       \
   X(cuDeviceGet)                                 \
   X(cuDeviceGetAttribute)                        \
   X(cuDeviceGetCount)                            \
   X(cuDeviceGetName)                             \
+  X(cuDeviceGetP2PAttribute)                     \
   X(cuDevicePrimaryCtxRelease)                   \
   X(cuDevicePrimaryCtxRetain)                    \
   X(cuDriverGetVersion)                          \

@@ -19,7 +19,7 @@ std::string name_of(BackendKind kind) { return kBackendNames.at(index_of(kind));
 std::unique_ptr<Machine> make_machine(BackendKind kind, const System& system,
                                       MachineOptions options) {
   if (kind == BackendKind::Functional) {
-    return std::make_unique<FunctionalMachine>(system.device(), system.gpus(), std::move(options));
+    return std::make_unique<FunctionalMachine>(system.info(), std::move(options));
   }
   return system.build(std::move(options));
 }

@@ -147,7 +147,7 @@ Verdict replay_probes(const Recording& recording, const Path& folder) {
   Verdict verdict;
   for (const Entry& probe : recording.probes) {
     try {
-      FunctionalMachine machine(device, 1, options);
+      FunctionalMachine machine({{device}, {{PeerAccess::Nvlink}}}, options);
       Driver driver(machine, library);
       const auto output = run_probe(driver, driver.create_stream(GpuId{0}), probe.subject);
       if (short_digest(output) == probe.digest) {

@@ -95,7 +95,7 @@ std::string comparison_svg(const Comparison& comparison) {
       "font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"540\" height=\"550\" "
       "fill=\"white\"/>\n";
   svg += label(kLeft, 24, "start", comparison.card.device.name,
-               " font-size=\"15\" font-weight=\"bold\"");
+               R"( font-size="15" font-weight="bold")");
   svg +=
       label(kLeft, 44, "start",
             mean ? fmt::format("Mean absolute error {:.1f}%. The dashed lines are 15% off.", *mean)

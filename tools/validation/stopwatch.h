@@ -13,7 +13,7 @@ struct CommandGroup {
   std::string name;
   bool is_kernel = false;
 
-  friend auto operator<=>(const CommandGroup&, const CommandGroup&) = default;
+  friend bool operator<(const CommandGroup& a, const CommandGroup& b) { return a.name < b.name; }
 };
 
 struct GroupTime {
@@ -40,6 +40,12 @@ class Stopwatch final : public Runtime {
 
   [[nodiscard]] unsigned gpu_count() const override { return inner_.gpu_count(); }
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override { return inner_.device(gpu); }
+  [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const override {
+    return inner_.peer_access(from, to);
+  }
+  [[nodiscard]] Address wait_address(Address address) const override {
+    return inner_.wait_address(address);
+  }
   Address allocate(GpuId gpu, Bytes size) override;
   std::span<std::byte> allocate_pinned(Bytes size) override { return inner_.allocate_pinned(size); }
   KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) override;

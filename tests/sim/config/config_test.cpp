@@ -52,10 +52,9 @@ class Config : public testing::Test {
 
 TEST_F(Config, AcceptsFilesAsEditorsSaveThem) {
   for (const char* yaml :
-       {"cache: {size: 2KiB}",
-        "\xef\xbb\xbf"
-        "cache:\r\n  size: 2 KiB\r\n",
-        "cache.size: '2 KiB'\n", "---\nversion: 1\ncache:\n  size: 2 KiB  # two\ninput:\n...\n",
+       {"cache: {size: 2KiB}", "\ufeffcache:\r\n  size: 2 KiB\r\n", "cache:\r  size: 2 KiB\r",
+        "cache:\n\u00a0 size:\u00a02\u00a0KiB\n", "cache.size: '2 KiB'\n",
+        "---\nversion: 1\ncache:\n  size: 2 KiB  # two\ninput:\n...\n",
         "cache:\n  <<: {size: 2 KiB}\n"}) {
     EXPECT_EQ(load(yaml).cache.size, 2_KiB) << yaml;
   }

@@ -72,7 +72,8 @@ TEST(TimedQueue, OrdersByTimeThenSourceThenSequence) {
   std::set<Key> expected;
   for (int i = 0; i < 5000; ++i) {
     if (random() % 3 != 0 || expected.empty()) {
-      const Key key{i / 8 + random() % 20 + (i % 50 == 0 ? 100'000 : 0), random() % 4, i};
+      const Key key{i / 8 + static_cast<int>(random() % 20) + (i % 50 == 0 ? 100'000 : 0),
+                    random() % 4, i};
       queue.push(Cycles{std::get<0>(key)}, SourceId{std::get<1>(key)}, key);
       expected.insert(key);
     } else {

@@ -1,0 +1,42 @@
+// What an atomic operation does to one word, for whoever holds the memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace weft::isa {
+
+enum class AtomicKind : std::uint8_t {
+  Add,
+  Minimum,
+  Maximum,
+  Increment,  ///< Wraps to zero from the operand on.
+  Decrement,  ///< Wraps to the operand from zero.
+  And,
+  Or,
+  Xor,
+  Exchange,
+  CompareAndSwap,
+  Wait,  ///< Only reads. A wait unit holds the answer back until the word has reached the operand.
+};
+
+struct AtomicOperation {
+  AtomicKind kind = AtomicKind::Add;
+  std::uint8_t bytes = 4;
+  bool is_signed = false;
+};
+
+struct AtomicOperands {
+  std::uint64_t value = 0;
+  std::uint64_t expected = 0;  ///< For CompareAndSwap.
+};
+
+struct AtomicResult {
+  std::uint64_t old;
+  bool changed;
+};
+
+AtomicResult apply(const AtomicOperation& operation, const AtomicOperands& operands,
+                   std::byte* word);
+
+}  // namespace weft::isa

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "sim/core/allocation_map.h"
+
+namespace weft::isa {
+
+/// An allocation, as one GPU's kernels see it.
+struct Region {
+  Allocation allocation;
+  Address in_machine;  ///< Where accesses to its first byte go.
+  /// Why the GPU cannot reach it at all, or not with atomics. Empty if it can.
+  std::string_view obstacle{};
+  std::string_view atomic_obstacle{};
+};
+
+/// The global memory of a machine from one of its GPUs: its own, its peers' and the host's.
+class MemoryView {
+ public:
+  virtual ~MemoryView() = default;
+
+  [[nodiscard]] virtual GpuId gpu() const = 0;
+
+  /// The allocation that starts at or last before the address, in the same memory.
+  [[nodiscard]] virtual std::optional<Region> nearest(Address address) const = 0;
+};
+
+}  // namespace weft::isa

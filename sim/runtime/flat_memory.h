@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/core/host_mappings.h"
+#include "sim/core/sparse_store.h"
+
+namespace weft {
+
+/// All of a machine's memory without caches or time: every access takes effect at once.
+struct FlatMemory {
+  std::vector<SparseStore> gpus;
+  HostMappings host;
+  std::uint64_t atomic_changes = 0;
+
+  /// The first byte of an access that a kernel may make.
+  std::byte* at(Address address) {
+    const auto owner = owner_of(address);
+    return owner ? gpus[index_of(*owner)].at(address) : host.bytes_at(address, 1_B).data();
+  }
+};
+
+}  // namespace weft

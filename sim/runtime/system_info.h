@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/core/address.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// How one GPU's kernels and copy engines reach another's memory.
+enum class PeerAccess : std::uint8_t {
+  None,    ///< They do not: copies are staged in host memory.
+  Pcie,    ///< With loads and stores.
+  Nvlink,  ///< With atomics too. A GPU reaches its own memory like this.
+};
+
+/// What a host program may know about a machine's GPUs.
+struct SystemInfo {
+  std::vector<DeviceInfo> devices;
+  std::vector<std::vector<PeerAccess>> peers;  ///< By the GPU that accesses, then by the owner.
+
+  [[nodiscard]] unsigned gpu_count() const { return static_cast<unsigned>(devices.size()); }
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const { return devices.at(index_of(gpu)); }
+  [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const {
+    return peers.at(index_of(from)).at(index_of(to));
+  }
+};
+
+}  // namespace weft
