@@ -16,6 +16,9 @@ struct alignas(16) uint4 {
 extern const __device__ uint4 threadIdx, blockIdx, blockDim, gridDim;
 
 __device__ long long clock64();
+__device__ unsigned min(unsigned, unsigned);
+__device__ unsigned max(unsigned, unsigned);
+__device__ void __nanosleep(unsigned);
 __device__ unsigned __byte_perm(unsigned, unsigned, unsigned);
 __device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned);
 __device__ void* __cvta_global_to_generic(std::size_t);

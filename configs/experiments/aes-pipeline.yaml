@@ -6,8 +6,8 @@ system:
   # gpu: {clock: 2805 MHz, l2: {size: 32 MiB}}    or: --set system.gpu.l2.size=16MiB
 workload:
   name: aes
-  mapping: stages          # stages | data
-  sync: events             # serial | drain | events
+  mapping: stages          # stages | rounds | data
+  sync: events             # serial | drain | events | spinlock | signal
   mode: ecb                # ecb | ctr (with iv)
   key: 000102030405060708090a0b0c0d0e0f
   size: 1 MiB              # seeded random data, unless input: FILE is given; also output: FILE

@@ -1,60 +1,63 @@
 # H100 SXM5 80 GB (Hopper, sm_90).
 #
-# Each comment gives a number's source. "Measured" is on one card, in a virtual machine.
+# Each comment gives a number's source. "Measured" is on one card, in a virtual machine: these
+# are the values that `weftsim calibrate --readings configs/measurements/h100-readings.json` finds.
 version: 1
 name: H100
 architecture: sm_90
 sms: 132                      # measured
-clock: 1976 MHz               # measured: under load
+clock: 1980 MHz               # measured: under load
 dispatch:
-  launch_latency: 1.5 us      # fitted: to the 1.83 us that an empty kernel adds between two events
+  launch_latency: 1602 ns     # measured: 3104 ns between events around an empty kernel
   latency: 100 cycles         # assumed: as the crossbar's
-  block_interval: 1.2         # measured: 100,000 empty blocks
+  block_interval: 1.19        # measured: 0.60 ns for each of many empty blocks
 sm:
   blocks: 32                  # published: CUDA programming guide, compute capability 9.0
   warps: 64                   # published: CUDA programming guide
   registers: 65536            # published: CUDA programming guide
   shared: 228 KiB             # published: CUDA programming guide
   shared_reserved: 1 KiB      # published: CUDA programming guide
-  alu_interval: 2             # derived: the compiler's stall between independent shifts
-  multiply_interval: 2        # derived: the compiler's stall between independent IMADs
-  multiply_wide_interval: 4   # derived: the compiler's stall between independent IMAD.WIDEs
+  alu_interval: 2             # measured: 2.02 cycles between shifts
+  multiply_interval: 2        # measured: 2.01 cycles between multiplications
+  multiply_wide_interval: 4   # measured: 4.02 cycles between wide multiplications
   uniform_interval: 2         # assumed
-  branch_latency: 6           # assumed
-  barrier_latency: 15         # assumed
+  branch_latency: 5           # measured: 28.3 cycles for a turn of the shortest loop
+  barrier_latency: 19         # measured: 20.6 cycles for a barrier of four warps
   special_latency: 25         # assumed
-  constant_latency: 30        # assumed
+  constant_latency: 28        # measured: 28.2 cycles for a dependent LDC
   lsu:
-    interval: 1               # assumed: 32 load/store lanes an SM
+    interval: 1               # measured: 1.02 cycles between an SM's LDSs
     queue: 8                  # assumed
     operand_latency: 10       # assumed
-    shared_latency: 24        # assumed: as on Ada
-    fence_latency: 400        # fitted: to 678 cycles for a store and a fence
-    system_fence_latency: 1070  # fitted: to 1345 cycles for a store and a system fence
+    shared_latency: 23        # measured: 23.2 cycles for a dependent LDS
+    fence_latency: 418        # measured: 670 cycles for a store and a fence
+    system_fence_latency: 1018 # measured: 1271 cycles for a store and a system fence
 l1:
   size: 256 KiB               # published: NVIDIA's Hopper tuning guide
   ways: 8                     # assumed
-  latency: 32                 # measured
+  latency: 32                 # measured: 32.3 cycles for a load that hits
   requests: 512               # assumed: enough for the port's rate at DRAM's latency
 crossbar:
   latency: 100                # assumed: with l2.latency it makes up the measured L2 latency
-  read_width: 64              # assumed
-  write_width: 32             # assumed
+  read_width: 121             # measured: 240 GB/s for one SM's reads from the L2
+  write_width: 32.9           # measured: 63.4 GB/s for one SM's writes to the L2
 l2:
   size: 50 MiB                # measured
   slices: 80                  # assumed: 16 for each of five HBM stacks
   ways: 16                    # assumed
-  latency: 52                 # fitted: to 284 cycles for an L2 hit
-  width: 46.5                 # fitted: to 7,350 GB/s for reads that hit
+  latency: 41                 # measured: 274 cycles for a load that hits the L2
+  width: 49                   # measured: 7759 GB/s for all SMs' reads that hit
   dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
+  atomic_interval: 2          # assumed
+  remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
 dram:
   size: 80 GiB                # published: NVIDIA's data sheet
   channels: 40                # assumed: 8 for each of five HBM stacks
-  bandwidth: 3174 GB/s        # measured: reads
-  latency: 202 ns             # fitted: to 683 cycles for a load that misses
+  bandwidth: 3174 GB/s        # measured: 3171 GB/s for all SMs' reads
+  latency: 202 ns             # measured: 675 cycles for a load that misses
 copy:
   engines: 3                  # assumed: one each way, and one for peers
-  latency: 1 us               # assumed
+  latency: 1691 ns            # measured: 4048 ns between events around a 4 KiB copy
   burst: 4 KiB                # assumed
   window: 128 KiB             # assumed: enough for the link's rate at its latency
   peer_window: 1 MiB          # assumed: enough for NVLink's rate at its latency

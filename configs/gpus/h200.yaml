@@ -5,8 +5,9 @@ name: H200
 l2:
   size: 60 MiB                # measured
   slices: 96                  # assumed: 16 for each of six HBM stacks
-  width: 44                   # fitted: to 8,340 GB/s for reads that hit
+  width: 45.8                 # measured: 8703 GB/s for all SMs' reads that hit
 dram:
   size: 140 GiB               # measured
   channels: 48                # assumed: 8 for each of six HBM stacks
-  bandwidth: 4488 GB/s        # measured: reads
+  bandwidth: 4622 GB/s        # measured: 4621 GB/s for all SMs' reads
+  latency: 197 ns             # measured: 663 cycles for a load that misses

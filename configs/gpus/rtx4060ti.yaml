@@ -10,7 +10,7 @@ clock: 2805 MHz               # published: NInferno, warp_inflight, under load; 
 dispatch:
   launch_latency: 900 ns      # fitted: to 1.05 us between launches on an RTX 4090 (NInferno)
   latency: 100 cycles         # assumed: as the crossbar's
-  block_interval: 1.25        # assumed: as on the H100
+  block_interval: 1.19        # assumed: as on the H100
 sm:
   blocks: 24                  # published: CUDA programming guide, compute capability 8.9
   warps: 48                   # published: NInferno, warp_inflight
@@ -21,17 +21,17 @@ sm:
   multiply_interval: 2        # derived: the compiler's stall between independent IMADs
   multiply_wide_interval: 4   # derived: the compiler's stall between independent IMAD.WIDEs
   uniform_interval: 2         # assumed
-  branch_latency: 6           # assumed: as on the H100
-  barrier_latency: 15         # assumed: as on the H100
+  branch_latency: 5           # assumed: as on the H100
+  barrier_latency: 19         # assumed: as on the H100
   special_latency: 25         # assumed: as on the H100
-  constant_latency: 30        # assumed: as on the H100
+  constant_latency: 28        # assumed: as on the H100
   lsu:
     interval: 2               # assumed: 16 load/store lanes an SM
     queue: 8                  # assumed
     operand_latency: 10       # assumed
     shared_latency: 24        # published: NInferno, isa_probe, on an RTX 4090
-    fence_latency: 400        # assumed: as on the H100
-    system_fence_latency: 1000  # assumed: as on the H100
+    fence_latency: 418        # assumed: as on the H100
+    system_fence_latency: 1018 # assumed: as on the H100
 l1:
   size: 128 KiB               # published: NVIDIA's Ada tuning guide
   ways: 8                     # assumed
@@ -48,6 +48,8 @@ l2:
   latency: 27                 # fitted: to 261 cycles for an L2 hit on an RTX 4090 (NInferno)
   width: 32                   # assumed: a sector a cycle
   dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
+  atomic_interval: 2          # assumed
+  remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
 dram:
   size: 16 GiB                # published: the larger of the card's two versions
   channels: 8                 # derived: a 128-bit bus of 16-bit GDDR6 channels
@@ -55,7 +57,7 @@ dram:
   latency: 142 ns             # fitted: to 254 ns for one warp's fetch (NInferno, warp_inflight)
 copy:
   engines: 2                  # assumed: one each way
-  latency: 1 us               # assumed: as on the H100
+  latency: 1691 ns            # assumed: as on the H100
   burst: 4 KiB                # assumed
   window: 64 KiB              # assumed: enough for the link's rate at its latency
   peer_window: 1 MiB          # assumed

@@ -5,21 +5,21 @@ gpu:
   preset: rtx4060ti
 peer_access: none             # published: NVIDIA's driver gives GeForce Ada cards none
 host:
-  launch_call: 4.1 us         # assumed: as on the H100's host
-  copy_call: 2.5 us           # assumed: as on the H100's host
-  event_call: 1 us            # assumed: as on the H100's host
-  other_call: 300 ns          # assumed: as on the H100's host
+  launch_call: 3666 ns        # assumed: as on the H100's host
+  copy_call: 1794 ns          # assumed: as on the H100's host
+  event_call: 621 ns          # assumed: as on the H100's host
+  other_call: 1449 ns         # assumed: as on the H100's host
   submit_latency: 2 us        # assumed: as on the H100's host
-  wake_latency: 1.9 us        # assumed: as on the H100's host
-  pageable_up: 10 GB/s        # assumed: as on the H100's host
-  pageable_down: 10 GB/s      # assumed: as on the H100's host
+  wake_latency: 1900 ns       # assumed: as on the H100's host
+  pageable_up: 6.21 GB/s      # assumed: as on the H100's host
+  pageable_down: 9.98 GB/s    # assumed: as on the H100's host
   inline_copy: 64 KiB         # published: CUDA programming guide
   memory:
     bandwidth: 150 GB/s       # assumed: a workstation with four channels of DDR5
     latency: 100 ns           # assumed
 queues:
-  event_latency: 1.31 us      # assumed: as on the H100
-  wait_latency: 1 us          # assumed: as on the H100
+  event_latency: 1248 ns      # assumed: as on the H100's host
+  wait_latency: 421 ns        # assumed: as on the H100's host
   peer_wait_latency: 3 us     # assumed
   staging:
     piece: 1 MiB              # fitted: to published copies between two RTX 4090s, 22 GB/s at x16
@@ -30,3 +30,6 @@ pcie:
   latency: 400 ns             # assumed
   payload: 128 B              # fitted: with overhead, to 13.2 GB/s published for an RTX 4060
   overhead: 24 B              # published: 20 to 28 B a packet
+wait_unit:
+  entries: 32                 # assumed: no real card has one, and only `sync: signal` uses it
+  latency: 10 ns              # assumed

@@ -22,6 +22,8 @@ class Agenda final : public sc_core::sc_module {
     at(Simulation::now() + delay, source, std::move(action));
   }
 
+  [[nodiscard]] bool empty() const { return actions_.empty(); }
+
  private:
   SC_HAS_PROCESS(Agenda);
 

@@ -60,7 +60,7 @@ void Simulation::pause() { sc_core::sc_pause(); }
 bool Simulation::has_work() { return sc_core::sc_pending_activity(); }
 
 void Simulation::guard(const std::function<void()>& body) noexcept {
-  constexpr unsigned kHeartbeatPeriod = 256;
+  constexpr unsigned kHeartbeatPeriod = 32;
   if (failure_) {
     return;
   }

@@ -34,7 +34,7 @@ class Simulation {
   /// Runs the body of a SystemC process. SystemC would turn an exception into a report and lose
   /// its type; this ends the run instead, and rethrows it from the call that started the run.
   void guard(const std::function<void()>& body) noexcept;
-  /// Sets a function to call every few hundred process activations. It may throw.
+  /// Sets a function to call every few dozen process activations. It may throw.
   void on_heartbeat(std::function<void()> heartbeat) { heartbeat_ = std::move(heartbeat); }
 
  private:

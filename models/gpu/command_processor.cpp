@@ -14,16 +14,33 @@ void CommandProcessor::Params::describe(Schema& schema) {
 }
 
 CommandProcessor::CommandProcessor(const ModuleName& name, ClockDomain& domain,
-                                   const Params& params, const SmLimits& limits, unsigned sm_count)
+                                   const Params& params, const SmLimits& limits, unsigned sm_count,
+                                   Jitter jitter)
     : Clocked(name, domain),
       params_(params),
       limits_(limits),
+      jitter_(jitter),
       room_(sm_count, limits.capacity),
       dealer_(params.block_interval) {}
 
 void CommandProcessor::run(KernelJob job) {
-  const Cycles ready = domain().clock().cycle_at(now() + params_.launch_latency);
+  const Time latency = params_.launch_latency + jitter_.delay(now(), params_.launch_latency);
+  const Cycles ready = domain().clock().cycle_at(now() + latency);
   launches_.receive(ready + params_.latency, SourceId{}, job);
+}
+
+bool CommandProcessor::is_settled() const {
+  const auto is_ending = [](const RunningKernel& kernel) { return kernel.flushes_awaited != 0; };
+  return launches_.empty() && reports.empty() && (to_deal_.empty() || waits_for_room_) &&
+         std::none_of(kernels_.begin(), kernels_.end(), is_ending);
+}
+
+void CommandProcessor::add_crowded_kernels(GpuId gpu, std::vector<CrowdedKernel>& crowded) const {
+  for (const RunningKernel* kernel : to_deal_) {
+    const isa::Grid& grid = *kernel->job.grid;
+    crowded.push_back(
+        {gpu, grid.kernel().name(), grid.shape().grid.volume() - kernel->blocks_started});
+  }
 }
 
 Cycles CommandProcessor::advance(Cycles end) {
@@ -48,7 +65,7 @@ Cycles CommandProcessor::advance(Cycles end) {
 
 void CommandProcessor::admit(KernelJob job) {
   const SmResources need = limits_.need_of(job.grid->kernel().listing(), job.grid->shape());
-  kernels_.push_back({std::move(job), need.shared * limits_.blocks_per_sm(need), need});
+  kernels_.push_back({std::move(job), cycle_, need.shared * limits_.blocks_per_sm(need), need});
   kernels_.back().has_used_sm.resize(room_.size());
   to_deal_.push_back(&kernels_.back());
 }

@@ -4,8 +4,10 @@
 #include <list>
 
 #include "models/base/clock_domain.h"
+#include "models/base/jitter.h"
 #include "models/base/throttle.h"
 #include "models/gpu/sm_messages.h"
+#include "sim/runtime/deadlock.h"
 
 namespace weft {
 
@@ -24,12 +26,17 @@ class CommandProcessor final : public Clocked, public KernelRunner {
   };
 
   CommandProcessor(const ModuleName& name, ClockDomain& domain, const Params& params,
-                   const SmLimits& limits, unsigned sm_count);
+                   const SmLimits& limits, unsigned sm_count, Jitter jitter);
 
   Outputs<SmOrder> sms{"sms"};
   Input<SmReport> reports{*this};
 
   void run(KernelJob job) override;
+
+  [[nodiscard]] bool is_idle() const { return kernels_.empty() && launches_.empty(); }
+  /// Whether it has nothing to do until a block ends.
+  [[nodiscard]] bool is_settled() const;
+  void add_crowded_kernels(GpuId gpu, std::vector<CrowdedKernel>& crowded) const;
 
  private:
   Cycles advance(Cycles end) override;
@@ -40,6 +47,7 @@ class CommandProcessor final : public Clocked, public KernelRunner {
 
   Params params_;
   SmLimits limits_;
+  Jitter jitter_;
   Input<KernelJob> launches_{*this};
   std::list<RunningKernel> kernels_;
   std::deque<RunningKernel*> to_deal_;

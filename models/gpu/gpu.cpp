@@ -34,20 +34,20 @@ Cycles Gpu::Params::window() const {
 Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings)
     : Component(name),
       params_(params),
-      domain_("clock", params.clock, params.window()),
+      id_(surroundings.id),
+      domain_("clock", params.clock,
+              surroundings.home.stale_reads != nullptr ? 1_cycles : params.window()),
       command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
-                         params.sms),
-      crossbar_("crossbar", params.crossbar, params.l2.slices),
+                         params.sms, surroundings.jitter.of(0)),
+      crossbar_("crossbar", params.crossbar, params.l2.slices, id_, surroundings.jitter.of(1)),
       bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
-      hub_("hub", kFirstEnginePort + params.copy.engines, Time{},
-           [surroundings](std::optional<GpuId> owner) {
-             if (owner == surroundings.id) {
-               return kMemoryPort;
-             }
-             return owner && surroundings.has_nvlink ? kNvlinkPort : kPciePort;
+      remote_("remote", domain_, params.l2, static_cast<SourceId>(params.l2.slices)),
+      hub_("hub", first_link_port() + surroundings.links, Time{},
+           [this, routes = surroundings.routes](std::optional<GpuId> owner) {
+             return owner == id_ ? kMemoryPort : first_link_port() + routes(owner);
            }) {
-  add_sms(surroundings.id);
-  add_memory_system();
+  add_sms(surroundings.home.stale_reads);
+  add_memory_system(surroundings.home);
   for (unsigned index = 0; index < params.copy.engines; ++index) {
     const Track track(surroundings.spans, place_name(surroundings.id),
                       numbered("copy engine ", index));
@@ -56,10 +56,10 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
   }
 }
 
-void Gpu::add_sms(GpuId id) {
+void Gpu::add_sms(StaleReads* stale_reads) {
   for (unsigned index = 0; index < params_.sms; ++index) {
-    const Sm::Surroundings surroundings{params_.l1, params_.crossbar, params_.dispatch.latency, id,
-                                        index};
+    const Sm::Surroundings surroundings{params_.l1, params_.crossbar, params_.dispatch.latency, id_,
+                                        index,      stale_reads};
     Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm, surroundings);
     command_processor_.sms.bind(sm.orders);
     sm.reports.bind(command_processor_.reports);
@@ -68,7 +68,7 @@ void Gpu::add_sms(GpuId id) {
   }
 }
 
-void Gpu::add_memory_system() {
+void Gpu::add_memory_system(const Home::Surroundings& home) {
   bridge_.fabric.connect(hub_.ports[kMemoryPort]);
   bridge_.requests.bind(crossbar_.requests());
   crossbar_.requesters.bind(bridge_.replies);
@@ -78,7 +78,7 @@ void Gpu::add_memory_system() {
   }
   for (unsigned index = 0; index < params_.l2.slices; ++index) {
     L2Slice& slice = slices_.emplace_back(numbered("l2_", index).c_str(), domain_, params_.l2,
-                                          params_.dram, store_, static_cast<SourceId>(index));
+                                          params_.dram, store_, static_cast<SourceId>(index), home);
     crossbar_.slices.bind(slice.requests);
     slice.replies.bind(crossbar_.replies());
     for (DramChannel& channel : channels_) {
@@ -86,6 +86,9 @@ void Gpu::add_memory_system() {
       channel.slices.bind(slice.dram_replies);
     }
   }
+  crossbar_.slices.bind(remote_.requests);
+  remote_.replies.bind(crossbar_.replies());
+  remote_.fabric.connect(hub_.ports[kRemotePort]);
 }
 
 std::uint64_t Gpu::warp_instructions() const {
@@ -127,6 +130,30 @@ Time Gpu::copying_time() const {
     intervals.insert(intervals.end(), engine.busy().begin(), engine.busy().end());
   }
   return covered_time(intervals);
+}
+
+void Gpu::mark() {
+  for (std::size_t index = 0; !command_processor_.is_idle() && index < sms_.size(); ++index) {
+    sms_[index].mark();
+  }
+}
+
+bool Gpu::add_to(Standstill& standstill) const {
+  if (!command_processor_.is_settled()) {
+    return false;
+  }
+  for (std::size_t index = 0; !command_processor_.is_idle() && index < sms_.size(); ++index) {
+    if (!sms_[index].orders.empty()) {
+      return false;
+    }
+    standstill.is_draining |= sms_[index].is_draining();
+  }
+  command_processor_.add_crowded_kernels(id_, standstill.crowded);
+  for (const L2Slice& slice : slices_) {
+    standstill.changes += slice.home().atomic_changes();
+    standstill.parked += slice.home().parked();
+  }
+  return true;
 }
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include "models/interconnect/switch.h"
 #include "models/memory/l2_slice.h"
 #include "models/memory/memory_bridge.h"
+#include "models/memory/remote_port.h"
 #include "models/queue/copy_engine.h"
 
 namespace weft {
@@ -36,15 +37,17 @@ class Gpu final : public Component {
 
   struct Surroundings {
     GpuId id{};
-    bool has_nvlink = false;
+    std::size_t links = 1;
+    Switch::Routes routes;  ///< Gives the link that leads to another GPU or to the host.
     bool moves_data = true;
     std::vector<Span>* spans = nullptr;
+    Home::Surroundings home;
+    Jitter jitter;
   };
 
   Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings);
 
-  FabricPort& pcie() { return hub_.ports[kPciePort]; }
-  FabricPort& nvlink() { return hub_.ports[kNvlinkPort]; }
+  FabricPort& link_port(std::size_t link) { return hub_.ports[first_link_port() + link]; }
   KernelRunner& kernels() { return command_processor_; }
   std::deque<CopyEngine>& copy_engines() { return copy_engines_; }
 
@@ -53,13 +56,22 @@ class Gpu final : public Component {
   [[nodiscard]] std::vector<PartUse> part_use() const;
   [[nodiscard]] Time copying_time() const;
 
- private:
-  enum HubPort : std::size_t { kMemoryPort, kPciePort, kNvlinkPort, kFirstEnginePort };
+  /// Notes the writes that are under way, for `add_to`.
+  void mark();
+  /// Returns false if a kernel or a block is still on its way.
+  bool add_to(Standstill& standstill) const;
 
-  void add_memory_system();
-  void add_sms(GpuId id);
+ private:
+  enum HubPort : std::size_t { kMemoryPort, kRemotePort, kFirstEnginePort };
+
+  [[nodiscard]] std::size_t first_link_port() const {
+    return kFirstEnginePort + params_.copy.engines;
+  }
+  void add_memory_system(const Home::Surroundings& home);
+  void add_sms(StaleReads* stale_reads);
 
   Params params_;
+  GpuId id_;
   SparseStore store_;
   ClockDomain domain_;
   CommandProcessor command_processor_;
@@ -68,6 +80,7 @@ class Gpu final : public Component {
   std::deque<L2Slice> slices_;
   std::deque<DramChannel> channels_;
   MemoryBridge bridge_;
+  RemotePort remote_;
   Switch hub_;
   std::deque<CopyEngine> copy_engines_;
 };

@@ -1,5 +1,6 @@
 #include "models/gpu/load_store_unit.h"
 
+#include "models/gpu/sm_messages.h"
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -24,7 +25,7 @@ LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache
                              WarpChanged on_change)
     : params_(params),
       l1_latency_(l1.latency),
-      local_memory_(place.local_memory),
+      place_(place),
       on_change_(std::move(on_change)),
       l1_(owner, l1, crossbar, place.port,
           [this](PendingLoad& load) { retire_loads(*static_cast<WarpLoad&>(load).warp); }),
@@ -34,7 +35,9 @@ LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache
       shared_passes_(owner.counters(),
                      {"shared.passes", "cycles", "Passes over the banks, conflicts included"}),
       requested_bytes_(owner.counters(), {"lsu.requested_bytes", "bytes",
-                                          "What threads asked of global and local memory"}) {
+                                          "What threads asked of global and local memory"}),
+      polls_(owner.counters(),
+             {"lsu.polls", "instructions", "Reads of system scope: polls, and waits"}) {
   queues_.fill({std::vector<Cycles>(params.queue)});
 }
 
@@ -45,7 +48,7 @@ void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycle
     fence(warp, instruction, cycle);
   } else if (instruction.operation == isa::Operation::InvalidateL1) {
     enter(warp, instruction, 1, cycle);
-    l1_.invalidate();
+    l1_.invalidate(cycle);
   } else {
     access_cached(warp, instruction, cycle);
   }
@@ -99,9 +102,20 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   LineAccesses buffer;
   const std::span<const LineAccess> parts = coalesce(access, buffer);
   const Cycles start = enter(warp, instruction, static_cast<unsigned>(parts.size()), cycle);
+  if (place_.stale_reads != nullptr) {
+    l1_.report_to(*place_.stale_reads,
+                  {place_.gpu, index_of(place_.port), &warp.block->kernel->job.grid->kernel(),
+                   &instruction, Simulation::now()});
+  }
+  const bool is_atomic = instruction.operation == isa::Operation::Atomic;
+  const bool reads = instruction.operation == isa::Operation::Load ||
+                     (is_atomic && (instruction.result != isa::kDiscardRow ||
+                                    instruction.control.write_scoreboard != isa::kNoScoreboard));
   Cycles when = start;
   for (const LineAccess& part : parts) {
-    if (instruction.operation == isa::Operation::Store) {
+    if (is_atomic) {
+      l1_.atomic(part, *spare_, reads, when);
+    } else if (!reads) {
       l1_.store(part, access, is_local, when);
     } else if (instruction.scope == isa::Scope::Sm) {
       l1_.load(part, *spare_, when);
@@ -110,9 +124,13 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
     }
     when += 1_cycles;
   }
+
+  if (reads) {
+    warp.polls = instruction.scope == isa::Scope::System;
+    polls_.add(warp.polls ? 1 : 0);
+  }
   const Cycles end = when - 1_cycles + l1_latency_;
-  if (instruction.operation == isa::Operation::Load &&
-      (spare_->fills_awaited != 0 || warp.oldest_load != nullptr)) {
+  if (reads && (spare_->fills_awaited != 0 || warp.oldest_load != nullptr)) {
     await(warp, instruction.control.write_scoreboard, end);
   } else {
     warp.scoreboards.hold_until(instruction.control.write_scoreboard, end);
@@ -122,7 +140,7 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
 // The lanes' words are interleaved, so that the same variable of all 32 threads fills one line.
 void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) const {
   const std::uint64_t item = std::max<unsigned>(access.bytes, 4);
-  const Address base = local_memory_ + kLocalBytesPerWarp * warp.slot;
+  const Address base = place_.local_memory + kLocalBytesPerWarp * warp.slot;
   isa::for_each_lane(access.lanes, [&](unsigned lane) {
     const std::uint64_t own = access.addresses[lane];
     const std::uint64_t offset = (own / item * isa::kWarpSize + lane) * item + own % item;
@@ -162,7 +180,7 @@ void LoadStoreUnit::retire_loads(Warp& warp) {
 void LoadStoreUnit::fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
   const Cycles start = enter(warp, instruction, 1, cycle);
   warp.state = Warp::State::AtFence;
-  warp.was_at_fence = true;
+  warp.hold = Warp::Hold::Fence;
   warp.fence_parts = warp.oldest_load != nullptr ? 2 : 1;
   if (instruction.scope == isa::Scope::Sm) {
     // Within an SM, stores take effect in order, as they pass the L1.

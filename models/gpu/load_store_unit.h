@@ -28,8 +28,10 @@ class LoadStoreUnit {
   using WarpChanged = std::function<void(Warp&, Cycles)>;
 
   struct Place {
-    SourceId port;         ///< On the crossbar.
+    GpuId gpu;
+    SourceId port;         ///< On the crossbar, which is also the SM's number.
     Address local_memory;  ///< Of the SM's first warp slot.
+    StaleReads* stale_reads;
   };
   static constexpr Bytes kLocalBytesPerWarp = 1_MiB;
 
@@ -37,6 +39,7 @@ class LoadStoreUnit {
                 const Crossbar::Params& crossbar, const Place& place, WarpChanged on_change);
 
   L1Cache& l1() { return l1_; }
+  [[nodiscard]] const L1Cache& l1() const { return l1_; }
 
   /// Where the executor is to describe the next memory instruction.
   isa::MemoryAccess& next_access() { return spare_->access; }
@@ -76,7 +79,7 @@ class LoadStoreUnit {
 
   Params params_;
   Cycles l1_latency_;
-  Address local_memory_;
+  Place place_;
   WarpChanged on_change_;
   L1Cache l1_;
   Cycles free_;
@@ -90,6 +93,7 @@ class LoadStoreUnit {
   Counter shared_accesses_;
   Counter shared_passes_;
   Counter requested_bytes_;
+  Counter polls_;
 };
 
 }  // namespace weft

@@ -32,9 +32,10 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
       report_latency_(surroundings.report_latency),
       index_(surroundings.index),
       lsu_(*this, params.lsu, surroundings.l1, surroundings.crossbar,
-           {static_cast<SourceId>(index_),
+           {surroundings.gpu, static_cast<SourceId>(index_),
             window_of(surroundings.gpu) + kMaxGpuMemory +
-                LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_},
+                LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_,
+            surroundings.stale_reads},
            [this](Warp& warp, Cycles cycle) {
              warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
            }) {
@@ -103,7 +104,7 @@ void Sm::obey(const SmOrder& order, Cycles cycle) {
     // Blocks of other kernels that are still here keep their shared memory.
     shared_array_ =
         std::max(order.kernel->shared_per_sm, blocks_.in_use() != 0 ? shared_array_ : 0_B);
-    l1().give_to_shared(shared_array_);
+    l1().give_to_shared(shared_array_, order.kernel->start);
   }
   start_block(order, cycle);
 }
@@ -152,7 +153,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
 
   const isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
   warp.next = step.next;
-  warp.was_at_fence = false;
+  warp.hold = Warp::Hold::Barrier;
   warp.last_issue = cycle;
   warp.stall_end = cycle + Cycles{std::max<int>(instruction.control.stall, 1)};
   if (step.next != &instruction + 1) {
@@ -160,6 +161,8 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   }
   if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {
     time_result(warp, instruction, cycle);
+  } else if (instruction.operation == isa::Operation::Sleep) {
+    sleep(warp, cycle);
   }
   if (step.outcome == isa::Outcome::Continues) {
     schedule(warp);
@@ -186,6 +189,13 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
           : params_.constant_latency + Cycles{distinct_addresses(lsu_.next_access()) - 1};
   warp.scoreboards.hold_until(control.write_scoreboard, cycle + latency);
   warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);
+}
+
+// CUDA allows anything from zero to twice the time that is asked for, up to a millisecond.
+void Sm::sleep(Warp& warp, Cycles cycle) {
+  warp.hold = Warp::Hold::Sleep;
+  warp.released =
+      cycle + domain().clock().cycle_at(std::min(1_ms, 1_ns * lsu_.next_access().nanoseconds));
 }
 
 void Sm::update_memory_pipes(unsigned sub_core, Cycles cycle) {

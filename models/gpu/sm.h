@@ -32,6 +32,7 @@ class Sm final : public Clocked {
     Cycles report_latency;
     GpuId gpu{};
     unsigned index = 0;
+    StaleReads* stale_reads = nullptr;
   };
 
   Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
@@ -42,6 +43,10 @@ class Sm final : public Clocked {
   L1Cache& l1() { return lsu_.l1(); }
 
   [[nodiscard]] std::uint64_t warp_instructions() const { return instructions_.value(); }
+
+  /// Whether any write from before the latest `mark` is still on its way.
+  [[nodiscard]] bool is_draining() const { return lsu_.l1().stores_done() < marked_stores_; }
+  void mark() { marked_stores_ = l1().stores_sent(); }
 
  private:
   struct UnitTiming {
@@ -56,6 +61,7 @@ class Sm final : public Clocked {
 
   void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void sleep(Warp& warp, Cycles cycle);
   void update_memory_pipes(unsigned sub_core, Cycles cycle);
   void reach_barrier_or_exit(Warp& warp, isa::Outcome outcome, Cycles cycle);
   /// Works out when the warp can issue next.
@@ -76,6 +82,7 @@ class Sm final : public Clocked {
   Pool<Warp> warps_;
   Pool<ResidentBlock> blocks_;
   std::vector<unsigned> free_slots_;
+  std::uint64_t marked_stores_ = 0;
   Bytes shared_array_;  ///< What shared memory has of the L1's array.
 
   StallCounters stalls_{counters()};

@@ -10,8 +10,9 @@ namespace weft {
 
 /// A kernel from its launch to its end. It belongs to the command processor.
 struct RunningKernel {
-  // SMs read these two, which never change.
+  // SMs read these three, which never change.
   KernelJob job;
+  Cycles start;
   Bytes shared_per_sm;  ///< At full occupancy. The L1 gets the rest of their common array.
 
   SmResources block_need;

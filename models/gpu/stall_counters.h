@@ -17,8 +17,10 @@ class StallCounters {
     const Cycles has_pipe = std::max(warp.ready, pipe_free);
     const bool waits_for_memory = (warp.next->control.wait_mask & warp.memory_scoreboards) != 0;
     fixed_.add(warp.stall_end - warp.last_issue - 1_cycles);
-    (warp.was_at_fence ? fence_ : barrier_).add(released - warp.stall_end);
-    (waits_for_memory ? memory_ : short_).add(warp.ready - released);
+    Counter& held = warp.hold == Warp::Hold::Fence ? fence_ : sleep_;
+    Counter& for_memory = warp.polls ? poll_ : memory_;
+    (warp.hold == Warp::Hold::Barrier ? barrier_ : held).add(released - warp.stall_end);
+    (waits_for_memory ? for_memory : short_).add(warp.ready - released);
     (is_memory_pipe ? memory_queue_ : pipe_).add(has_pipe - warp.ready);
     not_selected_.add(cycle - has_pipe);
   }
@@ -28,7 +30,10 @@ class StallCounters {
   Counter fixed_{list_, {"stall.fixed", "warp cycles", "The compiler's stall count, or a branch"}};
   Counter barrier_{list_, {"stall.barrier", "warp cycles", "At the block's barrier"}};
   Counter fence_{list_, {"stall.fence", "warp cycles", "At a fence"}};
-  Counter memory_{list_, {"stall.memory", "warp cycles", "For a global or local access"}};
+  Counter sleep_{list_, {"stall.sleep", "warp cycles", "In NANOSLEEP"}};
+  Counter poll_{list_,
+                {"stall.poll", "warp cycles", "For a read of system scope: a poll, or a wait"}};
+  Counter memory_{list_, {"stall.memory", "warp cycles", "For any other global or local access"}};
   Counter short_{list_, {"stall.short", "warp cycles", "For shared memory, a constant or S2R"}};
   Counter pipe_{list_, {"stall.pipe", "warp cycles", "For a busy arithmetic pipe"}};
   Counter memory_queue_{list_,

@@ -61,6 +61,8 @@ struct WarpLoad : PendingLoad {
 
 struct Warp {
   enum class State : std::uint8_t { Running, AtBarrier, AtFence, Exited };
+  /// What `released` is the end of.
+  enum class Hold : std::uint8_t { Barrier, Fence, Sleep };
 
   const isa::Instruction* next = nullptr;
   ResidentBlock* block = nullptr;
@@ -70,12 +72,13 @@ struct Warp {
   unsigned rank = 0;  ///< Among its sub-core's warps, by age.
   State state = State::Running;
   std::uint8_t memory_scoreboards = 0;  ///< Those that global or local accesses raised last.
-  bool was_at_fence = false;
+  Hold hold = Hold::Barrier;
+  bool polls = false;  ///< Whether its latest global read had system scope.
 
   // When each condition for its next instruction is met.
   Cycles last_issue;
   Cycles stall_end;
-  Cycles released;  ///< From a barrier or a fence.
+  Cycles released;  ///< From a barrier, a fence or a sleep.
   Cycles ready;     ///< All of the above, and its scoreboards.
   Scoreboards scoreboards;
 

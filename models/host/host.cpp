@@ -28,18 +28,23 @@ void Host::Params::describe(Schema& schema) {
   schema.group("memory", memory);
 }
 
-Host::Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track)
+Host::Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track,
+           const Home::Surroundings& home)
     : Component(name),
       params_(params),
       moves_data_(options.moves_data),
       max_time_(options.max_time),
       track_(std::move(track)),
-      memory_("memory", params.memory, options.moves_data),
+      memory_("memory", params.memory, options.moves_data, home),
       pageable_up_(*this, params.pageable_up),
       pageable_down_(*this, params.pageable_down) {}
 
 void Host::perform(const Call& call) {
   std::visit(Overloaded{[&](const call::Submit& command) { submit(command); },
+                        [&](const call::MapHost& map) {
+                          spend(params_.other_call, "call");
+                          memory_.mappings().add(map.buffer);
+                        },
                         [&](const call::CreateQueue& create) {
                           spend(params_.other_call, "create queue");
                           queues->create_queue(create.gpu);
@@ -96,6 +101,7 @@ void Host::spend(Time duration, std::string_view what) {
 }
 
 void Host::wait_for(QueuePosition position) {
+  awaited_ = position;
   awaited_end_.reset();
   queues->notify_at(position, [this](Time end) {
     awaited_end_ = end;
@@ -108,8 +114,7 @@ void Host::wait_for(QueuePosition position) {
     simulation.run_until_paused(deadline_);
   }
   if (!awaited_end_ && !Simulation::has_work()) {
-    throw LimitError(fmt::format("deadlock: the host waits for queue {}, but nothing is running",
-                                 index_of(position.queue)));
+    give_up_();
   }
   const Time resume = awaited_end_ ? *awaited_end_ + params_.wake_latency : deadline_ + 1_ps;
   simulation.run_for(std::max(Time{}, resume - now()));

@@ -27,16 +27,25 @@ class Host final : public Component {
     void describe(Schema& schema);
   };
 
-  Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track);
+  Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track,
+       const Home::Surroundings& home);
 
   sc_core::sc_port<QueueAccess> queues{"queues"};
   HostMemory& memory() { return memory_; }
+  [[nodiscard]] const HostMemory& memory() const { return memory_; }
   /// The processor's own copies, into and out of staging buffers.
   CopyRunner& pageable_up() { return pageable_up_; }
   CopyRunner& pageable_down() { return pageable_down_; }
 
   /// Throws whatever the model throws, and LimitError at the time limit.
   void perform(const Call& call);
+
+  /// What the host is blocked on, if anything.
+  [[nodiscard]] std::optional<QueuePosition> awaited() const {
+    return awaited_end_ ? std::nullopt : awaited_;
+  }
+  /// Sets what to do when the host is blocked and no event is left. It must throw.
+  void on_standstill(std::function<void()> give_up) { give_up_ = std::move(give_up); }
 
   [[nodiscard]] Time run_start() const { return run_start_; }
   /// The time spent in calls since the run began, without waits.
@@ -70,7 +79,9 @@ class Host final : public Component {
   Time run_start_;
   Time deadline_ = Time::never();
   Time busy_;
+  std::optional<QueuePosition> awaited_;
   std::optional<Time> awaited_end_;
+  std::function<void()> give_up_;
 };
 
 }  // namespace weft

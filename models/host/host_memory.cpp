@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "models/memory/line_payload.h"
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -12,26 +13,61 @@ void HostMemory::Params::describe(Schema& schema) {
   schema.number("latency", latency, {0_ns, 1000_ms}, "From the root complex and back");
 }
 
-HostMemory::HostMemory(const ModuleName& name, const Params& params, bool moves_data)
+HostMemory::HostMemory(const ModuleName& name, const Params& params, bool moves_data,
+                       const Home::Surroundings& surroundings)
     : Component(name),
       fabric("fabric",
              [this](Payload& payload, Leg, Time delay) {
                agenda_.after(delay, SourceId{}, [this, &payload] { serve(payload); });
              }),
       params_(params),
-      moves_data_(moves_data) {}
+      moves_data_(moves_data),
+      home_(counters(), surroundings) {}
 
 void HostMemory::serve(Payload& payload) {
-  const std::span<std::byte> bytes = bytes_of(payload);
-  if (moves_data_) {
-    std::byte* memory = Address{payload.get_address()}.host_pointer();
-    std::memcpy(payload.is_write() ? memory : bytes.data(),
-                payload.is_write() ? bytes.data() : memory, bytes.size());
-  }
-  (payload.is_write() ? received_ : sent_).add(bytes.size());
+  const Bytes size{payload.get_data_length()};
+  (payload.is_read() ? sent_ : received_).add(size);
   const Time start = std::max(free_, now());
-  free_ = start + Bytes{bytes.size()} / params_.bandwidth;
+  free_ = start + size / params_.bandwidth;
+  if (payload.get_extension<KernelAccess>() == nullptr) {
+    serve_copy(payload);
+  } else if (!serve_kernel(payload)) {
+    return;
+  }
   fabric.answer(payload, start + params_.latency - now());
+}
+
+void HostMemory::serve_copy(Payload& payload) {
+  const std::span<std::byte> bytes = bytes_of(payload);
+  std::byte* memory = Address{payload.get_address()}.host_pointer();
+  if (moves_data_ && payload.is_write()) {
+    std::memcpy(memory, bytes.data(), bytes.size());
+    home_.wait_unit().notice({memory, bytes.size()});
+  } else if (moves_data_) {
+    std::memcpy(bytes.data(), memory, bytes.size());
+  }
+}
+
+bool HostMemory::serve_kernel(Payload& payload) {
+  MemoryRequest request;
+  const std::span<std::byte> bytes = cut_line(payload, 0, request);
+  if (!moves_data_) {
+    return true;
+  }
+  std::byte* line = mappings_.bytes_at(request.line, Bytes{kLineBytes}).data();
+  if (request.atomics != nullptr) {
+    return home_.perform_atomics(request, line, [this, &payload](Time delay) {
+      fabric.answer(payload, delay + params_.latency);
+    });
+  }
+  if (request.is_write) {
+    home_.write(request, line);
+  } else {
+    // A sector may reach past the end of its buffer.
+    const auto memory = mappings_.bytes_at(Address{payload.get_address()}, Bytes{bytes.size()});
+    std::copy(memory.begin(), memory.end(), bytes.begin());
+  }
+  return true;
 }
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <tlm>
 
 #include "models/base/component.h"
+#include "sim/core/address.h"
 
 namespace weft {
 
@@ -14,6 +15,20 @@ using Payload = tlm::tlm_generic_payload;
 inline std::span<std::byte> bytes_of(Payload& payload) {
   return {reinterpret_cast<std::byte*>(payload.get_data_ptr()), payload.get_data_length()};
 }
+
+/// Makes a payload ready to be sent as a request.
+inline void prepare(Payload& payload, tlm::tlm_command command, Address address,
+                    std::span<std::byte> data) {
+  payload.set_command(command);
+  payload.set_address(address.value());
+  payload.set_data_ptr(reinterpret_cast<unsigned char*>(data.data()));
+  payload.set_data_length(static_cast<unsigned>(data.size()));
+  payload.set_streaming_width(static_cast<unsigned>(data.size()));
+  payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+}
+
+/// Throws KernelFault if the target has refused the payload.
+void require_success(const Payload& payload, const sc_core::sc_object& initiator);
 
 /// The half of a transaction that a payload is on.
 enum class Leg { Request, Response };

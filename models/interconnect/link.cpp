@@ -14,10 +14,11 @@ void Link::Params::describe(Schema& schema) {
 }
 
 Link::Link(const ModuleName& name, const Params& params,
-           const std::array<std::string, 2>& end_names, std::vector<Span>* spans)
+           const std::array<std::string, 2>& end_names, std::vector<Span>* spans, Jitter jitter)
     : Component(name),
       ends{FabricPort{"first", entry_at(0)}, FabricPort{"second", entry_at(1)}},
-      params_(params) {
+      params_(params),
+      jitter_(jitter) {
   for (std::size_t end = 0; end < 2; ++end) {
     const std::string& from = end_names[end];
     const std::string& to = end_names[1 - end];
@@ -32,6 +33,7 @@ void Link::reset_records() {
   for (Wire& wire : wires_) {
     wire.record.payload = wire.record.wire = 0_B;
     wire.record.busy = {};
+    wire.record.packets = 0;
   }
 }
 
@@ -39,7 +41,8 @@ void Link::reset_records() {
 FabricPort::Handler Link::entry_at(std::size_t end) {
   return [this, end](Payload& payload, Leg leg, Time delay) {
     const Time sent = occupy(wires_[end], payload, leg, now() + delay);
-    ends[1 - end].send(payload, leg, sent + params_.latency - now());
+    const Time latency = params_.latency + jitter_.of(end).delay(sent, params_.latency);
+    ends[1 - end].send(payload, leg, sent + latency - now());
   };
 }
 
@@ -48,7 +51,7 @@ Time Link::occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const
   if (payload.is_write() && leg == Leg::Response) {
     return ready;
   }
-  const bool has_data = payload.is_write() || leg == Leg::Response;
+  const bool has_data = !payload.is_read() || leg == Leg::Response;
   const Bytes data{has_data ? payload.get_data_length() : 0};
   const std::uint64_t packets = has_data ? divide_up(data.count(), params_.payload.count()) : 1;
   const Bytes size = data + params_.overhead * packets;
@@ -56,6 +59,7 @@ Time Link::occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const
   wire.free = start + size / params_.rate;
   wire.record.payload += data;
   wire.record.wire += size;
+  wire.record.packets += packets;
   wire.record.busy += wire.free - start;
   if (has_data) {
     wire.track.extend("data", {start, wire.free}, 100_ns);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "models/base/jitter.h"
 #include "models/base/track.h"
 #include "models/interconnect/fabric_port.h"
 
@@ -24,7 +25,7 @@ class Link final : public Component {
 
   /// `spans` may be null.
   Link(const ModuleName& name, const Params& params, const std::array<std::string, 2>& end_names,
-       std::vector<Span>* spans);
+       std::vector<Span>* spans, Jitter jitter = Jitter{});
 
   std::array<FabricPort, 2> ends;
 
@@ -46,6 +47,7 @@ class Link final : public Component {
   Time occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const;
 
   Params params_;
+  Jitter jitter_;
   std::array<Wire, 2> wires_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/clock_domain.h"
+#include "models/base/jitter.h"
 #include "models/memory/interleave.h"
 #include "models/memory/request.h"
 
@@ -8,7 +9,8 @@ namespace weft {
 
 class Schema;
 
-/// Carries requests to the L2 slice that owns their line, and replies back.
+/// Carries requests to the L2 slice that owns their line, or to the remote port if the line is not
+/// this GPU's, and replies back.
 ///
 /// It has no inner contention, and so no state: a port's rate is enforced by the L1 or the slice
 /// behind it. Its queues are bounded by what the requesters may have outstanding.
@@ -22,8 +24,10 @@ class Crossbar final : public Component {
     void describe(Schema& schema);
   };
 
-  Crossbar(const ModuleName& name, const Params& params, unsigned slice_count);
+  Crossbar(const ModuleName& name, const Params& params, unsigned slice_count, GpuId gpu,
+           Jitter jitter);
 
+  /// Bind the slices, and then the remote port.
   Outputs<MemoryRequest*> slices{"slices"};
   /// Bind in the order of the requesters' SourceIds.
   Outputs<MemoryRequest*> requesters{"requesters"};
@@ -37,17 +41,27 @@ class Crossbar final : public Component {
     explicit Direction(Crossbar& crossbar) : crossbar_(crossbar) {}
 
     void receive(Cycles entry, SourceId source, MemoryRequest* const& request) override {
-      const unsigned port = ToSlices ? crossbar_.mapping_.place_of(line_number(request->line)).index
-                                     : index_of(request->requester);
+      const unsigned port =
+          ToSlices ? crossbar_.port_for(request->line) : index_of(request->requester);
+      const Cycles latency = crossbar_.latency_;
+      const Jitter path = crossbar_.jitter_.of(ToSlices).of(index_of(source)).of(port);
       auto& ports = ToSlices ? crossbar_.slices : crossbar_.requesters;
-      ports[static_cast<int>(port)]->receive(entry + crossbar_.latency_, source, request);
+      ports[static_cast<int>(port)]->receive(entry + latency + path.delay(entry, latency), source,
+                                             request);
     }
 
    private:
     Crossbar& crossbar_;
   };
 
+  [[nodiscard]] unsigned port_for(Address line) const {
+    return owner_of(line) == gpu_ ? mapping_.place_of(line_number(line)).index : remote_port_;
+  }
+
   Cycles latency_;
+  GpuId gpu_;
+  unsigned remote_port_;
+  Jitter jitter_;
   Interleave mapping_;
   Direction<true> requests_{*this};
   Direction<false> replies_{*this};

@@ -20,10 +20,15 @@ isa::LaneMask lanes_in(SectorMask sectors, const LineAccess& part,
   return lanes;
 }
 
-void deliver(const isa::MemoryAccess& access, isa::LaneMask lanes, const LineData& line) {
-  if (access.data != nullptr) {
-    access.load(lanes, [&](unsigned lane) { return &line[access.addresses[lane] % kLineBytes]; });
-  }
+unsigned offset_of(const isa::MemoryAccess& access, unsigned lane) {
+  return static_cast<unsigned>(access.addresses[lane] % kLineBytes);
+}
+
+ByteMask bytes_in(const isa::MemoryAccess& access, isa::LaneMask lanes) {
+  ByteMask bytes;
+  isa::for_each_bit(lanes,
+                    [&](unsigned lane) { bytes.add(offset_of(access, lane), access.bytes); });
+  return bytes;
 }
 
 }  // namespace
@@ -49,15 +54,16 @@ L1Cache::L1Cache(Clocked& owner, const Params& params, const Crossbar::Params& c
       load_sectors_(owner.counters(), {"l1.load_sectors", "sectors", "Asked for by loads"}),
       fetched_sectors_(owner.counters(), {"l1.fetched_sectors", "sectors", "Fetched from the L2"}),
       store_sectors_(owner.counters(), {"l1.store_sectors", "sectors", "Written through"}) {
-  give_to_shared(0_B);
+  give_to_shared(0_B, {});
 }
 
 void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
   load_sectors_.add(count_of(part.sectors));
+  load.site = site_;
   const CacheTags::Slot slot = claim(part.line);
   Line& line = lines_[slot];
   if (const auto hits = static_cast<SectorMask>(part.sectors & line.valid); hits != 0) {
-    deliver(load.access, lanes_in(hits, part, load.access), data_[slot]);
+    deliver(load, lanes_in(hits, part, load.access), data_[slot], false);
   }
   const auto filled_by = [&](SectorMask among, const Request* fill) {
     unsigned sectors = 0;
@@ -68,6 +74,7 @@ void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
   if (const SectorMask missing = filled_by(awaited, nullptr); missing != 0) {
     Request& fill = fetch(part.line, missing, load, when);
     fill.slot = slot;
+    fill.fresh_since = invalidated_;
     isa::for_each_bit(missing, [&](unsigned sector) { line.fills[sector] = &fill; });
   }
   while (awaited != 0) {
@@ -81,6 +88,7 @@ void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
 
 void L1Cache::load_past(const LineAccess& part, PendingLoad& load, Cycles when) {
   load_sectors_.add(count_of(part.sectors));
+  load.site.kernel = nullptr;
   fetch(part.line, part.sectors, load, when).waiters.push_back({&load, part.lanes});
   ++load.fills_awaited;
 }
@@ -90,14 +98,9 @@ void L1Cache::store(const LineAccess& part, const isa::MemoryAccess& access, boo
   store_sectors_.add(count_of(part.sectors));
   Request& request = new_request(part.line, part.sectors, access);
   request.is_write = true;
-  request.written = {};
-  const auto offset_of = [&](unsigned lane) {
-    return static_cast<unsigned>(access.addresses[lane] % kLineBytes);
-  };
-  isa::for_each_bit(part.lanes,
-                    [&](unsigned lane) { request.written.add(offset_of(lane), access.bytes); });
+  request.written = bytes_in(access, part.lanes);
   if (request.moves_data) {
-    access.store(part.lanes, [&](unsigned lane) { return &request.data[offset_of(lane)]; });
+    access.store(part.lanes, [&](unsigned lane) { return &request.data[offset_of(access, lane)]; });
   }
 
   std::optional<CacheTags::Slot> slot;
@@ -112,17 +115,44 @@ void L1Cache::store(const LineAccess& part, const isa::MemoryAccess& access, boo
     isa::for_each_bit(part.sectors, [&](unsigned i) { lines_[*slot].fills[i] = nullptr; });
   }
 
-  request.store_number = stores_sent();
-  store_is_done_.push_back(false);
-  requests->receive(way_out_.take(when, count_of(part.sectors)), port_, &request);
+  send_write(request, when);
 }
 
-void L1Cache::invalidate() { is_empty_ = true; }
+void L1Cache::atomic(const LineAccess& part, PendingLoad& load, bool returns, Cycles when) {
+  const isa::MemoryAccess& access = load.access;
+  Request& request = new_request(part.line, part.sectors, access);
+  request.written = bytes_in(access, part.lanes);
+  request.atomics = &request.batch;
+  request.batch.operation = access.atomic;
+  request.batch.items.clear();
+  isa::for_each_bit(part.lanes, [&](unsigned lane) {
+    request.batch.items.push_back(
+        {lane, offset_of(access, lane),
+         request.moves_data ? access.atomic_operands(lane) : isa::AtomicOperands{}});
+  });
+  if (returns) {
+    request.waiters.push_back({&load, part.lanes});
+    ++load.fills_awaited;
+  }
+  if (const auto slot = is_empty_ ? std::nullopt : tags_.find(line_number(part.line))) {
+    lines_[*slot] = {};
+  }
+  if (request.batch.is_wait()) {
+    requests->receive(way_out_.take(when, 1), port_, &request);
+  } else {
+    send_write(request, when);
+  }
+}
 
-void L1Cache::give_to_shared(Bytes shared) {
+void L1Cache::invalidate(Cycles cycle) {
+  is_empty_ = true;
+  invalidated_ = std::max(invalidated_, cycle);
+}
+
+void L1Cache::give_to_shared(Bytes shared, Cycles cycle) {
   const Bytes own = params_.size - std::min(params_.size, shared);
   sets_ = std::max(1U, static_cast<unsigned>(own.count() / kLineBytes / params_.ways));
-  invalidate();
+  invalidate(cycle);
 }
 
 void L1Cache::take_reply() {
@@ -131,6 +161,8 @@ void L1Cache::take_reply() {
   way_in_.take(when, request.is_write ? 0 : count_of(request.sectors));
   if (request.is_write) {
     finish_store(request);
+  } else if (request.atomics != nullptr) {
+    finish_atomics(request);
   } else {
     finish_load(request);
   }
@@ -159,6 +191,9 @@ L1Cache::Request& L1Cache::new_request(Address line, SectorMask sectors,
   request.sectors = sectors;
   request.is_write = false;
   request.moves_data = access.data != nullptr;
+  request.from_remote_cache = false;
+  request.atomics = nullptr;
+  request.fresh_since = Cycles::never();
   request.slot = 0;
   return request;
 }
@@ -170,6 +205,29 @@ L1Cache::Request& L1Cache::fetch(Address line, SectorMask sectors, const Pending
   // It queues behind earlier stores, which keeps the SM's accesses to one address in order.
   requests->receive(way_out_.take(when, 0), port_, &request);
   return request;
+}
+
+void L1Cache::send_write(Request& request, Cycles when) {
+  if (stale_reads_ != nullptr && request.moves_data) {
+    request.ticket = stale_reads_->store_issued(site_, request);
+  }
+  request.store_number = stores_sent();
+  store_is_done_.push_back(false);
+  requests->receive(way_out_.take(when, count_of(request.sectors)), port_, &request);
+}
+
+void L1Cache::deliver(const PendingLoad& load, isa::LaneMask lanes, const LineData& line,
+                      bool from_remote_cache) {
+  const isa::MemoryAccess& access = load.access;
+  if (access.data == nullptr) {
+    return;
+  }
+  access.load(lanes, [&](unsigned lane) { return &line[offset_of(access, lane)]; });
+  if (load.site.kernel != nullptr) {
+    const std::uint64_t address = access.addresses[static_cast<unsigned>(std::countr_zero(lanes))];
+    stale_reads_->check_load(load.site, Address{address - address % kLineBytes},
+                             bytes_in(access, lanes), line, from_remote_cache);
+  }
 }
 
 // A slot from before an invalidation is harmless to fill: it is cleared before its next use.
@@ -186,12 +244,29 @@ void L1Cache::finish_load(Request& request) {
     });
   }
   for (const Waiter& waiter : request.waiters) {
-    deliver(waiter.load->access, waiter.lanes, request.data);
+    deliver(*waiter.load, waiter.lanes, request.data, request.from_remote_cache);
     if (--waiter.load->fills_awaited == 0) {
       on_arrival_(*waiter.load);
     }
   }
   request.waiters.clear();
+}
+
+void L1Cache::finish_atomics(Request& request) {
+  if (!request.batch.is_wait()) {
+    finish_store(request);
+  }
+  if (request.waiters.empty()) {
+    return;
+  }
+  PendingLoad& load = *request.waiters.front().load;
+  request.waiters.clear();
+  for (std::size_t i = 0; request.moves_data && i < request.batch.items.size(); ++i) {
+    load.access.return_old(request.batch.items[i].lane, request.batch.items[i].old);
+  }
+  if (--load.fills_awaited == 0) {
+    on_arrival_(load);
+  }
 }
 
 void L1Cache::finish_store(const Request& request) {

@@ -7,6 +7,7 @@
 #include "models/memory/cache_tags.h"
 #include "models/memory/coalescer.h"
 #include "models/memory/crossbar.h"
+#include "models/memory/stale_reads.h"
 #include "sim/core/pool.h"
 
 namespace weft {
@@ -15,6 +16,7 @@ namespace weft {
 struct PendingLoad {
   isa::MemoryAccess access;
   unsigned fills_awaited = 0;
+  AccessSite site{};  ///< Set for a weak global load in a run that is diagnosed.
 };
 
 /// An SM's data cache. It keeps its own copy of the bytes, and nothing keeps that copy fresh.
@@ -48,9 +50,19 @@ class L1Cache {
   void load_past(const LineAccess& part, PendingLoad& load, Cycles when);
   /// With `allocate`, whole sectors stay in the cache even if they were not in it.
   void store(const LineAccess& part, const isa::MemoryAccess& access, bool allocate, Cycles when);
-  void invalidate();
+  /// Drops the cache's copy, and has the line's owner do the work. It counts as a store, unless it
+  /// is a wait, and as a load if it `returns`.
+  void atomic(const LineAccess& part, PendingLoad& load, bool returns, Cycles when);
+
+  /// Tells `watcher` of the accesses from now on, as those of the instruction at `site`.
+  void report_to(StaleReads& watcher, const AccessSite& site) {
+    stale_reads_ = &watcher;
+    site_ = site;
+  }
+  /// From then on, loads also refuse any copy of remote data that the L2 fetched before `cycle`.
+  void invalidate(Cycles cycle);
   /// Invalidates, and leaves this much of the array to shared memory.
-  void give_to_shared(Bytes shared);
+  void give_to_shared(Bytes shared, Cycles cycle);
 
   /// When the next reply has got through the SM's port, or never.
   [[nodiscard]] Cycles next_reply() const {
@@ -72,6 +84,7 @@ class L1Cache {
 
   struct Request : MemoryRequest {
     std::vector<Waiter> waiters;
+    AtomicBatch batch;
     CacheTags::Slot slot = 0;
     std::uint64_t store_number = 0;
   };
@@ -84,7 +97,11 @@ class L1Cache {
   CacheTags::Slot claim(Address line);
   Request& new_request(Address line, SectorMask sectors, const isa::MemoryAccess& access);
   Request& fetch(Address line, SectorMask sectors, const PendingLoad& load, Cycles when);
+  void send_write(Request& request, Cycles when);
+  void deliver(const PendingLoad& load, isa::LaneMask lanes, const LineData& line,
+               bool from_remote_cache);
   void finish_load(Request& request);
+  void finish_atomics(Request& request);
   void finish_store(const Request& request);
 
   Params params_;
@@ -100,6 +117,9 @@ class L1Cache {
   Pool<Request> outstanding_;
   std::deque<bool> store_is_done_;
   std::uint64_t stores_done_ = 0;
+  Cycles invalidated_;
+  StaleReads* stale_reads_ = nullptr;
+  AccessSite site_;
 
   Counter load_sectors_;
   Counter fetched_sectors_;

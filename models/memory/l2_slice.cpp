@@ -17,21 +17,31 @@ void L2Slice::Params::describe(Schema& schema) {
   schema.number("width", width, {0.5, 4096}, "Bytes a cycle that one slice reads or writes");
   schema.number("dram_accesses", dram_accesses, {1, 65536},
                 "DRAM accesses that one slice can have outstanding before it stalls");
+  schema.number("atomic_interval", atomic_interval, {1_cycles, 1024_cycles},
+                "For which each atomic on the same word holds a slice");
+  schema.number("remote_size", remote_size, {0_B, 4_GiB},
+                "The part of it that caches other GPUs' and the host's data, without coherence");
 }
 
 void L2Slice::Params::validate() const {
+  if (remote_size >= size) {
+    throw SettingError("remote_size",
+                       fmt::format("it is a part of the L2's {}; use less", exact(size)));
+  }
   if (sets() == 0) {
-    throw SettingError("size", fmt::format("{} is less than one set a slice; use at least {}",
-                                           exact(size), exact(Bytes{kLineBytes} * ways * slices)));
+    throw SettingError("size",
+                       fmt::format("{} is less than one set a slice; use at least {}", exact(size),
+                                   exact(remote_size + Bytes{kLineBytes} * ways * slices)));
   }
 }
 
 unsigned L2Slice::Params::sets() const {
-  return static_cast<unsigned>(size.count() / kLineBytes / ways / slices);
+  return static_cast<unsigned>((size - remote_size).count() / kLineBytes / ways / slices);
 }
 
 L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const Params& params,
-                 const DramChannel::Params& dram, SparseStore& store, SourceId id)
+                 const DramChannel::Params& dram, SparseStore& store, SourceId id,
+                 const Home::Surroundings& surroundings)
     : Clocked(name, domain),
       params_(params),
       store_(store),
@@ -39,7 +49,8 @@ L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const Params& para
       way_to_dram_(dram.way_there(domain.clock())),
       slice_mapping_(params.slices),
       channel_mapping_(dram.channels),
-      port_(kSectorBytes / params.width) {}
+      port_(kSectorBytes / params.width),
+      home_(counters(), surroundings) {}
 
 Cycles L2Slice::advance(Cycles end) {
   if (lines_.empty()) {  // Only now, so that an idle GPU takes no memory.
@@ -51,7 +62,7 @@ Cycles L2Slice::advance(Cycles end) {
     const Cycles next_request =
         transfers_.in_use() >= params_.dram_accesses
             ? Cycles::never()
-            : std::max({requests.next_arrival(), port_.next_free(), cycle_});
+            : std::max({requests.next_arrival(), port_.next_free(), atomics_end_, cycle_});
     const Cycles next = std::min(from_dram, next_request);
     if (next >= end) {
       return next;
@@ -73,17 +84,38 @@ void L2Slice::serve(MemoryRequest& request) {
   }
   if (request.is_write) {
     write(request, lines_[slot]);
+  } else if (request.atomics != nullptr) {
+    perform_atomics(request, slot);
   } else {
     read(request, slot);
   }
 }
 
 void L2Slice::read(MemoryRequest& request, CacheTags::Slot slot) {
-  Line& line = lines_[slot];
   read_sectors_.add(count_of(request.sectors));
   if (request.moves_data) {
     std::memcpy(request.data.data(), store_.at(request.line), kLineBytes);
   }
+  reply_when_present(request, slot);
+}
+
+void L2Slice::perform_atomics(MemoryRequest& request, CacheTags::Slot slot) {
+  const AtomicBatch& batch = *request.atomics;
+  atomics_.add(batch.items.size());
+  atomics_end_ = cycle_ + params_.atomic_interval * batch.most_on_one_word();
+  const auto wake = [this, &request](Time delay) {
+    replies->receive(cycle_ + params_.latency + domain().clock().cycle_at(delay), id_, &request);
+  };
+  if (!batch.is_wait()) {
+    lines_[slot].dirty.add(request.written);
+  }
+  if (!request.moves_data || home_.perform_atomics(request, store_.at(request.line), wake)) {
+    reply_when_present(request, slot);
+  }
+}
+
+void L2Slice::reply_when_present(MemoryRequest& request, CacheTags::Slot slot) {
+  Line& line = lines_[slot];
   if (const auto missing = static_cast<SectorMask>(request.sectors & ~line.present); missing != 0) {
     read_misses_.add(count_of(missing));
     line.fill = &start_transfer(request.line, missing, false);
@@ -104,7 +136,7 @@ void L2Slice::read(MemoryRequest& request, CacheTags::Slot slot) {
 void L2Slice::write(MemoryRequest& request, Line& line) {
   written_sectors_.add(count_of(request.sectors));
   if (request.moves_data) {
-    request.written.copy(request.data.data(), store_.at(request.line));
+    home_.write(request, store_.at(request.line));
   }
   // Nothing is fetched for a write: partial writes often add up to whole sectors.
   line.dirty.add(request.written);

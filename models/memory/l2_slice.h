@@ -4,6 +4,7 @@
 
 #include "models/memory/cache_tags.h"
 #include "models/memory/dram_channel.h"
+#include "models/memory/home.h"
 #include "sim/core/pool.h"
 #include "sim/core/sparse_store.h"
 
@@ -22,6 +23,8 @@ class L2Slice final : public Clocked {
     Cycles latency{27};
     double width = 32;
     unsigned dram_accesses = 256;
+    Cycles atomic_interval{2};
+    Bytes remote_size{};
 
     void describe(Schema& schema);
     void validate() const;
@@ -29,12 +32,15 @@ class L2Slice final : public Clocked {
   };
 
   L2Slice(const ModuleName& name, ClockDomain& domain, const Params& params,
-          const DramChannel::Params& dram, SparseStore& store, SourceId id);
+          const DramChannel::Params& dram, SparseStore& store, SourceId id,
+          const Home::Surroundings& surroundings = {});
 
   Input<MemoryRequest*> requests{*this};
   Output<MemoryRequest*> replies{"replies"};
   Outputs<DramAccess*> channels{"channels"};
   Input<DramAccess*> dram_replies{*this};
+
+  [[nodiscard]] const Home& home() const { return home_; }
 
  private:
   struct Transfer : DramAccess {
@@ -56,6 +62,9 @@ class L2Slice final : public Clocked {
   void serve(MemoryRequest& request);
   void read(MemoryRequest& request, CacheTags::Slot slot);
   void write(MemoryRequest& request, Line& line);
+  void perform_atomics(MemoryRequest& request, CacheTags::Slot slot);
+  /// Fetches what the request needs of the line, and replies once that is there.
+  void reply_when_present(MemoryRequest& request, CacheTags::Slot slot);
   void evict(const Line& line);
   Transfer& start_transfer(Address line, SectorMask sectors, bool is_write);
   void finish_transfer(Transfer& transfer);
@@ -72,9 +81,12 @@ class L2Slice final : public Clocked {
   std::vector<Line> lines_;
   Pool<Transfer> transfers_;
   Cycles cycle_;
+  Cycles atomics_end_;
+  Home home_;
 
   Counter read_sectors_{counters(), {"l2.read_sectors", "sectors", "Read by SMs and copies"}};
   Counter read_misses_{counters(), {"l2.read_misses", "sectors", "Read, and fetched from DRAM"}};
+  Counter atomics_{counters(), {"l2.atomics", "operations", "Atomics and waits, by lane"}};
   Counter written_sectors_{counters(),
                            {"l2.written_sectors", "sectors", "Written, wholly or in part"}};
 };

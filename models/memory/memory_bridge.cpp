@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "models/memory/line_payload.h"
+
 namespace weft {
 namespace {
 
@@ -23,29 +25,18 @@ MemoryBridge::MemoryBridge(const ModuleName& name, ClockDomain& domain, SourceId
 void MemoryBridge::split(Payload& payload) {
   Burst& burst = bursts_.take();
   burst = {&payload, 0};
-  const std::span<std::byte> bytes = bytes_of(payload);
-  (payload.is_write() ? received_ : sent_).add(bytes.size());
+  const std::size_t size = payload.get_data_length();
+  (payload.is_read() ? sent_ : received_).add(size);
   const Cycles cycle = domain().current_cycle();
-  for (std::size_t done = 0; done < bytes.size(); ++burst.lines_awaited) {
-    const std::uint64_t address = payload.get_address() + done;
-    const auto offset = static_cast<unsigned>(address % kLineBytes);
-    const unsigned count =
-        std::min(kLineBytes - offset, static_cast<unsigned>(bytes.size() - done));
+  for (std::size_t done = 0; done < size; ++burst.lines_awaited) {
     Request& request = lines_.take();
-    request.line = Address{address - offset};
+    request.bytes = cut_line(payload, done, request);
+    request.offset = static_cast<unsigned>((payload.get_address() + done) % kLineBytes);
     request.requester = crossbar_port_;
-    request.written = ByteMask::of_range(offset, count);
-    request.sectors = request.written.touched_sectors();
-    request.is_write = payload.is_write();
     request.moves_data = moves_data_;
     request.burst = &burst;
-    request.bytes = bytes.subspan(done, count);
-    request.offset = offset;
-    if (request.is_write) {
-      std::memcpy(&request.data[offset], request.bytes.data(), count);
-    }
     requests->receive(cycle, crossbar_port_, &request);
-    done += count;
+    done += request.bytes.size();
   }
 }
 
@@ -53,7 +44,7 @@ Cycles MemoryBridge::advance(Cycles end) {
   while (replies.next_arrival() < end) {
     const Cycles arrival = replies.next_arrival();
     auto& request = static_cast<Request&>(*replies.pop());
-    if (!request.is_write) {
+    if (request.burst->payload->is_read()) {
       std::memcpy(request.bytes.data(), &request.data[request.offset], request.bytes.size());
     }
     Burst& burst = *request.burst;

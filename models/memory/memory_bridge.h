@@ -9,7 +9,7 @@
 namespace weft {
 
 /// A GPU's memory as a TLM-2.0 target. It cuts each payload into lines and sends them over the
-/// crossbar, so that copies share the L2 and DRAM with kernels.
+/// crossbar, so that copies and other GPUs share the L2 and DRAM with its own kernels.
 class MemoryBridge final : public Clocked {
  public:
   MemoryBridge(const ModuleName& name, ClockDomain& domain, SourceId crossbar_port,
@@ -39,9 +39,9 @@ class MemoryBridge final : public Clocked {
   Agenda agenda_;
   Pool<Burst> bursts_;
   Pool<Request> lines_;
-  Counter sent_{counters(), {"fabric.sent_bytes", "bytes", "Read from its memory by copies"}};
+  Counter sent_{counters(), {"fabric.sent_bytes", "bytes", "Read from its memory over the fabric"}};
   Counter received_{counters(),
-                    {"fabric.received_bytes", "bytes", "Written to its memory by copies"}};
+                    {"fabric.received_bytes", "bytes", "Written to its memory over the fabric"}};
 };
 
 }  // namespace weft

@@ -15,6 +15,14 @@ ByteMask ByteMask::of_range(unsigned offset, unsigned count) {
   return mask;
 }
 
+std::pair<unsigned, unsigned> ByteMask::bounds() const {
+  const unsigned touched = touched_sectors();
+  const auto first = static_cast<unsigned>(std::countr_zero(touched));
+  const auto last = static_cast<unsigned>(std::bit_width(touched)) - 1;
+  return {first * kSectorBytes + static_cast<unsigned>(std::countr_zero(sectors_[first])),
+          last * kSectorBytes + static_cast<unsigned>(std::bit_width(sectors_[last]))};
+}
+
 void ByteMask::copy(const std::byte* from, std::byte* to) const {
   for (const std::uint32_t bytes : sectors_) {
     if (bytes == ~0U) {

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 
+#include "models/memory/atomic_batch.h"
 #include "sim/core/address.h"
 #include "sim/core/timed_queue.h"
 #include "sim/isa/lanes.h"
@@ -38,6 +39,20 @@ class ByteMask {
       sectors_[sector] |= other.sectors_[sector];
     }
   }
+  void remove(const ByteMask& other) {
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+      sectors_[sector] &= ~other.sectors_[sector];
+    }
+  }
+
+  [[nodiscard]] bool has(unsigned offset) const {
+    return (sectors_[offset / kSectorBytes] >> (offset % kSectorBytes) & 1) != 0;
+  }
+
+  /// The first byte in the mask, which must have one, and the first after its last.
+  [[nodiscard]] std::pair<unsigned, unsigned> bounds() const;
+  friend bool operator==(const ByteMask&, const ByteMask&) = default;
+
   static ByteMask of_range(unsigned offset, unsigned count);
 
   [[nodiscard]] SectorMask touched_sectors() const {
@@ -63,14 +78,23 @@ class ByteMask {
   std::array<std::uint32_t, kSectorsPerLine> sectors_{};
 };
 
-/// A read or a write. It belongs to its requester, to which the same object returns as the reply.
+/// Names a store to the search for stale reads, on its way to memory.
+enum class StoreTicket : std::uint64_t { None };
+
+/// A read, a write or some atomics. It belongs to its requester, to which the same object returns
+/// as the reply.
 struct MemoryRequest {
   Address line;
   SourceId requester{};  ///< Its port on the crossbar.
   SectorMask sectors = 0;
   bool is_write = false;
   bool moves_data = true;  ///< False in replays and for local memory: only the time matters.
-  ByteMask written;
+  bool from_remote_cache = false;  ///< Set in the reply.
+  ByteMask written;                ///< By a write, or by atomics.
+  AtomicBatch* atomics = nullptr;
+  /// A copy of remote data will do for this read, if it was fetched in this cycle or later.
+  Cycles fresh_since = Cycles::never();
+  StoreTicket ticket = StoreTicket::None;
   MemoryRequest* next_waiter = nullptr;  ///< For the L2, while the request waits for DRAM.
   LineData data{};
 };

@@ -1,85 +1,106 @@
 #include "models/platform/platform.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "sim/core/schema.h"
+#include <algorithm>
 
 namespace weft {
 
-void PlatformParams::describe(Schema& schema) {
-  schema.number("gpus", gpus, {1, kMaxGpus}, "GPUs, all alike");
-  schema.choice(
-      "peer_access", peer_access,
-      {{"none", PeerAccess::None}, {"pcie", PeerAccess::Pcie}, {"nvlink", PeerAccess::Nvlink}},
-      "How one GPU reaches another; with none, copies are staged in host memory");
-  schema.group("gpu", gpu);
-  schema.group("host", host);
-  schema.group("queues", queues);
-  schema.group("pcie", pcie);
-  schema.group("nvlink", nvlink);
+namespace {
+
+std::vector<unsigned> engine_counts(const PlatformParams& params) {
+  std::vector<unsigned> counts;
+  for (unsigned index = 0; index < params.gpus; ++index) {
+    counts.push_back(params.gpu_at(index).copy.engines);
+  }
+  return counts;
 }
 
-SystemInfo PlatformParams::info() const {
-  SystemInfo info{std::vector(gpus, gpu.device_info()),
-                  std::vector(gpus, std::vector(gpus, peer_access))};
-  for (unsigned index = 0; index < gpus; ++index) {
-    info.peers[index][index] = PeerAccess::Nvlink;
-  }
-  return info;
-}
+}  // namespace
 
 Platform::Platform(const PlatformParams& params, MachineOptions options)
     : options_(std::move(options)),
       info_(params.info()),
-      host_("host", params.host, options_, {spans(), "host", "API calls"}),
-      queues_("queues", params.queues,
-              {params.gpu.copy.engines, params.peer_access != PeerAccess::None}, activity_),
-      // A port for each GPU, then one for the host's memory.
-      root_complex_("root_complex", params.gpus + 1, Time{},
-                    [memory = params.gpus](std::optional<GpuId> owner) {
-                      return owner ? index_of(*owner) : memory;
-                    }) {
+      host_("host", params.host, options_, {spans(), "host", "API calls"}, home(params)),
+      queues_("queues", params.queues, info_, engine_counts(params), activity_),
+      topology_(params.make_topology()),
+      fabric_("fabric", topology_,
+              {params.topology.switch_latency, spans(), Jitter{options_.jitter_seed}.of(kMaxGpus)}),
+      stale_reads_({host_.memory().mappings(),
+                    [this](GpuId from, Address to) { return slowest_hop(from, to); }}) {
   host_.queues.bind(queues_);
-  host_.memory().fabric.connect(root_complex_.ports.back());
+  host_.memory().fabric.connect(fabric_.host_memory());
   queues_.copies().pageable_up.bind(host_.pageable_up());
   queues_.copies().pageable_down.bind(host_.pageable_down());
-  if (params.peer_access == PeerAccess::Nvlink && params.gpus > 1) {
-    nvswitch_.emplace("nvswitch", params.gpus, Time{},
-                      [](std::optional<GpuId> owner) { return index_of(owner.value()); });
-  }
   for (unsigned index = 0; index < params.gpus; ++index) {
     add_gpu(params, GpuId{index});
   }
-  if (options_.on_progress) {
-    simulation_.on_heartbeat([this] {
-      Progress progress{now() - host_.run_start()};
-      for (const Gpu& gpu : gpus_) {
-        progress.warp_instructions += gpu.warp_instructions();
-      }
-      options_.on_progress(progress);
-    });
-  }
+  simulation_.on_heartbeat([this] { beat(); });
+  host_.on_standstill(
+      [this] { deadlocks_.give_up(standstill().value_or(Standstill{}), host_wait()); });
 }
 
 void Platform::add_gpu(const PlatformParams& params, GpuId id) {
-  const std::string name = place_name(id);
-  const Gpu::Surroundings surroundings{id, nvswitch_.has_value(), options_.moves_data, spans()};
-  Gpu& gpu = gpus_.emplace_back(name.c_str(), params.gpu, surroundings);
+  const Topology::Node node = topology_.node_of(id);
+  const Gpu::Surroundings surroundings{
+      .id = id,
+      .links = topology_.ports_of(node).size(),
+      .routes = [this, node](
+                    auto owner) { return topology_.port_towards(node, topology_.node_of(owner)); },
+      .moves_data = options_.moves_data,
+      .spans = spans(),
+      .home = home(params),
+      .jitter = Jitter{options_.jitter_seed}.of(index_of(id))};
+  Gpu& gpu = gpus_.emplace_back(place_name(id).c_str(), params.gpu_at(index_of(id)), surroundings);
   queues_.gpus.bind(gpu.kernels());
   for (CopyEngine& engine : gpu.copy_engines()) {
     queues_.copies().engines.bind(engine);
   }
-  add_link(params.pcie, {"host", name}, {&root_complex_.ports[index_of(id)], &gpu.pcie()});
-  if (nvswitch_) {
-    add_link(params.nvlink, {"nvswitch", name}, {&nvswitch_->ports[index_of(id)], &gpu.nvlink()});
+  for (std::size_t link = 0; link < surroundings.links; ++link) {
+    gpu.link_port(link).connect(fabric_.end_at(id, link));
   }
 }
 
-void Platform::add_link(const Link::Params& params, const std::array<std::string, 2>& names,
-                        const std::array<FabricPort*, 2>& ports) {
-  Link& link = links_.emplace_back((names[0] + "_to_" + names[1]).c_str(), params, names, spans());
-  link.ends[0].connect(*ports[0]);
-  link.ends[1].connect(*ports[1]);
+void Platform::beat() {
+  constexpr unsigned kBeatsPerReport = 8;
+  deadlocks_.check([this] { return standstill(); }, [this] { return host_wait(); });
+  if (options_.on_progress && ++beats_ % kBeatsPerReport == 0) {
+    Progress progress{now() - host_.run_start()};
+    for (const Gpu& gpu : gpus_) {
+      progress.warp_instructions += gpu.warp_instructions();
+    }
+    options_.on_progress(progress);
+  }
+}
+
+std::optional<Standstill> Platform::standstill() {
+  if (!host_.awaited() || !queues_.is_settled()) {
+    return std::nullopt;
+  }
+  const Home& memory = host_.memory().home();
+  Standstill standstill{memory.atomic_changes(), memory.parked(), {}};
+  for (Gpu& gpu : gpus_) {
+    if (!gpu.add_to(standstill)) {
+      return std::nullopt;
+    }
+    // A trial is about to begin, and can prove nothing until these writes have arrived.
+    if (!watch().in_trial()) {
+      gpu.mark();
+    }
+  }
+  return standstill;
+}
+
+std::string Platform::host_wait() const {
+  return "the host waits for " + queues_.wait_chain(host_.awaited().value().queue);
+}
+
+std::string Platform::slowest_hop(GpuId from, Address to) const {
+  if (owner_of(to) == from) {
+    return "the crossbar of " + place_name(from);
+  }
+  const LinkRecord link = fabric_.busiest_hop(from, owner_of(to));
+  return fmt::format("the link from {} to {}", link.from, link.to);
 }
 
 void Platform::perform(const Call& call) {
@@ -92,9 +113,7 @@ void Platform::perform(const Call& call) {
 void Platform::forget_activity() {
   activity_ = {};
   for_each_counter([](const std::string&, Counter& counter) { counter.reset(); });
-  for (Link& link : links_) {
-    link.reset_records();
-  }
+  fabric_.reset_records();
   for (Gpu& gpu : gpus_) {
     for (CopyEngine& engine : gpu.copy_engines()) {
       engine.forget_busy();
@@ -134,10 +153,9 @@ Activity Platform::activity() const {
   std::stable_sort(activity.spans.begin(), activity.spans.end(), [](auto& a, auto& b) {
     return std::tie(a.group, a.track) < std::tie(b.group, b.track);
   });
-  for (const Link& link : links_) {
-    for (const LinkRecord& direction : link.records()) {
-      activity.links.push_back(direction);
-    }
+  activity.links = fabric_.records();
+  for (std::string& message : stale_reads_.messages(start)) {
+    activity.findings.push_back({"stale-read", std::move(message)});
   }
   for (unsigned index = 0; index < gpus_.size(); ++index) {
     activity.gpus.push_back(record_of(GpuId{index}));

@@ -1,26 +1,12 @@
 #pragma once
 
-#include "models/gpu/gpu.h"
-#include "models/host/host.h"
-#include "models/interconnect/link.h"
+#include "models/interconnect/fabric.h"
+#include "models/platform/platform_params.h"
 #include "sim/runtime/deadlock.h"
 
 namespace weft {
 
-struct PlatformParams {
-  unsigned gpus = 1;
-  PeerAccess peer_access = PeerAccess::None;
-  Gpu::Params gpu;
-  Host::Params host;
-  CommandQueues::Params queues;
-  Link::Params pcie;
-  Link::Params nvlink{450_GBps, 150_ns, 256_B, 48_B};
-
-  void describe(Schema& schema);
-  [[nodiscard]] SystemInfo info() const;
-};
-
-/// The `sim` backend: a host and its GPUs, each on its own PCIe link, and perhaps an NVLink switch.
+/// The `sim` backend: a host, its GPUs, and the fabric between them.
 class Platform final : public Machine {
  public:
   Platform(const PlatformParams& params, MachineOptions options);
@@ -39,8 +25,13 @@ class Platform final : public Machine {
 
  private:
   void add_gpu(const PlatformParams& params, GpuId id);
-  void add_link(const Link::Params& params, const std::array<std::string, 2>& names,
-                const std::array<FabricPort*, 2>& ports);
+  void beat();
+  [[nodiscard]] std::optional<Standstill> standstill();
+  [[nodiscard]] std::string host_wait() const;
+  [[nodiscard]] std::string slowest_hop(GpuId from, Address to) const;
+  Home::Surroundings home(const PlatformParams& params) {
+    return {params.wait_unit, options_.diagnoses ? &stale_reads_ : nullptr};
+  }
   void forget_activity();
   [[nodiscard]] GpuRecord record_of(GpuId id) const;
   std::vector<Span>* spans() { return options_.keeps_timeline ? &activity_.spans : nullptr; }
@@ -52,10 +43,11 @@ class Platform final : public Machine {
   Activity activity_;  ///< In SystemC's time, which starts before the run does.
   Host host_;
   CommandQueues queues_;
-  Switch root_complex_;
-  std::optional<Switch> nvswitch_;
+  Topology topology_;
+  Fabric fabric_;
+  StaleReads stale_reads_;
   std::deque<Gpu> gpus_;
-  std::deque<Link> links_;
+  unsigned beats_ = 0;
 };
 
 }  // namespace weft

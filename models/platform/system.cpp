@@ -18,11 +18,20 @@ unsigned System::gpus() const { return params_->gpus; }
 SystemInfo System::info() const { return params_->info(); }
 
 std::string System::title() const {
-  constexpr std::array kPeerPaths{"peer copies through the host", "PCIe peer access",
-                                  "NVLink switch"};
-  return gpus() == 1 ? params_->gpu.name
-                     : fmt::format("{} x {}, {}", gpus(), params_->gpu.name,
-                                   kPeerPaths.at(index_of(params_->peer_access)));
+  std::vector<std::string> kinds;
+  for (unsigned first = 0, index = 1; index <= gpus(); ++index) {
+    const std::string& name = params_->gpu_at(first).name;
+    if (index == gpus() || params_->gpu_at(index).name != name) {
+      kinds.push_back(gpus() == 1 ? name : fmt::format("{} x {}", index - first, name));
+      first = index;
+    }
+  }
+  constexpr std::array kShapes{"NVLink switch", "NVLink ring", "NVLink all-to-all"};
+  const Topology::Params& topology = params_->topology;
+  const std::array paths{"no peer access", "PCIe peer access",
+                         topology.links.empty() ? kShapes.at(index_of(topology.nvlink)) : "NVLink"};
+  return fmt::format("{}{}{}", fmt::join(kinds, " + "), gpus() == 1 ? "" : ", ",
+                     gpus() == 1 ? "" : paths.at(index_of(params_->peer_access)));
 }
 
 std::vector<CounterInfo> System::counters() const {

@@ -1,5 +1,7 @@
 #include "models/queue/command_queues.h"
 
+#include <fmt/format.h>
+
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -22,12 +24,12 @@ void CommandQueues::Params::describe(Schema& schema) {
   schema.group("staging", staging);
 }
 
-CommandQueues::CommandQueues(const ModuleName& name, const Params& params,
-                             const CopyRouter::Topology& topology, Activity& activity)
+CommandQueues::CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
+                             std::vector<unsigned> engines, Activity& activity)
     : Component(name),
       params_(params),
       activity_(activity),
-      copies_(agenda_, params.staging, topology) {}
+      copies_(agenda_, params.staging, system, std::move(engines)) {}
 
 QueuePosition CommandQueues::submit(StreamId id, Submission submission, Time delay) {
   agenda_.after(delay, kHostSource, [this, id, submission = std::move(submission)] {
@@ -53,6 +55,23 @@ std::optional<Time> CommandQueues::recorded_time(QueuePosition position) const {
     return std::nullopt;
   }
   return position.commands == 0 ? Time{} : times[position.commands - 1];
+}
+
+bool CommandQueues::is_settled() const {
+  return agenda_.empty() && std::none_of(queues_.begin(), queues_.end(), [](const Queue& queue) {
+           return !queue.pending.empty() &&
+                  std::holds_alternative<CopyCommand>(queue.pending.front().command);
+         });
+}
+
+std::string CommandQueues::wait_chain(StreamId id) const {
+  const Queue& own = queues_[index_of(id)];
+  const Command& command = own.pending.front().command;
+  const auto* wait = std::get_if<WaitCommand>(&command);
+  return fmt::format("queue {} on {}, which {}", index_of(id), place_name(own.gpu),
+                     wait != nullptr
+                         ? "waits for " + wait_chain(wait->until.queue)
+                         : "runs kernel " + std::get<LaunchCommand>(command).grid->kernel().name());
 }
 
 void CommandQueues::start(StreamId id) {

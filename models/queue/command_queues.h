@@ -36,8 +36,8 @@ class CommandQueues final : public Component, public QueueAccess {
   };
 
   /// Finished kernels and copies are added to `activity`.
-  CommandQueues(const ModuleName& name, const Params& params, const CopyRouter::Topology& topology,
-                Activity& activity);
+  CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
+                std::vector<unsigned> engines, Activity& activity);
 
   sc_core::sc_port<KernelRunner, 0> gpus{"gpus"};
   CopyRouter& copies() { return copies_; }
@@ -47,6 +47,11 @@ class CommandQueues final : public Component, public QueueAccess {
   void notify_at(QueuePosition position, Completion done) override;
 
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
+
+  /// Whether each queue is empty, runs a kernel, or waits for an event that has not come.
+  [[nodiscard]] bool is_settled() const;
+  /// Follows a queue's waits to the kernel that holds it up.
+  [[nodiscard]] std::string wait_chain(StreamId id) const;
 
  private:
   struct Queue {

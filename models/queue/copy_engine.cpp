@@ -1,7 +1,5 @@
 #include "models/queue/copy_engine.h"
 
-#include <fmt/format.h>
-
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -60,22 +58,13 @@ void CopyEngine::send_reads() {
 }
 
 void CopyEngine::send(Burst& burst, tlm::tlm_command command, Address address) {
-  const auto length = static_cast<unsigned>(burst.buffer.size());
-  burst.set_command(command);
-  burst.set_address(address.value());
-  burst.set_data_ptr(burst.buffer.data());
-  burst.set_data_length(length);
-  burst.set_streaming_width(length);
-  burst.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+  prepare(burst, command, address, burst.buffer);
   fabric.send(burst, Leg::Request);
 }
 
 void CopyEngine::take_response(Burst& burst) {
   const CopyJob& job = jobs_.front();
-  if (burst.is_response_error()) {
-    throw KernelFault(fmt::format("{}: the access at {:#x} failed with {}", name(),
-                                  burst.get_address(), burst.get_response_string()));
-  }
+  require_success(burst, *this);
   if (burst.is_read()) {
     send(burst, tlm::TLM_WRITE_COMMAND, job.to + burst.offset);
     return;

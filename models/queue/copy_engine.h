@@ -38,7 +38,7 @@ class CopyEngine final : public Component, public CopyRunner {
 
  private:
   struct Burst : Payload {
-    std::vector<unsigned char> buffer;
+    std::vector<std::byte> buffer;
     Bytes offset;
   };
 

@@ -1,5 +1,7 @@
 #include "models/queue/copy_router.h"
 
+#include <numeric>
+
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -11,8 +13,9 @@ void CopyRouter::Params::describe(Schema& schema) {
                 "For one GPU to learn that the other has filled or emptied a buffer");
 }
 
-CopyRouter::CopyRouter(Agenda& agenda, const Params& params, const Topology& topology)
-    : agenda_(agenda), params_(params), topology_(topology) {}
+CopyRouter::CopyRouter(Agenda& agenda, const Params& params, const SystemInfo& system,
+                       std::vector<unsigned> engine_counts)
+    : agenda_(agenda), params_(params), system_(system), engine_counts_(std::move(engine_counts)) {}
 
 void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action done) {
   const auto from = owner_of(copy.from);
@@ -20,7 +23,7 @@ void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action 
   CopyRunner* out = from ? engine(*from, Direction::ToHost) : pageable_up[0];
   CopyRunner* in = to ? engine(*to, Direction::FromHost) : pageable_down[0];
   const bool between_gpus = from && to;
-  if (copy.pageable || (between_gpus && from != to && !topology_.peer_access)) {
+  if (copy.pageable || (between_gpus && system_.peer_access(*from, *to) == PeerAccess::None)) {
     start_staged(
         {copy, out, in, between_gpus ? params_.handover : Time{}, source, std::move(done)});
     return;
@@ -33,8 +36,9 @@ void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action 
 }
 
 CopyRunner* CopyRouter::engine(GpuId gpu, Direction direction) {
-  const unsigned own = std::min(index_of(direction), topology_.engines_per_gpu - 1);
-  return engines[static_cast<int>(index_of(gpu) * topology_.engines_per_gpu + own)];
+  const auto own = engine_counts_.begin() + index_of(gpu);
+  const unsigned first = std::accumulate(engine_counts_.begin(), own, 0U);
+  return engines[static_cast<int>(first + std::min(index_of(direction), *own - 1))];
 }
 
 void CopyRouter::start_staged(Staged staged) {

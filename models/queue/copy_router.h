@@ -24,12 +24,9 @@ class CopyRouter {
     void describe(Schema& schema);
   };
 
-  struct Topology {
-    unsigned engines_per_gpu = 1;
-    bool peer_access = false;
-  };
-
-  CopyRouter(Agenda& agenda, const Params& params, const Topology& topology);
+  /// `engine_counts` has how many copy engines each GPU has. `system` must outlive the router.
+  CopyRouter(Agenda& agenda, const Params& params, const SystemInfo& system,
+             std::vector<unsigned> engine_counts);
 
   /// Bind all engines of the first GPU, then those of the second, and so on.
   sc_core::sc_port<CopyRunner, 0> engines{"engines"};
@@ -63,7 +60,8 @@ class CopyRouter {
 
   Agenda& agenda_;
   Params params_;
-  Topology topology_;
+  const SystemInfo& system_;
+  std::vector<unsigned> engine_counts_;
   std::list<Staged> staged_;
 };
 

@@ -12,17 +12,26 @@ namespace weft {
 namespace {
 
 struct PresetKind {
-  std::string_view section;
+  std::string section;
   std::string_view folder;
 };
 
 // Outermost first, because a GPU preset overrides the GPU of the system preset beside it.
-constexpr std::array kPresetKinds{PresetKind{"system", "systems"},
-                                  PresetKind{"system.gpu", "gpus"}};
+std::vector<PresetKind> preset_kinds(const Settings& settings) {
+  std::vector<PresetKind> kinds{{"system", "systems"}, {"system.gpu", "gpus"}};
+  for (const Setting& setting : settings.all()) {
+    const auto parts = split(setting.key, '.');
+    if (parts.size() > 2 && parts[1] == "per_gpu" && (parts.size() == 3 || parts[3] == "preset")) {
+      kinds.push_back({fmt::format("system.per_gpu.{}", parts[2]), "gpus"});
+    }
+  }
+  return kinds;
+}
+
 constexpr std::size_t kLongestPresetChain = 16;
 
 std::optional<Setting> take_preset(Settings& settings, const PresetKind& kind) {
-  const std::string section(kind.section);
+  const std::string& section = kind.section;
   auto preset = settings.take(section + ".preset");
   auto short_form = settings.take(section);
   // Only the command line can add one form to the other, so that one wins.
@@ -48,7 +57,7 @@ Path find_preset(const Setting& preset, const PresetKind& kind) {
 }
 
 Settings read_preset(const Path& file, const PresetKind& kind) {
-  const std::string section(kind.section);
+  const std::string& section = kind.section;
   // An experiment serves as a preset too: it lends the section that is asked for.
   const Settings experiment = read_yaml(file).section(section);
   return experiment.all().empty() ? read_yaml(file, section) : experiment;
@@ -56,7 +65,7 @@ Settings read_preset(const Path& file, const PresetKind& kind) {
 
 Settings expand_chain(Settings settings, const std::vector<Path>& chain) {
   Settings expanded;
-  for (const PresetKind& kind : kPresetKinds) {
+  for (const PresetKind& kind : preset_kinds(settings)) {
     const auto preset = take_preset(settings, kind);
     if (!preset) {
       continue;

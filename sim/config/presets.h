@@ -14,8 +14,9 @@ std::vector<std::string> config_names(std::string_view kind);
 /// `file` itself, unless there is no such file and the folder for `kind` has one of that name.
 Path find_config(std::string_view kind, const Path& file);
 
-/// Replaces `system.preset` and `system.gpu.preset` by the settings that they name, recursively.
-/// Settings beside a preset override it. `system: NAME` is short for `system: {preset: NAME}`.
+/// Replaces the `preset` of `system`, `system.gpu` and `system.per_gpu.N` by the settings that they
+/// name, recursively. Settings beside a preset override it. `system: NAME` is short for `system:
+/// {preset: NAME}`.
 Settings expand_presets(Settings settings);
 
 }  // namespace weft

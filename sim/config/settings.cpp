@@ -54,14 +54,19 @@ std::string explain_unknown_key(const std::string& key, const Schema& schema) {
                      fmt::join(names_after(prefix, schema), ", "));
 }
 
-void store(const Setting& setting, const Schema& schema) {
+void store(const Setting& setting, Schema& schema) {
+  schema.add_item_for(setting.key);
   const Parameter* parameter = schema.find(setting.key);
   if (parameter == nullptr) {
-    const bool is_empty_section = !setting.value && !names_after(setting.key + ".", schema).empty();
+    const bool is_empty_section =
+        !setting.value && !setting.is_list && !names_after(setting.key + ".", schema).empty();
     if (is_empty_section) {
       return;
     }
     throw InputError(explain_unknown_key(setting.key, schema));
+  }
+  if (setting.is_list && !parameter->add_item) {
+    throw InputError("a list is not expected here; write a single value");
   }
   if (setting.value) {
     parameter->read(*setting.value, setting.origin.file.parent_path());
@@ -81,6 +86,9 @@ InputError Setting::error(std::string_view problem) const {
 }
 
 void Settings::set(Setting setting) {
+  if (setting.is_list) {
+    std::erase_if(settings_, [&](const Setting& old) { return is_under(old.key, setting.key); });
+  }
   const auto same = std::find_if(settings_.begin(), settings_.end(),
                                  [&](const Setting& old) { return old.key == setting.key; });
   if (same == settings_.end()) {
@@ -132,8 +140,12 @@ Settings Settings::section(std::string_view section) const {
   return found;
 }
 
-void Settings::apply_to(const Schema& schema) const {
-  for (const Setting& setting : settings_) {
+void Settings::apply_to(Schema schema) const {
+  std::vector<Setting> lists_last = settings_;
+  std::stable_partition(lists_last.begin(), lists_last.end(), [&](const Setting& setting) {
+    return schema.list_around(setting.key) == nullptr;
+  });
+  for (const Setting& setting : lists_last) {
     try {
       store(setting, schema);
     } catch (const InputError& error) {

@@ -25,12 +25,14 @@ struct Setting {
   std::string key;
   std::optional<std::string> value;  ///< Absent where the file has a key and nothing after it.
   Origin origin;
-  std::string remark;  ///< The comment on its line, where presets name a number's source.
+  std::string remark;    ///< The comment on its line, where presets name a number's source.
+  bool is_list = false;  ///< Its items follow, as KEY.0, KEY.1 and so on.
 
   [[nodiscard]] InputError error(std::string_view problem) const;
 };
 
-/// Settings in the order in which they were first given. A later value replaces an earlier one.
+/// Settings in the order in which they were first given. A later value replaces an earlier one,
+/// and a later list a whole earlier list.
 class Settings {
  public:
   void set(Setting setting);
@@ -45,7 +47,7 @@ class Settings {
   [[nodiscard]] Settings section(std::string_view section) const;
 
   /// Stores every setting in its parameter, and validates the whole. Throws InputError.
-  void apply_to(const Schema& schema) const;
+  void apply_to(Schema schema) const;
   /// The error, with the place where its key was set, or else where its section starts.
   [[nodiscard]] InputError locate(const SettingError& error) const;
 

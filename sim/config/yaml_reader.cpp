@@ -24,10 +24,7 @@ class Flattener {
     Settings own;
     for (const auto& entry : map) {
       const Setting setting = setting_at(entry.first, prefix);
-      if (depth > kDeepestNesting || ++keys_ > kMostKeys) {
-        throw setting.error(fmt::format("a config may have {} keys, nested {} deep; use fewer",
-                                        kMostKeys, kDeepestNesting));
-      }
+      count(setting, depth);
       if (entry.first.Scalar() == "<<" && entry.second.IsMap()) {
         inherited.set_all(flatten(entry.second, prefix, depth + 1));
       } else {
@@ -39,6 +36,13 @@ class Flattener {
   }
 
  private:
+  void count(const Setting& setting, unsigned depth) {
+    if (depth > kDeepestNesting || ++keys_ > kMostKeys) {
+      throw setting.error(fmt::format("a config may have {} keys, nested {} deep; use fewer",
+                                      kMostKeys, kDeepestNesting));
+    }
+  }
+
   [[nodiscard]] Setting setting_at(const YAML::Node& key, const std::string& prefix) const {
     const int line = key.Mark().line;
     std::string_view remark;
@@ -55,15 +59,19 @@ class Flattener {
     if (value.IsMap() && value.size() != 0) {
       return flatten(value, setting.key + ".", depth + 1);
     }
-    if (value.IsSequence()) {
-      throw setting.error("a list is not expected here; write a single value");
-    }
+    setting.is_list = value.IsSequence();
     if (value.IsScalar()) {
       setting.value = value.Scalar();
     }
-    Settings single;
-    single.set(std::move(setting));
-    return single;
+    Settings expanded;
+    expanded.set(setting);
+    for (std::size_t index = 0; setting.is_list && index < value.size(); ++index) {
+      const Setting item{
+          fmt::format("{}.{}", setting.key, index), {}, {file_, value[index].Mark().line + 1}, {}};
+      count(item, depth + 1);
+      expanded.set_all(expand(item, value[index], depth + 1));
+    }
+    return expanded;
   }
 
   static void add_unique(Settings& settings, const Settings& more) {

@@ -56,6 +56,25 @@ const Parameter* Schema::find(std::string_view key) const {
   return found == parameters_.end() ? nullptr : &*found;
 }
 
+const Parameter* Schema::list_around(std::string_view key) const {
+  const auto found = std::find_if(parameters_.begin(), parameters_.end(), [&](const auto& list) {
+    return list.add_item && key.starts_with(list.key + ".");
+  });
+  return found == parameters_.end() ? nullptr : &*found;
+}
+
+void Schema::add_item_for(std::string_view key) {
+  if (const Parameter* list = list_around(key)) {
+    const std::string_view number = split(key.substr(list->key.size() + 1), '.').front();
+    if (number.empty() || number.find_first_not_of("0123456789") != std::string_view::npos) {
+      throw InputError(
+          fmt::format("{} is a list; write its items with dashes, or number them", list->key));
+    }
+    const auto add_item = list->add_item;  // Adding parameters moves the list's.
+    add_item(*this, parse<unsigned>(number));
+  }
+}
+
 void Schema::validate() const {
   for (const Rule& rule : rules_) {
     try {
@@ -69,6 +88,15 @@ void Schema::validate() const {
 void Schema::add(std::string_view name, Parameter parameter) {
   parameter.key = prefix_ + std::string(name);
   parameters_.push_back(std::move(parameter));
+}
+
+void Schema::add_list(std::string_view name, const std::string& description,
+                      std::function<void(Schema&, unsigned)> add_item) {
+  const auto read = [](std::string_view, const Path&) {
+    throw InputError("this is a list; write its items with dashes, or in square brackets");
+  };
+  add(name,
+      {{}, "a list", description, read, [] { return ParameterValue{}; }, std::move(add_item)});
 }
 
 void Schema::add_choice(std::string_view name, const std::vector<std::string>& names,

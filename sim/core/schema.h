@@ -2,6 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,6 +30,8 @@ struct Parameter {
   /// Stores a value, or throws InputError. A relative path is taken from `folder`.
   std::function<void(std::string_view text, const Path& folder)> read;
   std::function<ParameterValue()> value;
+  /// Only for a list: adds the parameters of an item, whose keys go on with its number.
+  std::function<void(class Schema&, unsigned index)> add_item{};
 };
 
 template <class T>
@@ -58,6 +64,49 @@ class Schema {
       value = given;
     };
     add(name, {{}, limits, std::move(description), read, [&value] { return shown(value); }});
+  }
+
+  /// A number that may be left out.
+  template <class T>
+  void number(std::string_view name, std::optional<T>& value, Range<std::type_identity_t<T>> range,
+              std::string description) {
+    const auto given = std::make_shared<T>();
+    number(name, *given, range, std::move(description));
+    Parameter& parameter = parameters_.back();
+    parameter.read = [&value, given, read = parameter.read](std::string_view text, const Path& in) {
+      read(text, in);
+      value = *given;
+    };
+    parameter.value = [&value] { return value ? shown(*value) : ParameterValue{}; };
+  }
+
+  /// Numbered items, written as a YAML list or as a map from numbers. An item starts as what
+  /// `first` holds once all settings outside lists are stored. An item is a text, or has
+  /// `describe`.
+  template <class Item>
+  void list(std::string_view name, std::map<unsigned, Item>& items, const Item& first,
+            unsigned most, const std::string& description) {
+    const auto add_item = [&items, &first, most, key = prefix_ + std::string(name)](
+                              Schema& schema, unsigned index) {
+      if (index >= most) {
+        throw InputError("the limit is " + std::to_string(most) + " items, numbered from 0");
+      }
+      if (!schema.items_.insert(key + "." + std::to_string(index)).second) {
+        return;
+      }
+      const std::string outer = std::exchange(schema.prefix_, key + ".");
+      Item& item = items.try_emplace(index, first).first->second;
+      if constexpr (std::is_same_v<Item, std::string>) {
+        schema.text(std::to_string(index), item, "An item of " + key);
+      } else {
+        schema.group(std::to_string(index), item);
+      }
+      schema.prefix_ = outer;
+    };
+    add_list(name, description, add_item);
+    for (const auto& entry : items) {
+      add_item(*this, entry.first);
+    }
   }
 
   template <class Enum>
@@ -96,6 +145,11 @@ class Schema {
 
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
   [[nodiscard]] const Parameter* find(std::string_view key) const;
+  /// The list that the key names an item of, or a key in an item of.
+  [[nodiscard]] const Parameter* list_around(std::string_view key) const;
+  /// Makes sure that the item which the key names exists. Throws InputError.
+  void add_item_for(std::string_view key);
+
   /// Applies every group's rules, innermost first. Throws SettingError with the full key.
   void validate() const;
 
@@ -117,6 +171,8 @@ class Schema {
   }
 
   void add(std::string_view name, Parameter parameter);
+  void add_list(std::string_view name, const std::string& description,
+                std::function<void(Schema&, unsigned)> add_item);
   void add_choice(std::string_view name, const std::vector<std::string>& names,
                   const std::function<void(std::size_t)>& select,
                   const std::function<bool(std::size_t)>& is_selected, std::string description);
@@ -124,6 +180,7 @@ class Schema {
   std::string prefix_;
   std::vector<Parameter> parameters_;
   std::vector<Rule> rules_;
+  std::set<std::string> items_;
 };
 
 }  // namespace weft

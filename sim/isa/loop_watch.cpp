@@ -68,7 +68,11 @@ void BlockWatch::observe(unsigned warp, const Instruction& instruction, const St
   const bool reads_clock =
       instruction.operation == Operation::ReadSpecial &&
       static_cast<SpecialRegister>(instruction.selector) == SpecialRegister::Clock;
-  if (reads_clock || (is_global && instruction.operation == Operation::Store)) {
+  // An atomic whose result nobody reads is a store in all but name.
+  const bool stores =
+      instruction.operation == Operation::Store ||
+      (instruction.operation == Operation::Atomic && instruction.result == kDiscardRow);
+  if (reads_clock || (is_global && stores)) {
     note_progress();
   } else if (is_global) {
     const auto lane = static_cast<unsigned>(std::countr_zero(step.lanes));

@@ -42,6 +42,7 @@ struct LinkRecord {
   Bytes payload;
   Bytes wire;  ///< With packet overhead.
   Time busy;
+  std::uint64_t packets = 0;
 };
 
 /// One of a GPU's parts, with how long it was in use. For parts that exist many times, the mean.
@@ -64,6 +65,11 @@ struct Span {
   Interval when;
 };
 
+struct Finding {
+  std::string kind;
+  std::string message;
+};
+
 /// Times count from the start of the run. A backend without timing leaves them all out.
 struct Activity {
   std::optional<Time> duration;
@@ -74,6 +80,7 @@ struct Activity {
   std::vector<GpuRecord> gpus;
   std::vector<Span> spans;
   std::map<std::string, std::uint64_t> counters;
+  std::vector<Finding> findings;  ///< What the machine itself has noticed.
 
   /// None if the backend cannot count them.
   [[nodiscard]] std::optional<std::uint64_t> warp_instructions() const;

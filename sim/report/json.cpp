@@ -39,6 +39,7 @@ Json json_of(const LinkRecord& link) {
           {"rate_bytes_per_s", link.rate.count()},
           {"bytes", link.payload.count()},
           {"wire_bytes", link.wire.count()},
+          {"packets", link.packets},
           {"busy_s", seconds(link.busy)}};
 }
 

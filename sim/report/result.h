@@ -1,6 +1,7 @@
 // The result of a run, and the forms in which it is reported.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,11 +13,6 @@
 namespace weft {
 
 constexpr unsigned kResultVersion = 1;
-
-struct Finding {
-  std::string kind;
-  std::string message;
-};
 
 /// What the run cost on this computer. Nothing else differs between two runs of one simulation.
 struct HostUsage {
@@ -39,6 +35,11 @@ struct Result {
   Activity activity;
   std::vector<Finding> findings;
   HostUsage host;
+
+  [[nodiscard]] bool has_finding(std::string_view kind) const {
+    return std::any_of(findings.begin(), findings.end(),
+                       [&](const Finding& finding) { return finding.kind == kind; });
+  }
 };
 
 /// What bounded the run, and any GPU that had nothing to do.

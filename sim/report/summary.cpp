@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/text.h"
 #include "sim/report/result.h"
 
 namespace weft {
@@ -13,7 +14,7 @@ constexpr std::size_t kMostGpuRows = 8;
 constexpr std::size_t kMostLinkRows = 8;
 
 std::string labelled(std::string_view label, std::string_view text) {
-  return fmt::format("{:<12}{}\n", label, text);
+  return fmt::format("{:<12}{}\n", label, fmt::join(split(text, '\n'), "\n              "));
 }
 
 std::string share_row(std::string_view label, Time busy, Time duration, std::string_view remark) {
@@ -99,6 +100,17 @@ std::string busy_table(const Activity& activity, Time duration) {
   return text + left_out(links.size(), kMostLinkRows, "links, less busy,") + "\n";
 }
 
+std::string_view label_of(const Finding& finding) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kLabels{
+      {{"bottleneck", "Bottleneck"}, {"stale-read", "Warning"}, {"deadlock", "Error"}}};
+  for (const auto& [kind, label] : kLabels) {
+    if (kind == finding.kind) {
+      return label;
+    }
+  }
+  return "Note";
+}
+
 std::string cost_text(const Result& result) {
   std::string text = fmt::format("{:.2f} s of CPU time, {} of memory", result.host.cpu_seconds,
                                  brief(result.host.peak_memory));
@@ -125,7 +137,7 @@ std::string summary_text(const Result& result) {
     text += busy_table(activity, *activity.duration);
   }
   for (const Finding& finding : result.findings) {
-    text += labelled(finding.kind == "bottleneck" ? "Bottleneck" : "Note", finding.message);
+    text += labelled(label_of(finding), finding.message);
   }
   return text + labelled("Cost here", cost_text(result));
 }

@@ -69,7 +69,9 @@ void DeadlockDetector::check(const Probe& probe, const std::function<std::string
   }
   const bool starts = checks_in_trial_++ == 0;
   const auto standstill = starts || watch_.in_trial() ? probe() : std::nullopt;
-  if (standstill && starts) {
+  if (standstill && (starts || is_draining_)) {
+    // The proof starts over until the last earlier write has arrived.
+    is_draining_ = starts || standstill->is_draining;
     changes_ = standstill->changes;
     watch_.begin_trial(turns_);
   } else if (!standstill || standstill->changes != changes_) {

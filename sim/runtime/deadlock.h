@@ -26,6 +26,7 @@ struct Standstill {
   std::uint64_t changes = 0;  ///< A count that grows whenever an atomic changes memory.
   std::size_t parked = 0;     ///< Waits that the wait units hold.
   std::vector<CrowdedKernel> crowded;
+  bool is_draining = false;  ///< Whether writes from before the trial are still on their way.
 };
 
 /// Puts the warps on trial now and then, while the host is blocked.
@@ -33,7 +34,7 @@ struct Standstill {
 /// Trials take about a ninth of the checks, so a run that merely waits for long pays little.
 class DeadlockDetector {
  public:
-  /// None while any write or any command is on its way.
+  /// None while any command or any block is on its way.
   using Probe = std::function<std::optional<Standstill>()>;
 
   isa::LoopWatch& watch() { return watch_; }
@@ -51,6 +52,7 @@ class DeadlockDetector {
   void rest();
 
   isa::LoopWatch watch_;
+  bool is_draining_ = false;
   unsigned turns_ = kFewestTurns;
   std::uint64_t checks_in_trial_ = 0;  ///< Zero between trials.
   std::uint64_t patience_ = 16;        ///< The most checks in a trial.

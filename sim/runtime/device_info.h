@@ -47,6 +47,7 @@ struct DeviceInfo {
   Bytes memory;
   Bytes l2;
   SmLimits limits;
+  unsigned gpus_on_card = 1;  ///< More where several GPUs are mapped onto one real card.
 
   /// Throws InputError or SettingError, with the reason, unless this GPU can run the launch.
   void check_launch(const isa::KernelListing& kernel, const isa::LaunchShape& shape) const;

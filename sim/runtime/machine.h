@@ -85,7 +85,7 @@ struct MachineOptions {
   std::optional<std::uint64_t> jitter_seed{};
   Time max_time = Time::never();
   /// Called often while the machine runs. It may throw to end the run.
-  std::function<void(const Progress&)> on_progress;
+  std::function<void(const Progress&)> on_progress{};
 };
 
 /// A simulated system, with or without timing. It trusts its calls: the caller validates them.

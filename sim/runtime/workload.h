@@ -35,6 +35,9 @@ class Workload {
   virtual void prepare(Runtime& runtime) = 0;
   /// The part that is timed: from input on the host to output on the host. It may be repeated.
   virtual void run(Runtime& runtime) = 0;
+  /// Whether its kernels wait for each other, so that none can be run, or timed, alone.
+  [[nodiscard]] virtual bool has_persistent_kernels() const { return false; }
+
   [[nodiscard]] virtual Verdict verify() const = 0;
 
   /// The bytes that the GPUs produced.

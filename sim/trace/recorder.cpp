@@ -12,11 +12,13 @@ constexpr std::size_t kSegmentBytes = (32_KiB).count();
 
 class RecordingGrid final : public isa::Grid {
  public:
-  RecordingGrid(std::shared_ptr<isa::Grid> live, FrameWriter& frames, FrameOffset& table)
+  RecordingGrid(std::shared_ptr<isa::Grid> live, FrameWriter& frames, FrameOffset& table,
+                bool& polled)
       : Grid(live->shared_kernel(), live->shape()),
         live_(std::move(live)),
         frames_(frames),
-        table_(table) {}
+        table_(table),
+        polled_(polled) {}
 
   std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override {
     blocks_.resize(shape().grid.volume());
@@ -30,12 +32,18 @@ class RecordingGrid final : public isa::Grid {
         : grid_(grid),
           index_(index),
           live_(grid.live_->start_block(index)),
-          warps_(grid.shape().warps_per_block(),
-                 {StepCodec{grid.kernel().instructions()}, {}, {}}) {}
+          warps_(grid.shape().warps_per_block(), {StepCodec{grid.kernel().instructions()},
+                                                  {},
+                                                  {},
+                                                  grid.kernel().instructions().data()}) {}
 
     isa::Step step(unsigned index, Cycles clock, isa::MemoryAccess& access) override {
       const isa::Step step = live_->step(index, clock, access);
       Warp& warp = warps_[index];
+      const isa::Instruction& instruction = *std::exchange(warp.next, step.next);
+      if (step.lanes != 0 && instruction.access_bytes != 0) {
+        note_polling(warp, instruction, access);
+      }
       warp.codec.encode(step, access, warp.tail);
       if (warp.tail.bytes().size() >= kSegmentBytes) {
         warp.segments.push_back(grid_.frames_.write(warp.tail));
@@ -52,7 +60,27 @@ class RecordingGrid final : public isa::Grid {
       StepCodec codec;
       std::vector<FrameOffset> segments;
       Encoder tail;
+      const isa::Instruction* next;
+      std::pair<const isa::Instruction*, std::uint64_t> last_strong_read{};
     };
+
+    // A read of system scope counts even if it comes only once: that may have been luck.
+    void note_polling(Warp& warp, const isa::Instruction& instruction,
+                      const isa::MemoryAccess& access) {
+      if (instruction.operation == isa::Operation::Atomic &&
+          access.atomic.kind == isa::AtomicKind::Wait) {
+        throw InputError(
+            "--record-trace: the wait unit compares data, and a trace has none; "
+            "record sync spinlock instead");
+      }
+      if (instruction.operation != isa::Operation::Store && instruction.scope != isa::Scope::Sm &&
+          instruction.result != isa::kDiscardRow) {
+        const std::pair read{
+            &instruction, access.addresses[static_cast<unsigned>(std::countr_zero(access.lanes))]};
+        grid_.polled_ |= instruction.scope == isa::Scope::System ||
+                         std::exchange(warp.last_strong_read, read) == read;
+      }
+    }
 
     void write() {
       Encoder block;
@@ -89,6 +117,7 @@ class RecordingGrid final : public isa::Grid {
   std::shared_ptr<isa::Grid> live_;
   FrameWriter& frames_;
   FrameOffset& table_;
+  bool& polled_;
   std::vector<FrameOffset> blocks_;
   std::size_t written_ = 0;
 };
@@ -131,11 +160,12 @@ void Recorder::observe(Call& call) {
       call);
 }
 
-void Recorder::finish(const std::string& title, const WorkDone& work) {
+void Recorder::finish(const std::string& title, const WorkDone& work, const std::string& timing) {
   Encoder root;
   root.text(title);
   root.number(work.amount);
   root.text(work.unit);
+  root.text(polled_ ? timing : "");
   root.text(listing_.kernels.empty() ? "" : isa::to_text(listing_));
   root.number(block_tables_.size());
   for (const FrameOffset table : block_tables_) {
@@ -154,7 +184,8 @@ void Recorder::observe(LaunchCommand& launch) {
   const auto [grid, block, shared] = launch.grid->shape();
   put(calls_, RecordKind::Launch,
       {kernel->second, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count()});
-  launch.grid = std::make_shared<RecordingGrid>(launch.grid, frames_, block_tables_.emplace_back());
+  launch.grid =
+      std::make_shared<RecordingGrid>(launch.grid, frames_, block_tables_.emplace_back(), polled_);
 }
 
 void Recorder::observe(const CopyCommand& copy) {

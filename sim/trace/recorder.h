@@ -17,7 +17,8 @@ class Recorder {
   /// Notes the call. A launch gets a grid that records its warps and must not outlive this object.
   void observe(Call& call);
   /// `title` and `work` are what a replay's summary shows.
-  void finish(const std::string& title, const WorkDone& work);
+  /// `timing` names all that decides the run's times. A trace that polled is tied to it.
+  void finish(const std::string& title, const WorkDone& work, const std::string& timing);
 
  private:
   void observe(LaunchCommand& launch);
@@ -27,8 +28,8 @@ class Recorder {
   Encoder calls_;
   isa::Listing listing_;
   std::map<std::shared_ptr<const isa::Kernel>, std::size_t> kernel_numbers_;
-  std::deque<FrameOffset>
-      block_tables_;  ///< By launch; each is filled in when its last block ends.
+  std::deque<FrameOffset> block_tables_;
+  bool polled_ = false;  ///< By launch; each is filled in when its last block ends.
 };
 
 }  // namespace weft::trace

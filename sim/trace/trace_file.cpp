@@ -128,6 +128,7 @@ TraceFile::TraceFile(Path path) : frames_(std::move(path)) {
     Decoder root = frames_.root();
     title_ = root.text();
     work_ = {root.number(), root.text()};
+    polled_under_ = root.text();
     if (const std::string listing = root.text(); !listing.empty()) {
       for (const isa::KernelListing& kernel : isa::parse_listing(listing, "its listing").kernels) {
         kernels_.push_back(std::make_shared<isa::Kernel>(kernel));
@@ -145,7 +146,12 @@ TraceFile::TraceFile(Path path) : frames_(std::move(path)) {
   }
 }
 
-void TraceFile::replay(Machine& machine) const {
+void TraceFile::replay(Machine& machine, const std::string& timing) const {
+  if (!polled_under_.empty() && polled_under_ != timing) {
+    throw frames_.error(
+        "its kernels polled, and how often depends on timing; replay it with the system, the "
+        "backend and the --jitter that it was recorded with, or run the experiment itself");
+  }
   try {
     CallReader survey(*this, machine);
     while (!survey.at_end()) {

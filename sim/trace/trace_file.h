@@ -18,7 +18,7 @@ class TraceFile {
   [[nodiscard]] const WorkDone& work() const { return work_; }
 
   /// Checks that the machine can run every call, then performs them. It must not move data.
-  void replay(Machine& machine) const;
+  void replay(Machine& machine, const std::string& timing) const;
 
  private:
   class CallReader;
@@ -28,6 +28,7 @@ class TraceFile {
   FrameReader frames_;
   std::string title_;
   WorkDone work_;
+  std::string polled_under_;  ///< The timing of the recording, if it polled.
   std::vector<std::shared_ptr<const isa::Kernel>> kernels_;
   std::vector<FrameOffset> block_tables_;
   FrameOffset calls_ = 0;

@@ -50,7 +50,8 @@ TestMachine::TestMachine(const Strings& settings, BackendKind backend, MachineOp
 
 KernelId TestMachine::load(const isa::KernelListing& kernel, GpuId gpu) {
   const std::string module = fmt::format("test{}", modules_++);
-  folder_.write(module + ".sm_89.sass", isa::to_text({"none", {kernel}}));
+  folder_.write(fmt::format("{}.sm_{}.sass", module, driver_.device(gpu).architecture),
+                isa::to_text({"none", {kernel}}));
   return driver_.load_kernel(gpu, module, kernel.name);
 }
 

@@ -82,9 +82,10 @@ TEST(SlowCalibration, RecoversEveryFittedParameterOfASimulatedSystem) {
   const Schema schema(fitted);
   for (const auto& [key, value] : truth) {
     const std::string text = to_text(schema.find("system." + key)->value());
-    const bool is_time = value.second == "ns" || value.second == "us";
-    const double found =
-        is_time ? parse<Time>(text) / parse<Time>("1" + value.second) : std::stod(text);
+    double found = value.second == "GB/s" ? parse<Bandwidth>(text) / 1_GBps : std::stod(text);
+    if (value.second == "ns" || value.second == "us") {
+      found = parse<Time>(text) / parse<Time>("1" + value.second);
+    }
     EXPECT_NEAR(found, value.first, 0.03 * value.first) << key;
   }
   EXPECT_EQ(weftsim({"run", "field-ops"},

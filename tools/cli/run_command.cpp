@@ -3,6 +3,8 @@
 
 #include <ostream>
 
+#include "sim/core/digest.h"
+#include "sim/runtime/deadlock.h"
 #include "sim/trace/recorder.h"
 #include "sim/trace/trace_file.h"
 #include "tools/cli/monitor.h"
@@ -23,6 +25,7 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
        {"backend", "NAME", "sim (the default); functional, for results alone; cuda, a real GPU"},
        {"json", "FILE", "Write the full result"},
        {"timeline", "FILE", "Write a Chrome trace, for ui.perfetto.dev"},
+       {"jitter", "SEED", "Perturb latencies, repeatably, to shake out orderings"},
        {"max-time", "TIME", "Give up, with status 3, after this much simulated time"}});
   return options;
 }
@@ -36,8 +39,10 @@ class Session {
         monitor_(console),
         backend_(arguments.read_with("backend", backend_named).value_or(BackendKind::Sim)),
         outputs_(arguments, {"json", "timeline"}, *arguments.operand) {
-    if (arguments.has("timeline") && backend_ != BackendKind::Sim) {
-      throw InputError("--timeline needs the timing model; use --backend sim");
+    for (const char* option : {"timeline", "diagnose", "jitter"}) {
+      if (arguments.has(option) && backend_ != BackendKind::Sim) {
+        throw InputError(fmt::format("--{} needs the timing model; use --backend sim", option));
+      }
     }
   }
 
@@ -49,23 +54,47 @@ class Session {
         backend_, system,
         {.moves_data = moves_data,
          .keeps_timeline = arguments_.has("timeline"),
+         .diagnoses = arguments_.has("diagnose"),
+         .jitter_seed = arguments_.number<std::uint64_t>("jitter"),
          .max_time = arguments_.number<Time>("max-time").value_or(Time::never()),
          .on_progress = [this](const Progress& now) { monitor_.update(now); }});
+  }
+
+  /// A digest of all that decides a run's times, apart from the workload.
+  [[nodiscard]] std::string timing_of(Experiment& experiment) const {
+    const auto seed = arguments_.number<std::uint64_t>("jitter");
+    std::string text = name_of(backend_) + (seed ? std::to_string(*seed) : "");
+    for (const auto& [key, value] : experiment.resolved()) {
+      if (key.starts_with("system.") && !key.ends_with(".run_ahead")) {
+        text += fmt::format("\n{}={}", key, to_text(value));
+      }
+    }
+    return digest_of(std::as_bytes(std::span{text}));
   }
 
   ExitStatus report(Result result, Experiment& experiment) {
     result.backend = name_of(backend_);
     result.config = experiment.resolved();
-    const auto findings = diagnose(result.activity);
-    result.findings.insert(result.findings.end(), findings.begin(), findings.end());
+    const auto add = [&](const std::vector<Finding>& findings) {
+      result.findings.insert(result.findings.end(), findings.begin(), findings.end());
+    };
+    const bool is_deadlocked = result.has_finding("deadlock");
+    add(is_deadlocked ? std::vector<Finding>{} : diagnose(result.activity));
+    add(result.activity.findings);
+    const bool is_wrong = result.verdict && !result.verdict->correct;
+    if (is_wrong && !is_deadlocked && backend_ == BackendKind::Sim && !arguments_.has("diagnose")) {
+      add({{"hint", "run again with --diagnose, to look for stale reads"}});
+    }
     result.host = monitor_.usage();
     monitor_.clear_line();
     console_.out << summary_text(result) << std::flush;
     outputs_.write("--json", [&] { return result_json(result); });
     outputs_.write("--timeline", [&] { return timeline_json(result.activity); });
     outputs_.commit();
-    return result.verdict && !result.verdict->correct ? ExitStatus::WrongResult
-                                                      : ExitStatus::Success;
+    if (is_deadlocked) {
+      throw Deadlock("the summary says who waits for what");
+    }
+    return is_wrong ? ExitStatus::WrongResult : ExitStatus::Success;
   }
 
  private:
@@ -76,12 +105,12 @@ class Session {
   Outputs outputs_;
 };
 
-Result check_output(const Workload& workload, Activity activity, Outputs& outputs) {
+Result result_of(const Workload& workload, Activity activity, Verdict verdict, Outputs& outputs) {
   Result result;
   result.title = workload.title();
   result.work = workload.work();
   result.activity = std::move(activity);
-  result.verdict = workload.verify();
+  result.verdict = std::move(verdict);
   if (!result.verdict->correct) {
     outputs.drop(kWorkloadOutput);
   }
@@ -104,12 +133,20 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments, Sessio
   Workload& workload = experiment.workload();
   workload.prepare(driver);
   driver.begin_run();
-  workload.run(driver);
+  try {
+    workload.run(driver);
+  } catch (const Deadlock& deadlock) {
+    Result result =
+        result_of(workload, machine->activity(), {false, "the run cannot end"}, session.outputs());
+    result.system = experiment.system().title();
+    result.findings.push_back({"deadlock", deadlock.what()});
+    return result;
+  }
 
-  Result result = check_output(workload, machine->activity(), session.outputs());
+  Result result = result_of(workload, machine->activity(), workload.verify(), session.outputs());
   result.system = experiment.system().title();
   if (recorder) {
-    recorder->finish(result.title, result.work);
+    recorder->finish(result.title, result.work, session.timing_of(experiment));
   }
   return result;
 }
@@ -129,7 +166,8 @@ Result run_on_cards(Experiment& experiment, const Arguments& arguments, Session&
     workload.run(*cards);
   }
 
-  Result result = check_output(workload, cards->activity(), session.outputs());
+  Activity activity = cards->activity();  // Before the check, which would count as its time.
+  Result result = result_of(workload, std::move(activity), workload.verify(), session.outputs());
   result.measured = true;
   result.system = fmt::format("{} x {}", cards->card_count(), cards->device(GpuId{}).name);
   if (cards->card_count() < cards->gpu_count()) {
@@ -174,7 +212,7 @@ ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
       Experiment::of_system(*arguments.value("system"), arguments.values("set"));
   const trace::TraceFile trace(*arguments.operand);
   const auto machine = session.make_machine(experiment.system(), false);
-  experiment.locating_errors([&] { trace.replay(*machine); });
+  experiment.locating_errors([&] { trace.replay(*machine, session.timing_of(experiment)); });
   Result result;
   result.title = "replay of " + trace.title();
   result.system = experiment.system().title();
@@ -191,7 +229,8 @@ Command run_command() {
           "Run a workload, check its output, and say where the time went",
           "weftsim run configs/experiments/aes-pipeline.yaml --set workload.sync=serial",
           with_common_options(
-              {{"record-trace", "PATH", "Save the commands and instruction streams, for replay"},
+              {{"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+               {"record-trace", "PATH", "Save the commands and instruction streams, for replay"},
                {"listings", "FOLDER", "Take the machine code from here, such as build/kernels"}}),
           run_experiment};
 }

@@ -69,6 +69,9 @@ class CudaRuntime final : public Cards {
     while (cards_.size() < std::min(gpus, static_cast<unsigned>(present))) {
       open_next_card();
     }
+    for (Card& card : cards_) {
+      card.info.gpus_on_card = divide_up(gpus, static_cast<unsigned>(cards_.size()));
+    }
     enable_peer_access();
   }
 

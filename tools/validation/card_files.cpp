@@ -98,7 +98,7 @@ Json case_json(const MeasuredCase& one) {
             {"output_sha256", one.output_digest},
             {"code", Json::array()},
             {"total", timing_json(one.total)},
-            {"all_kernels", timing_json(one.kernels)},
+            {"all_kernels", one.groups.empty() ? Json() : timing_json(one.kernels)},
             {"kernels", Json::array()},
             {"copies", Json::array()}};
   for (const Extent extent : one.extents) {
@@ -116,6 +116,19 @@ Json case_json(const MeasuredCase& one) {
   return json;
 }
 
+void add_settings(const Json& json, const std::string& key, ResolvedConfig& settings) {
+  constexpr std::ptrdiff_t kDeepest = 4;
+  if (json.is_primitive()) {
+    settings.emplace_back(key, json.is_string() ? json.get<std::string>() : json.dump());
+  } else if (json.is_array() || std::count(key.begin(), key.end(), '.') >= kDeepest) {
+    throw InputError(fmt::format("the key '{}' has an impossible value", key));
+  } else {
+    for (const auto& [name, value] : json.items()) {
+      add_settings(value, fmt::format("{}.{}", key, name), settings);
+    }
+  }
+}
+
 MeasuredCase case_from(const Json& json) {
   MeasuredCase one;
   one.name = value_of<std::string>(json, "name");
@@ -123,17 +136,13 @@ MeasuredCase case_from(const Json& json) {
   one.cards = value_of<unsigned>(json, "cards");
   one.output_digest = value_of<std::string>(json, "output_sha256");
   one.total = timing_from(member(json, "total"));
-  one.kernels = timing_from(member(json, "all_kernels"));
   for (const Json& span : list_of(json, "spans")) {
     one.extents.push_back(extent_named(span.is_string() ? span.get<std::string>() : ""));
   }
-  for (const auto& [key, value] : member(json, "workload").items()) {
-    if (!value.is_primitive()) {
-      throw InputError(fmt::format("the workload's key '{}' has an impossible value", key));
-    }
-    one.workload.emplace_back("workload." + key,
-                              value.is_string() ? value.get<std::string>() : value.dump());
+  if (std::find(one.extents.begin(), one.extents.end(), Extent::Kernels) != one.extents.end()) {
+    one.kernels = timing_from(member(json, "all_kernels"));
   }
+  add_settings(member(json, "workload"), "workload", one.workload);
   for (const Json& code : list_of(json, "code")) {
     one.code.push_back({value_of<std::string>(code, "module"),
                         value_of<std::string>(code, "kernel"),

@@ -22,6 +22,10 @@ void take_timings(Stopwatch& stopwatch, Workload& workload, unsigned repeats,
   }
   result.total = Timing::of({totals.begin() + kWarmUpRuns, totals.end()});
 
+  if (workload.has_persistent_kernels()) {
+    return;
+  }
+
   std::vector<Time> kernels;
   std::map<CommandGroup, std::vector<Time>> each;
   CommandTimes times;
@@ -50,7 +54,7 @@ MeasuredCase measure_case(const Case& one, unsigned repeats) {
 
   MeasuredCase result;
   result.name = one.name;
-  result.extents = one.extents;
+  result.extents = workload.has_persistent_kernels() ? std::vector{Extent::Total} : one.extents;
   result.gpus = cards->gpu_count();
   result.cards = cards->card_count();
   take_timings(stopwatch, workload, repeats, result);

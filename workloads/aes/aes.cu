@@ -10,13 +10,9 @@ __device__ uint4 encrypt(const uint4& input, const RoundTable& table,
   uint4 s = input ^ as_block(arguments.keys[0]);
 #pragma unroll 1
   for (unsigned round = 1; round < arguments.rounds; ++round) {
-    s = uint4{table.round(s.x, s.y, s.z, s.w), table.round(s.y, s.z, s.w, s.x),
-              table.round(s.z, s.w, s.x, s.y), table.round(s.w, s.x, s.y, s.z)} ^
-        as_block(arguments.keys[round]);
+    s = table.round(s) ^ as_block(arguments.keys[round]);
   }
-  return uint4{table.last_round(s.x, s.y, s.z, s.w), table.last_round(s.y, s.z, s.w, s.x),
-               table.last_round(s.z, s.w, s.x, s.y), table.last_round(s.w, s.x, s.y, s.z)} ^
-         as_block(arguments.keys[arguments.rounds]);
+  return table.last_round(s) ^ as_block(arguments.keys[arguments.rounds]);
 }
 
 /// Replaces this thread's block by `transform(block)`.
@@ -36,26 +32,15 @@ extern "C" __global__ void aes_sub_bytes(const SubBytesArguments arguments) {
   sbox[threadIdx.x] =
       static_cast<const unsigned char*>(__cvta_global_to_generic(arguments.sbox))[threadIdx.x];
   __syncthreads();
-  const auto substitute = [](unsigned column) -> unsigned {
-    return sbox[row(column, 0)] | sbox[row(column, 1)] << 8 | sbox[row(column, 2)] << 16 |
-           sbox[row(column, 3)] << 24;
-  };
-  transform_block(arguments.state, [&](uint4 s) {
-    return uint4{substitute(s.x), substitute(s.y), substitute(s.z), substitute(s.w)};
-  });
+  transform_block(arguments.state, [](uint4 s) { return sub_bytes(s, sbox); });
 }
 
 extern "C" __global__ void aes_shift_rows(const Chunk state) {
-  transform_block(state, [](uint4 s) {
-    return uint4{diagonal(s.x, s.y, s.z, s.w), diagonal(s.y, s.z, s.w, s.x),
-                 diagonal(s.z, s.w, s.x, s.y), diagonal(s.w, s.x, s.y, s.z)};
-  });
+  transform_block(state, [](uint4 s) { return shift_rows(s); });
 }
 
 extern "C" __global__ void aes_mix_columns(const Chunk state) {
-  transform_block(state, [](uint4 s) {
-    return uint4{mix_column(s.x), mix_column(s.y), mix_column(s.z), mix_column(s.w)};
-  });
+  transform_block(state, [](uint4 s) { return mix_columns(s); });
 }
 
 extern "C" __global__ void aes_add_round_key(const AddRoundKeyArguments arguments) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "sim/core/schema.h"
 #include "sim/core/text.h"
 #include "workloads/aes/reference.h"
@@ -17,10 +19,16 @@ constexpr std::uint64_t kMostChunks = 16'384;
 AesWorkload::AesWorkload() : key_(from_hex("000102030405060708090a0b0c0d0e0f")) {}
 
 void AesWorkload::describe(Schema& schema) {
-  schema.choice("mapping", mapping_, {{"stages", Mapping::Stages}, {"data", Mapping::Data}},
-                "A kernel per stage, each on its GPU; or one fused kernel, with the data split");
+  schema.choice(
+      "mapping", mapping_,
+      {{"stages", Mapping::Stages}, {"rounds", Mapping::Rounds}, {"data", Mapping::Data}},
+      "What each GPU gets: one of four stages, a share of the rounds, or a share of the data");
   schema.choice("sync", sync_,
-                {{"serial", Sync::Serial}, {"drain", Sync::Drain}, {"events", Sync::Events}},
+                {{"serial", Scheme::Serial},
+                 {"drain", Scheme::Drain},
+                 {"events", Scheme::Events},
+                 {"spinlock", Scheme::Spinlock},
+                 {"signal", Scheme::Signal}},
                 "How a step learns that the one before has ended");
   schema.choice("mode", mode_, {{"ecb", Mode::Ecb}, {"ctr", Mode::Ctr}}, "The mode of operation");
   schema.hex("key", key_, {16, 24, 32}, "A key of 128, 192 or 256 bits");
@@ -31,11 +39,21 @@ void AesWorkload::describe(Schema& schema) {
   schema.path("input", input_path_, "A file to encrypt");
   schema.path("output", output_path_, "Gets the ciphertext, once it is verified");
   describe_host_memory(schema, host_memory_);
+  schema.group("relay", relay_);
 }
 
 void AesWorkload::validate() const {
   if (mode_ == Mode::Ctr && iv_.empty()) {
     throw SettingError("mode", "ctr needs a first counter; set iv to 32 hex digits");
+  }
+  if (has_persistent_kernels() && mapping_ == Mapping::Data) {
+    throw SettingError("sync",
+                       "with mapping data no kernel hands anything to another, so there is nothing "
+                       "to wait for; use events, or mapping stages or rounds");
+  }
+  if (relay_.omit_fence != Relay::OmittedFence::None && sync_ != Scheme::Spinlock) {
+    throw SettingError("relay.omit_fence",
+                       "only a spin lock's fences can be left out; set sync to spinlock");
   }
   if (chunk_.count() % kBlockBytes != 0) {
     throw SettingError(
@@ -69,18 +87,28 @@ void AesWorkload::prepare(Runtime& runtime) {
   }
 }
 
-void AesWorkload::run(Runtime& /*runtime*/) { Pipeline::run_all(pipelines_, sync_); }
+void AesWorkload::run(Runtime& /*runtime*/) {
+  if (!has_persistent_kernels()) {
+    constexpr std::array kSyncs{Sync::Serial, Sync::Drain, Sync::Events};
+    Pipeline::run_all(pipelines_, kSyncs.at(index_of(sync_)));
+    return;
+  }
+  for (const auto step : {&Relay::start, &Relay::download, &Relay::wait}) {
+    std::for_each(relays_.begin(), relays_.end(), std::mem_fn(step));
+  }
+}
 
 Verdict AesWorkload::verify() const {
   return check_with_openssl(key_, iv_in_use(), input_.bytes(), output_.bytes());
 }
 
 std::string AesWorkload::title() const {
-  constexpr std::array kSyncNames{"serial", "drain", "events"};
-  return fmt::format(
-      "AES-{} {}, {} in chunks of {}, {}, sync: {}", 8 * key_.size(),
-      mode_ == Mode::Ecb ? "ECB" : "CTR", brief(size_), brief(std::min(chunk_, size_)),
-      mapping_ == Mapping::Stages ? "four stages" : "fused kernel", kSyncNames.at(index_of(sync_)));
+  constexpr std::array kSyncNames{"serial", "drain", "events", "spinlock", "signal"};
+  constexpr std::array kMappingNames{"four stages", "by rounds", "fused kernel"};
+  return fmt::format("AES-{} {}, {} in chunks of {}, {}, sync: {}", 8 * key_.size(),
+                     mode_ == Mode::Ecb ? "ECB" : "CTR", brief(size_),
+                     brief(std::min(chunk_, size_)), kMappingNames.at(index_of(mapping_)),
+                     kSyncNames.at(index_of(sync_)));
 }
 
 std::string AesWorkload::size_key() const {
@@ -100,10 +128,17 @@ void AesWorkload::check_size() const {
   }
 }
 
+unsigned AesWorkload::gpus_per_pipeline(unsigned gpus) const {
+  if (mapping_ == Mapping::Data) {
+    return 1;
+  }
+  return std::min(gpus, mapping_ == Mapping::Stages ? kStages : cipher_->rounds());
+}
+
 void AesWorkload::make_pipelines(Runtime& runtime) {
-  const unsigned gpus = runtime.gpu_count();
+  const unsigned width = gpus_per_pipeline(runtime.gpu_count());
   const auto shares = split_evenly(divide_up<std::uint64_t>(size_.count(), kBlockBytes),
-                                   mapping_ == Mapping::Data ? gpus : std::max(1U, gpus / kStages));
+                                   runtime.gpu_count() / width);
   // Data that cannot fit is the first thing to be told, whatever the chunk size.
   const Bytes largest = Bytes{kBlockBytes} * shares.front().count;
   if (const Bytes memory = runtime.device(GpuId{0}).memory; largest > memory) {
@@ -118,12 +153,24 @@ void AesWorkload::make_pipelines(Runtime& runtime) {
   }
   for (unsigned index = 0; index < shares.size(); ++index) {
     const Job job{*cipher_, input_, output_, size_, shares[index], chunk_.count() / kBlockBytes};
-    std::array<GpuId, kStages> stage_gpus{};
-    for (unsigned stage = 0; stage < kStages; ++stage) {
-      stage_gpus[stage] = GpuId{index * kStages + stage % gpus};
+    std::vector<GpuId> gpus(mapping_ == Mapping::Stages ? kStages : width);
+    for (unsigned step = 0; step < gpus.size(); ++step) {
+      gpus[step] = GpuId{index * width + step % width};
     }
-    pipelines_.push_back(mapping_ == Mapping::Data ? make_fused_pipeline(runtime, job, GpuId{index})
-                                                   : make_stage_pipeline(runtime, job, stage_gpus));
+    add_pipeline(runtime, job, gpus);
+  }
+}
+
+void AesWorkload::add_pipeline(Runtime& runtime, const Job& job, const std::vector<GpuId>& gpus) {
+  if (has_persistent_kernels()) {
+    relays_.emplace_back(runtime, job, relay_,
+                         Relay::Layout{gpus, mapping_ == Mapping::Stages, sync_ == Scheme::Signal});
+  } else if (mapping_ == Mapping::Stages) {
+    pipelines_.push_back(make_stage_pipeline(runtime, job, {gpus[0], gpus[1], gpus[2], gpus[3]}));
+  } else if (mapping_ == Mapping::Rounds) {
+    pipelines_.push_back(make_rounds_pipeline(runtime, job, gpus));
+  } else {
+    pipelines_.push_back(make_fused_pipeline(runtime, job, gpus.front()));
   }
 }
 

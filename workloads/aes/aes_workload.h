@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/runtime/workload.h"
-#include "workloads/aes/pipelines.h"
+#include "workloads/aes/relay.h"
 
 namespace weft::aes {
 
@@ -13,6 +13,7 @@ class AesWorkload final : public Workload {
   void validate() const override;
   void prepare(Runtime& runtime) override;
   void run(Runtime& runtime) override;
+  [[nodiscard]] bool has_persistent_kernels() const override { return sync_ >= Scheme::Spinlock; }
   [[nodiscard]] Verdict verify() const override;
 
   [[nodiscard]] std::span<const std::byte> output() const override { return output_.bytes(); }
@@ -22,17 +23,21 @@ class AesWorkload final : public Workload {
   [[nodiscard]] WorkDone work() const override { return {size_.count(), "bytes"}; }
 
  private:
-  enum class Mapping { Stages, Data };
+  enum class Mapping { Stages, Rounds, Data };
+  enum class Scheme { Serial, Drain, Events, Spinlock, Signal };
   enum class Mode { Ecb, Ctr };
 
   /// The setting that says how long the text is.
   [[nodiscard]] std::string size_key() const;
   void check_size() const;
+  /// How many GPUs work on the same chunks.
+  [[nodiscard]] unsigned gpus_per_pipeline(unsigned gpus) const;
   void make_pipelines(Runtime& runtime);
+  void add_pipeline(Runtime& runtime, const Job& job, const std::vector<GpuId>& gpus);
   [[nodiscard]] std::span<const std::byte> iv_in_use() const;
 
   Mapping mapping_ = Mapping::Stages;
-  Sync sync_ = Sync::Events;
+  Scheme sync_ = Scheme::Events;
   Mode mode_ = Mode::Ecb;
   std::vector<std::byte> key_;
   std::vector<std::byte> iv_;
@@ -42,11 +47,13 @@ class AesWorkload final : public Workload {
   Path input_path_;
   Path output_path_;
   HostMemoryKind host_memory_ = HostMemoryKind::Pinned;
+  Relay::Params relay_;
 
   std::optional<Cipher> cipher_;
   HostBuffer input_;
   HostBuffer output_;
   std::vector<std::unique_ptr<Pipeline>> pipelines_;
+  std::vector<Relay> relays_;
 };
 
 }  // namespace weft::aes

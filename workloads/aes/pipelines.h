@@ -1,7 +1,8 @@
-// The two ways of laying AES out on GPUs.
+// The ways of laying AES out on GPUs, with a kernel launch for each step of each chunk.
 #pragma once
 
 #include "workloads/aes/cipher.h"
+#include "workloads/aes/relay_arguments.h"
 #include "workloads/common/host_buffer.h"
 #include "workloads/common/pipeline.h"
 #include "workloads/common/share.h"
@@ -39,6 +40,14 @@ std::unique_ptr<Pipeline> make_stage_pipeline(Runtime& runtime, const Job& job,
 
 /// Upload, one fused kernel and download, on three queues of one GPU.
 std::unique_ptr<Pipeline> make_fused_pipeline(Runtime& runtime, const Job& job, GpuId gpu);
+
+/// Each of these GPUs does a share of the rounds in one fused kernel, and sends the chunk on.
+std::unique_ptr<Pipeline> make_rounds_pipeline(Runtime& runtime, const Job& job,
+                                               std::span<const GpuId> gpus);
+
+/// The cipher for the `member`th of `members` kernels that share the rounds.
+CipherArguments cipher_arguments(const Cipher& cipher, unsigned member, unsigned members,
+                                 std::uint64_t first_block);
 
 /// Copies a table to a new allocation, and waits for it.
 Address upload_table(Runtime& runtime, GpuId gpu, std::span<const std::byte> table);

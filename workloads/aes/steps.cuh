@@ -51,6 +51,23 @@ __device__ inline unsigned mix_column(unsigned column) {
   return doubled ^ next ^ rotate_down(pairs, 2);
 }
 
+__device__ inline uint4 sub_bytes(const uint4& s, const unsigned char* sbox) {
+  const auto substitute = [&](unsigned column) -> unsigned {
+    return sbox[row(column, 0)] | sbox[row(column, 1)] << 8 | sbox[row(column, 2)] << 16 |
+           sbox[row(column, 3)] << 24;
+  };
+  return {substitute(s.x), substitute(s.y), substitute(s.z), substitute(s.w)};
+}
+
+__device__ inline uint4 shift_rows(const uint4& s) {
+  return {diagonal(s.x, s.y, s.z, s.w), diagonal(s.y, s.z, s.w, s.x), diagonal(s.z, s.w, s.x, s.y),
+          diagonal(s.w, s.x, s.y, s.z)};
+}
+
+__device__ inline uint4 mix_columns(const uint4& s) {
+  return {mix_column(s.x), mix_column(s.y), mix_column(s.z), mix_column(s.w)};
+}
+
 /// The round table, with a copy in every shared-memory bank so that look-ups never conflict.
 class RoundTable {
  public:
@@ -77,6 +94,16 @@ class RoundTable {
   __device__ unsigned last_round(unsigned a, unsigned b, unsigned c, unsigned d) const {
     return __byte_perm(__byte_perm(at(a, 0), at(b, 1), 0x0051),
                        __byte_perm(at(c, 2), at(d, 3), 0x0051), 0x5410);
+  }
+
+  __device__ uint4 round(const uint4& s) const {
+    return {round(s.x, s.y, s.z, s.w), round(s.y, s.z, s.w, s.x), round(s.z, s.w, s.x, s.y),
+            round(s.w, s.x, s.y, s.z)};
+  }
+
+  __device__ uint4 last_round(const uint4& s) const {
+    return {last_round(s.x, s.y, s.z, s.w), last_round(s.y, s.z, s.w, s.x),
+            last_round(s.z, s.w, s.x, s.y), last_round(s.w, s.x, s.y, s.z)};
   }
 
  private:

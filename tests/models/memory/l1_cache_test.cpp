@@ -1,5 +1,4 @@
 #include "models/memory/l1_cache.h"
-
 #include "tests/models/memory/fake_neighbour.h"
 #include "tests/support/helpers.h"
 
@@ -82,7 +81,7 @@ TEST_F(L1, AStoreWritesThroughAndUpdatesTheCopy) {
 
 TEST_F(L1, AFillFromBeforeAnInvalidationIsNeitherKeptNorJoined) {
   const auto& before = load();
-  owner.cache.invalidate();
+  owner.cache.invalidate({});
   const auto& after = load();
   answer(1, 8);
   answer(0, 7);
@@ -96,6 +95,20 @@ TEST_F(L1, AFillFromBeforeAStoreIsNeitherKeptNorJoined) {
   answer(2, 9);
   answer(0, 7);
   EXPECT_THAT((std::array{before, after, load()}), ElementsAre(7, 9, 9));
+}
+
+TEST_F(L1, AnAtomicDropsTheCopyAndReturnsWhatItFound) {
+  load();
+  answer(0, 7);
+  PendingLoad& pending = loads.emplace_back(PendingLoad{access_to(registers.emplace_back())});
+  pending.access.atomic_rows = {&registers.front(), &registers.front()};
+  owner.cache.atomic(kPart, pending, true, {});
+  sent.requests.at(1)->atomics->items.at(0).old = 40;
+  answer(1, 0);
+  EXPECT_EQ(registers.back()[0], 40U);
+  EXPECT_EQ(owner.cache.stores_done(), 1U);
+  load();
+  EXPECT_EQ(sent.requests.size(), 3U);
 }
 
 TEST_F(L1, StoresAreDoneOnlyUpToTheOldestUnanswered) {

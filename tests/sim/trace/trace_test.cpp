@@ -63,7 +63,7 @@ class Trace : public testing::Test {
     const StreamId stream = driver.create_stream({});
     driver.launch_with(stream, driver.load_kernel({}, "m", "test"), {{2}, {40}}, buffer);
     driver.synchronize(stream);
-    recorder.finish("loop", {});
+    recorder.finish("loop", {}, "one system");
     return machine->now();
   }
 
@@ -71,7 +71,7 @@ class Trace : public testing::Test {
     const trace::TraceFile file(path);
     const auto machine =
         test_system(settings).system().build({.moves_data = false, .on_progress = {}});
-    file.replay(*machine);
+    file.replay(*machine, "another");
     return machine->now();
   }
 

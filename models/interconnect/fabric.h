@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+
+#include "models/interconnect/switch.h"
+#include "models/interconnect/topology.h"
+
+namespace weft {
+
+/// A topology's links and switches, with the host's root complex. Whatever has TLM-2.0 sockets can
+/// stand at the GPUs' places and at the host memory's.
+class Fabric final : public Component {
+ public:
+  struct Surroundings {
+    Time switch_latency{};
+    std::vector<Span>* spans = nullptr;
+    Jitter jitter{};
+  };
+
+  /// `topology` must outlive it.
+  Fabric(const ModuleName& name, const Topology& topology, const Surroundings& surroundings);
+
+  FabricPort& host_memory() { return switches_.front().ports.back(); }
+  /// The end of a link at which a GPU has this port.
+  FabricPort& end_at(GpuId gpu, std::size_t port) { return end_at(topology_.node_of(gpu), port); }
+
+  /// Both directions of each link.
+  [[nodiscard]] std::vector<LinkRecord> records() const;
+  void reset_records();
+
+  /// The direction of a link, on the way between two different places, that has been busiest.
+  [[nodiscard]] LinkRecord busiest_hop(GpuId from, std::optional<GpuId> to) const;
+
+ private:
+  FabricPort& end_at(Topology::Node node, std::size_t port);
+
+  const Topology& topology_;
+  std::deque<Link> links_;
+  std::deque<Switch> switches_;  ///< The first is the root complex.
+};
+
+}  // namespace weft

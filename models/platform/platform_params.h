@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/gpu/gpu.h"
+#include "models/host/host.h"
+#include "models/interconnect/topology.h"
+
+namespace weft {
+
+/// The `system` section of a config.
+struct PlatformParams {
+  unsigned gpus = 1;
+  PeerAccess peer_access = PeerAccess::None;
+  Gpu::Params gpu;
+  std::map<unsigned, Gpu::Params> per_gpu;
+  Host::Params host;
+  CommandQueues::Params queues;
+  Link::Params pcie;
+  Link::Params nvlink{450_GBps, 150_ns, 256_B, 48_B};
+  Topology::Params topology;
+  WaitUnit::Params wait_unit;
+
+  void describe(Schema& schema);
+  void validate() const;
+
+  [[nodiscard]] const Gpu::Params& gpu_at(unsigned index) const {
+    return per_gpu.contains(index) ? per_gpu.at(index) : gpu;
+  }
+  [[nodiscard]] Topology make_topology() const {
+    return {topology, {gpus, peer_access, pcie, nvlink}};
+  }
+  [[nodiscard]] SystemInfo info() const;
+};
+
+}  // namespace weft
