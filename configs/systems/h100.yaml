@@ -25,9 +25,9 @@ queues:
   wait_latency: 421 ns        # measured
   peer_wait_latency: 3 us     # assumed
   staging:
-    piece: 1 MiB              # assumed
-    buffers: 2                # assumed
-    handover: 5 us            # assumed
+    piece: 512 KiB            # fitted: to published copies through the host, 37 to 38 GB/s
+    buffers: 4                # assumed: enough to hide the handover
+    handover: 11 us           # fitted: to published small copies through the host, 14 to 19 us
 pcie:
   rate: 53.43 GB/s            # measured: 47.9 GB/s for pinned copies; PCIe 5.0 x16 carries 63
   latency: 400 ns             # assumed
@@ -35,9 +35,12 @@ pcie:
   overhead: 28 B              # published: 20 to 28 B a packet
 nvlink:
   rate: 450 GB/s              # published: NVIDIA's data sheet, 900 GB/s both ways
-  latency: 150 ns             # assumed
+  latency: 150 ns             # fitted: to a published remote load of 826 ns
   payload: 256 B              # published: for copy engines
   overhead: 48 B              # fitted: to published peer copies of 365 to 394 GB/s
+topology:
+  pcie_switches: 0            # assumed: each GPU has a link of its own to the host
+  switch_latency: 0 ns        # assumed: the links' latencies include it
 wait_unit:
   entries: 32                 # assumed: no real card has one, and only `sync: signal` uses it
   latency: 10 ns              # assumed

@@ -15,7 +15,7 @@ host:
   pageable_down: 9.98 GB/s    # assumed: as on the H100's host
   inline_copy: 64 KiB         # published: CUDA programming guide
   memory:
-    bandwidth: 150 GB/s       # assumed: a workstation with four channels of DDR5
+    bandwidth: 62 GB/s        # fitted: to published copies both ways between two RTX 4090s, 31 GB/s
     latency: 100 ns           # assumed
 queues:
   event_latency: 1248 ns      # assumed: as on the H100's host
@@ -24,12 +24,15 @@ queues:
   staging:
     piece: 1 MiB              # fitted: to published copies between two RTX 4090s, 22 GB/s at x16
     buffers: 2                # assumed
-    handover: 5 us            # fitted: to published small copies between two RTX 4090s, 10 to 13 us
+    handover: 6 us            # fitted: to published small copies between two RTX 4090s, 10 to 13 us
 pcie:
   rate: 15.754 GB/s           # published: PCIe 4.0 x8
   latency: 400 ns             # assumed
   payload: 128 B              # fitted: with overhead, to 13.2 GB/s published for an RTX 4060
   overhead: 24 B              # published: 20 to 28 B a packet
+topology:
+  pcie_switches: 0            # assumed: each GPU has a link of its own to the host
+  switch_latency: 0 ns        # assumed: the links' latencies include it
 wait_unit:
   entries: 32                 # assumed: no real card has one, and only `sync: signal` uses it
   latency: 10 ns              # assumed

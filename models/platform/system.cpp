@@ -11,7 +11,7 @@ System::~System() = default;
 System::System(System&& other) noexcept = default;
 System& System::operator=(System&& other) noexcept = default;
 
-void System::describe(Schema& schema) { params_->describe(schema); }
+void System::describe(Schema& schema) { schema.group("", *params_); }
 
 unsigned System::gpus() const { return params_->gpus; }
 

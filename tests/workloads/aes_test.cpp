@@ -61,7 +61,7 @@ class AesVariants : public testing::TestWithParam<std::tuple<std::string, std::s
 };
 
 INSTANTIATE_TEST_SUITE_P(All, AesVariants,
-                         testing::Combine(testing::Values("stages", "data"),
+                         testing::Combine(testing::Values("stages", "rounds", "data"),
                                           testing::Values("sm_89", "sm_90")),
                          [](const auto& test) {
                            return std::get<0>(test.param) + "_" + std::get<1>(test.param);

@@ -1,0 +1,58 @@
+#include "sim/isa/atomics.h"
+#include "tests/support/test_machine.h"
+
+namespace weft::test {
+namespace {
+
+TEST(Atomics, EachKindUpdatesItsWordAndNoOther) {
+  using enum isa::AtomicKind;
+  struct Case {
+    isa::AtomicOperation operation;
+    std::uint64_t before;
+    isa::AtomicOperands operands;
+    std::uint64_t after;
+  };
+  for (const Case& one :
+       std::vector<Case>{{{Add}, 0x5'ffff'ffff, {2}, 0x5'0000'0001},
+                         {{Add, 8}, 0x5'ffff'ffff, {2}, 0x6'0000'0001},
+                         {{Minimum}, 1, {0xffff'ffff}, 1},
+                         {{Minimum, 4, true}, 1, {0xffff'ffff}, 0xffff'ffff},
+                         {{Maximum, 8, true}, ~0ULL, {0xffff'ffff}, 0xffff'ffff},
+                         {{Increment}, 4, {5}, 5},
+                         {{Increment}, 5, {5}, 0},
+                         {{Decrement}, 0, {5}, 5},
+                         {{Decrement}, 9, {5}, 5},
+                         {{Decrement}, 5, {5}, 4},
+                         {{And}, 6, {3}, 2},
+                         {{Or}, 6, {3}, 7},
+                         {{Xor}, 6, {3}, 5},
+                         {{Exchange}, 6, {3}, 3},
+                         {{CompareAndSwap}, 6, {3, 6}, 3},
+                         {{CompareAndSwap, 8}, 0x1'0000'0006, {3, 6}, 0x1'0000'0006},
+                         {{Wait}, 6, {9}, 6}}) {
+    std::uint64_t word = one.before;
+    const auto [old, changed] =
+        apply(one.operation, one.operands, reinterpret_cast<std::byte*>(&word));
+    EXPECT_EQ(word, one.after) << static_cast<int>(one.operation.kind);
+    EXPECT_EQ(old, one.operation.bytes == 8 ? one.before : one.before & 0xffff'ffff);
+    EXPECT_EQ(changed, one.before != one.after);
+  }
+}
+
+TEST(Atomics, LanesWithOneAddressTakeTurns) {
+  for (const BackendKind backend : {BackendKind::Sim, BackendKind::Functional}) {
+    Words words =
+        TestMachine({"gpu.sms=1"}, backend)
+            .run(
+                "MOV R4, c[0x0][0x160]\nMOV R5, c[0x0][0x164]\nMOV R6, 0x1\n"
+                "ATOMG.E.ADD.STRONG.GPU PT, R7, [R4.64+0x100], R6\nSTG.E [R2.64], R7\nEXIT",
+                64, Words(65));
+    std::sort(words.begin(), words.end());
+    for (unsigned i = 0; i < words.size(); ++i) {
+      EXPECT_EQ(words[i], i);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
