@@ -18,7 +18,7 @@ void Relay::Params::describe(Schema& schema) {
       {"auto", Place::Auto}, {"gpu", Place::Gpu}, {"host", Place::Host}};
   schema.number("slots", slots, {1, 64}, "Chunks that each ring holds");
   schema.number("in_flight", in_flight, {1, 256},
-                "Chunks that circle the stages together; by default as many as fit");
+                "Chunks that circle the stages together; by default for half the slots");
   schema.number("blocks", blocks, {1, 65536},
                 "Of each persistent kernel; by default enough for a chunk, with at most one an SM");
   schema.number("sleep", sleep, {0_ns, 1_ms}, "Between two polls");
@@ -99,11 +99,12 @@ unsigned Relay::choose_blocks() const {
   return params_.blocks.value_or(blocks);
 }
 
-// Groups of equal size, since a small last group would leave stages idle.
+// A stage needs a full slot and an empty one, so the cycle is fastest half full. The groups are of
+// equal size, since a small last one would leave stages idle.
 unsigned Relay::choose_in_flight() const {
   const auto chunks = static_cast<unsigned>(job_.chunks());
   return params_.in_flight.value_or(
-      divide_up(chunks, divide_up(chunks, kStages * params_.slots - 1)));
+      divide_up(chunks, divide_up(chunks, kStages * params_.slots / 2)));
 }
 
 void Relay::add_member(GpuId gpu) {
