@@ -5,6 +5,7 @@ option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_CUDA "Use a CUDA toolkit, if there is one" ON)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 option(WEFT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WEFT_WHOLE_PARTS "Compile each target as one unit: quicker from scratch, slower after an edit" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -44,7 +44,7 @@ class Crossbar final : public Component {
       const unsigned port =
           ToSlices ? crossbar_.port_for(request->line) : index_of(request->requester);
       const Cycles latency = crossbar_.latency_;
-      const Jitter path = crossbar_.jitter_.of(ToSlices).of(index_of(source)).of(port);
+      const Jitter path = crossbar_.jitter_.of(ToSlices ? 0 : 1).of(index_of(source)).of(port);
       auto& ports = ToSlices ? crossbar_.slices : crossbar_.requesters;
       ports[static_cast<int>(port)]->receive(entry + latency + path.delay(entry, latency), source,
                                              request);

@@ -73,16 +73,15 @@ void StaleReads::check_load(const AccessSite& site, Address line, const ByteMask
     }
   }
   const Culprit cache = from_remote_cache ? Culprit::RemoteCache : Culprit::L1;
-  for (auto store = stores.rbegin(); store != stores.rend(); ++store) {
-    if (!store->has_data || is_same_sm(store->site, site) || store->site.time >= site.time) {
+  for (const Store& store : stores) {
+    if (!store.has_data || is_same_sm(store.site, site) || store.site.time >= site.time) {
       continue;
     }
-    const auto offset = first_byte_where(foreign, [&](unsigned at) {
-      return store->bytes.has(at) && store->data[at] != served[at];
-    });
+    const auto offset = first_byte_where(
+        foreign, [&](unsigned at) { return store.bytes.has(at) && store.data[at] != served[at]; });
     if (offset) {
-      add({site, store->site, line + Bytes{*offset}, served[*offset], store->data[*offset],
-           store->arrival < site.time ? cache : Culprit::Route});
+      add({site, store.site, line + Bytes{*offset}, served[*offset], store.data[*offset],
+           store.arrival < site.time ? cache : Culprit::Route});
       return;
     }
   }

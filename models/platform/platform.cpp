@@ -41,12 +41,10 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
 }
 
 void Platform::add_gpu(const PlatformParams& params, GpuId id) {
-  const Topology::Node node = topology_.node_of(id);
   const Gpu::Surroundings surroundings{
       .id = id,
-      .links = topology_.ports_of(node).size(),
-      .routes = [this, node](
-                    auto owner) { return topology_.port_towards(node, topology_.node_of(owner)); },
+      .links = topology_.ports_of(topology_.node_of(id)).size(),
+      .routes = [this, id](auto owner) { return link_towards(id, owner); },
       .moves_data = options_.moves_data,
       .spans = spans(),
       .home = home(params),
@@ -59,6 +57,15 @@ void Platform::add_gpu(const PlatformParams& params, GpuId id) {
   for (std::size_t link = 0; link < surroundings.links; ++link) {
     gpu.link_port(link).connect(fabric_.end_at(id, link));
   }
+}
+
+std::size_t Platform::link_towards(GpuId from, std::optional<GpuId> owner) const {
+  // The executor checks its addresses, but a trace's can be any.
+  if (owner && index_of(*owner) >= info_.gpu_count()) {
+    throw InputError(
+        fmt::format("a kernel accesses {}, which this system lacks", place_name(owner)));
+  }
+  return topology_.port_towards(topology_.node_of(from), topology_.node_of(owner));
 }
 
 void Platform::beat() {

@@ -25,6 +25,7 @@ class Platform final : public Machine {
 
  private:
   void add_gpu(const PlatformParams& params, GpuId id);
+  [[nodiscard]] std::size_t link_towards(GpuId from, std::optional<GpuId> owner) const;
   void beat();
   [[nodiscard]] std::optional<Standstill> standstill();
   [[nodiscard]] std::string host_wait() const;
