@@ -56,6 +56,8 @@ class Gpu final : public Component {
   [[nodiscard]] std::vector<PartUse> part_use() const;
   [[nodiscard]] Time copying_time() const;
 
+  SparseStore& store() { return store_; }
+
   /// Notes the writes that are under way, for `add_to`.
   void mark();
   /// Returns false if a kernel or a block is still on its way.

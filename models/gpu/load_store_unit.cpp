@@ -42,7 +42,7 @@ LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache
 }
 
 void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
-  if (instruction.unit == isa::Unit::Shared) {
+  if (instruction.access_bytes != 0 && next_access().space(instruction) == isa::Space::Shared) {
     access_shared(warp, instruction, cycle);
   } else if (instruction.operation == isa::Operation::Fence) {
     fence(warp, instruction, cycle);
@@ -94,7 +94,7 @@ void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instructio
 
 void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
   isa::MemoryAccess& access = next_access();
-  const bool is_local = instruction.space == isa::Space::Local;
+  const bool is_local = access.space(instruction) == isa::Space::Local;
   if (is_local) {
     place_local(warp, access);
   }

@@ -135,6 +135,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
     warp.last_issue = cycle - 1_cycles;
     warp.stall_end = cycle;
     block.warps.push_back(&warp);
+    block.stream->seat(index, {index_, warp.slot});
     emptiest->add(warp);
     schedule(warp);
   }
@@ -167,7 +168,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   if (step.outcome == isa::Outcome::Continues) {
     schedule(warp);
   } else {
-    reach_barrier_or_exit(warp, step.outcome, cycle);
+    reach_barrier_or_exit(warp, step, cycle);
   }
 }
 
@@ -209,23 +210,24 @@ void Sm::update_memory_pipes(unsigned sub_core, Cycles cycle) {
   }
 }
 
-void Sm::reach_barrier_or_exit(Warp& warp, isa::Outcome outcome, Cycles cycle) {
-  const bool exits = outcome == isa::Outcome::Exited;
-  warp.state = exits ? Warp::State::Exited : Warp::State::AtBarrier;
+void Sm::reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle) {
+  const bool exits = step.outcome == isa::Outcome::Exited;
+  if (step.outcome != isa::Outcome::Arrives) {
+    warp.state = exits ? Warp::State::Exited : Warp::State::AtBarrier;
+  }
   if (exits) {
     sub_cores_[warp.sub_core].remove(warp);
   } else {
     schedule(warp);
   }
-  if (warp.block->barrier.note(outcome)) {
-    for (Warp* other : warp.block->warps) {
-      if (other->state == Warp::State::AtBarrier) {
-        other->state = Warp::State::Running;
-        other->released = cycle + std::max(1_cycles, params_.barrier_latency);
-        schedule(*other);
-      }
-    }
-  }
+  const isa::WarpMask freed =
+      warp.block->barrier.note(warp.index_in_block, step.outcome, step.barrier);
+  isa::for_each_bit(freed, [&](unsigned index) {
+    Warp& other = *warp.block->warps[index];
+    other.state = Warp::State::Running;
+    other.released = cycle + std::max(1_cycles, params_.barrier_latency);
+    schedule(other);
+  });
   if (exits) {
     finish_if_done(warp, cycle);
   }

@@ -63,7 +63,7 @@ class Sm final : public Clocked {
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void sleep(Warp& warp, Cycles cycle);
   void update_memory_pipes(unsigned sub_core, Cycles cycle);
-  void reach_barrier_or_exit(Warp& warp, isa::Outcome outcome, Cycles cycle);
+  void reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle);
   /// Works out when the warp can issue next.
   void schedule(Warp& warp);
   void finish_if_done(Warp& warp, Cycles cycle);

@@ -13,6 +13,7 @@ class Platform final : public Machine {
 
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
+  SparseStore& store(GpuId gpu) override { return gpus_[index_of(gpu)].store(); }
   void perform(const Call& call) override;
   [[nodiscard]] Time now() const override { return Simulation::now(); }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override {

@@ -1,8 +1,6 @@
-// How the arithmetic instructions are written. Each comment gives the operands in order.
-#include <charconv>
-#include <cmath>
-
+// How integer arithmetic is written. Each comment gives the operands in order.
 #include "sim/isa/forms.h"
+#include "sim/isa/operand_text.h"
 
 namespace weft::isa {
 namespace {
@@ -19,11 +17,6 @@ void refuse_two_negations(const Instruction& sum) {
   }
 }
 
-void take_result_pair(Statement& text, Instruction& out) {
-  out.result = text.result(2);
-  out.result_high = static_cast<Row>(out.result + 1);
-}
-
 // d, a
 void decode_move(Statement& text, Instruction& out) {
   out.operation = Operation::Move;
@@ -31,43 +24,27 @@ void decode_move(Statement& text, Instruction& out) {
   out.sources[0] = text.source();
 }
 
-// d, c[bank][offset]
+// d, c[bank][offset]. Whole words at a fixed offset are moves; the rest is loaded.
 void decode_uniform_constant(Statement& text, Instruction& out) {
-  if (!text.has("64")) {
-    decode_move(text, out);
+  const unsigned registers = take_size(text, out);
+  text.results(out, registers);
+  const bool is_indexed =
+      text.peek().find("[UR") != std::string_view::npos && !text.peek().ends_with("[URZ]");
+  if (out.access_bytes < 4 || is_indexed) {
+    out.operation = Operation::Load;
+    out.space = Space::Constant;
+    text.address(out);
     return;
   }
   out.operation = Operation::Move;
-  take_result_pair(text, out);
-  std::tie(out.sources[0], out.sources[1]) = text.source_pair();
-}
-
-/// The 16 bits of a finite half-precision number, as nvdisasm prints it.
-std::uint32_t half_bits(const std::string& text) {
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  constexpr double kLargestHalf = 65504;
-  if (failure != std::errc{} || end != text.data() + text.size() ||
-      !(std::abs(value) <= kLargestHalf)) {
-    Statement::refuse("only finite half-precision constants are known");
+  out.access_bytes = 0;
+  if (registers == 1) {
+    out.sources[0] = text.source();
+  } else if (registers == 2) {
+    std::tie(out.sources[0], out.sources[1]) = text.source_pair();
+  } else {
+    Statement::refuse("unknown modifier .128");
   }
-  // Subnormals share the smallest exponent, and a normal number's leading one adds 1 to its field.
-  const int exponent = value == 0 ? -14 : std::max(std::ilogb(value), -14);
-  const auto significand = std::lround(std::ldexp(std::abs(value), 10 - exponent));
-  return static_cast<std::uint32_t>(((exponent + 14) << 10) + significand) |
-         (std::signbit(value) ? 0x8000 : 0);
-}
-
-// d, -RZ, RZ, upper half, lower half: how sm_90 loads a constant through an idle pipe.
-void decode_half_constant(Statement& text, Instruction& out) {
-  text.require("MMA");
-  out.operation = Operation::Move;
-  out.result = text.result();
-  if (text.word() != "-RZ" || text.word() != "RZ") {
-    Statement::refuse("only the form that loads a constant is known");
-  }
-  const std::uint32_t upper = half_bits(text.word());
-  out.sources[0] = text.tables().literal({std::nullopt, upper << 16 | half_bits(text.word())});
 }
 
 // d, a, b, p
@@ -80,13 +57,34 @@ void decode_select(Statement& text, Instruction& out) {
 
 // d, a, b
 void decode_add_two(Statement& text, Instruction& out) {
-  out.operation = Operation::Add;
+  out.operation = text.has("16x2") ? Operation::AddHalves : Operation::Add;
   out.result = text.result();
   out.sources = {text.source(), text.source(Operand::kNegated)};
 }
 
+// d, a, b, c, all of 64 bits
+void decode_add_wide(Statement& text, Instruction& out) {
+  out.operation = Operation::AddWide;
+  text.results(out, 2);
+  for (unsigned index = 0; index < 3; ++index) {
+    if (immediate_value(text.peek())) {
+      const std::uint32_t low = text.immediate(~0U);
+      out.sources[index] = text.tables().literal({std::nullopt, low});
+      out.sources[index + kUpperWords] = text.tables().literal({std::nullopt, 0 - (low >> 31)});
+    } else {
+      std::tie(out.sources[index], out.sources[index + kUpperWords]) =
+          text.source_pair(Operand::kNegated);
+    }
+  }
+}
+
 // d, [carry out, [carry out]], a, b, c, [carry in, carry in]
 void decode_add_three(Statement& text, Instruction& out) {
+  if (text.is_uniform() && text.has("64")) {
+    decode_add_wide(text, out);
+    refuse_two_negations(out);
+    return;
+  }
   const bool takes_carry = text.has("X");
   out.result = text.result();
   out.operation =
@@ -110,7 +108,7 @@ void decode_multiply_add(Statement& text, Instruction& out) {
     out.operation = Operation::MultiplyWide;
     out.unit = Unit::MultiplyWide;
     if (wide) {
-      take_result_pair(text, out);
+      text.results(out, 2);
     } else {
       out.result_high = text.result();
     }
@@ -129,7 +127,7 @@ void decode_multiply_add(Statement& text, Instruction& out) {
   }
 }
 
-// [nonzero], d, a, b, c, table, !PT
+// [nonzero], d, a, b, c, table, a predicate that also makes the first result true
 void decode_logic(Statement& text, Instruction& out) {
   text.require("LUT");
   out.operation = Operation::Logic;
@@ -137,12 +135,15 @@ void decode_logic(Statement& text, Instruction& out) {
   out.result = text.result();
   out.sources = {text.source(), text.source(), text.source()};
   out.selector = static_cast<std::uint8_t>(text.immediate(0xff));
-  if (const Predicate last = text.predicate(); last.index != kTruePredicate || !last.negated) {
-    Statement::refuse("only the form that ends in !PT is known");
-  }
+  out.predicates[0] = text.predicate();
 }
 
-// p, PT, a, b, c, table, unused table
+Operand take_sign_bit(Statement& text) {
+  text.strip_from_next(".SIGN");
+  return text.source();
+}
+
+// p, PT, a, b, c, table, unused table. The sources are predicates, or the signs of registers.
 void decode_predicate_logic(Statement& text, Instruction& out) {
   text.require("LUT");
   out.operation = Operation::PredicateLogic;
@@ -150,7 +151,12 @@ void decode_predicate_logic(Statement& text, Instruction& out) {
   if (text.predicate_result() != kDiscardPredicate) {
     Statement::refuse("only the form with one result is known");
   }
-  out.predicates = {text.predicate(), text.predicate(), text.predicate()};
+  if (text.next_is_predicate()) {
+    out.predicates = {text.predicate(), text.predicate(), text.predicate()};
+  } else {
+    out.operation = Operation::SignLogic;
+    out.sources = {take_sign_bit(text), take_sign_bit(text), take_sign_bit(text)};
+  }
   out.selector = static_cast<std::uint8_t>(text.immediate(0xff));
   text.immediate(0xff);
 }
@@ -196,7 +202,15 @@ void decode_shift_add(Statement& text, Instruction& out) {
 
 // d, bytes 0 to 3, selector, bytes 4 to 7
 void decode_permute(Statement& text, Instruction& out) {
-  out.operation = Operation::Permute;
+  using enum PermuteMode;
+  const auto mode = text.any_of<PermuteMode>({{"F4E", Forward},
+                                              {"B4E", Backward},
+                                              {"RC8", RepeatByte},
+                                              {"ECL", ClampLeft},
+                                              {"ECR", ClampRight},
+                                              {"RC16", RepeatHalf}});
+  out.operation = mode ? Operation::PermuteByMode : Operation::Permute;
+  out.selector = static_cast<std::uint8_t>(mode.value_or(Forward));
   out.result = text.result();
   out.sources = {text.source(), text.source(), text.source()};
 }
@@ -210,8 +224,7 @@ void decode_compare(Statement& text, Instruction& out) {
                                             {"LE", kLess | kEqual},
                                             {"NE", kLess | kGreater},
                                             {"GE", kGreater | kEqual}});
-  out.combine =
-      text.one_of<Combine>({{"AND", Combine::And}, {"OR", Combine::Or}, {"XOR", Combine::Xor}});
+  out.combine = take_combination(text);
   out.modifiers.is_signed = !text.has("U32");
   out.modifiers.extended = text.has("EX");
   out.predicate_results = {text.predicate_result(), text.predicate_result()};
@@ -223,19 +236,24 @@ void decode_compare(Statement& text, Instruction& out) {
 }
 
 constexpr std::array kArithmeticForms{
-    Form{"MOV", "UMOV", Unit::Alu, decode_move},
-    Form{"", "ULDC", Unit::Uniform, decode_uniform_constant},
-    Form{"HFMA2", "", Unit::Half, decode_half_constant},
-    Form{"SEL", "USEL", Unit::Alu, decode_select},
-    Form{"VIADD", "", Unit::Multiply, decode_add_two},
-    Form{"IADD3", "UIADD3", Unit::Alu, decode_add_three},
-    Form{"IMAD", "UIMAD", Unit::Multiply, decode_multiply_add},
-    Form{"LOP3", "ULOP3", Unit::Alu, decode_logic},
-    Form{"PLOP3", "UPLOP3", Unit::Alu, decode_predicate_logic},
-    Form{"SHF", "USHF", Unit::Alu, decode_shift},
-    Form{"LEA", "ULEA", Unit::Alu, decode_shift_add},
-    Form{"PRMT", "UPRMT", Unit::Alu, decode_permute},
-    Form{"ISETP", "UISETP", Unit::Alu, decode_compare},
+    Form{"MOV", "UMOV", Unit::Alu, decode_move, ""},
+    Form{"", "ULDC", Unit::Uniform, decode_uniform_constant, "8 to 64 bits; `c[bank][UR+n]`"},
+    Form{"SEL", "USEL", Unit::Alu, decode_select, ""},
+    Form{"VIADD", "", Unit::Multiply, decode_add_two, "`.16x2`; the second source may be negated"},
+    Form{"IADD3", "UIADD3", Unit::Alu, decode_add_three,
+         "Up to two carries out; `.X` with two carries in; `-R`, and `~R` in `.X`; `UIADD3.64`"},
+    Form{"IMAD", "UIMAD", Unit::Multiply, decode_multiply_add,
+         "Plain, `.WIDE`, `.HI`; `.U32`; `.X`; carry out; negated addend; `.MOV`, `.SHL`, `.IADD`"},
+    Form{"LOP3", "ULOP3", Unit::Alu, decode_logic, "`.LUT`, with or without a predicate result"},
+    Form{"PLOP3", "UPLOP3", Unit::Alu, decode_predicate_logic,
+         "`.LUT` of three predicates or three `R.SIGN`, with one result"},
+    Form{"SHF", "USHF", Unit::Alu, decode_shift,
+         "`.L`, `.R`; `.U32`, `.S32`, `.U64`, `.S64`; `.W`; `.HI`"},
+    Form{"LEA", "ULEA", Unit::Alu, decode_shift_add,
+         "`.HI`, `.SX32`, `.X`; carry out; one negated source"},
+    Form{"PRMT", "UPRMT", Unit::Alu, decode_permute, "Every mode"},
+    Form{"ISETP", "UISETP", Unit::Alu, decode_compare,
+         "`.LT`, `.LE`, `.EQ`, `.NE`, `.GE`, `.GT`; `.AND`, `.OR`, `.XOR`; `.U32`; `.EX`"},
 };
 
 }  // namespace

@@ -2,8 +2,29 @@
 
 #include <cstring>
 
+#include "sim/isa/soft_float.h"
+
 namespace weft::isa {
 namespace {
+
+std::uint64_t atomic_sum(Format format, std::uint64_t old, std::uint64_t value) {
+  const Layout& layout = layout_of(format);
+  if (format == Format::F64 && (layout.is_nan(old) || layout.is_nan(value))) {
+    return layout.is_nan(value) ? value : old;
+  }
+  const bool flushes = format == Format::F32;
+  std::uint64_t total = 0;
+  for (unsigned first = 0; first < 32; first += layout.bits) {
+    const auto term = [&](std::uint64_t bits) {
+      bits = bits >> first & layout.mask();
+      return unpack(layout, flushes ? layout.flushed(bits) : bits);
+    };
+    total |= pack_float(layout, sum(term(old), term(value), Rounding::NearestEven),
+                        Rounding::NearestEven, flushes)
+             << first;
+  }
+  return total;
+}
 
 std::uint64_t atomic_update(const AtomicOperation& operation, const AtomicOperands& operands,
                             std::uint64_t old) {
@@ -22,6 +43,11 @@ std::uint64_t atomic_update(const AtomicOperation& operation, const AtomicOperan
     case AtomicKind::Xor: return old ^ value;
     case AtomicKind::Exchange: return value;
     case AtomicKind::CompareAndSwap: return old == operands.expected ? value : old;
+    case AtomicKind::Count: return old + 1;
+    case AtomicKind::AddFloat:
+      return atomic_sum(operation.bytes == 8 ? Format::F64 : Format::F32, old, value);
+    case AtomicKind::AddHalves: return atomic_sum(Format::F16, old, value);
+    case AtomicKind::AddBfloats: return atomic_sum(Format::Bf16, old, value);
     case AtomicKind::Wait: break;
   }
   return old;

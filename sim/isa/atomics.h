@@ -17,6 +17,10 @@ enum class AtomicKind : std::uint8_t {
   Xor,
   Exchange,
   CompareAndSwap,
+  Count,     ///< Adds one.
+  AddFloat,  ///< A single, whose subnormals count as zero, or a double.
+  AddHalves,
+  AddBfloats,
   Wait,  ///< Only reads. A wait unit holds the answer back until the word has reached the operand.
 };
 

@@ -1,93 +1,94 @@
-// How branches, barriers and reads of special registers are written.
+// How branches, calls and reads of special registers are written.
 #include <map>
 
-#include "sim/isa/convergence.h"
 #include "sim/isa/forms.h"
 
 namespace weft::isa {
 namespace {
 
-/// A branch or exit may name a second predicate, which must hold as well as the guard.
-void take_condition(Statement& text, Instruction& out) {
-  out.predicates[0] = text.next_is_predicate() ? text.predicate() : Predicate{};
-}
-
-std::uint8_t take_convergence_barrier(Statement& text) {
-  const std::string name = text.word();
-  for (std::uint8_t barrier = 0; barrier < Convergence::kBarriers; ++barrier) {
-    if (name == "B" + std::to_string(barrier)) {
-      return barrier;
-    }
-  }
-  Statement::refuse("unknown convergence barrier " + name);
-}
-
-template <Operation What>
-void decode_bare(Statement& /*text*/, Instruction& out) {
-  out.operation = What;
-}
-
-// [p], target
+// [p], target. With .DIV or .CONV: mask, target.
 void decode_branch(Statement& text, Instruction& out) {
-  out.operation = Operation::Branch;
-  take_condition(text, out);
+  const auto by_mask = text.any_of<Operation>(
+      {{"DIV", Operation::BranchIfDiverged}, {"CONV", Operation::BranchIfConverged}});
+  if (by_mask) {
+    out.operation = *by_mask;
+    text.expect_uniform();
+    out.sources[0] = text.source(Operand::kInverted);
+  } else {
+    out.operation = text.has("U") ? Operation::BranchIfAny : Operation::Branch;
+    if (out.operation == Operation::BranchIfAny) {
+      text.require("ANY");
+    }
+    take_condition(text, out);
+  }
   out.offset = text.target();
 }
 
+// [p], offset register
+void take_jump_register(Statement& text, Instruction& out) {
+  out.operation = Operation::JumpThroughRegister;
+  take_condition(text, out);
+  std::tie(out.sources[0], out.sources[1]) = text.source_pair();
+}
+
+// [p], offset register, the base's distance from the next instruction
+void decode_branch_by_table(Statement& text, Instruction& out) {
+  take_jump_register(text, out);
+  const std::uint32_t base =
+      static_cast<std::uint32_t>(text.index() + 1) * kInstructionBytes + text.immediate(~0U);
+  if (base % kInstructionBytes != 0) {
+    Statement::refuse("its base is not an instruction");
+  }
+  out.offset = static_cast<std::int32_t>(base / kInstructionBytes);
+}
+
+// [p], [offset register], target; or with .ABS a register that names a Builtin.
 // There is no hardware stack: the caller has put the return address in registers.
 void decode_call(Statement& text, Instruction& out) {
-  text.require("REL");
   text.require("NOINC");
-  decode_branch(text, out);
+  if (text.one_of<bool>({{"ABS", true}, {"REL", false}})) {
+    constexpr unsigned kFirstArgument = 4;
+    constexpr unsigned kMostArgumentWords = 8;
+    take_jump_register(text, out);
+    out.operation = Operation::CallBuiltin;
+    out.result = text.tables().register_row(kFirstArgument, kMostArgumentWords, false);
+    return;
+  }
+  if (text.peek().starts_with('R')) {
+    take_jump_register(text, out);
+  } else {
+    out.operation = Operation::Branch;
+    take_condition(text, out);
+  }
+  out.offset = text.target();
 }
 
 // [p], offset register, base
 void decode_return(Statement& text, Instruction& out) {
   text.require("REL");
   text.require("NODEC");
-  out.operation = Operation::Return;
-  take_condition(text, out);
-  std::tie(out.sources[0], out.sources[1]) = text.source_pair();
+  take_jump_register(text, out);
   out.offset = text.target();
+}
+
+// d, [an instruction, or else this one]. A kernel's code starts at address zero.
+void decode_code_address(Statement& text, Instruction& out) {
+  out.operation = Operation::Move;
+  text.results(out, 2);
+  const auto index = text.has_operands() ? static_cast<std::uint32_t>(text.target())
+                                         : static_cast<std::uint32_t>(text.index());
+  out.sources[0] = text.tables().literal({std::nullopt, index * kInstructionBytes});
+}
+
+void decode_trap(Statement& text, Instruction& out) {
+  text.require("TRAP");
+  text.expect("0x1");
+  out.operation = Operation::Trap;
 }
 
 void decode_exit(Statement& text, Instruction& out) {
   out.operation = Operation::Exit;
   take_condition(text, out);
-}
-
-// barrier, the place where the lanes meet
-void decode_mark_convergence(Statement& text, Instruction& out) {
-  out.operation = Operation::MarkConvergence;
-  out.selector = take_convergence_barrier(text);
-  out.offset = text.target();
-}
-
-void decode_converge(Statement& text, Instruction& out) {
-  out.operation = Operation::Converge;
-  out.selector = take_convergence_barrier(text);
-}
-
-void decode_barrier(Statement& text, Instruction& out) {
-  text.require("SYNC");
-  text.has("DEFER_BLOCKING");
-  out.operation = Operation::Barrier;
-  out.selector = static_cast<std::uint8_t>(text.immediate(15));
-}
-
-// scoreboard, 0x0: a wait like those in the control bits, as an instruction of its own.
-void decode_scoreboard_wait(Statement& text, Instruction& out) {
-  text.require("LE");
-  out.operation = Operation::Nothing;
-  const std::string name = text.word();
-  text.immediate(0);
-  for (unsigned board = 0; board < kScoreboards; ++board) {
-    if (name == "SB" + std::to_string(board)) {
-      out.control.wait_mask |= static_cast<std::uint8_t>(1U << board);
-      return;
-    }
-  }
-  Statement::refuse("unknown scoreboard " + name);
 }
 
 // nanoseconds
@@ -108,7 +109,20 @@ void take_special_register(Statement& text, Instruction& out) {
       {"SR_CTAID.X", SpecialRegister::BlockX},
       {"SR_CTAID.Y", SpecialRegister::BlockY},
       {"SR_CTAID.Z", SpecialRegister::BlockZ},
+      {"SR_EQMASK", SpecialRegister::SameLane},
+      {"SR_LTMASK", SpecialRegister::LowerLanes},
+      {"SR_LEMASK", SpecialRegister::LowerOrSameLanes},
+      {"SR_GTMASK", SpecialRegister::HigherLanes},
+      {"SR_GEMASK", SpecialRegister::HigherOrSameLanes},
+      {"SR_SWINLO", SpecialRegister::Zero},
+      {"SR_SWINHI", SpecialRegister::SharedWindowHigh},
+      {"SR_SMEMSZ", SpecialRegister::SharedSize},
+      {"SR_VIRTUALSMID", SpecialRegister::Sm},
+      {"SR_VIRTID", SpecialRegister::WarpSlot},
+      {"SR_VIRTCFG", SpecialRegister::WarpSlots},
       {"SR_CLOCKLO", SpecialRegister::Clock},
+      {"SR_CLOCKHI", SpecialRegister::ClockHigh},
+      {"SR_GLOBALTIMERLO", SpecialRegister::Nanoseconds},
   };
   const std::string name = text.word();
   const auto found = kNames.find(name);
@@ -127,29 +141,32 @@ void decode_read_special(Statement& text, Instruction& out) {
 
 // The same without a scoreboard, and 64 bits wide unless it says .32.
 void decode_read_special_now(Statement& text, Instruction& out) {
-  const bool wide = !text.has("32");
-  out.result = text.result(wide ? 2 : 1);
-  out.result_high = wide ? static_cast<Row>(out.result + 1) : kDiscardRow;
+  text.results(out, text.has("32") ? 1 : 2);
   take_special_register(text, out);
 }
 
 constexpr std::array kControlForms{
-    Form{"BRA", "", Unit::Control, decode_branch},
-    Form{"CALL", "", Unit::Control, decode_call},
-    Form{"RET", "", Unit::Control, decode_return},
-    Form{"EXIT", "", Unit::Control, decode_exit},
-    Form{"BSSY", "", Unit::Control, decode_mark_convergence},
-    Form{"BSYNC", "", Unit::Control, decode_converge},
-    Form{"YIELD", "", Unit::Control, decode_bare<Operation::Yield>},
-    Form{"BAR", "", Unit::Control, decode_barrier},
-    Form{"DEPBAR", "", Unit::Control, decode_scoreboard_wait},
+    Form{"BRA", "", Unit::Control, decode_branch,
+         "With or without a second predicate; `.DIV`, `.CONV`, `.U.ANY`"},
+    Form{"BRX", "", Unit::Control, decode_branch_by_table},
+    Form{"CALL", "", Unit::Control, decode_call,
+         "`.REL.NOINC`, also through a register; `.ABS.NOINC` to `printf` and `assert`"},
+    Form{"RET", "", Unit::Control, decode_return, "`.REL.NODEC`"},
+    Form{"LEPC", "", Unit::Alu, decode_code_address},
+    Form{"EXIT", "", Unit::Control, decode_exit, "With or without a second predicate"},
+    Form{"BPT", "", Unit::Control, decode_trap, "`.TRAP`"},
     Form{"NANOSLEEP", "", Unit::Control, decode_sleep},
     Form{"NOP", "", Unit::Control, decode_bare<Operation::Nothing>},
     // These wait for faults of earlier accesses, which the executor raises at once.
     Form{"ERRBAR", "", Unit::Control, decode_bare<Operation::Nothing>},
     Form{"CGAERRBAR", "", Unit::Control, decode_bare<Operation::Nothing>},
-    Form{"S2R", "S2UR", Unit::Special, decode_read_special},
-    Form{"CS2R", "", Unit::Alu, decode_read_special_now},
+    // These let a stream's kernels overlap, which no launch asks for.
+    Form{"ACQBULK", "", Unit::Control, decode_bare<Operation::Nothing>},
+    Form{"PREEXIT", "", Unit::Control, decode_bare<Operation::Nothing>},
+    Form{"S2R", "S2UR", Unit::Special, decode_read_special,
+         "Lane, thread, block, warp and SM numbers; lane masks; shared memory's window and size; "
+         "the clock; the global timer"},
+    Form{"CS2R", "", Unit::Alu, decode_read_special_now, "The same; 32 or 64 bits"},
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ void Convergence::branch(LaneMask lanes, std::uint32_t target) {
   const bool loops = target <= running_.position;
   running_.position = target;
   if (loops && !parked_.empty() && ++loop_turns_ % kTurnsBeforeSwitch == 0) {
+    interrupted_ |= running_.lanes;
     parked_.insert(parked_.begin(), running_);
     switch_path();
   }
@@ -36,7 +37,8 @@ void Convergence::divert(LaneMask lanes, std::uint32_t target) {
 
 void Convergence::mark(LaneMask lanes, unsigned barrier) {
   if (lanes != 0) {
-    members_[barrier] = lanes;
+    forget(lanes, barrier);
+    marks_.push_back({barrier, lanes, lanes});
   }
   advance();
 }
@@ -47,6 +49,44 @@ Outcome Convergence::converge(LaneMask lanes, unsigned barrier) {
     return Outcome::Continues;
   }
   return wait(lanes, barrier);
+}
+
+void Convergence::leave(LaneMask lanes, unsigned barrier) {
+  for (Mark& mark : marks_) {
+    mark.members &= mark.barrier == barrier ? ~(lanes & mark.holders) : kAllLanes;
+  }
+  forget(lanes, barrier);
+  advance();
+}
+
+void Convergence::save(LaneMask lanes, unsigned barrier, Lanes& members) {
+  for_each_bit(lanes, [&](unsigned lane) { members[lane] = 0; });
+  for (const Mark& mark : marks_) {
+    for_each_bit(mark.barrier == barrier ? lanes & mark.holders : 0,
+                 [&](unsigned lane) { members[lane] = mark.members; });
+  }
+  forget(lanes, barrier);
+  advance();
+}
+
+void Convergence::restore(LaneMask lanes, unsigned barrier, const Lanes& members) {
+  forget(lanes, barrier);
+  while (lanes != 0) {
+    const LaneMask saved = members[lowest_lane(lanes)];
+    const LaneMask holders = lanes_holding(members, saved) & lanes;
+    // Lanes that stayed in the caller still hold that mark, though some may have left it since.
+    const auto kept = std::ranges::find_if(marks_, [&](const Mark& mark) {
+      return mark.barrier == barrier && (mark.members & holders) != 0 &&
+             (mark.members & ~saved) == 0;
+    });
+    if (kept != marks_.end()) {
+      kept->holders |= holders;
+    } else {
+      marks_.push_back({barrier, holders, saved});
+    }
+    lanes &= ~holders;
+  }
+  advance();
 }
 
 Outcome Convergence::wait_for_block(LaneMask lanes) {
@@ -73,26 +113,33 @@ void Convergence::yield() {
 }
 
 std::size_t Convergence::hash() const {
-  std::size_t hash = boost::hash_range(members_.begin(), members_.end());
-  boost::hash_combine(hash, std::tuple{running_.position, running_.lanes, yielded_});
+  std::size_t hash = boost::hash_value(std::tuple{running_.position, running_.lanes, yielded_});
+  for (const Mark& mark : marks_) {
+    // A sum, since their order means nothing.
+    hash += boost::hash_value(std::tuple{mark.barrier, mark.holders, mark.members});
+  }
   for (const Path& path : parked_) {
-    boost::hash_combine(hash, std::tuple{path.position, path.lanes, path.waits_for});
+    boost::hash_combine(hash, std::tuple{path.position, path.lanes, path.waits_for, path.mask});
     boost::hash_combine(hash, path.waits_for == kNothing ? loop_turns_ % kTurnsBeforeSwitch : 0);
   }
   return hash;
 }
 
-Outcome Convergence::wait(LaneMask lanes, unsigned barrier) {
-  const std::uint32_t after = running_.position + 1;
+void Convergence::park(const Path& waiting) {
   const auto same_place = std::find_if(parked_.begin(), parked_.end(), [&](const Path& path) {
-    return path.waits_for == barrier && path.position == after;
+    return path.waits_for == waiting.waits_for && path.position == waiting.position &&
+           path.mask == waiting.mask;
   });
   if (same_place != parked_.end()) {
-    same_place->lanes |= lanes;
-  } else if (lanes != 0) {
-    parked_.push_back({after, lanes, barrier});
+    same_place->lanes |= waiting.lanes;
+  } else if (waiting.lanes != 0) {
+    parked_.push_back(waiting);
   }
-  running_.lanes &= ~lanes;
+  running_.lanes &= ~waiting.lanes;
+}
+
+Outcome Convergence::wait(LaneMask lanes, unsigned barrier) {
+  park({running_.position + 1, lanes, barrier});
   return carry_on();
 }
 
@@ -105,41 +152,66 @@ Outcome Convergence::carry_on() {
 }
 
 Outcome Convergence::switch_path() {
+  release_complete_meetings();
   release_complete_barriers();
+  const auto can_run = [](const Path& path) { return path.waits_for == kNothing; };
+  // A mask may name lanes that wait at BSYNC, and that would exit if they were let through.
+  if (const LaneMask meeting = waiting_for(kMask);
+      meeting != 0 && std::ranges::none_of(parked_, can_run)) {
+    yielded_ |= meeting;
+    release_complete_barriers();
+  }
   Outcome outcome = Outcome::Continues;
   if (waiting_for(kBlock) == live_) {
-    release(kBlock);
+    release(kBlock, live_);
     outcome = Outcome::WaitsForBlock;
   }
-  const auto next = std::find_if(parked_.rbegin(), parked_.rend(),
-                                 [](const Path& path) { return path.waits_for == kNothing; });
+  const auto next = std::find_if(parked_.rbegin(), parked_.rend(), can_run);
   if (next == parked_.rend()) {
     return Outcome::Stuck;
   }
   running_ = *next;
   yielded_ &= ~running_.lanes;
+  interrupted_ &= ~running_.lanes;
   parked_.erase(std::next(next).base());
   return outcome;
 }
 
-void Convergence::release_complete_barriers() {
-  for (const Path& path : parked_) {
-    const unsigned barrier = path.waits_for;
-    if (barrier >= kBarriers) {
-      continue;
-    }
-    const LaneMask arrived = waiting_for(barrier);
-    if ((members_[barrier] & live_ & ~yielded_ & ~arrived) == 0) {
-      members_[barrier] &= ~arrived;
-      release(barrier);
-    }
+void Convergence::forget(LaneMask lanes, unsigned barrier) {
+  for (Mark& mark : marks_) {
+    mark.holders &= mark.barrier == barrier ? ~lanes : kAllLanes;
   }
+  std::erase_if(marks_, [](const Mark& mark) { return mark.holders == 0; });
 }
 
-void Convergence::release(unsigned barrier) {
-  for (Path& path : parked_) {
-    if (path.waits_for == barrier) {
-      path.waits_for = kNothing;
+void Convergence::release_complete_barriers() {
+  std::uint32_t in_use = 0;
+  for (const Path& path : parked_) {
+    in_use |= path.waits_for < kBarriers ? 1U << path.waits_for : 0;
+  }
+  for_each_bit(in_use, [&](unsigned barrier) {
+    const LaneMask waiting = waiting_for(barrier);
+    LaneMask free = waiting;
+    for (Mark& mark : marks_) {
+      const LaneMask arrived = mark.barrier == barrier ? waiting & mark.holders : 0;
+      if ((mark.members & live_ & ~yielded_ & ~arrived) == 0) {
+        mark.members &= ~arrived;
+      } else {
+        free &= ~arrived;
+      }
+    }
+    release(barrier, free);
+  });
+}
+
+void Convergence::release(unsigned barrier, LaneMask lanes) {
+  for (std::size_t index = 0; index < parked_.size(); ++index) {
+    const Path path = parked_[index];
+    if (path.waits_for == barrier && (path.lanes & lanes) != 0) {
+      parked_[index] = {path.position, path.lanes & lanes};
+      if ((path.lanes & ~lanes) != 0) {
+        parked_.push_back({path.position, path.lanes & ~lanes, barrier});
+      }
     }
   }
 }

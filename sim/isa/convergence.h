@@ -11,9 +11,17 @@ namespace weft::isa {
 /// What a warp does after an instruction.
 enum class Outcome : std::uint8_t {
   Continues,
-  WaitsForBlock,  ///< All its threads have arrived at the block's barrier.
+  WaitsForBlock,  ///< All its threads have arrived at one of the block's barriers.
   Exited,
-  Stuck,  ///< Its threads wait for each other at different barriers.
+  Arrives,  ///< The same, but they go on.
+  Stuck,    ///< Its threads wait for each other at different barriers.
+};
+
+/// How lanes go on after WARPSYNC.
+enum class Meeting : std::uint8_t {
+  Plain,
+  Exclusive,   ///< Lanes with different masks run apart.
+  Collective,  ///< So do these, but all with one mask run one copy of the code that follows.
 };
 
 /// Where each lane of a warp is in the code, and which of them run now.
@@ -30,6 +38,12 @@ class Convergence {
   /// The index of the running path's next instruction.
   [[nodiscard]] std::uint32_t position() const { return running_.position; }
   [[nodiscard]] LaneMask active() const { return running_.lanes; }
+  /// Lanes that were switched out of a loop, where the compiler did not expect it.
+  [[nodiscard]] LaneMask interrupted() const { return interrupted_; }
+  /// Whether `lanes` include all of the mask's that have not exited.
+  [[nodiscard]] bool covers(LaneMask lanes, LaneMask mask) const {
+    return (mask & live_ & ~lanes) == 0;
+  }
 
   void advance() { ++running_.position; }
   void branch(LaneMask lanes, std::uint32_t target);
@@ -39,6 +53,15 @@ class Convergence {
   void mark(LaneMask lanes, unsigned barrier);
   /// BSYNC: waits for the recorded lanes, except those that have exited or yielded.
   Outcome converge(LaneMask lanes, unsigned barrier);
+  /// BREAK: the barrier no longer waits for these lanes.
+  void leave(LaneMask lanes, unsigned barrier);
+  /// BMOV: a function keeps its caller's barrier in a register, and puts it back.
+  void save(LaneMask lanes, unsigned barrier, Lanes& members);
+  void restore(LaneMask lanes, unsigned barrier, const Lanes& members);
+  /// WARPSYNC: each lane waits until all in its mask wait with the same mask, wherever they are.
+  /// After a collective, these lanes go on at `resume`.
+  Outcome meet(LaneMask lanes, const Lanes& masks, Meeting meeting, std::uint32_t resume);
+  void end_collective();
   Outcome wait_for_block(LaneMask lanes);
   Outcome exit(LaneMask lanes);
   /// Lets the other paths run first.
@@ -50,28 +73,43 @@ class Convergence {
  private:
   // A path waits at one of the convergence barriers, or for one of these.
   static constexpr unsigned kBlock = kBarriers;
-  static constexpr unsigned kNothing = kBarriers + 1;
+  static constexpr unsigned kMask = kBarriers + 1;
+  static constexpr unsigned kNothing = kBarriers + 2;
 
   struct Path {
     std::uint32_t position;
     LaneMask lanes;
     unsigned waits_for = kNothing;
+    LaneMask mask = 0;
+    Meeting meeting = Meeting::Plain;
   };
 
+  /// What one barrier holds for some lanes. Paths that take turns may each use the same barrier.
+  struct Mark {
+    unsigned barrier;
+    LaneMask holders;
+    LaneMask members;
+  };
+
+  void park(const Path& waiting);
   Outcome wait(LaneMask lanes, unsigned barrier);
   /// Ends the instruction for what is left of the running path, or else picks another path.
   Outcome carry_on();
   Outcome switch_path();
+  void forget(LaneMask lanes, unsigned barrier);
   void release_complete_barriers();
-  void release(unsigned barrier);
+  void release_complete_meetings();
+  void release(unsigned barrier, LaneMask lanes);
   [[nodiscard]] LaneMask waiting_for(unsigned barrier) const;
 
   Path running_;
   LaneMask live_;
   LaneMask yielded_ = 0;
+  LaneMask interrupted_ = 0;
   unsigned loop_turns_ = 0;
   std::vector<Path> parked_;  ///< The last one that waits for nothing runs next.
-  std::array<LaneMask, kBarriers> members_{};
+  std::vector<Mark> marks_;
+  std::vector<Path> after_collective_;
 };
 
 }  // namespace weft::isa

@@ -7,7 +7,8 @@
 #include "sim/core/digest.h"
 #include "sim/core/text.h"
 #include "sim/isa/architecture.h"
-#include "sim/isa/elf_file.h"
+#include "sim/isa/cubin_data.h"
+#include "sim/isa/nan_immediates.h"
 
 namespace weft::isa {
 namespace {
@@ -17,6 +18,7 @@ constexpr std::string_view kCodePrefix = ".text.";
 /// The attributes of `.nv.info` records that a listing needs.
 enum InfoAttribute : std::uint8_t {
   kParameterBank = 0x0a,
+  kFrameSize = 0x11,
   kStackSize = 0x12,
   kParameter = 0x17,
   kRegisterCount = 0x2f,
@@ -39,10 +41,16 @@ void for_each_record(std::span<const std::byte> info, Visit visit) {
 
 void read_resources(const ElfFile& elf, KernelListing& kernel) {
   for_each_record(elf.section(".nv.info").bytes, [&](unsigned attribute, auto payload) {
-    if ((attribute == kRegisterCount || attribute == kStackSize) &&
-        elf.symbol_name(read_at<std::uint32_t>(payload, 0)) == kernel.name) {
-      (attribute == kRegisterCount ? kernel.registers : kernel.local_bytes) =
-          read_at<std::uint32_t>(payload, 4);
+    const bool is_size = attribute == kFrameSize || attribute == kStackSize;
+    if ((attribute != kRegisterCount && !is_size) ||
+        elf.symbol(read_at<std::uint32_t>(payload, 0)).name != kernel.name) {
+      return;
+    }
+    // With recursion, some compilers give the stack's size as all ones.
+    if (const auto value = read_at<std::uint32_t>(payload, 4); !is_size) {
+      kernel.registers = value;
+    } else if (value != ~0U) {
+      kernel.local_bytes = std::max(kernel.local_bytes, value);
     }
   });
   const auto shared = static_cast<unsigned>(elf.section(".nv.shared." + kernel.name).size);
@@ -65,14 +73,27 @@ void read_parameters(const ElfFile& elf, KernelListing& kernel) {
   });
 }
 
-void read_constants(const ElfFile& elf, KernelListing& kernel) {
-  // Bank 2 holds the kernel's own literals, and bank 3 the module's __constant__ variables.
-  const std::map<unsigned, std::string> banks{{2, ".nv.constant2." + kernel.name},
-                                              {3, ".nv.constant3"}};
-  for (const auto& [bank, name] : banks) {
-    if (const auto bytes = elf.section(name).bytes; !bytes.empty()) {
+/// Gives the kernel the constant banks that its code names.
+void read_constants(const ElfFile& elf, const CubinData& data, KernelListing& kernel) {
+  const auto names = [&](const std::string& operand) {
+    return std::ranges::any_of(kernel.instructions, [&](const ListedInstruction& listed) {
+      return listed.text.find(operand) != std::string::npos;
+    });
+  };
+  const auto add = [&](unsigned bank, std::span<const std::byte> bytes) {
+    if (!bytes.empty()) {
       kernel.constant_banks[bank].assign(bytes.begin(), bytes.end());
     }
+  };
+  // Bank 2 holds the kernel's own literals and jump tables.
+  add(2, elf.section(".nv.constant2." + kernel.name).bytes);
+  if (names("c[0x3]") ||
+      names(
+          fmt::format("c[0x0][{:#x}]", architecture(kernel.architecture).constant_window_offset))) {
+    add(kVariableBank, elf.section(".nv.constant3").bytes);
+  }
+  if (names("c[0x4]")) {
+    add(kAddressBank, data.address_bank);
   }
 }
 
@@ -95,9 +116,10 @@ struct PrintedCode {
   std::vector<std::string> sources;
   std::map<std::string_view, std::size_t> labels;
 
-  /// An instruction with single spaces, and an address in place of a label.
-  [[nodiscard]] std::string normalised(std::size_t index) const {
-    std::string text = fmt::format("{}", fmt::join(words(instructions[index]), " "));
+  /// An instruction with single spaces, exact NaNs, and an address in place of a label.
+  [[nodiscard]] std::string normalised(std::size_t index, std::uint32_t immediate) const {
+    std::string text = with_exact_nans(
+        trim(instructions[index].substr(0, instructions[index].find("(*"))), immediate);
     const std::size_t open = text.find("`(");
     const std::size_t close = text.find(')', open);
     if (close != std::string::npos) {
@@ -164,7 +186,9 @@ void read_code(std::span<const std::byte> bytes, const PrintedCode& printed,
   }
   for (std::size_t i = 0; i < printed.instructions.size(); ++i) {
     kernel.instructions.push_back(
-        {control_bits_of(bytes, i), printed.normalised(i), printed.sources[i]});
+        {control_bits_of(bytes, i),
+         printed.normalised(i, read_at<std::uint32_t>(bytes, i * kInstructionBytes + 4)),
+         printed.sources[i]});
   }
   // Sections are padded with instructions that nothing reaches.
   while (!kernel.instructions.empty() && kernel.instructions.back().text == "NOP") {
@@ -179,7 +203,9 @@ Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembl
   // CUDA 13 moved the architecture up by a byte.
   const unsigned target = elf.flags() >> (elf.abi_version() >= 8 ? 8 : 0) & 0xff;
   auto printed = split_disassembly(disassembly);
+  const CubinData data = read_data(elf);
   Listing listing;
+  listing.data = data.module;
   for (const ElfFile::Section& section : elf.sections()) {
     if (section.name.starts_with(kCodePrefix)) {
       KernelListing& kernel = listing.kernels.emplace_back();
@@ -188,8 +214,8 @@ Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembl
       kernel.code_digest = digest_of(section.bytes);
       read_resources(elf, kernel);
       read_parameters(elf, kernel);
-      read_constants(elf, kernel);
       read_code(section.bytes, printed[section.name], kernel);
+      read_constants(elf, data, kernel);
     }
   }
   std::sort(listing.kernels.begin(), listing.kernels.end(),

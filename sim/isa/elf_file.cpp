@@ -52,9 +52,14 @@ ElfFile::Section ElfFile::section(std::string_view name) const {
   return {};
 }
 
-std::string ElfFile::symbol_name(std::uint32_t index) const {
-  const auto symbol = read_at<Elf64_Sym>(section(".symtab").bytes, index * sizeof(Elf64_Sym));
-  return string_at(section(".strtab").bytes, symbol.st_name);
+std::size_t ElfFile::symbol_count() const {
+  return section(".symtab").bytes.size() / sizeof(Elf64_Sym);
+}
+
+ElfFile::Symbol ElfFile::symbol(std::size_t index) const {
+  const auto entry = read_at<Elf64_Sym>(section(".symtab").bytes, index * sizeof(Elf64_Sym));
+  return {string_at(section(".strtab").bytes, entry.st_name), entry.st_shndx, entry.st_value,
+          entry.st_size, entry.st_other};
 }
 
 }  // namespace weft::isa

@@ -32,13 +32,22 @@ class ElfFile {
     std::uint64_t size = 0;
   };
 
+  struct Symbol {
+    std::string name;
+    std::size_t section;
+    std::uint64_t value;
+    std::uint64_t size;
+    unsigned flags;
+  };
+
   /// Throws InputError if the image is malformed.
   explicit ElfFile(std::span<const std::byte> image);
 
   [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
   /// An empty section if there is none of that name.
   [[nodiscard]] Section section(std::string_view name) const;
-  [[nodiscard]] std::string symbol_name(std::uint32_t index) const;
+  [[nodiscard]] std::size_t symbol_count() const;
+  [[nodiscard]] Symbol symbol(std::size_t index) const;
   [[nodiscard]] std::uint32_t flags() const { return flags_; }
   [[nodiscard]] unsigned abi_version() const { return abi_version_; }
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "sim/core/units.h"
-#include "sim/isa/convergence.h"
+#include "sim/isa/block_barrier.h"
 #include "sim/isa/kernel.h"
 #include "sim/isa/memory_access.h"
 
@@ -37,8 +37,15 @@ struct LaunchShape {
 /// What one instruction did.
 struct Step {
   const Instruction* next;  ///< Meaningless once the warp has exited.
-  LaneMask lanes;           ///< Those that were active and whose guard held.
+  LaneMask lanes;           ///< Those that were active and whose guard held, or of its access.
   Outcome outcome;
+  BarrierUse barrier{};  ///< If it waits or arrives.
+};
+
+/// Where a warp runs, which only special registers tell.
+struct Seat {
+  unsigned sm;
+  unsigned slot;
 };
 
 /// One block that has started. Every warp begins at the kernel's first instruction.
@@ -49,6 +56,8 @@ class BlockStream {
   /// Executes the warp's next instruction. A load or store describes itself in `access`.
   /// Throws KernelFault.
   virtual Step step(unsigned warp, Cycles clock, MemoryAccess& access) = 0;
+  /// For machines that have SMs, before the warp's first step.
+  virtual void seat(unsigned /*warp*/, Seat /*seat*/) {}
 };
 
 class Grid {
@@ -67,30 +76,6 @@ class Grid {
  private:
   std::shared_ptr<const Kernel> kernel_;
   LaunchShape shape_;
-};
-
-/// Counts a block's warps to its barrier. Warps that have exited are not waited for.
-class BlockBarrier {
- public:
-  explicit BlockBarrier(unsigned warps = 0) : live_(warps) {}
-
-  /// Notes that a warp waits or has exited. Returns true if that frees the waiting ones.
-  bool note(Outcome outcome) {
-    if (outcome == Outcome::Exited) {
-      --live_;
-    } else {
-      ++waiting_;
-    }
-    const bool opens = waiting_ == live_;
-    waiting_ = opens ? 0 : waiting_;
-    return opens;
-  }
-
-  [[nodiscard]] bool all_exited() const { return live_ == 0; }
-
- private:
-  unsigned live_;
-  unsigned waiting_ = 0;
 };
 
 }  // namespace weft::isa

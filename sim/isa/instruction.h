@@ -5,11 +5,14 @@
 #include <cstdint>
 
 #include "sim/isa/lanes.h"
+#include "sim/isa/number_format.h"
 
 namespace weft::isa {
 
 constexpr unsigned kInstructionBytes = 16;
 constexpr unsigned kScoreboards = 6;
+/// The executor's own, which asynchronous copies raise. Machine code cannot name it.
+constexpr std::uint8_t kCopyScoreboard = 6;
 constexpr std::uint8_t kNoScoreboard = 7;
 
 /// The compiler's scheduling orders, which the hardware follows instead of tracking registers.
@@ -29,9 +32,14 @@ enum class Unit : std::uint8_t {
   Multiply,
   MultiplyWide,
   Half,
+  Single,
   Uniform,
   Control,
   Special,
+  Double,
+  Function,      ///< Special functions, conversions and searches for bits.
+  FunctionWide,  ///< Conversions from or to 64 bits.
+  Exchange,      ///< Between the lanes of a warp.
   Constant,
   Shared,
   Global,  ///< Local memory, fences and cache control take this path too.
@@ -52,6 +60,45 @@ enum class Operation : std::uint8_t {
   Permute,
   Compare,
   PredicateLogic,
+  AddWide,
+  AddHalves,
+  Extreme,
+  AddThenExtreme,
+  Absolute,
+  Difference,
+  ByteDifferences,
+  CountBits,
+  FindLeadingOne,
+  ReverseBits,
+  BitMask,
+  Extend,
+  DotProduct,
+  Saturate,
+  SaturateAndPack,
+  PackPredicates,
+  UnpackPredicates,
+  SignLogic,
+  PermuteByMode,
+  FloatAdd,
+  FloatMultiply,
+  FloatMultiplyAdd,
+  FloatExtreme,
+  FloatSelect,
+  FloatCompare,
+  FloatSet,
+  DoubleExtreme,
+  CheckDivision,
+  Approximate,
+  Convert,
+  RoundToInteger,
+  PackFloats,
+  PackBytes,
+  Shuffle,
+  Vote,
+  Match,
+  Reduce,
+  ToUniform,
+  Elect,
   // The rest need the warp.
   ReadSpecial,
   Load,
@@ -61,12 +108,25 @@ enum class Operation : std::uint8_t {
   Fence,
   InvalidateL1,
   Nothing,
+  QuerySpace,
+  UseMemoryBarrier,
   Branch,
-  Return,
+  BranchIfAny,
+  BranchIfConverged,
+  BranchIfDiverged,
+  JumpThroughRegister,
+  CallBuiltin,
   MarkConvergence,
   Converge,
+  LeaveConvergence,
+  SaveConvergence,
+  RestoreConvergence,
+  Meet,
+  EndCollective,
   Yield,
   Barrier,
+  Arrive,
+  Trap,
   Exit,
 };
 
@@ -84,12 +144,43 @@ enum class SpecialRegister : std::uint8_t {
   BlockX,
   BlockY,
   BlockZ,
-  Clock,
+  SameLane,  ///< This and the next four are masks of lanes.
+  LowerLanes,
+  LowerOrSameLanes,
+  HigherLanes,
+  HigherOrSameLanes,
+  SharedWindowHigh,
+  SharedSize,
+  Sm,
+  WarpSlot,
+  WarpSlots,
+  BarrierResult,
+  Clock,  ///< From here on they tell the time.
+  ClockHigh,
+  Nanoseconds,
 };
 
+/// What a barrier makes of its threads' predicates.
+enum class Reduction : std::uint8_t { None, Count, All, Any };
+
+/// Where the data of a load go.
+enum class Destination : std::uint8_t { Registers, Shared, SharedInBulk };
+
 /// Which outcomes make a comparison true.
-enum Ordering : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4 };
+enum Ordering : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 enum class Combine : std::uint8_t { And, Or, Xor };
+
+enum class PermuteMode : std::uint8_t {
+  Forward,
+  Backward,
+  RepeatByte,
+  ClampLeft,
+  ClampRight,
+  RepeatHalf,
+};
+enum class ShuffleMode : std::uint8_t { Index, Up, Down, Butterfly };
+/// Which lanes must agree in a vote or a match.
+enum class Quorum : std::uint8_t { All, Any, AllOrNone };
 
 /// Index of a `Lanes` row in a warp's register file.
 using Row = std::uint16_t;
@@ -100,7 +191,8 @@ constexpr Row kFirstRegisterRow = 4;
 /// A source. Immediates and constants are rows too, so that reading an operand never branches.
 struct Operand {
   enum Table : std::uint8_t { kLiterals, kRegisters };
-  enum Sign : std::uint8_t { kPlain, kInverted, kNegated };
+  /// Only floats have the last two, which are sets of flags.
+  enum Sign : std::uint8_t { kPlain, kInverted, kNegated, kAbsolute = 4, kNegatedAbsolute = 6 };
 
   Row row = 0;  ///< Literal 0 is zero, so the default operand is RZ.
   Table table = kLiterals;
@@ -125,13 +217,29 @@ constexpr Predicate kFalse{kTruePredicate, true};
 
 struct Modifiers {
   bool is_signed : 1 = false;
-  bool left : 1 = false;      ///< Shift: to the left.
+  bool left : 1 = false;      ///< Shift: to the left. FindLeadingOne: count from the left.
   bool wrap : 1 = false;      ///< Shift: take the distance modulo the width instead of clamping it.
-  bool wide : 1 = false;      ///< Shift: 64 bits wide.
+  bool wide : 1 = false;      ///< Shift: 64 bits wide. Vote: its results are uniform.
   bool high : 1 = false;      ///< Shift, ShiftAdd: use the upper word.
   bool extended : 1 = false;  ///< Compare: these are the upper words of 64-bit numbers.
   bool uniform : 1 = false;   ///< Runs once for the warp, on uniform registers.
+  bool halves : 1 = false;    ///< Works on the two halves of each register.
+  bool flushes : 1 = false;   ///< Subnormal sources and results count as zero.
+  bool saturates : 1 = false;    ///< A float result is clamped to the range from 0 to 1.
+  bool rectifies : 1 = false;    ///< A negative result becomes zero.
+  bool keeps_nan : 1 = false;    ///< FloatExtreme, Convert: a NaN is not passed over or made zero.
+  bool gives_one : 1 = false;    ///< FloatSet: true is 1.0, not all ones.
+  bool accumulates : 1 = false;  ///< Its parts are combined into one result.
+  bool generic : 1 = false;      ///< Some lanes' addresses may be shared or local, not global.
+  bool fills : 1 = false;        ///< A copy fills up with zeros.
+  bool reports_success : 1 = false;  ///< A compare-and-swap returns 1 or 0, not the old value.
 };
+
+/// The bits of a source at which its lower and upper half start, or the one narrow number in it.
+using Parts = std::array<std::uint8_t, 2>;
+constexpr Parts kPartsInOrder{0, 16};
+/// The upper word of a 64-bit float or integer function's source lies this much further on.
+constexpr unsigned kUpperWords = 3;
 
 class Registers;
 struct Instruction;
@@ -150,19 +258,32 @@ struct Instruction {
   /// Atomic: the first register of the operand, and of the expected value.
   std::array<Row, 2> atomic_rows{kDiscardRow, kDiscardRow};
   std::array<std::uint8_t, 2> predicate_results{kDiscardPredicate, kDiscardPredicate};
-  std::array<Operand, 4> sources{};
+  std::array<Operand, 2 * std::size_t{kUpperWords}> sources{};
   std::array<Predicate, 3> predicates{kFalse, kFalse, kFalse};
 
-  /// A truth table, shift distance, set of Orderings, constant bank, barrier, SpecialRegister or
-  /// AtomicKind.
+  /// A truth table, shift distance, set of Orderings, constant bank, barrier, or the value of an
+  /// enumeration that belongs to the operation.
   std::uint8_t selector = 0;
   Combine combine = Combine::And;
   Space space = Space::Global;
   Scope scope = Scope::Sm;
   std::uint8_t access_bytes = 0;  ///< Per lane. Zero unless it is a load, a store or an atomic.
   std::uint8_t address_shift = 0;
-  /// Load, Store: added to the address. Branch, Return: the index of the target.
+  /// Load, Store: added to the address. A jump: the index of its target, or its base.
   std::int32_t offset = 0;
+
+  Format format = Format::U32;  ///< Of the result, where the operation has a choice.
+  Format source_format = Format::U32;
+  Rounding rounding = Rounding::NearestEven;
+  std::int8_t scale = 0;  ///< FloatMultiply: the power of two that multiplies the product.
+  std::array<Parts, 3> parts{kPartsInOrder, kPartsInOrder, kPartsInOrder};
+  Destination destination = Destination::Registers;
+  std::int32_t target_offset = 0;  ///< A copy's shared address is this plus sources 4 and 5.
+
+  void wait_for_copies() { control.wait_mask |= 1U << kCopyScoreboard; }
+  [[nodiscard]] bool waits_for_copies() const {
+    return (control.wait_mask >> kCopyScoreboard & 1) != 0;
+  }
 };
 
 }  // namespace weft::isa

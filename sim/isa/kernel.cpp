@@ -13,9 +13,21 @@ namespace {
 bool falls_through(const Instruction& instruction) {
   const auto always = [](Predicate p) { return p.index == kTruePredicate && !p.negated; };
   const bool leaves = instruction.operation == Operation::Branch ||
-                      instruction.operation == Operation::Return ||
+                      instruction.operation == Operation::JumpThroughRegister ||
                       instruction.operation == Operation::Exit;
   return !(leaves && always(instruction.guard) && always(instruction.predicates[0]));
+}
+
+/// A warp hands a bulk copy's data on before it stops, since other warps may be waiting for them.
+void finish_bulk_copies_in_time(std::vector<Instruction>& code) {
+  if (std::ranges::count(code, Destination::SharedInBulk, &Instruction::destination) == 0) {
+    return;
+  }
+  for (Instruction& instruction : code) {
+    if (instruction.operation == Operation::Barrier || instruction.operation == Operation::Exit) {
+      instruction.wait_for_copies();
+    }
+  }
 }
 
 }  // namespace
@@ -24,7 +36,7 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
   OperandTables tables(listing_, launch_bank_bytes());
   for (const ListedInstruction& listed : listing_.instructions) {
     try {
-      instructions_.push_back(decode(listed, tables));
+      instructions_.push_back(decode(listed, instructions_.size(), tables));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", describe(instructions_.size()), error.what()));
     }
@@ -32,6 +44,10 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
   if (instructions_.empty() || falls_through(instructions_.back())) {
     throw InputError(fmt::format("kernel {} is cut short: it can run past its end", name()));
   }
+  finish_bulk_copies_in_time(instructions_);
+  // A kernel sets the stack pointer, and moves it once for its own frame.
+  constexpr Row kStackPointer = kFirstRegisterRow + 1;
+  has_stack_frames_ = std::ranges::count(instructions_, kStackPointer, &Instruction::result) > 2;
   literals_ = tables.literals();
   rows_ = tables.rows();
 }

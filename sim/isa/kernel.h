@@ -28,6 +28,8 @@ class Kernel {
   [[nodiscard]] const std::vector<Literal>& literals() const { return literals_; }
   /// The rows that a warp's register file needs.
   [[nodiscard]] unsigned rows() const { return rows_; }
+  /// Whether functions that it calls take room on the stack, which may be any amount.
+  [[nodiscard]] bool has_stack_frames() const { return has_stack_frames_; }
   /// The size of constant bank 0, parameters included.
   [[nodiscard]] unsigned launch_bank_bytes() const;
 
@@ -42,6 +44,7 @@ class Kernel {
   std::vector<Instruction> instructions_;
   std::vector<Literal> literals_;
   unsigned rows_ = 0;
+  bool has_stack_frames_ = false;
 };
 
 }  // namespace weft::isa

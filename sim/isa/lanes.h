@@ -16,6 +16,18 @@ constexpr LaneMask kAllLanes = ~LaneMask{0};
 /// One register of a warp. Aligned for the widest host vectors.
 struct alignas(64) Lanes : std::array<std::uint32_t, kWarpSize> {};
 
+constexpr unsigned lowest_lane(LaneMask lanes) {
+  return static_cast<unsigned>(std::countr_zero(lanes));
+}
+
+inline LaneMask lanes_holding(const Lanes& row, std::uint32_t value) {
+  LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    lanes |= static_cast<LaneMask>(row[lane] == value) << lane;
+  }
+  return lanes;
+}
+
 /// Calls `visit` with the index of each set bit, lowest first.
 template <class Visit>
 inline void for_each_bit(std::uint32_t mask, Visit visit) {
@@ -34,6 +46,20 @@ inline void for_each_lane(LaneMask lanes, Visit visit) {
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     visit(lane);
   }
+}
+
+/// The same in the order of each lane's number with these bits inverted.
+template <unsigned Inverted, class Visit>
+inline void for_each_lane_mirrored(LaneMask lanes, Visit visit) {
+  if (lanes == kAllLanes) {
+    for (unsigned turn = 0; turn < kWarpSize; ++turn) {
+      visit(turn ^ Inverted);
+    }
+    return;
+  }
+  LaneMask turns = 0;
+  for_each_bit(lanes, [&](unsigned lane) { turns |= 1U << (lane ^ Inverted); });
+  for_each_bit(turns, [&](unsigned turn) { visit(turn ^ Inverted); });
 }
 
 }  // namespace weft::isa

@@ -14,8 +14,9 @@ constexpr Bytes kLargestListing = 256_MiB;
 constexpr std::string_view kSourceMark = " // ";
 constexpr unsigned kConstantBankBytes = 0x10000;
 
-unsigned listed_number(std::string_view text, unsigned highest, int base = 10) {
-  unsigned value = 0;
+template <class Number = unsigned>
+Number listed_number(std::string_view text, std::type_identity_t<Number> highest, int base = 10) {
+  Number value = 0;
   const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, base);
   if (failure != std::errc{} || end != text.end() || value > highest) {
     throw InputError(fmt::format("{} is not a number from 0 to {}", in_quotes(text), highest));
@@ -105,9 +106,43 @@ void check_listing_version(std::string_view first, std::string_view rest) {
   }
 }
 
+std::uint64_t take_data_size(std::string_view& text) {
+  return listed_number<std::uint64_t>(take_word(text), kMaxGpuMemory.count());
+}
+
+Variable parse_variable(std::string_view rest) {
+  const auto kind = static_cast<Variable::Kind>(
+      index_among({Variable::kKindNames.begin(), Variable::kKindNames.end()}, take_word(rest)));
+  const std::uint64_t offset = take_data_size(rest);
+  const std::uint64_t size = take_data_size(rest);
+  return {std::string(rest), kind, offset, size};
+}
+
+std::string data_text(const ModuleData& data) {
+  if (data.size == 0) {
+    return {};
+  }
+  std::string text = fmt::format(".data {} {}\n", data.size, to_hex(data.initial));
+  for (const std::uint64_t place : data.pointers) {
+    text += fmt::format(".pointer {}\n", place);
+  }
+  for (const Variable& variable : data.variables) {
+    text += fmt::format(".variable {} {} {} {}\n", Variable::kKindNames.at(index_of(variable.kind)),
+                        variable.offset, variable.size, variable.name);
+  }
+  return text;
+}
+
 void parse_line(std::string_view first, std::string_view rest, Listing& listing) {
   if (first == ".compiler") {
     listing.compiler = rest;
+  } else if (first == ".data") {
+    listing.data.size = take_data_size(rest);
+    listing.data.initial = from_hex(rest);
+  } else if (first == ".pointer") {
+    listing.data.pointers.push_back(take_data_size(rest));
+  } else if (first == ".variable") {
+    listing.data.variables.push_back(parse_variable(rest));
   } else if (first == ".kernel") {
     listing.kernels.emplace_back().name = rest;
   } else if (listing.kernels.empty()) {
@@ -159,7 +194,8 @@ Listing read_listing(const Path& file) {
 }
 
 std::string to_text(const Listing& listing) {
-  std::string text = fmt::format(".version {}\n.compiler {}\n", kListingVersion, listing.compiler);
+  std::string text = fmt::format(".version {}\n.compiler {}\n", kListingVersion, listing.compiler) +
+                     data_text(listing.data);
   auto out = std::back_inserter(text);
   for (const KernelListing& kernel : listing.kernels) {
     fmt::format_to(out, "\n.kernel {}\n.target sm_{}\n.code {}\n", kernel.name, kernel.architecture,

@@ -9,6 +9,7 @@
 
 #include "sim/core/files.h"
 #include "sim/isa/instruction.h"
+#include "sim/isa/module_data.h"
 
 namespace weft::isa {
 
@@ -49,6 +50,7 @@ struct KernelListing {
 struct Listing {
   std::string compiler;
   std::vector<KernelListing> kernels;
+  ModuleData data{};
 
   /// Throws InputError if there is no such kernel.
   [[nodiscard]] const KernelListing& kernel(std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -8,30 +9,74 @@
 
 namespace weft::isa {
 
+/// A failed `assert`. Its message has a line for each thread, as CUDA prints it.
+class AssertionFault : public KernelFault {
+ public:
+  using KernelFault::KernelFault;
+};
+
 /// The executor: one block's registers, shared and local memory, and place in the code.
-/// It knows nothing of time.
+/// It knows nothing of time. Each group of private methods has a file of its own.
 class LiveBlock final : public BlockStream {
  public:
   LiveBlock(const LiveGrid& grid, std::uint64_t index);
 
   Step step(unsigned warp, Cycles clock, MemoryAccess& access) override;
+  void seat(unsigned warp, Seat seat) override { warps_[warp].seat = seat; }
 
  private:
+  /// An asynchronous copy, whose data wait here between their arrival and the warp's wait.
+  struct Copy {
+    std::array<Lanes, 4> data;
+    Lanes targets;
+    Lanes kept_bytes;  ///< The rest become zero.
+    LaneMask lanes;
+    unsigned bytes;
+    std::optional<std::uint32_t> barrier;  ///< The address of the one that counts its bytes.
+  };
+
   struct Warp {
     Registers registers;
     Convergence convergence;
     unsigned first_thread;
+    Seat seat;
+    const Instruction* barrier = nullptr;  ///< The last that its lanes have reached.
+    BarrierUse barrier_use{};
+    std::uint32_t barrier_result = 0;
+    std::vector<std::unique_ptr<Copy>> copies{};
+    std::uint32_t bulk_bytes_done = 0;
+
+    [[nodiscard]] unsigned index() const { return first_thread / kWarpSize; }
   };
 
-  Step execute(unsigned warp, Cycles clock, MemoryAccess& access);
+  /// The threads that have reached a barrier which reduces, and those whose predicate held.
+  struct Tally {
+    unsigned threads = 0;
+    unsigned votes = 0;
+  };
+
+  // live_block.cpp
+  [[gnu::always_inline]] Step execute(unsigned warp, Cycles clock, MemoryAccess& access);
   Step execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& access);
   [[nodiscard]] std::size_t hash_of_warp(unsigned warp) const;
+  void read_special(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock);
+  [[noreturn]] void fault(const Warp& warp, unsigned lane, std::string_view problem) const;
 
-  Outcome control(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  // live_control.cpp
+  Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  Outcome steer(Warp& warp, const Instruction& instruction, LaneMask lanes);
   void jump_through_register(Warp& warp, const Instruction& instruction, LaneMask lanes);
-  void read_special(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock) const;
-  void access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  void reach_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  void count_at_barriers(Warp& warp, const Instruction& instruction, Outcome outcome);
+
+  // live_memory.cpp
+  /// Returns false if the instruction has more to do, and is to run again.
+  bool access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  void access_space(Warp& warp, const Instruction& instruction, Space space, MemoryAccess& access);
+  void access_generic(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  static void query_space(Warp& warp, const Instruction& instruction, LaneMask lanes);
   void prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  void place_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   /// Checks the addresses, and turns them into the machine's.
   void place_global(const Warp& warp, bool is_atomic, MemoryAccess& access) const;
   void place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access, unsigned lane) const;
@@ -39,7 +84,20 @@ class LiveBlock final : public BlockStream {
   void check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,
                     std::string_view space) const;
   void check_alignment(const Warp& warp, const MemoryAccess& access, unsigned lane) const;
-  [[noreturn]] void fault(const Warp& warp, unsigned lane, std::string_view problem) const;
+
+  // live_copies.cpp
+  void start_copy(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  bool continue_bulk_copy(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  void queue_copy(Warp& warp, std::unique_ptr<Copy> copy, MemoryAccess& access);
+  void land_copies(Warp& warp);
+  void use_memory_barrier(Warp& warp, const Instruction& instruction, const MemoryAccess& access);
+
+  // live_calls.cpp
+  void call_builtin(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  /// From a generic address, at once.
+  void peek(const Warp& warp, unsigned lane, std::uint64_t address,
+            std::span<std::byte> bytes) const;
+  [[nodiscard]] std::string string_at(const Warp& warp, unsigned lane, std::uint64_t address) const;
 
   const LiveGrid& grid_;
   const Instruction* code_;
@@ -50,6 +108,11 @@ class LiveBlock final : public BlockStream {
   std::vector<std::byte> shared_;
   std::vector<std::byte> local_;
   std::array<Lanes, 4> zeros_{};  ///< What a store of RZ reads.
+  /// Whoever runs the block counts too. This count is for reductions and deadlocks.
+  BlockBarrier barriers_;
+  WarpMask live_warps_;
+  WarpMask waiting_warps_ = 0;
+  std::array<Tally, kBlockBarriers> tallies_{};
   BlockWatch watch_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/isa/architecture.h"
 #include "sim/isa/live_block.h"
 
@@ -9,20 +11,14 @@ namespace weft::isa {
 
 LiveGrid::LiveGrid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape,
                    std::span<const std::span<const std::byte>> arguments, const MemoryView& memory,
-                   LoopWatch& watch)
+                   LoopWatch& watch, LaunchContext context)
     : Grid(std::move(kernel), shape),
       memory_(memory),
       watch_(watch),
+      context_(std::move(context)),
       launch_bank_(this->kernel().launch_bank_bytes()) {
   const KernelListing& listing = this->kernel().listing();
-  const auto put = [&](unsigned offset, const auto& value) {
-    std::memcpy(&launch_bank_[offset], &value, sizeof(value));
-  };
-  put(kBlockShapeOffset, shape.block);
-  put(kGridShapeOffset, shape.grid);
-  put(kStackTopOffset, round_up(listing.local_bytes, 16U));
-  put(kDynamicSharedOffset, static_cast<std::uint32_t>(shape.dynamic_shared.count()));
-
+  describe_launch();
   if (arguments.size() != listing.parameters.size()) {
     throw InputError(fmt::format("kernel {} takes {} arguments, not {}", listing.name,
                                  listing.parameters.size(), arguments.size()));
@@ -39,15 +35,81 @@ LiveGrid::LiveGrid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shap
 }
 
 std::unique_ptr<BlockStream> LiveGrid::start_block(std::uint64_t index) {
-  // Not at launch: a long queue of launches would hold a copy each.
+  // Not at launch: a long queue of launches would hold a copy each, and copies before it in the
+  // stream may still change the constants.
   if (literals_.empty()) {
+    read_module_banks();
     spread_literals();
   }
   return std::make_unique<LiveBlock>(*this, index);
 }
 
 std::span<const std::byte> LiveGrid::constant_bank(unsigned bank) const {
-  return bank == 0 ? launch_bank_ : kernel().listing().constant_banks.at(bank);
+  switch (bank) {
+    case 0: return launch_bank_;
+    case kVariableBank: return variable_bank_;
+    case kAddressBank: return address_bank_;
+    default: return kernel().listing().constant_banks.at(bank);
+  }
+}
+
+unsigned LiveGrid::local_bytes() const {
+  const auto for_calls = static_cast<unsigned>(context_.stack_limit.count());
+  return round_up(kernel().listing().local_bytes + (kernel().has_stack_frames() ? for_calls : 0),
+                  16U);
+}
+
+unsigned LiveGrid::declared_shared_bytes() const {
+  return kernel().listing().shared_bytes + static_cast<unsigned>(shape().dynamic_shared.count());
+}
+
+// Where the reserved bytes do not come first, they follow, in the few kernels that use them.
+unsigned LiveGrid::shared_bytes() const {
+  const Architecture& target = architecture(kernel().listing().architecture);
+  const bool ends_in_scratch =
+      target.shared_start == 0 &&
+      std::ranges::count(kernel().literals(), Literal{0, target.scratch_offset}) != 0;
+  return ends_in_scratch ? allocated_shared_bytes() : target.shared_start + declared_shared_bytes();
+}
+
+unsigned LiveGrid::allocated_shared_bytes() const {
+  return round_up(declared_shared_bytes(), 128U) + kReservedSharedBytes;
+}
+
+void LiveGrid::describe_launch() {
+  const Architecture& target = architecture(kernel().listing().architecture);
+  const auto put = [&](unsigned offset, const auto& value) {
+    std::memcpy(&launch_bank_[offset], &value, sizeof(value));
+  };
+  put(kBlockShapeOffset, shape().block);
+  put(kGridShapeOffset, shape().grid);
+  put(kSharedWindowOffset, kSharedWindow);
+  put(kLocalWindowOffset, kLocalWindow);
+  put(kStackTopOffset, local_bytes());
+  put(kDynamicSharedOffset, static_cast<std::uint32_t>(shape().dynamic_shared.count()));
+  put(kGridIdOffset, context_.grid_id);
+  put(kSmCountOffset, context_.sms);
+  put(kReservedSharedOffset, kReservedSharedBytes);
+  put(target.constant_window_offset, context_.module.value_or(Address{}).value());
+  put(target.grid_workspace_offset, std::rotl(context_.grid_workspace.value(), 32));
+  put(target.scratch_offset,
+      target.shared_start == 0 ? allocated_shared_bytes() - kReservedSharedBytes : 0);
+}
+
+void LiveGrid::read_module_banks() {
+  const auto& banks = kernel().listing().constant_banks;
+  if (banks.contains(kVariableBank)) {
+    variable_bank_ = banks.at(kVariableBank);
+    if (context_.module) {
+      context_.read(*context_.module, variable_bank_);
+    }
+  }
+  if (banks.contains(kAddressBank)) {
+    address_bank_ = banks.at(kAddressBank);
+    for (std::size_t place = 0; place + 8 <= address_bank_.size(); place += 8) {
+      relocate(address_bank_, place, context_.module.value_or(Address{}));
+    }
+  }
 }
 
 void LiveGrid::spread_literals() {

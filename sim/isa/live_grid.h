@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/isa/grid.h"
+#include "sim/isa/launch_context.h"
 #include "sim/isa/loop_watch.h"
 #include "sim/isa/memory_view.h"
 
@@ -17,7 +18,7 @@ class LiveGrid : public Grid {
   /// do not fit the kernel.
   LiveGrid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape,
            std::span<const std::span<const std::byte>> arguments, const MemoryView& memory,
-           LoopWatch& watch);
+           LoopWatch& watch, LaunchContext context);
 
   std::unique_ptr<BlockStream> start_block(std::uint64_t index) override;
 
@@ -25,13 +26,26 @@ class LiveGrid : public Grid {
   [[nodiscard]] std::span<const std::byte> constant_bank(unsigned bank) const;
   [[nodiscard]] const MemoryView& memory() const { return memory_; }
   [[nodiscard]] LoopWatch& watch() const { return watch_; }
+  [[nodiscard]] const LaunchContext& context() const { return context_; }
+  /// Per thread.
+  [[nodiscard]] unsigned local_bytes() const;
+  /// Where a block's shared addresses end.
+  [[nodiscard]] unsigned shared_bytes() const;
+  /// What a GPU sets aside for a block, which is a little more.
+  [[nodiscard]] unsigned allocated_shared_bytes() const;
 
  private:
+  [[nodiscard]] unsigned declared_shared_bytes() const;
+  void describe_launch();
+  void read_module_banks();
   void spread_literals();
 
   const MemoryView& memory_;
   LoopWatch& watch_;
+  LaunchContext context_;
   std::vector<std::byte> launch_bank_;
+  std::vector<std::byte> variable_bank_;
+  std::vector<std::byte> address_bank_;
   std::vector<Lanes> literals_;
 };
 

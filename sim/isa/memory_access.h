@@ -5,10 +5,19 @@
 #include <cstring>
 #include <type_traits>
 
+#include "sim/isa/architecture.h"
 #include "sim/isa/atomics.h"
-#include "sim/isa/lanes.h"
+#include "sim/isa/instruction.h"
 
 namespace weft::isa {
+
+/// The space that a generic address lies in.
+constexpr Space space_of(std::uint64_t address) {
+  if (address >> 32 == kSharedWindow >> 32) {
+    return Space::Shared;
+  }
+  return address >> 32 == kLocalWindow >> 32 ? Space::Local : Space::Global;
+}
 
 /// What one load, store or atomic touches.
 ///
@@ -24,6 +33,12 @@ struct MemoryAccess {
   std::array<const Lanes*, 2>
       atomic_rows{};              ///< The operand's registers, and the expected value's.
   std::uint32_t nanoseconds = 0;  ///< All that NANOSLEEP sets.
+
+  /// Of a generic access whose lanes reach several spaces, only those of one are described.
+  [[nodiscard]] Space space(const Instruction& instruction) const {
+    return instruction.modifiers.generic ? space_of(addresses[lowest_lane(lanes)])
+                                         : instruction.space;
+  }
 
   [[nodiscard]] AtomicOperands atomic_operands(unsigned lane) const {
     const auto value_in = [&](const Lanes* rows) {
@@ -53,7 +68,8 @@ struct MemoryAccess {
     }
   }
 
-  /// Writes the registers of `some` lanes. Of lanes with one address, the highest wins.
+  /// Writes the registers of `some` lanes. Of lanes with one address, the lowest wins; but
+  /// pairs go out 16 lanes at a time and four words 8 at a time, and a later group overwrites.
   template <class Locate>
   void store(LaneMask some, Locate locate) const {
     switch (bytes) {
@@ -82,7 +98,8 @@ struct MemoryAccess {
   template <class Word, unsigned Count = 1, class Locate>
   void write(LaneMask some, Locate locate) const {
     const Lanes* const rows = data;
-    for_each_lane(some, [&](unsigned lane) {
+    constexpr unsigned kWithinGroup = kWarpSize / Count - 1;
+    for_each_lane_mirrored<kWithinGroup>(some, [&](unsigned lane) {
       std::array<Word, Count> words;
       for (unsigned i = 0; i < Count; ++i) {
         words[i] = static_cast<Word>(rows[i][lane]);

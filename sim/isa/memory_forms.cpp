@@ -1,27 +1,10 @@
-// How loads, stores, atomics and fences are written.
+// How loads, stores, atomics, copies and fences are written.
 #include "sim/isa/atomics.h"
 #include "sim/isa/forms.h"
+#include "sim/isa/memory_barrier.h"
 
 namespace weft::isa {
 namespace {
-
-/// Takes the size modifier, and returns how many registers the data fills.
-unsigned take_size(Statement& text, Instruction& out) {
-  struct Size {
-    std::uint8_t bytes;
-    bool is_signed;
-  };
-  const Size size = text.any_of<Size>({{"U8", {1, false}},
-                                       {"S8", {1, true}},
-                                       {"U16", {2, false}},
-                                       {"S16", {2, true}},
-                                       {"64", {8, false}},
-                                       {"128", {16, false}}})
-                        .value_or(Size{4, false});
-  out.access_bytes = size.bytes;
-  out.modifiers.is_signed = size.is_signed;
-  return divide_up<unsigned>(size.bytes, 4);
-}
 
 Scope take_scope(Statement& text) {
   return text.one_of<Scope>(
@@ -38,14 +21,23 @@ void take_space(Statement& text, Instruction& out, Space space) {
   }
 }
 
+/// Hints change no result, and the caches do not follow them.
+void take_cache_hints(Statement& text) {
+  text.any_of<bool>({{"EF", true}, {"EL", true}, {"EU", true}, {"LU", true}, {"NA", true}});
+  text.any_of<bool>({{"LTC64B", true}, {"LTC128B", true}, {"LTC256B", true}});
+}
+
 // d, [address]
 template <Space From>
 void decode_load(Statement& text, Instruction& out) {
   out.operation = Operation::Load;
   take_space(text, out, From);
   // Read-only data, and the last use of a spill, take the same way as any other weak load.
-  if (From == Space::Global || From == Space::Local) {
-    text.has(From == Space::Global ? "CONSTANT" : "LU");
+  if (From == Space::Global) {
+    text.has("CONSTANT");
+    take_cache_hints(text);
+  } else if (From == Space::Local) {
+    text.has("LU");
   }
   out.result = text.result(take_size(text, out));
   text.address(out);
@@ -56,43 +48,173 @@ template <Space To>
 void decode_store(Statement& text, Instruction& out) {
   out.operation = Operation::Store;
   take_space(text, out, To);
+  if (To == Space::Global) {
+    take_cache_hints(text);
+  }
   const unsigned registers = take_size(text, out);
   text.address(out);
   out.result = text.result(registers);
 }
 
-// [PT, d,] [address], [expected,] operand. A reduction is an atomic that returns nothing.
-template <bool Returns>
-void decode_atomic(Statement& text, Instruction& out) {
+/// Takes the operation and the type, and returns how many registers the data fills.
+unsigned take_atomic_kind(Statement& text, Instruction& out) {
   using enum AtomicKind;
-  const auto kind = text.one_of<AtomicKind>({{"ADD", Add},
-                                             {"MIN", Minimum},
-                                             {"MAX", Maximum},
-                                             {"INC", Increment},
-                                             {"DEC", Decrement},
-                                             {"AND", And},
-                                             {"OR", Or},
-                                             {"XOR", Xor},
-                                             {"EXCH", Exchange},
-                                             {"CAS", CompareAndSwap}});
-  const bool signed_pair = text.has("S64");
-  const unsigned registers = signed_pair || text.has("64") ? 2 : 1;
+  out.modifiers.reports_success = text.has("CAST");
+  if (out.modifiers.reports_success) {
+    text.require("SPIN");
+  }
+  auto kind = out.modifiers.reports_success ? CompareAndSwap
+                                            : text.one_of<AtomicKind>({{"ADD", Add},
+                                                                       {"MIN", Minimum},
+                                                                       {"MAX", Maximum},
+                                                                       {"INC", Increment},
+                                                                       {"DEC", Decrement},
+                                                                       {"AND", And},
+                                                                       {"OR", Or},
+                                                                       {"XOR", Xor},
+                                                                       {"EXCH", Exchange},
+                                                                       {"CAS", CompareAndSwap}});
+  bool is_pair = false;
+  if (kind == Add && out.space == Space::Global && text.has("RN")) {
+    is_pair = text.has("F64");
+    kind = is_pair ? AddFloat
+                   : text.one_of<AtomicKind>(
+                         {{"F32", AddFloat}, {"F16x2", AddHalves}, {"BF16x2", AddBfloats}});
+    if (kind == AddFloat && !is_pair) {
+      text.require("FTZ");
+    }
+  } else {
+    const bool signed_pair = text.has("S64");
+    is_pair = signed_pair || text.has("64");
+    out.modifiers.is_signed = signed_pair || text.has("S32");
+  }
   out.operation = Operation::Atomic;
   out.selector = static_cast<std::uint8_t>(kind);
-  out.modifiers.is_signed = signed_pair || text.has("S32");
-  out.access_bytes = static_cast<std::uint8_t>(4 * registers);
-  take_space(text, out, Space::Global);
-  if (Returns) {
-    if (text.predicate_result() != kDiscardPredicate) {
-      Statement::refuse("only the form without a predicate result is known");
-    }
-    out.result = text.result(registers);
-  }
+  out.access_bytes = is_pair ? 8 : 4;
+  return is_pair ? 2 : 1;
+}
+
+// [address], [expected], operand
+void take_atomic_operands(Statement& text, Instruction& out, unsigned registers) {
   text.address(out);
-  if (kind == CompareAndSwap) {
+  if (static_cast<AtomicKind>(out.selector) == AtomicKind::CompareAndSwap) {
     out.atomic_rows[1] = text.result(registers);
   }
   out.atomic_rows[0] = text.result(registers);
+}
+
+// [it was done, d], and the above. A reduction is an atomic that returns nothing.
+template <bool Returns>
+void decode_atomic(Statement& text, Instruction& out) {
+  take_space(text, out, Space::Global);
+  const unsigned registers = take_atomic_kind(text, out);
+  if (Returns) {
+    out.predicate_results[0] = text.predicate_result();
+    out.result = text.result(registers);
+  }
+  if (!out.modifiers.generic &&
+      (out.predicate_results[0] != kDiscardPredicate || out.modifiers.reports_success)) {
+    Statement::refuse("only a generic atomic can tell whether it was done");
+  }
+  take_atomic_operands(text, out, registers);
+}
+
+// d, and the above
+void decode_shared_atomic(Statement& text, Instruction& out) {
+  out.space = Space::Shared;
+  if (text.has("ARRIVE")) {
+    // the old state, [address]
+    text.require("64");
+    out.operation = Operation::UseMemoryBarrier;
+    out.selector = static_cast<std::uint8_t>(BarrierAction::ArriveBeforeSm90);
+    out.access_bytes = 8;
+    out.wait_for_copies();
+    out.result = text.result(2);
+    text.address(out);
+  } else if (text.has("POPC")) {
+    // RZ, [address]. Each lane adds one.
+    text.require("INC");
+    text.require("32");
+    text.expect("RZ");
+    out.operation = Operation::Atomic;
+    out.selector = static_cast<std::uint8_t>(AtomicKind::Count);
+    out.access_bytes = 4;
+    text.address(out);
+  } else {
+    const unsigned registers = take_atomic_kind(text, out);
+    out.result = text.result(registers);
+    take_atomic_operands(text, out, registers);
+  }
+}
+
+template <void (*Decode)(Statement&, Instruction&)>
+void decode_generic(Statement& text, Instruction& out) {
+  out.modifiers.generic = true;
+  Decode(text, out);
+}
+
+// it lies there, RZ, [address]
+void decode_query_space(Statement& text, Instruction& out) {
+  text.require("E");
+  out.operation = Operation::QuerySpace;
+  // Without clusters, distributed shared memory is the block's own.
+  out.selector = static_cast<std::uint8_t>(text.one_of<Space>(
+      {{"G", Space::Global}, {"L", Space::Local}, {"S", Space::Shared}, {"D", Space::Shared}}));
+  out.predicate_results[0] = text.predicate_result();
+  text.expect("RZ");
+  text.address(out);
+}
+
+void make_copy(Instruction& out, Destination destination) {
+  if (out.control.write_scoreboard != kNoScoreboard) {
+    Statement::refuse("only a copy without a scoreboard for its result is known");
+  }
+  out.operation = Operation::Load;
+  out.destination = destination;
+  out.control.write_scoreboard = kCopyScoreboard;
+}
+
+// [shared address], [global address], [whether to read, or only to write zeros]
+void decode_copy(Statement& text, Instruction& out) {
+  make_copy(out, Destination::Shared);
+  text.require("E");
+  take_cache_hints(text);
+  out.scope = text.has("BYPASS") ? Scope::Gpu : Scope::Sm;
+  out.modifiers.fills = text.has("ZFILL");
+  take_size(text, out);
+  Instruction target;
+  target.space = Space::Shared;
+  text.address(target);
+  if (out.access_bytes < 4 || target.address_shift != 0) {
+    Statement::refuse("only copies of whole words, to an address that is not scaled, are known");
+  }
+  out.sources[4] = target.sources[0];
+  out.sources[5] = target.sources[2];
+  out.target_offset = target.offset;
+  text.address(out);
+  take_condition(text, out);
+}
+
+// [shared address, and that of a barrier], [global address], the size in 16 bytes
+void decode_bulk_copy(Statement& text, Instruction& out) {
+  make_copy(out, Destination::SharedInBulk);
+  text.next_modifier<bool>({{"S", true}});
+  text.next_modifier<bool>({{"G", true}});
+  text.expect_uniform();
+  out.scope = Scope::Gpu;
+  out.access_bytes = 16;
+  for (const unsigned first : {4U, 2U}) {
+    text.strip_from_next("]", "[");
+    std::tie(out.sources[first], out.sources[first + 1]) = text.source_pair();
+  }
+  out.sources[0] = text.source();
+}
+
+// Orders copies against ordinary accesses, which the executor never reorders.
+void decode_proxy_fence(Statement& text, Instruction& /*out*/) {
+  text.require("VIEW");
+  text.require("ASYNC");
+  text.any_of<bool>({{"S", true}, {"G", true}});
 }
 
 void decode_fence(Statement& text, Instruction& out) {
@@ -103,27 +225,47 @@ void decode_fence(Statement& text, Instruction& out) {
 }
 
 void decode_cache_control(Statement& text, Instruction& out) {
-  text.require("IVALL");
-  out.operation = Operation::InvalidateL1;
+  if (text.has("IVALL")) {
+    out.operation = Operation::InvalidateL1;
+    return;
+  }
+  // [address]. A prefetch is a hint too.
+  text.require("E");
+  text.one_of<bool>({{"PF1", true}, {"PF2", true}});
+  out.unit = Unit::Control;
+  text.address(out);
 }
 
 constexpr std::array kMemoryForms{
-    Form{"LDG", "", Unit::Global, decode_load<Space::Global>},
-    Form{"LDL", "", Unit::Global, decode_load<Space::Local>},
-    Form{"LDS", "", Unit::Shared, decode_load<Space::Shared>},
-    Form{"LDC", "", Unit::Constant, decode_load<Space::Constant>},
-    Form{"STG", "", Unit::Global, decode_store<Space::Global>},
-    Form{"STL", "", Unit::Global, decode_store<Space::Local>},
-    Form{"STS", "", Unit::Shared, decode_store<Space::Shared>},
-    // A generic address is taken for a global one. Any other is then out of bounds.
-    Form{"LD", "", Unit::Global, decode_load<Space::Global>},
-    Form{"ST", "", Unit::Global, decode_store<Space::Global>},
-    Form{"ATOM", "", Unit::Global, decode_atomic<true>},
-    Form{"ATOMG", "", Unit::Global, decode_atomic<true>},
-    Form{"RED", "", Unit::Global, decode_atomic<false>},
-    Form{"REDG", "", Unit::Global, decode_atomic<false>},
-    Form{"MEMBAR", "", Unit::Global, decode_fence},
-    Form{"CCTL", "", Unit::Global, decode_cache_control},
+    Form{"LDG", "", Unit::Global, decode_load<Space::Global>,
+         "8 to 128 bits; `.STRONG` with a scope; `.CONSTANT`; cache hints; `[R.64+UR+n]`, "
+         "`[R.U32+UR+n]`"},
+    Form{"STG", "", Unit::Global, decode_store<Space::Global>, "The same"},
+    Form{"LD", "", Unit::Global, decode_generic<decode_load<Space::Global>>,
+         "The same, for global, shared, local and constant memory"},
+    Form{"ST", "", Unit::Global, decode_generic<decode_store<Space::Global>>, "The same"},
+    Form{"LDS", "", Unit::Shared, decode_load<Space::Shared>,
+         "8 to 128 bits; `[R+UR+n]`; `.X4`, `.X8`, `.X16`"},
+    Form{"STS", "", Unit::Shared, decode_store<Space::Shared>, "The same"},
+    Form{"LDL", "", Unit::Global, decode_load<Space::Local>, "8 to 128 bits; `[R+UR+n]`; `.LU`"},
+    Form{"STL", "", Unit::Global, decode_store<Space::Local>, "8 to 128 bits; `[R+UR+n]`"},
+    Form{"LDC", "", Unit::Constant, decode_load<Space::Constant>, "8 to 64 bits; `[R+UR+n]`"},
+    Form{"ATOMG", "", Unit::Global, decode_atomic<true>,
+         "Every integer operation, in 32 and 64 bits; `.ADD` of `.F32`, `.F64`, `.F16x2`, "
+         "`.BF16x2`"},
+    Form{"REDG", "", Unit::Global, decode_atomic<false>, "The same"},
+    Form{"RED", "", Unit::Global, decode_atomic<false>, "The same, before sm_90"},
+    Form{"ATOM", "", Unit::Global, decode_generic<decode_atomic<true>>,
+         "The same, for global and shared memory; `.CAST.SPIN`"},
+    Form{"ATOMS", "", Unit::Shared, decode_shared_atomic,
+         "Every integer operation; `.CAST.SPIN`; `.POPC.INC.32`; `.ARRIVE.64`"},
+    Form{"QSPC", "", Unit::Special, decode_query_space, "`.G`, `.S`, `.L`, `.D`"},
+    Form{"LDGSTS", "", Unit::Global, decode_copy,
+         "32 to 128 bits; `.BYPASS`; `.ZFILL`; a predicate for the source"},
+    Form{"UBLKCP", "", Unit::Global, decode_bulk_copy, "`.S.G`"},
+    Form{"MEMBAR", "", Unit::Global, decode_fence, "`.SC`, `.ALL`; `.CTA`, `.GPU`, `.SYS`"},
+    Form{"FENCE", "", Unit::Control, decode_proxy_fence, "`.VIEW.ASYNC`"},
+    Form{"CCTL", "", Unit::Global, decode_cache_control, "`.IVALL`, `.PF1`, `.PF2`"},
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/core/error.h"
+#include "sim/isa/architecture.h"
 
 namespace weft::isa {
 
@@ -30,6 +31,11 @@ Operand OperandTables::literal(const Literal& wanted) {
       (wanted.value % 4 != 0 || std::size_t{wanted.value} + 4 > bank_bytes(*wanted.bank))) {
     throw InputError(
         fmt::format("constant bank {} has no word at {:#x}", *wanted.bank, wanted.value));
+  }
+  if (wanted.bank == 0U &&
+      !is_known_launch_word(architecture(kernel_.architecture), wanted.value)) {
+    throw InputError(
+        fmt::format("what a driver keeps at c[0x0][{:#x}] is not known", wanted.value));
   }
   const auto row = std::find(literals_.begin(), literals_.end(), wanted) - literals_.begin();
   if (row > std::numeric_limits<Row>::max()) {

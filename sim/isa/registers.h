@@ -9,8 +9,8 @@ namespace weft::isa {
 
 /// A warp's registers and predicates, and its view of the launch's literals.
 ///
-/// A uniform register is a row with the same value in every lane, and a uniform predicate a mask
-/// with all bits equal. Uniform instructions therefore need no code of their own.
+/// A uniform register is a row with the same value in every lane that runs, and a uniform predicate
+/// such a mask. Uniform instructions therefore need no code of their own.
 class Registers {
  public:
   /// Both spans must outlive this object.
@@ -34,10 +34,15 @@ class Registers {
     predicates_[index] = (predicates_[index] & ~lanes) | (value & lanes);
   }
 
+  /// The lanes to which uniform results go. The others keep what their path left there.
+  [[nodiscard]] LaneMask uniform_lanes() const { return uniform_lanes_; }
+  void set_uniform_lanes(LaneMask lanes) { uniform_lanes_ = lanes; }
+
  private:
   std::array<const Lanes*, 2> tables_;
   Lanes* rows_;
   std::array<LaneMask, kPredicates> predicates_{};
+  LaneMask uniform_lanes_ = kAllLanes;
 };
 
 }  // namespace weft::isa

@@ -3,81 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "sim/core/error.h"
 #include "sim/core/text.h"
-#include "sim/isa/atomics.h"
+#include "sim/isa/operand_text.h"
 
 namespace weft::isa {
 namespace {
-
-bool strip_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
-  text.remove_prefix(found ? prefix.size() : 0);
-  return found;
-}
-
-bool strip_suffix(std::string_view& text, std::string_view suffix) {
-  const bool found = text.ends_with(suffix);
-  text.remove_suffix(found ? suffix.size() : 0);
-  return found;
-}
-
-[[noreturn]] void refuse_operand(std::string_view text) {
-  Statement::refuse(fmt::format("unexpected operand {}", in_quotes(text)));
-}
-
-std::optional<std::uint32_t> digits_value(std::string_view text, int base) {
-  std::uint32_t value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, base);
-  return failure == std::errc{} && end == text.end() ? std::optional{value} : std::nullopt;
-}
-
-/// `0x1f` or `-0x1`, as a bit pattern.
-std::optional<std::uint32_t> immediate_value(std::string_view text) {
-  const bool negative = strip_prefix(text, "-");
-  const auto value = strip_prefix(text, "0x") ? digits_value(text, 16) : std::nullopt;
-  return value && negative ? std::optional{0U - *value} : value;
-}
-
-struct RegisterName {
-  bool uniform;
-  std::optional<unsigned> number;  ///< None for RZ.
-};
-
-std::optional<RegisterName> register_name(std::string_view text) {
-  strip_suffix(text, ".reuse");
-  const bool uniform = strip_prefix(text, "U");
-  if (!strip_prefix(text, "R") || (text != "Z" && !digits_value(text, 10))) {
-    return std::nullopt;
-  }
-  return RegisterName{uniform, digits_value(text, 10)};
-}
-
-std::optional<Predicate> predicate_name(std::string_view text) {
-  const bool negated = strip_prefix(text, "!");
-  const unsigned first = strip_prefix(text, "U") ? kFirstUniformPredicate : 0;
-  if (text == "PT") {
-    return Predicate{kTruePredicate, negated};
-  }
-  const auto number = strip_prefix(text, "P") ? digits_value(text, 10) : std::nullopt;
-  if (!number || *number >= kFirstUniformPredicate) {
-    return std::nullopt;
-  }
-  return Predicate{static_cast<std::uint8_t>(first + *number), negated};
-}
-
-/// Removes `NAME[INSIDE]` from the front of the text, and returns the inside.
-std::optional<std::string_view> strip_brackets(std::string_view& text, std::string_view opening) {
-  const std::size_t close = text.find(']');
-  if (!text.starts_with(opening) || close == std::string_view::npos) {
-    return std::nullopt;
-  }
-  const std::string_view inside = text.substr(opening.size(), close - opening.size());
-  text.remove_prefix(close + 1);
-  return inside;
-}
 
 Operand::Sign strip_sign(std::string_view& text, AllowedSign allowed) {
   const bool signed_here = allowed != Operand::kPlain && !immediate_value(text) &&
@@ -87,9 +19,17 @@ Operand::Sign strip_sign(std::string_view& text, AllowedSign allowed) {
 
 }  // namespace
 
-Statement::Statement(std::string_view text, OperandTables& tables) : tables_(tables) {
-  // Commas are not reliable separators (RET has none), but no operand contains a space.
+Statement::Statement(std::string_view text, std::size_t index, OperandTables& tables)
+    : index_(index), tables_(tables) {
+  // Reuse only saves reading a register.
   std::string spaced(text);
+  for (const auto& [noise, kept] :
+       {std::pair<std::string_view, const char*>{".reuse", ""}, {"] [", "]["}}) {
+    for (std::size_t at = 0; (at = spaced.find(noise, at)) != std::string::npos;) {
+      spaced.replace(at, noise.size(), kept);
+    }
+  }
+  // Commas are not reliable separators (RET has none), but no operand contains a space now.
   std::replace(spaced.begin(), spaced.end(), ',', ' ');
   for (const std::string_view piece : words(spaced)) {
     operands_.emplace_back(piece);
@@ -119,21 +59,26 @@ void Statement::require(std::string_view modifier) {
   }
 }
 
-Row Statement::result(unsigned count) {
+Row Statement::result_in(bool uniform, unsigned count) {
   const std::string text = word();
   const auto name = register_name(text);
-  if (!name || name->uniform != uniform_) {
+  if (!name || name->uniform != uniform) {
     refuse_operand(text);
   }
-  return name->number ? tables_.register_row(*name->number, count, uniform_) : kDiscardRow;
+  return name->number ? tables_.register_row(*name->number, count, uniform) : kDiscardRow;
 }
 
-std::uint8_t Statement::predicate_result() {
+void Statement::results(Instruction& instruction, unsigned count) {
+  instruction.result = result(count);
+  instruction.result_high = count == 2 ? static_cast<Row>(instruction.result + 1) : kDiscardRow;
+}
+
+std::uint8_t Statement::predicate_result_in(bool uniform) {
   const Predicate named = predicate();
   if (named.index == kTruePredicate) {
     return kDiscardPredicate;
   }
-  if (named.negated || (named.index >= kFirstUniformPredicate) != uniform_) {
+  if (named.negated || (named.index >= kFirstUniformPredicate) != uniform) {
     refuse("it cannot write that predicate");
   }
   return named.index;
@@ -190,57 +135,6 @@ std::int32_t Statement::target() {
   return static_cast<std::int32_t>(address / kInstructionBytes);
 }
 
-void Statement::address(Instruction& instruction) {
-  const std::string whole = word();
-  std::string_view text = whole;
-  if (instruction.space == Space::Constant) {
-    const auto bank = immediate_value(strip_brackets(text, "c[").value_or(""));
-    if (!bank) {
-      refuse_operand(whole);
-    }
-    static_cast<void>(tables_.bank_bytes(*bank));
-    instruction.selector = static_cast<std::uint8_t>(*bank);
-  } else if (instruction.space == Space::Global) {
-    // The descriptor holds cache hints, which change no result.
-    strip_brackets(text, "desc[");
-  }
-  const auto inside = strip_brackets(text, "[");
-  if (!inside || !text.empty()) {
-    refuse_operand(whole);
-  }
-  for (const std::string_view term : split(*inside, '+')) {
-    address_term(term, instruction);
-  }
-}
-
-void Statement::address_term(std::string_view term, Instruction& instruction) {
-  if (const auto offset = immediate_value(term)) {
-    instruction.offset = static_cast<std::int32_t>(*offset);
-    return;
-  }
-  const bool global = instruction.space == Space::Global;
-  const bool wide = global && strip_suffix(term, ".64");
-  const bool narrow = global && strip_suffix(term, ".U32");
-  for (const auto& [suffix, shift] : {std::pair{".X4", 2}, {".X8", 3}, {".X16", 4}}) {
-    if (instruction.space == Space::Shared && strip_suffix(term, suffix)) {
-      instruction.address_shift = static_cast<std::uint8_t>(shift);
-    }
-  }
-  const auto name = register_name(term);
-  // A compare-and-swap's address is 64 bits wide without saying so.
-  const bool implied = instruction.operation == Operation::Atomic &&
-                       static_cast<AtomicKind>(instruction.selector) == AtomicKind::CompareAndSwap;
-  if (!name || (global && !name->uniform && name->number && (wide || implied) == narrow)) {
-    refuse_operand(term);
-  }
-  // Sources 0 and 1 are the lane's part of the address, and 2 and 3 the warp's.
-  const unsigned first = name->uniform ? 2 : 0;
-  const unsigned count = global && !narrow ? 2 : 1;
-  for (unsigned index = 0; index < count; ++index) {
-    instruction.sources[first + index] = word_of(term, index, count);
-  }
-}
-
 std::string Statement::word() {
   if (!has_operands()) {
     refuse("an operand is missing");
@@ -248,6 +142,20 @@ std::string Statement::word() {
   std::string text = std::move(operands_.front());
   operands_.pop_front();
   return text;
+}
+
+void Statement::expect(std::string_view operand) {
+  if (const std::string text = word(); text != operand) {
+    refuse_operand(text);
+  }
+}
+
+void Statement::strip_from_next(std::string_view suffix, std::string_view prefix) {
+  std::string_view inside = peek();
+  if (!strip_suffix(inside, suffix) || !strip_prefix(inside, prefix)) {
+    refuse_operand(peek());
+  }
+  operands_.front() = std::string(inside);
 }
 
 bool Statement::next_is_predicate() const {

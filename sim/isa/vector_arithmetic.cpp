@@ -1,5 +1,5 @@
 // The hot operations in host vector instructions. Highway compiles this file once per instruction
-// set, by including it again, and picks the best one at run time. scalar_arithmetic.cpp defines
+// set, by including it again, and picks the best one at run time. `scalar_form` defines
 // what they must compute.
 #include "sim/isa/arithmetic.h"
 #include "sim/isa/registers.h"
@@ -11,36 +11,16 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "sim/isa/vector_floats.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace weft::isa::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
-Compute form_for_target(Operation /*operation*/) { return nullptr; }
+Compute form_for_target(const Instruction& /*instruction*/) { return nullptr; }
 
 #else
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using WordTag = hn::CappedTag<std::uint32_t, kWarpSize>;
-using Words = hn::Vec<WordTag>;
-using Flags = hn::Mask<WordTag>;
-constexpr WordTag kWords;
-constexpr hn::RebindToSigned<WordTag> kSignedWords;
-constexpr hn::Repartition<std::uint64_t, WordTag> kPairs;
-constexpr hn::Repartition<std::uint8_t, WordTag> kOctets;
-
-HWY_INLINE Words all(std::uint32_t value) { return hn::Set(kWords, value); }
-
-/// All ones where the word is negative, else zero.
-HWY_INLINE Words sign_of(Words value) {
-  return hn::BitCast(kWords, hn::ShiftRight<31>(hn::BitCast(kSignedWords, value)));
-}
-
-/// Bit by bit, `one` where `choice` is set and `zero` elsewhere.
-HWY_INLINE Words blend_bits(Words choice, Words one, Words zero) {
-  return zero ^ (choice & (one ^ zero));
-}
 
 /// A 32-bit sum that counts its carries.
 struct Sum {
@@ -51,59 +31,6 @@ struct Sum {
     value = value + addend;
     carries = carries - hn::VecFromMask(kWords, value < addend);
   }
-};
-
-/// As many of a warp's lanes as one host vector holds.
-struct Slice {
-  Registers& registers;
-  const Instruction& instruction;
-  LaneMask lanes;
-  unsigned first;
-
-  [[nodiscard]] HWY_INLINE Words word(unsigned source) const {
-    return hn::Load(kWords, &registers[instruction.sources[source]][first]);
-  }
-  [[nodiscard]] HWY_INLINE Words flipped(unsigned source) const {
-    return word(source) ^ all(instruction.sources[source].flip());
-  }
-  [[nodiscard]] HWY_INLINE std::uint32_t increment(unsigned source) const {
-    return instruction.sources[source].increment();
-  }
-  [[nodiscard]] HWY_INLINE Flags predicate(unsigned index) const {
-    return flags_of(registers[instruction.predicates[index]]);
-  }
-  /// `base`, plus one where the predicate holds.
-  [[nodiscard]] HWY_INLINE Words plus_carry(Words base, unsigned index) const {
-    return base - hn::VecFromMask(kWords, predicate(index));
-  }
-
-  HWY_INLINE void write(Row row, Words value) const {
-    std::uint32_t* target = &registers.row(row)[first];
-    if (lanes != kAllLanes) {
-      value = hn::IfThenElse(flags_of(lanes), value, hn::Load(kWords, target));
-    }
-    hn::Store(value, kWords, target);
-  }
-  HWY_INLINE void write(Words value) const { write(instruction.result, value); }
-
-  [[nodiscard]] HWY_INLINE Flags flags_of(LaneMask mask) const {
-    const std::uint64_t bits = mask >> first;
-    return hn::LoadMaskBits(kWords, reinterpret_cast<const std::uint8_t*>(&bits));
-  }
-  [[nodiscard]] HWY_INLINE LaneMask mask_of(Flags flags) const {
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(kWords, flags, reinterpret_cast<std::uint8_t*>(&bits));
-    return static_cast<LaneMask>(bits << first);
-  }
-  [[nodiscard]] HWY_INLINE LaneMask above(Words value, std::uint32_t bound) const {
-    return mask_of(all(bound) < value);
-  }
-};
-
-/// A slice's share of the two predicate results.
-struct PredicateBits {
-  LaneMask first = 0;
-  LaneMask second = 0;
 };
 
 HWY_INLINE PredicateBits move(const Slice& in) {
@@ -139,14 +66,6 @@ HWY_INLINE PredicateBits multiply_add(const Slice& in) {
   return {};
 }
 
-HWY_INLINE Words upper_to_lower(Words value) {
-  return hn::BitCast(kWords, hn::ShiftRight<32>(hn::BitCast(kPairs, value)));
-}
-
-HWY_INLINE Words lower_to_upper(Words value) {
-  return hn::BitCast(kWords, hn::ShiftLeft<32>(hn::BitCast(kPairs, value)));
-}
-
 HWY_INLINE PredicateBits multiply_wide(const Slice& in) {
   const Words a = in.word(0);
   const Words b = in.word(1);
@@ -179,7 +98,7 @@ HWY_INLINE PredicateBits logic(const Slice& in) {
       blend_bits(in.word(0), blend_bits(b, table_pair(table >> 6, c), table_pair(table >> 4, c)),
                  blend_bits(b, table_pair(table >> 2, c), table_pair(table, c)));
   in.write(result);
-  return {in.above(result, 0)};
+  return {in.above(result, 0) | in.mask_of(in.predicate(0))};
 }
 
 /// The word of `high:low` that starts at bit `start`, for `start` from 0 to 31.
@@ -264,36 +183,24 @@ HWY_INLINE PredicateBits compare(const Slice& in) {
   if (instruction.modifiers.extended) {
     if_equal = in.registers[instruction.predicates[1]];
   }
-  const LaneMask own = less | greater | equal;
-  const LaneMask holds = (less & if_less) | (greater & if_greater) | (equal & if_equal);
-  const LaneMask fails = own & ~holds;
-  const LaneMask other = own & in.registers[instruction.predicates[0]];
-  switch (instruction.combine) {
-    case Combine::And: return {holds & other, fails & other};
-    case Combine::Or: return {holds | other, fails | other};
-    default: return {holds ^ other, fails ^ other};
-  }
+  return combined(in, (less & if_less) | (greater & if_greater) | (equal & if_equal),
+                  less | greater | equal);
 }
 
-template <PredicateBits (*Step)(const Slice&), unsigned PredicateResults = 0>
-void each_slice(Registers& registers, const Instruction& instruction, LaneMask lanes) {
-  PredicateBits results;
-  HWY_UNROLL(4)
-  for (unsigned first = 0; first < kWarpSize; first += hn::MaxLanes(kWords)) {
-    const PredicateBits bits = Step({registers, instruction, lanes, first});
-    results.first |= bits.first;
-    results.second |= bits.second;
-  }
-  if constexpr (PredicateResults >= 1) {
-    registers.set_predicate(instruction.predicate_results[0], results.first, lanes);
-  }
-  if constexpr (PredicateResults >= 2) {
-    registers.set_predicate(instruction.predicate_results[1], results.second, lanes);
-  }
+HWY_INLINE PredicateBits extreme(const Slice& in) {
+  const Words bias = all(in.instruction.format == Format::S32 ? kSignBit : 0);
+  const Words a = in.word(0) ^ bias;
+  const Words b = in.word(1) ^ bias;
+  const Words c = in.word(2) ^ bias;
+  in.write(hn::IfThenElse(in.predicate(0), hn::Min(hn::Min(a, b), c), hn::Max(hn::Max(a, b), c)) ^
+           bias);
+  return {};
 }
 
-Compute form_for_target(Operation operation) {
-  switch (operation) {
+Compute form_for_target(const Instruction& instruction) {
+  const bool is_plain_word =
+      layout_of(instruction.format).bits == 32 && !instruction.modifiers.rectifies;
+  switch (instruction.operation) {
     case Operation::Move: return each_slice<move>;
     case Operation::Select: return each_slice<select>;
     case Operation::Add: return each_slice<add>;
@@ -305,7 +212,8 @@ Compute form_for_target(Operation operation) {
     case Operation::ShiftAdd: return each_slice<shift_add, 1>;
     case Operation::Permute: return each_slice<permute>;
     case Operation::Compare: return each_slice<compare, 2>;
-    default: return nullptr;
+    case Operation::Extreme: return is_plain_word ? each_slice<extreme> : nullptr;
+    default: return float_form_for_target(instruction);
   }
 }
 
@@ -319,8 +227,8 @@ namespace weft::isa {
 
 HWY_EXPORT(form_for_target);
 
-Compute vector_form(Operation operation) {
-  return HWY_DYNAMIC_DISPATCH(form_for_target)(operation);
+Compute vector_form(const Instruction& instruction) {
+  return HWY_DYNAMIC_DISPATCH(form_for_target)(instruction);
 }
 
 }  // namespace weft::isa

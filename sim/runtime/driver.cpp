@@ -24,7 +24,14 @@ std::span<std::byte> Driver::allocate_pinned(Bytes size) {
 }
 
 KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_view name) {
-  kernels_.push_back({gpu, library_.kernel(module, device(gpu).architecture, name)});
+  const unsigned architecture = device(gpu).architecture;
+  const auto code = library_.kernel(module, architecture, name);
+  const auto& banks = code->listing().constant_banks;
+  const bool has_variables =
+      library_.listing(module, architecture).data.size != 0 &&
+      (banks.contains(isa::kVariableBank) || banks.contains(isa::kAddressBank));
+  kernels_.push_back(
+      {gpu, code, has_variables ? std::optional{place_module(gpu, module)} : std::nullopt});
   perform(call::Other{});
   return static_cast<KernelId>(kernels_.size() - 1);
 }
@@ -67,9 +74,9 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   const LoadedKernel& loaded = kernels_.at(index_of(kernel));
   require_same_gpu(stream, loaded.gpu, "kernel");
   device(loaded.gpu).check_launch(loaded.code->listing(), shape);
-  submit(stream,
-         LaunchCommand{std::make_shared<isa::LiveGrid>(
-             loaded.code, shape, arguments, memory_.view_from(loaded.gpu), machine_.watch())});
+  submit(stream, LaunchCommand{std::make_shared<isa::LiveGrid>(
+                     loaded.code, shape, arguments, memory_.view_from(loaded.gpu), machine_.watch(),
+                     context_of(loaded))});
 }
 
 void Driver::record(StreamId stream, EventId event) {
@@ -105,6 +112,41 @@ Time Driver::elapsed(EventId from, EventId to) {
 }
 
 void Driver::begin_run() { perform(call::BeginRun{}); }
+
+Allocation Driver::variable(GpuId gpu, std::string_view module, std::string_view name) {
+  const isa::Variable& found =
+      library_.listing(module, device(gpu).architecture).data.variable(name);
+  return {place_module(gpu, module) + Bytes{found.offset}, Bytes{found.size}};
+}
+
+Address Driver::place_module(GpuId gpu, std::string_view module) {
+  const std::pair key{gpu, std::string(module)};
+  if (!modules_.contains(key)) {
+    const isa::ModuleData& data = library_.listing(module, device(gpu).architecture).data;
+    const Address base = allocate(gpu, Bytes{data.size});
+    machine_.store(gpu).write(base, data.placed_at(base));
+    modules_[key] = base;
+  }
+  return modules_.at(key);
+}
+
+isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
+  const DeviceInfo& info = device(kernel.gpu);
+  const auto read = [&machine = machine_](Address address, std::span<std::byte> bytes) {
+    if (const auto owner = owner_of(address)) {
+      machine.store(*owner).read(address, bytes);
+    } else {
+      std::copy_n(address.host_pointer(), bytes.size(), bytes.begin());
+    }
+  };
+  return {.sms = info.sms,
+          .warps_per_sm = info.limits.capacity.warps,
+          .clock = info.clock,
+          .grid_id = ++launches_,
+          .module = kernel.module,
+          .read = read,
+          .print = print_ ? print_ : [](std::string_view text) { fmt::print("{}", text); }};
+}
 
 void Driver::perform(Call call) {
   if (tap_) {

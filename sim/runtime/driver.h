@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/isa/launch_context.h"
 #include "sim/runtime/address_space.h"
 #include "sim/runtime/code_library.h"
 #include "sim/runtime/machine.h"
@@ -46,6 +47,11 @@ class Driver final : public Runtime {
   [[nodiscard]] Time now() const override { return machine_.now(); }
   void begin_run() override;
 
+  /// A `__device__` or `__constant__` variable, to copy to or from. Throws InputError.
+  Allocation variable(GpuId gpu, std::string_view module, std::string_view name);
+  /// Where later launches send the text of `printf`, instead of to standard output.
+  void print_to(std::function<void(std::string_view)> print) { print_ = std::move(print); }
+
  private:
   struct Stream {
     GpuId gpu;
@@ -58,7 +64,12 @@ class Driver final : public Runtime {
   struct LoadedKernel {
     GpuId gpu;
     std::shared_ptr<const isa::Kernel> code;
+    std::optional<Address> module;
   };
+
+  /// Allocates and fills a module's variables, once for each GPU.
+  Address place_module(GpuId gpu, std::string_view module);
+  isa::LaunchContext context_of(const LoadedKernel& kernel);
   void perform(Call call);
   QueuePosition submit(StreamId stream, Command command);
   void require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const;
@@ -72,6 +83,9 @@ class Driver final : public Runtime {
   std::vector<Stream> streams_;
   std::vector<Event> events_;
   std::vector<LoadedKernel> kernels_;
+  std::map<std::pair<GpuId, std::string>, Address> modules_;
+  std::uint64_t launches_ = 0;
+  std::function<void(std::string_view)> print_;
 };
 
 }  // namespace weft

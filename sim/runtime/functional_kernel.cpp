@@ -54,6 +54,7 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
     return;
   }
   Cycles now = clock;
+  isa::BarrierUse barrier;
   for (unsigned i = 0; i < kWarpSlice && warp.state == isa::Outcome::Continues; ++i) {
     const isa::Step step = block.stream->step(index, now, access_);
     now += 1_cycles;
@@ -64,16 +65,17 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
       }
     }
     warp = {step.next, step.outcome};
+    barrier = step.barrier;
   }
   clock = now;
-  block.warps[index] = warp;
-  if (warp.state != isa::Outcome::Continues && block.barrier.note(warp.state)) {
-    for (Warp& other : block.warps) {
-      if (other.state == isa::Outcome::WaitsForBlock) {
-        other.state = isa::Outcome::Continues;
-      }
-    }
+  if (warp.state == isa::Outcome::Continues) {
+    block.warps[index] = warp;
+    return;
   }
+  block.warps[index] = {warp.next,
+                        warp.state == isa::Outcome::Arrives ? isa::Outcome::Continues : warp.state};
+  isa::for_each_bit(block.barrier.note(index, warp.state, barrier),
+                    [&](unsigned freed) { block.warps[freed].state = isa::Outcome::Continues; });
 }
 
 void FunctionalKernel::move_data(const isa::Instruction& instruction) {

@@ -20,6 +20,7 @@ class FunctionalMachine final : public Machine {
 
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
+  SparseStore& store(GpuId gpu) override { return memory_.gpus[index_of(gpu)]; }
   void perform(const Call& call) override;
   [[nodiscard]] Time now() const override {
     return Clock{info_.device(GpuId{}).clock}.time_of(clock_);

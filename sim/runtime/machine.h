@@ -5,6 +5,7 @@
 #include <memory>
 #include <variant>
 
+#include "sim/core/sparse_store.h"
 #include "sim/isa/loop_watch.h"
 #include "sim/report/activity.h"
 #include "sim/runtime/runtime.h"
@@ -97,6 +98,9 @@ class Machine {
 
   /// Where running blocks report, so that the machine can tell a deadlock.
   virtual isa::LoopWatch& watch() = 0;
+
+  /// A GPU's bytes, for what a driver reads and writes outside simulated time.
+  virtual SparseStore& store(GpuId gpu) = 0;
 
   /// Returns when the real call would. Throws KernelFault, Deadlock and LimitError.
   virtual void perform(const Call& call) = 0;

@@ -55,6 +55,8 @@ class RecordingGrid final : public isa::Grid {
       return step;
     }
 
+    void seat(unsigned warp, isa::Seat seat) override { live_->seat(warp, seat); }
+
    private:
     struct Warp {
       StepCodec codec;

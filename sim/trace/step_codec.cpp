@@ -7,6 +7,7 @@ namespace {
 constexpr unsigned kOutcomeBits = 3;
 constexpr unsigned kJumps = 4;
 constexpr unsigned kNewLanes = 8;
+constexpr unsigned kNamesBarrier = 16;
 
 }  // namespace
 
@@ -14,8 +15,14 @@ void StepCodec::encode(const isa::Step& step, const isa::MemoryAccess& access, E
   const auto next = static_cast<std::size_t>(step.next - code_.data());
   const bool jumps = next != position_ + 1;
   const bool new_lanes = step.lanes != lanes_;
+  const bool names_barrier = step.outcome != isa::Outcome::Continues &&
+                             (step.barrier.number != 0 || step.barrier.warps != 0);
   out.number(static_cast<unsigned>(step.outcome) | (jumps ? kJumps : 0) |
-             (new_lanes ? kNewLanes : 0));
+             (new_lanes ? kNewLanes : 0) | (names_barrier ? kNamesBarrier : 0));
+  if (names_barrier) {
+    out.number(step.barrier.number);
+    out.number(step.barrier.warps);
+  }
   if (jumps) {
     out.number(next);
   }
@@ -32,10 +39,15 @@ void StepCodec::encode(const isa::Step& step, const isa::MemoryAccess& access, E
 }
 
 isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
-  const std::uint64_t flags = in.below(2 * std::uint64_t{kNewLanes});
+  const std::uint64_t flags = in.below(2 * std::uint64_t{kNamesBarrier});
   const auto outcome = static_cast<isa::Outcome>(flags & kOutcomeBits);
+  isa::BarrierUse barrier;
+  if ((flags & kNamesBarrier) != 0) {
+    barrier = {static_cast<std::uint8_t>(in.below(isa::kBlockBarriers)),
+               static_cast<std::uint8_t>(in.below(0x100))};
+  }
   const std::size_t next = (flags & kJumps) != 0 ? in.number() : position_ + 1;
-  if (next >= code_.size() || outcome == isa::Outcome::Stuck) {
+  if (next >= code_.size()) {
     throw Damaged("a warp leaves its kernel");
   }
   if ((flags & kNewLanes) != 0) {
@@ -48,7 +60,7 @@ isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
     access.nanoseconds = in.word();
   }
   position_ = next;
-  return {&code_[next], lanes_, outcome};
+  return {&code_[next], lanes_, outcome, barrier};
 }
 
 // The first address, then whether the others are evenly spaced, then that spacing or each gap.

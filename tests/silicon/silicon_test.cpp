@@ -5,7 +5,7 @@
 #include "sim/isa/architecture.h"
 #include "sim/isa/forms.h"
 #include "sim/runtime/code_library.h"
-#include "tests/support/helpers.h"
+#include "tests/support/test_machine.h"
 #include "tools/silicon/probe_runner.h"
 #include "tools/silicon/replay.h"
 
@@ -53,32 +53,42 @@ TEST(Silicon, ProbesGiveTheCardsResults) {
   }
 }
 
+// The timing model delays loads and lets warps overtake each other, which no result may show.
+TEST(Silicon, ProbesGiveTheCardsResultsWhenTimed) {
+  const Experiment system = Experiment::of_system("h200", {"system.gpu.sms=2"});
+  CodeLibrary library(recordings_folder());
+  for (const silicon::Entry& probe : hopper_recording().probes) {
+    const auto machine = make_machine(BackendKind::Sim, system.system(), {});
+    Driver driver(*machine, library);
+    driver.print_to([](std::string_view /*text*/) {});
+    const auto output = silicon::run_probe(driver, driver.create_stream({}), probe.subject);
+    EXPECT_EQ(silicon::short_digest(output), probe.digest) << probe.subject;
+  }
+}
+
 TEST(Silicon, EveryMnemonicOfTheDecoderHasRunOnACard) {
   const Recording recording = hopper_recording();
-  std::set<std::string> in_forms;
+  std::set<std::string> recorded;
   for (const silicon::Entry& form : recording.forms) {
-    in_forms.insert(mnemonic_in(form.subject));
+    recorded.insert(mnemonic_in(form.subject));
   }
-  std::set<std::string> in_probes;
   CodeLibrary library(recordings_folder());
   for (const silicon::Entry& probe : recording.probes) {
     for (const auto& listed :
          library.listing(silicon::kProbeModule, 90).kernel(probe.subject).instructions) {
-      in_probes.insert(mnemonic_in(listed.text));
+      recorded.insert(mnemonic_in(listed.text));
     }
   }
-  in_probes.insert({"ATOM", "ATOMG", "LD", "NANOSLEEP", "RED", "REDG", "ST"});  // No probes yet.
-  const auto expect_among = [](std::span<const isa::Form> family, const auto& recorded) {
-    for (const isa::Form& form : family) {
+  // sm_90 spells these VIMNMX and REDG, and they share their decoding and meaning with those.
+  recorded.insert({"", "IMNMX", "RED"});
+  for (const isa::Family& family : isa::form_families()) {
+    for (const isa::Form& form : family.forms) {
       for (const std::string_view name : {form.mnemonic, form.uniform_mnemonic}) {
-        EXPECT_TRUE(name.empty() || recorded.contains(std::string(name)))
+        EXPECT_TRUE(recorded.contains(std::string(name)))
             << name << " has no case: add one in tools/silicon, and record anew";
       }
     }
-  };
-  expect_among(isa::arithmetic_forms(), in_forms);
-  expect_among(isa::memory_forms(), in_probes);
-  expect_among(isa::control_forms(), in_probes);
+  }
 }
 
 TEST(Silicon, FormsOnWhichACardFaultsAreRefused) {
@@ -92,11 +102,11 @@ TEST(Silicon, FormsOnWhichACardFaultsAreRefused) {
 TEST(Silicon, ReplayNoticesOtherResults) {
   Recording recording = hopper_recording();
   const std::string moved = recording.forms.front().digest;
-  recording.forms = {{moved, "MOV R12, R9"}, {moved, "MOV R12, R8"}, {moved, "FADD R12, R8, R9"}};
+  recording.forms = {{moved, "MOV R16, R9"}, {moved, "MOV R16, R8"}, {moved, "HMMA R16, R8, R9"}};
   const silicon::Verdict forms = silicon::replay_forms(recording);
-  EXPECT_THAT(forms.agreed, ElementsAre("MOV R12, R9"));
-  EXPECT_THAT(forms.disagreed, ElementsAre("MOV R12, R8: the scalar results differ"));
-  EXPECT_THAT(forms.refused, ElementsAre("FADD R12, R8, R9"));
+  EXPECT_THAT(forms.agreed, ElementsAre("MOV R16, R9"));
+  EXPECT_THAT(forms.disagreed, ElementsAre("MOV R16, R8: the scalar results differ"));
+  EXPECT_THAT(forms.refused, ElementsAre("HMMA R16, R8, R9"));
 
   recording.probes = {{moved, "calls"}, {moved, "absent"}};
   EXPECT_THAT(silicon::replay_probes(recording, recordings_folder()).disagreed,
@@ -113,11 +123,11 @@ TEST(Silicon, DamagedRecordingIsRefusedWithItsLine) {
   const auto error_in = [&](std::string_view text) {
     return error_of([&] { silicon::read_recording(scratch.write("results.txt", text)); });
   };
-  EXPECT_THAT(error_in(".version 0\n"), HasSubstr("results.txt:1: expected '.version 1'"));
-  EXPECT_THAT(error_in(".version 1\n.target sm_75\n"), HasSubstr(":2: unknown target"));
-  EXPECT_THAT(error_in(".version 1\n\nabc MOV R12, R9\n"),
-              HasSubstr(":3: 'abc MOV R12, R9' is not"));
-  EXPECT_THAT(error_in(".version 1\n.target sm_90\n"), HasSubstr("no forms"));
+  EXPECT_THAT(error_in(".version 0\n"), HasSubstr("results.txt:1: expected '.version 2'"));
+  EXPECT_THAT(error_in(".version 2\n.target sm_75\n"), HasSubstr(":2: unknown target"));
+  EXPECT_THAT(error_in(".version 2\n\nabc MOV R16, R9\n"),
+              HasSubstr(":3: 'abc MOV R16, R9' is not"));
+  EXPECT_THAT(error_in(".version 2\n.target sm_90\n"), HasSubstr("no forms"));
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <map>
 #include <regex>
 
-#include "sim/isa/architecture.h"
 #include "sim/runtime/code_library.h"
 #include "tools/cuda/card.h"
 #include "tools/cuda/driver_api.h"
@@ -254,9 +253,8 @@ class CudaRuntime final : public Cards {
     cleanups_.add([this, device = card.device] { api_.cuDevicePrimaryCtxRelease(device); });
     check(api_.cuCtxSetCurrent(card.context), "select its context");
     card.info = query_device(card.device);
-    try {
-      isa::architecture(card.info.architecture);
-    } catch (const InputError&) {
+    // The executor knows more, but the kernels are built only for these.
+    if (card.info.architecture != 89 && card.info.architecture != 90) {
       throw NoGpuError(fmt::format("no usable GPU: {} is sm_{}, but weftsim needs sm_89 or sm_90",
                                    card.info.name, card.info.architecture));
     }

@@ -12,15 +12,16 @@ if(NOT WEFT_HAS_TOOLKIT)
 endif()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/silicon)
+file(GLOB probe_files CONFIGURE_DEPENDS probes/*.cuh)
 set(cubins)
 foreach(module blank probes)
-  foreach(architecture IN LISTS WEFT_ARCHITECTURES)
+  foreach(architecture 80 86 89 90)
     set(cubin ${PROJECT_BINARY_DIR}/silicon/${module}.sm_${architecture}.cubin)
     add_custom_command(
       OUTPUT ${cubin}
       COMMAND ${WEFT_NVCC} -std=c++17 --Werror all-warnings -I. -cubin -arch=sm_${architecture}
               tools/silicon/${module}.cu -o ${cubin}
-      DEPENDS ${module}.cu probe_layout.h
+      DEPENDS ${module}.cu probe_layout.h ${probe_files}
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       VERBATIM)
     list(APPEND cubins ${cubin})

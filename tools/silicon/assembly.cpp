@@ -6,7 +6,7 @@
 namespace weft::silicon {
 
 Code load_parameters(unsigned words, unsigned architecture) {
-  const unsigned descriptor = architecture >= 90 ? 0x208 : 0x118;
+  const unsigned descriptor = isa::architecture(architecture).descriptor_offset;
   Code code{load_uniform(kDescriptorRegister, descriptor),
             load_uniform(kDescriptorRegister + 1, descriptor + 4)};
   for (unsigned word = 0; word < words; ++word) {

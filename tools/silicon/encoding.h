@@ -1,4 +1,4 @@
-// Just enough of the 128-bit machine code of sm_89 and sm_90 to write the cases and their harness.
+// Just enough of the 128-bit machine code of sm_80 to sm_90 to write the cases and their harness.
 // A mistake here cannot pass for a result: the executor reads what nvdisasm makes of the bits.
 #pragma once
 
@@ -26,6 +26,9 @@ constexpr Field kThirdSource{64, 8};
 constexpr Field kTruthTable{72, 8};
 constexpr Field kMovedBytes{72, 4};
 constexpr Field kNegatesFirstSource{72};
+constexpr Field kSigned{73};
+constexpr Field kRounding{78, 2};
+constexpr Field kFlushes{80};
 constexpr Field kAddressOffset{40, 24};
 constexpr Field kAccessModifiers{72, 24};
 constexpr Field kAccessSize{73, 3};
@@ -52,20 +55,72 @@ constexpr std::uint32_t kPlainGlobalAccess = 0x0c'1011;
 
 enum class Opcode : unsigned {
   Mov = 0x02,
+  P2r = 0x03,
+  R2p = 0x04,
   Sel = 0x07,
+  Fsel = 0x08,
+  Fmnmx = 0x09,
+  Fset = 0x0a,
+  Fsetp = 0x0b,
   Isetp = 0x0c,
+  Vimnmx3 = 0x0f,
   Iadd3 = 0x10,
   Lea = 0x11,
   Lop3 = 0x12,
+  Iabs = 0x13,
+  Vabsdiff = 0x14,
+  Vabsdiff4 = 0x15,
   Prmt = 0x16,
+  Imnmx = 0x17,
   Shf = 0x19,
+  Sgxt = 0x1a,
+  Bmsk = 0x1b,
   Plop3 = 0x1c,
+  Plop3Signs = 0x1f,
+  Fmul = 0x20,
+  Fadd = 0x21,
+  Ffma = 0x23,
   Imad = 0x24,
   ImadWide = 0x25,
+  Idp = 0x26,
   ImadHi = 0x27,
+  Dmul = 0x28,
+  Dadd = 0x29,
+  Dsetp = 0x2a,
+  Dfma = 0x2b,
+  Hadd2 = 0x30,
+  Hfma2 = 0x31,
+  Hmul2 = 0x32,
+  Hset2 = 0x33,
+  Hsetp2 = 0x34,
   Hfma2Mma = 0x35,
   Viadd = 0x36,
+  I2i = 0x38,
+  I2ip = 0x39,
+  F2fp = 0x3e,
+  Hmnmx2 = 0x40,
+  F2ip = 0x43,
+  I2fp = 0x45,
+  Viaddmnmx = 0x46,
+  Vimnmx = 0x48,
+  Uiadd3Wide = 0x97,
   Uldc = 0xb9,
+  Uflo = 0xbd,
+  Ubrev = 0xbe,
+  Upopc = 0xbf,
+  Flo = 0x100,
+  Brev = 0x101,
+  Fchk = 0x102,
+  F2f = 0x104,
+  F2i = 0x105,
+  I2f = 0x106,
+  Frnd = 0x107,
+  Mufu = 0x108,
+  Popc = 0x109,
+  F2fWide = 0x110,
+  F2iWide = 0x111,
+  I2fWide = 0x112,
+  FrndWide = 0x113,
   Nop = 0x118,
   S2r = 0x119,
   Depbar = 0x11a,

@@ -1,5 +1,7 @@
 #include "tools/silicon/form_set.h"
 
+#include <random>
+
 #include "sim/isa/architecture.h"
 #include "tools/silicon/cases.h"
 
@@ -30,16 +32,17 @@ Encoding with_second_source(Encoding form, unsigned source, unsigned architectur
 }  // namespace
 
 FormSet::FormSet(Opcode opcode, std::string_view sources, const std::vector<Shape>& shapes,
-                 unsigned architecture) {
+                 unsigned architecture, unsigned words) {
   for (const Shape shape : shapes) {
     Encoding form = Encoding(opcode, shape).with(field::kResult, kResultRegister);
     if (sources.starts_with('a')) {
       form = form.with(field::kFirstSource, kSourceRegister);
     }
     if (sources.ends_with('c')) {
-      form = form.with(field::kThirdSource, kSourceRegister + (swaps_sources(shape) ? 1 : 2));
+      form =
+          form.with(field::kThirdSource, kSourceRegister + words * (swaps_sources(shape) ? 1 : 2));
     }
-    all_.push_back(with_second_source(form, swaps_sources(shape) ? 2 : 1, architecture));
+    all_.push_back(with_second_source(form, words * (swaps_sources(shape) ? 2 : 1), architecture));
   }
 }
 
@@ -57,6 +60,56 @@ FormSet FormSet::in_turn(Field bits, const std::vector<std::uint32_t>& values) c
   FormSet changed;
   for (const Encoding& form : all_) {
     changed.all_.push_back(form.with(bits, values[changed.all_.size() % values.size()]));
+  }
+  return changed;
+}
+
+FormSet FormSet::at_random(Field bits, const std::vector<std::uint32_t>& values) const {
+  std::mt19937 random(bits.first + all_.size());
+  FormSet changed = *this;
+  for (Encoding& form : changed.all_) {
+    form = form.with(bits, values[random() % values.size()]);
+  }
+  return changed;
+}
+
+FormSet FormSet::at_random_unless_immediate(Field bits,
+                                            const std::vector<std::uint32_t>& values) const {
+  FormSet changed = at_random(bits, values);
+  for (std::size_t index = 0; index < all_.size(); ++index) {
+    if (has_immediate(all_[index].shape())) {
+      changed.all_[index] = all_[index];
+    }
+  }
+  return changed;
+}
+
+FormSet FormSet::repeated(unsigned times) const {
+  return each(field::kGuard, std::vector<std::uint32_t>(times, kPt));
+}
+
+FormSet FormSet::with_random_float_signs() const {
+  // Each source has a bit for its magnitude, beside the one that negates it.
+  const std::vector<std::uint32_t> signs{0, 0, 1, 2, 3};
+  const FormSet first = at_random({field::kNegatesFirstSource.first, 2}, signs);
+  const FormSet third = at_random({kNegatesThirdSource.first - 1, 2}, signs);
+  FormSet changed = at_random_unless_immediate({kNegatesSecondSource.first - 1, 2}, signs);
+  for (std::size_t index = 0; index < all_.size(); ++index) {
+    Encoding& form = changed.all_[index];
+    const auto take = [&](const FormSet& from, Field bits) {
+      form = form.with(bits, from.all_[index][bits]);
+    };
+    if (form[field::kFirstSource] == kSourceRegister) {
+      take(first, {field::kNegatesFirstSource.first, 2});
+    }
+    const Opcode opcode{form[field::kOpcode]};
+    if (opcode == Opcode::Ffma || opcode == Opcode::Dfma ||
+        (opcode == Opcode::Dadd && form.shape() == Shape::Registers)) {
+      take(third, {kNegatesThirdSource.first - 1, 2});
+    }
+    if (opcode == Opcode::Dadd && form.shape() == Shape::Registers) {
+      take(*this, field::kImmediate);
+    }
   }
   return changed;
 }
@@ -106,12 +159,12 @@ FormSet operator+(FormSet first, const FormSet& second) {
   return first;
 }
 
-FormSet FormSet::with_edge_immediates() const {
+FormSet FormSet::with_immediates(std::span<const std::uint32_t> values) const {
   FormSet finished = *this;
   std::size_t turn = 0;
   for (Encoding& form : finished.all_) {
     if (has_immediate(form.shape()) && form[field::kImmediate] == 0) {
-      form = form.with(field::kImmediate, kEdgeValues[turn++ % kEdgeValues.size()]);
+      form = form.with(field::kImmediate, values[turn++ % values.size()]);
     }
   }
   return finished;

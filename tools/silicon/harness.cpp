@@ -1,14 +1,12 @@
 #include "tools/silicon/harness.h"
 
-#include "tools/silicon/cases.h"
-
 namespace weft::silicon {
 namespace {
 
 // The parameters arrive in registers: the result's address, the case's sources, its predicates.
 constexpr unsigned kAddressRegister = kDescriptorRegister + 2;
 static_assert(kSourceRegister == kAddressRegister + kCaseOffset / 4);
-constexpr unsigned kPredicateBitsRegister = kSourceRegister + 4;
+constexpr unsigned kPredicateBitsRegister = kSourceRegister + kSourceWords;
 constexpr unsigned kParameterWords = (kCaseOffset + sizeof(Case)) / 4;
 
 /// Puts a predicate result in its place in the CaseResult.
@@ -42,14 +40,15 @@ Code harness_around(Encoding form, unsigned architecture) {
   return code;
 }
 
-std::vector<std::byte> run_harness(Runtime& card, StreamId stream, std::string_view module) {
+std::vector<std::byte> run_harness(Runtime& card, StreamId stream, std::string_view module,
+                                   CaseKind kind) {
   const KernelId kernel = card.load_kernel(GpuId{0}, module, kBlank);
-  std::vector<std::byte> results(cases().size() * sizeof(CaseResult));
+  std::vector<std::byte> results(kCasesPerForm * sizeof(CaseResult));
   const Address first = card.allocate(GpuId{0}, Bytes{results.size()});
   card.begin_run();
   // A launch for each case, because only parameters reach constant and uniform operands.
   Address next = first;
-  for (const Case& operands : cases()) {
+  for (const Case& operands : cases(kind)) {
     card.launch_with(stream, kernel, {}, next, operands);
     next = next + Bytes{sizeof(CaseResult)};
   }

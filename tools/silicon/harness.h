@@ -5,6 +5,7 @@
 
 #include "sim/runtime/runtime.h"
 #include "tools/silicon/assembly.h"
+#include "tools/silicon/cases.h"
 
 namespace weft::silicon {
 
@@ -15,6 +16,7 @@ constexpr std::string_view kBlank = "blank";
 Code harness_around(Encoding form, unsigned architecture);
 
 /// Launches a module with such code once for each case, and returns the bytes of the CaseResults.
-std::vector<std::byte> run_harness(Runtime& card, StreamId stream, std::string_view module);
+std::vector<std::byte> run_harness(Runtime& card, StreamId stream, std::string_view module,
+                                   CaseKind kind);
 
 }  // namespace weft::silicon

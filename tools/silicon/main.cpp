@@ -1,9 +1,11 @@
 // weftsim-silicon: checks the executor's instructions against a card. See docs/instructions.md.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "sim/isa/architecture.h"
+#include "sim/isa/forms.h"
 #include "sim/runtime/code_library.h"
 #include "tools/silicon/cases.h"
 #include "tools/silicon/plan.h"
@@ -17,7 +19,9 @@ namespace {
 constexpr std::string_view kUsage =
     "usage: weftsim-silicon record FOLDER   run everything on the first card, save it, replay it\n"
     "       weftsim-silicon replay FOLDER   compare the executor with the folder's recordings\n"
-    "       weftsim-silicon list sm_NN      print what would be run, which needs no card\n";
+    "       weftsim-silicon cross FOLDER    the same for the probes as compiled for other GPUs\n"
+    "       weftsim-silicon list sm_NN      print what would be run, which needs no card\n"
+    "       weftsim-silicon table           print the supported instructions\n";
 
 Path empty_work_folder() {
   Path work = program_directory() / "silicon" / "last-run";
@@ -38,7 +42,7 @@ bool replay_and_print(const Recording& recording, const Path& folder) {
       "{} (sm_{}, driver {})\n"
       "  forms, {} cases each: {} agree, {} disagree, {} are refused by the decoder\n"
       "  probes: {} agree, {} disagree\n",
-      recording.card, recording.architecture, recording.driver, cases().size(), forms.agreed.size(),
+      recording.card, recording.architecture, recording.driver, kCasesPerForm, forms.agreed.size(),
       forms.disagreed.size(), forms.refused.size(), probes.agreed.size(), probes.disagreed.size());
   return forms.disagreed.empty() && probes.disagreed.empty();
 }
@@ -75,6 +79,33 @@ bool replay_command(const Path& folder) {
   return agrees;
 }
 
+// No probe's results depend on the architecture, so one card's can check code for the others.
+bool cross_command(const Path& folder) {
+  Recording recording = read_recording(recording_file(folder, isa::kArchitectures.back().number));
+  const std::vector<Entry> recorded = recording.probes;
+  const Path work = empty_work_folder();
+  bool agrees = true;
+  for (const isa::Architecture& target : isa::kArchitectures) {
+    const isa::Listing probes = Plan(target.number, work).probes;
+    const std::string text = isa::to_text(probes);
+    write_file(CodeLibrary(work).file(kProbeModule, target.number), std::as_bytes(std::span{text}));
+    recording.architecture = target.number;
+    recording.probes = recorded;
+    std::erase_if(recording.probes, [&](const Entry& probe) {
+      return probe.subject.starts_with("written_") ||
+             std::ranges::count(probes.kernels, probe.subject, &isa::KernelListing::name) == 0;
+    });
+    const Verdict verdict = replay_probes(recording, work);
+    for (const std::string& line : verdict.disagreed) {
+      std::cout << line << '\n';
+    }
+    std::cout << fmt::format("sm_{}: {} probes agree, {} disagree\n", target.number,
+                             verdict.agreed.size(), verdict.disagreed.size());
+    agrees = agrees && verdict.disagreed.empty();
+  }
+  return agrees;
+}
+
 void list_command(std::string_view target) {
   const Plan plan(parse_target(target), empty_work_folder());
   std::cout << isa::to_text(plan.probes) << '\n';
@@ -85,9 +116,16 @@ void list_command(std::string_view target) {
 
 ExitStatus run_command(const std::vector<std::string>& arguments) {
   const std::string command = arguments.size() == 2 ? arguments[0] : "";
-  if (command == "record" || command == "replay") {
-    const bool agrees = (command == "record" ? record_command : replay_command)(arguments[1]);
-    return agrees ? ExitStatus::Success : ExitStatus::WrongResult;
+  for (const auto& [name, check] : {std::pair{"record", &record_command},
+                                    {"replay", &replay_command},
+                                    {"cross", &cross_command}}) {
+    if (command == name) {
+      return check(arguments[1]) ? ExitStatus::Success : ExitStatus::WrongResult;
+    }
+  }
+  if (arguments == std::vector<std::string>{"table"}) {
+    std::cout << isa::instruction_tables();
+    return ExitStatus::Success;
   }
   if (command == "list") {
     list_command(arguments[1]);

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "sim/core/text.h"
 #include "sim/isa/cubin.h"
+#include "sim/isa/nan_immediates.h"
 #include "sim/runtime/code_library.h"
 #include "tools/silicon/child_process.h"
 #include "tools/silicon/form_table.h"
@@ -25,17 +27,37 @@ std::vector<std::byte> built_cubin(std::string_view module, unsigned architectur
   return read_bytes(file);
 }
 
+/// Every form, still without its text, and those with the same cases together.
+std::vector<Plan::Form> forms_to_record(unsigned architecture) {
+  std::vector<FormFamily> families = float_families(architecture);
+  families.push_back({CaseKind::Integers, integer_arithmetic_forms(architecture) +
+                                              integer_function_forms(architecture)});
+  std::ranges::copy(conversion_families(architecture), std::back_inserter(families));
+  std::vector<Plan::Form> forms;
+  for (std::size_t kind = 0; kind < kCaseKindNames.size(); ++kind) {
+    for (const FormFamily& family : families) {
+      for (const Encoding& bits : family.forms.encodings()) {
+        if (family.cases == static_cast<CaseKind>(kind)) {
+          forms.push_back({bits, family.cases, {}});
+        }
+      }
+    }
+  }
+  return forms;
+}
+
 std::vector<Plan::Form> disassembled_forms(unsigned architecture, const Path& work) {
-  const std::vector<Encoding> encodings = forms_to_record(architecture);
+  const std::vector<Plan::Form> all = forms_to_record(architecture);
+  std::vector<Encoding> encodings;
+  std::ranges::transform(all, std::back_inserter(encodings), &Plan::Form::bits);
   write_file(work / "forms.bin", std::as_bytes(std::span{encodings}));
   const std::string printed =
       nvdisasm({"-b", fmt::format("SM{}", architecture), work / "forms.bin"}, work / "forms.txt");
-  std::vector<std::string> texts;
+  std::vector<std::string_view> texts;
   for (const std::string_view line : split(printed, '\n')) {
     if (line.starts_with("/*") && line.ends_with(';')) {
       const std::size_t start = line.find("*/") + 2;
-      texts.push_back(
-          fmt::format("{}", fmt::join(words(line.substr(start, line.size() - 1 - start)), " ")));
+      texts.push_back(trim(line.substr(start, line.size() - 1 - start)));
     }
   }
   if (texts.size() != encodings.size()) {
@@ -45,8 +67,9 @@ std::vector<Plan::Form> disassembled_forms(unsigned architecture, const Path& wo
   std::vector<Plan::Form> forms;
   std::set<std::string> seen;
   for (std::size_t index = 0; index < texts.size(); ++index) {
-    if (seen.insert(texts[index]).second) {
-      forms.push_back({encodings[index], texts[index]});
+    const std::string text = isa::with_exact_nans(texts[index], all[index].bits[field::kImmediate]);
+    if (seen.insert(text).second) {
+      forms.push_back({all[index].bits, all[index].cases, text});
     }
   }
   return forms;

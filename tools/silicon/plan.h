@@ -5,6 +5,7 @@
 
 #include "sim/core/files.h"
 #include "sim/isa/listing.h"
+#include "tools/silicon/cases.h"
 #include "tools/silicon/encoding.h"
 
 namespace weft::silicon {
@@ -13,6 +14,7 @@ namespace weft::silicon {
 struct Plan {
   struct Form {
     Encoding bits;
+    CaseKind cases;
     std::string text;
   };
 

@@ -14,10 +14,10 @@
 namespace weft::silicon {
 namespace {
 
-constexpr unsigned kSecondsPerJob = 20;
+constexpr unsigned kSecondsPerJob = 5;
 
 struct Job {
-  std::string subject;
+  Entry entry;  ///< Without its digest.
   Path results;
   std::function<std::vector<std::byte>(Runtime&, StreamId)> run;
 };
@@ -61,9 +61,10 @@ std::vector<Entry> run_jobs(std::span<const Job> jobs, const Path& work,
       const Job& job = jobs.front();
       finished = std::filesystem::exists(job.results);
       if (finished) {
-        entries.push_back({short_digest(read_bytes(job.results)), job.subject});
+        entries.push_back(job.entry);
+        entries.back().digest = short_digest(read_bytes(job.results));
       } else {
-        failed.push_back(job.subject);
+        failed.push_back(job.entry.subject);
       }
     }
     constexpr std::size_t kFailuresAtStart = 5;
@@ -84,19 +85,21 @@ CardRun record_on_card(const Path& work) {
   std::vector<Job> probes;
   for (const isa::KernelListing& kernel : plan.probes.kernels) {
     probes.push_back(
-        {kernel.name, work / (kernel.name + ".out"),
-         [&](Runtime& card, StreamId stream) { return run_probe(card, stream, kernel.name); }});
+        {{"", kernel.name}, work / (kernel.name + ".out"), [&](Runtime& card, StreamId stream) {
+           return run_probe(card, stream, kernel.name);
+         }});
   }
   std::vector<Job> forms;
   for (const Plan::Form& form : plan.forms) {
     const std::string module = fmt::format("form{:04}", forms.size());
-    forms.push_back(
-        {form.text, work / (module + ".out"), [&, module](Runtime& card, StreamId stream) {
-           const Path file = CodeLibrary(work).file(module, architecture, "cubin");
-           write_file(file, with_code(plan.blank_cubin, std::string(kBlank),
-                                      harness_around(form.bits, architecture)));
-           return run_harness(card, stream, module);
-         }});
+    forms.push_back({{"", form.text, form.cases},
+                     work / (module + ".out"),
+                     [&, module](Runtime& card, StreamId stream) {
+                       const Path file = CodeLibrary(work).file(module, architecture, "cubin");
+                       write_file(file, with_code(plan.blank_cubin, std::string(kBlank),
+                                                  harness_around(form.bits, architecture)));
+                       return run_harness(card, stream, module, form.cases);
+                     }});
   }
   std::vector<std::string> failed;
   recording.probes = run_jobs(probes, work, failed);

@@ -25,7 +25,7 @@ Entry parse_entry(std::string_view text) {
   return {digest, subject};
 }
 
-void parse_recording_line(std::string_view line, Recording& recording) {
+void parse_recording_line(std::string_view line, Recording& recording, CaseKind& cases) {
   const auto [first, rest] = first_word_and_rest(line);
   if (first == ".card") {
     recording.card = rest;
@@ -35,8 +35,12 @@ void parse_recording_line(std::string_view line, Recording& recording) {
     recording.architecture = parse_target(rest);
   } else if (first == ".probe") {
     recording.probes.push_back(parse_entry(rest));
+  } else if (first == ".cases") {
+    cases =
+        static_cast<CaseKind>(index_among({kCaseKindNames.begin(), kCaseKindNames.end()}, rest));
   } else {
     recording.forms.push_back(parse_entry(line));
+    recording.forms.back().cases = cases;
   }
 }
 
@@ -63,6 +67,7 @@ Recording read_recording(const Path& file) {
   const std::string text = read_text(file, 16_MiB);
   const std::string version = fmt::format(".version {}", kRecordingVersion);
   Recording recording;
+  CaseKind cases = CaseKind::Integers;
   bool has_version = false;
   std::size_t number = 0;
   for (const std::string_view line : split(text, '\n')) {
@@ -72,7 +77,7 @@ Recording read_recording(const Path& file) {
     }
     try {
       if (std::exchange(has_version, true)) {
-        parse_recording_line(line, recording);
+        parse_recording_line(line, recording, cases);
       } else if (line != version) {
         throw InputError(
             fmt::format("expected '{}', not {}; record anew", version, in_quotes(line)));
@@ -95,7 +100,11 @@ std::string to_text(const Recording& recording) {
   for (const Entry& probe : recording.probes) {
     text += fmt::format(".probe {} {}\n", probe.digest, probe.subject);
   }
+  std::optional<CaseKind> cases;
   for (const Entry& form : recording.forms) {
+    if (std::exchange(cases, form.cases) != form.cases) {
+      text += fmt::format(".cases {}\n", kCaseKindNames.at(static_cast<std::size_t>(form.cases)));
+    }
     text += fmt::format("{} {}\n", form.digest, form.subject);
   }
   return text;

@@ -7,14 +7,16 @@
 #include <vector>
 
 #include "sim/core/files.h"
+#include "tools/silicon/cases.h"
 
 namespace weft::silicon {
 
-constexpr unsigned kRecordingVersion = 1;
+constexpr unsigned kRecordingVersion = 2;
 
 struct Entry {
   std::string digest;
-  std::string subject;  ///< A form as nvdisasm prints it, or the name of a probe.
+  std::string subject;                  ///< A form as nvdisasm prints it, or the name of a probe.
+  CaseKind cases = CaseKind::Integers;  ///< For a form.
 };
 
 struct Recording {

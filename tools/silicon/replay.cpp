@@ -36,20 +36,20 @@ std::optional<isa::Kernel> kernel_of(const std::string& form, unsigned architect
 /// 32 cases, one in each lane. To the executor, uniform registers and constants are rows like any
 /// other, so they too can hold a case in each lane.
 struct CaseWarp {
-  std::array<isa::Lanes, 4> sources{};
+  std::array<isa::Lanes, kSourceWords> sources{};
   std::array<isa::LaneMask, kCasePredicates> predicates{};
 };
 
-std::vector<CaseWarp> cases_by_warp() {
-  std::vector<CaseWarp> warps(cases().size() / isa::kWarpSize);
-  for (std::size_t index = 0; index < cases().size(); ++index) {
+std::vector<CaseWarp> cases_by_warp(const std::vector<Case>& cases) {
+  std::vector<CaseWarp> warps(cases.size() / isa::kWarpSize);
+  for (std::size_t index = 0; index < cases.size(); ++index) {
     CaseWarp& warp = warps[index / isa::kWarpSize];
     const std::size_t lane = index % isa::kWarpSize;
     for (unsigned source = 0; source < warp.sources.size(); ++source) {
-      warp.sources[source][lane] = cases()[index].sources[source];
+      warp.sources[source][lane] = cases[index].sources[source];
     }
     for (unsigned number = 0; number < kCasePredicates; ++number) {
-      warp.predicates[number] |= (cases()[index].predicates >> number & 1) << lane;
+      warp.predicates[number] |= (cases[index].predicates >> number & 1) << lane;
     }
   }
   return warps;
@@ -81,8 +81,8 @@ void fill_registers(const CaseWarp& warp, isa::Registers& registers) {
 }
 
 /// The digest of what the harness would store, if the card computed as `compute` does.
-std::string digest_by(isa::Compute compute, const isa::Kernel& kernel) {
-  static const std::vector<CaseWarp> kWarps = cases_by_warp();
+std::string digest_by(isa::Compute compute, const isa::Kernel& kernel,
+                      std::span<const CaseWarp> warps) {
   const isa::Instruction& form = kernel.instructions().front();
   std::vector<isa::Lanes> rows(kFirstUniformRow + kFormRegisters);
   std::vector<isa::Lanes> literals(kernel.literals().size());
@@ -92,9 +92,9 @@ std::string digest_by(isa::Compute compute, const isa::Kernel& kernel) {
       &rows[(uniform ? kFirstUniformRow : isa::kFirstRegisterRow) + kResultRegister];
   const std::uint8_t predicate = uniform ? isa::kFirstUniformPredicate : 0;
 
-  std::vector<CaseResult> results(cases().size());
+  std::vector<CaseResult> results(kCasesPerForm);
   CaseResult* next = results.data();
-  for (const CaseWarp& warp : kWarps) {
+  for (const CaseWarp& warp : warps) {
     fill_literals(kernel, warp, literals);
     fill_registers(warp, registers);
     compute(registers, form, registers[form.guard]);
@@ -111,6 +111,10 @@ std::string digest_by(isa::Compute compute, const isa::Kernel& kernel) {
 }  // namespace
 
 Verdict replay_forms(const Recording& recording) {
+  std::vector<std::vector<CaseWarp>> warps_by_kind;
+  for (std::size_t kind = 0; kind < kCaseKindNames.size(); ++kind) {
+    warps_by_kind.push_back(cases_by_warp(cases(static_cast<CaseKind>(kind))));
+  }
   Verdict verdict;
   for (const Entry& form : recording.forms) {
     const auto kernel = kernel_of(form.subject, recording.architecture);
@@ -122,9 +126,12 @@ Verdict replay_forms(const Recording& recording) {
     if (decoded.compute == nullptr) {
       throw InputError(fmt::format("{} is not an arithmetic instruction", form.subject));
     }
-    if (digest_by(isa::scalar_form(decoded.operation), *kernel) != form.digest) {
+    const auto& warps = warps_by_kind.at(index_of(form.cases));
+    const isa::Compute scalar = isa::scalar_form(decoded.operation);
+    if (digest_by(scalar, *kernel, warps) != form.digest) {
       verdict.disagreed.push_back(form.subject + ": the scalar results differ");
-    } else if (digest_by(decoded.compute, *kernel) != form.digest) {
+    } else if (decoded.compute != scalar &&
+               digest_by(decoded.compute, *kernel, warps) != form.digest) {
       verdict.disagreed.push_back(form.subject + ": the vector results differ");
     } else {
       verdict.agreed.push_back(form.subject);
@@ -149,6 +156,7 @@ Verdict replay_probes(const Recording& recording, const Path& folder) {
     try {
       FunctionalMachine machine({{device}, {{PeerAccess::Nvlink}}}, options);
       Driver driver(machine, library);
+      driver.print_to([](std::string_view /*text*/) {});
       const auto output = run_probe(driver, driver.create_stream(GpuId{0}), probe.subject);
       if (short_digest(output) == probe.digest) {
         verdict.agreed.push_back(probe.subject);

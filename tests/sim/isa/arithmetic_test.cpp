@@ -66,9 +66,25 @@ TEST(Arithmetic, KnownAnswers) {
            {"ISETP.LT.U32.AND P0, P1, R0, R1, PT", {kOnes, 0}, {0, 0, 2}},
            {"ISETP.GT.AND.EX P0, PT, R0, R1, PT, PT", {3, 3}, {0, 0, 1}},
            {"SEL R4, R0, R1, !PT", {1, 2}, {2, 0, 0}},
+           {"FFMA R4, R0, R1, -R2", {0x3f80'0001, 0x3f7f'fffe, 0x3f80'0000}, {0xa880'0000, 0, 0}},
+           {"FADD.RP R4, |R0|, 1.175494350822287508e-38", {0xbf80'0000}, {0x3f80'0001, 0, 0}},
+           {"FSEL R4, R0, 0xfff80001, !PT", {}, {0xfff8'0001, 0, 0}},  // A NaN keeps its bits.
+           {"DMUL R4, R0, -0.5", {1, 0x4000'0000}, {1, 0xbff0'0000, 0}},
+           {"F2I.U8.TRUNC.NTZ R4, R0", {0x4400'0000}, {0xff, 0, 0}},
            {"HFMA2.MMA R4, -RZ, RZ, -2, 5.9604644775390625e-08", {}, {0xc000'0001, 0, 0}},
        }) {
     EXPECT_EQ(compute(row.text, row.inputs), row.expected) << row.text;
+  }
+}
+
+void make_float(Instruction& instruction, std::mt19937& random) {
+  const bool is_double = instruction.operation <= Operation::FloatMultiplyAdd && random() % 2 == 0;
+  instruction.format = instruction.source_format = is_double ? Format::F64 : Format::F32;
+  instruction.modifiers.flushes =
+      !is_double && instruction.operation != Operation::FloatSelect && random() % 2 == 0;
+  instruction.result_high = is_double ? static_cast<Row>(instruction.result + 1) : kDiscardRow;
+  for (Operand& source : instruction.sources) {
+    source.sign = static_cast<Operand::Sign>(random() & Operand::kNegatedAbsolute);
   }
 }
 
@@ -95,21 +111,27 @@ Instruction random_instruction(Operation operation, std::mt19937& random) {
   for (Predicate& input : instruction.predicates) {
     input = has_carries ? Predicate{predicate(), coin()} : kFalse;
   }
-  const std::map<Operation, unsigned> results{{Operation::AddWithCarries, 2},
-                                              {Operation::Compare, 2},
-                                              {Operation::MultiplyWide, 1},
-                                              {Operation::Logic, 1},
-                                              {Operation::ShiftAdd, 1}};
+  const std::map<Operation, unsigned> results{
+      {Operation::AddWithCarries, 2}, {Operation::Compare, 2}, {Operation::FloatCompare, 2},
+      {Operation::MultiplyWide, 1},   {Operation::Logic, 1},   {Operation::ShiftAdd, 1}};
   for (unsigned i = 0; results.contains(operation) && i < results.at(operation); ++i) {
     instruction.predicate_results[i] = predicate();
   }
-  instruction.result = operation == Operation::Compare ? kDiscardRow : instruction.result;
+  if (operation == Operation::Extreme) {
+    instruction.format = coin() ? Format::S32 : Format::U32;
+  }
+  if (operation >= Operation::FloatAdd) {
+    make_float(instruction, random);
+  }
+  const bool compares = operation == Operation::Compare || operation == Operation::FloatCompare;
+  instruction.result = compares ? kDiscardRow : instruction.result;
   return instruction;
 }
 
 std::vector<Lanes> random_rows(std::mt19937& random) {
-  constexpr std::array<std::uint32_t, 10> kEdges{0,  1,  31,          32,          33,
-                                                 63, 64, 0x7fff'ffff, 0x8000'0000, kOnes};
+  constexpr std::array<std::uint32_t, 14> kEdges{
+      0,           1,           31,    32,          33,          63,          64,
+      0x7fff'ffff, 0x8000'0000, kOnes, 0x0080'0000, 0x3f7f'ffff, 0x7f80'0000, 0x7ff0'0000};
   std::vector<Lanes> rows(kFirstRegisterRow + 7);
   for (Lanes& lanes : rows) {
     for (std::uint32_t& value : lanes) {
@@ -120,8 +142,8 @@ std::vector<Lanes> random_rows(std::mt19937& random) {
   return rows;
 }
 
-void expect_same_as_scalar(Operation operation, std::mt19937& random) {
-  const Instruction instruction = random_instruction(operation, random);
+void expect_same_as_scalar(const Instruction& instruction, std::mt19937& random) {
+  const Operation operation = instruction.operation;
   const LaneMask lanes = random() % 2 == 0 ? kAllLanes : static_cast<LaneMask>(random());
   const std::array predicates{random(), random(), random()};
   const auto state_after = [&, start = random_rows(random)](Compute form) {
@@ -135,7 +157,7 @@ void expect_same_as_scalar(Operation operation, std::mt19937& random) {
         {registers[Predicate{0}], registers[Predicate{1}], registers[Predicate{2}]}};
     return rows;
   };
-  ASSERT_TRUE(state_after(vector_form(operation)) == state_after(scalar_form(operation)))
+  ASSERT_TRUE(state_after(vector_form(instruction)) == state_after(scalar_form(operation)))
       << "operation " << static_cast<int>(operation);
 }
 
@@ -147,14 +169,18 @@ TEST(Arithmetic, EveryVectorTargetAgreesWithTheScalarForm) {
     hwy::SetSupportedTargetsForTest(target);
     for (unsigned index = 0; index <= index_of(Operation::Exit); ++index) {
       const auto operation = static_cast<Operation>(index);
-      for (int i = 0; i < 200 && vector_form(operation) != nullptr && !HasFailure(); ++i) {
-        expect_same_as_scalar(operation, random);
+      for (int i = 0; i < 200 && !HasFailure(); ++i) {
+        const Instruction instruction = random_instruction(operation, random);
+        if (vector_form(instruction) == nullptr) {
+          break;
+        }
+        expect_same_as_scalar(instruction, random);
         forms_checked += i == 0 ? 1 : 0;
       }
     }
   }
   hwy::SetSupportedTargetsForTest(0);
-  EXPECT_GE(forms_checked, 11U);
+  EXPECT_GE(forms_checked, 16U);
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include <random>
 
+#include "sim/core/text.h"
 #include "sim/isa/cubin.h"
+#include "sim/isa/forms.h"
+#include "sim/isa/nan_immediates.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {
@@ -38,13 +41,34 @@ TEST(Listing, ErrorsGiveTheLine) {
 }
 
 TEST(Decoder, RefusesWhatItDoesNotKnow) {
-  for (const std::string text :
-       {"FROB R0, R1", "IADD3.SAT R0, R1, R2, R3", "IADD3 R0, R1, R2", "IADD3 R0, R1, R2, R3, R4",
-        "IADD3 R0, |R1|, R2, R3", "IADD3 R0, ~R1, R2, R3", "MOV R32, R1", "UMOV UR4, R1",
-        "MOV R0, c[0x0][0x7000]", "MOV R0, c[0x4][0x0]", "PRMT.F4E R0, R1, R2, R3",
-        "LDG.E.128 R30, [R2.64]", "LDG.E R0, [R2]", "LDG.E.EF R0, [R2.64]", "S2R R0, SR_NOVEL",
-        "BRA 0x1000", "BAR.ARV 0x0, 0x20", "SHF.L.R.U32 R0, R1, R2, R3",
-        "HFMA2.MMA R0, R1, R2, 0, 0"}) {
+  for (const std::string text : {"FROB R0, R1",
+                                 "IADD3.SAT R0, R1, R2, R3",
+                                 "IADD3 R0, R1, R2",
+                                 "IADD3 R0, R1, R2, R3, R4",
+                                 "IADD3 R0, |R1|, R2, R3",
+                                 "IADD3 R0, ~R1, R2, R3",
+                                 "MOV R32, R1",
+                                 "UMOV UR4, R1",
+                                 "MOV R0, c[0x0][0x7000]",
+                                 "MOV R0, c[0x4][0x0]",
+                                 "PRMT.F8E R0, R1, R2, R3",
+                                 "LDG.E.128 R30, [R2.64]",
+                                 "LDG.E R0, [R2.X4]",
+                                 "LDS.EF R0, [R2]",
+                                 "S2R R0, SR_NOVEL",
+                                 "BRA 0x1000",
+                                 "BAR.SCAN 0x0, 0x20",
+                                 "SHF.L.R.U32 R0, R1, R2, R3",
+                                 "HFMA2.MMA R0, R1, R2, 0",
+                                 "FSEL R0, R1, +QNAN, P0",
+                                 "FADD R0, |R1, R2",
+                                 "DADD.FTZ R0, R2, R4",
+                                 "MUFU.EX2.F16 R0, R1",
+                                 "I2F R0, R1.B1",
+                                 "MOV R0, c[0x0][0x40]",
+                                 "LDC R0, c[0x0][0x40]",
+                                 "ATOMG.E.CAST.SPIN PT, R0, [R2], R4, R5",
+                                 "BSYNC B16"}) {
     EXPECT_THAT(error_of([&] { isa::Kernel(assemble("NOP\n" + text + "\nEXIT")); }),
                 HasSubstr("kernel test, instruction 0x0010 (" + text + ")"));
   }
@@ -66,6 +90,35 @@ TEST(Listing, DamageIsAnErrorAndNeverACrash) {
     }
   }
   EXPECT_GT(refused, 100U);
+}
+
+TEST(Listing, KeepsTheBitsOfNans) {
+  EXPECT_EQ(isa::with_exact_nans("FSEL  R5, R4, -QNAN , !P0", 0xfff8'0001),
+            "FSEL R5, R4, 0xfff80001, !P0");
+  EXPECT_EQ(isa::with_exact_nans("@P1 HADD2 R0, R1, -INF , +SNAN ", 0xfc00'7c01),
+            "@P1 HADD2 R0, R1, -INF, 0x7c01");
+  EXPECT_EQ(isa::with_exact_nans("HMUL2 R0, R1, +QNAN , 1", 0x7e01'3c00),
+            "HMUL2 R0, R1, 0x7e01, 1");
+}
+
+TEST(Listing, PlacesAModulesDataAnywhere) {
+  const std::string text =
+      ".version 1\n.compiler none\n.data 32 07000000000000001800000000000000\n.pointer 8\n"
+      ".variable device 24 8 last\n\n.kernel k\n";
+  const isa::Listing listing = isa::parse_listing(text, "f");
+  EXPECT_THAT(isa::to_text(listing), testing::StartsWith(text));
+  EXPECT_EQ(to_hex(listing.data.placed_at(Address{0x1100})), "07000000000000001811000000000000");
+  EXPECT_EQ(listing.data.variable("last").offset, 24U);
+  for (const auto& [sound, damaged] : {std::pair{".pointer 8", ".pointer 9"}, {"24 8", "24 9"}}) {
+    const auto data = isa::parse_listing(replaced(text, sound, damaged), "f").data;
+    EXPECT_THROW(static_cast<void>(data.placed_at({})), InputError) << damaged;
+  }
+}
+
+TEST(Decoder, TheManualListsItsForms) {
+  EXPECT_THAT(read_text(Path{WEFT_SOURCE_DIR} / "docs/instructions.md", 1_MiB),
+              HasSubstr(isa::instruction_tables()))
+      << "paste what 'weftsim-silicon table' prints";
 }
 
 TEST(Cubin, RefusesOtherFiles) {

@@ -23,7 +23,11 @@ TEST(StepCodec, AnyStreamComesBack) {
     for (std::size_t lane = 0; lane < isa::kWarpSize; ++lane) {
       access.addresses[lane] = 4 * (base % 2 == 0 ? base + stride * lane : random());
     }
-    step = {&code[random() % code.size()], access.lanes, static_cast<isa::Outcome>(random() % 3)};
+    step = {&code[random() % code.size()], access.lanes, static_cast<isa::Outcome>(random() % 4)};
+    if (step.outcome != isa::Outcome::Continues) {
+      step.barrier = {static_cast<std::uint8_t>(random() % 3),
+                      static_cast<std::uint8_t>(random() % 3)};
+    }
     encoder.encode(step, access, bytes);
   }
   trace::StepCodec decoder(code);
@@ -32,8 +36,9 @@ TEST(StepCodec, AnyStreamComesBack) {
   for (const auto& [step, access] : stream) {
     isa::MemoryAccess read{};
     const isa::Step got = decoder.decode(in, read);
-    ASSERT_EQ(std::tie(got.next, got.lanes, got.outcome),
-              std::tie(step.next, step.lanes, step.outcome));
+    ASSERT_EQ(
+        std::tie(got.next, got.lanes, got.outcome, got.barrier.number, got.barrier.warps),
+        std::tie(step.next, step.lanes, step.outcome, step.barrier.number, step.barrier.warps));
     const auto& wanted = access.addresses;
     isa::for_each_bit(current->access_bytes != 0 ? step.lanes : 0,
                       [&](unsigned lane) { EXPECT_EQ(read.addresses[lane], wanted[lane]); });

@@ -1,10 +1,5 @@
-// The arithmetic forms, a function for each instruction.
+// Moves, sums, products, logic and comparisons of integers: a function for each instruction.
 #include "tools/silicon/form_table.h"
-
-#include <numeric>
-
-#include "tools/silicon/cases.h"
-#include "tools/silicon/form_set.h"
 
 namespace weft::silicon {
 namespace {
@@ -12,22 +7,8 @@ namespace {
 using namespace field;
 using enum Shape;
 
-const std::vector<Shape> kShapesOfB{Registers, ImmediateB, ConstantB, UniformB};
-const std::vector<Shape> kShapesOfC{ImmediateC, ConstantC, UniformC};
-const std::vector<Shape> kAllShapes{Registers,  ImmediateB, ConstantB, UniformB,
-                                    ImmediateC, ConstantC,  UniformC};
-
-constexpr Field kSigned{73};
 constexpr Field kTakesCarry{74};
 constexpr Field kUpperWord{80};
-constexpr unsigned kNever = kNot | kPt;
-constexpr unsigned kP = kSourcePredicate;
-
-std::vector<std::uint32_t> all_below(unsigned end) {
-  std::vector<std::uint32_t> values(end);
-  std::iota(values.begin(), values.end(), 0);
-  return values;
-}
 
 FormSet guarded(const FormSet& forms) {
   return forms.each(kGuard, {kPt, kGuardPredicate, kNot | kGuardPredicate});
@@ -73,7 +54,8 @@ FormSet selections(unsigned sm) {
 }
 
 FormSet two_way_sums(unsigned sm) {
-  return FormSet(Opcode::Viadd, "ab", kShapesOfB, sm).either_sign('b');
+  constexpr Field kTwoHalves{73};
+  return FormSet(Opcode::Viadd, "ab", kShapesOfB, sm).either_sign('b').off_and_on(kTwoHalves);
 }
 
 FormSet three_way_sums(unsigned sm) {
@@ -119,7 +101,8 @@ FormSet bitwise_logic(unsigned sm) {
                              .and_uniform()
                              .each(kFirstPredicateResult, {kPt, 0})
                              .each(kTruthTable, {0xc0, 0x96, 0xb8});
-  return (tables + shapes + shapes.with_zero_register(kResult)).with(kFirstPredicate, kNever);
+  return (tables + shapes + shapes.with_zero_register(kResult)).with(kFirstPredicate, kNever) +
+         shapes.with(kFirstPredicateResult, 0).in_turn(kFirstPredicate, {kP, kNot | kP, kPt});
 }
 
 FormSet predicate_logic_forms(unsigned sm) {
@@ -193,17 +176,17 @@ FormSet comparisons(unsigned sm) {
 
 }  // namespace
 
-std::vector<Encoding> forms_to_record(unsigned architecture) {
+FormSet integer_arithmetic_forms(unsigned architecture) {
   FormSet forms;
   for (const auto family : {moves, selections, three_way_sums, products, bitwise_logic, shifts,
                             shifted_sums, permutations, comparisons}) {
-    forms = forms + family(architecture).with_edge_immediates();
+    forms = forms + family(architecture).with_immediates(kEdgeValues);
   }
   if (architecture >= 90) {
-    forms =
-        forms + two_way_sums(architecture).with_edge_immediates() + half_constants(architecture);
+    forms = forms + two_way_sums(architecture).with_immediates(kEdgeValues) +
+            half_constants(architecture);
   }
-  return (forms + predicate_logic_forms(architecture)).encodings();
+  return forms + predicate_logic_forms(architecture);
 }
 
 }  // namespace weft::silicon

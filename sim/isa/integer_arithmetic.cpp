@@ -1,42 +1,11 @@
-// What each arithmetic operation means. An operation states one lane; the loop exists once.
+// What moves, sums, products, logic and comparisons of integers mean.
 #include <algorithm>
 
 #include "sim/isa/arithmetic.h"
-#include "sim/isa/registers.h"
+#include "sim/isa/lane_function.h"
 
 namespace weft::isa {
 namespace {
-
-/// One lane's view of an instruction's inputs.
-struct LaneInputs {
-  const Registers& registers;
-  const Instruction& instruction;
-  unsigned lane;
-
-  [[nodiscard]] std::uint32_t word(unsigned source) const {
-    return registers[instruction.sources[source]][lane];
-  }
-  [[nodiscard]] std::uint64_t pair(unsigned low, unsigned high) const {
-    return std::uint64_t{word(high)} << 32 | word(low);
-  }
-  /// `value` with the sign of a source, as an adder sees it.
-  [[nodiscard]] std::uint64_t with_sign(unsigned source, std::uint32_t value) const {
-    const Operand operand = instruction.sources[source];
-    return std::uint64_t{value ^ operand.flip()} + operand.increment();
-  }
-  [[nodiscard]] std::uint64_t addend(unsigned source) const {
-    return with_sign(source, word(source));
-  }
-  [[nodiscard]] unsigned predicate(unsigned index) const {
-    return registers[instruction.predicates[index]] >> lane & 1;
-  }
-};
-
-struct LaneResult {
-  std::uint64_t value = 0;
-  bool first = false;  ///< The predicate results.
-  bool second = false;
-};
 
 LaneResult move(const LaneInputs& in) { return {in.pair(0, 1)}; }
 
@@ -74,11 +43,15 @@ LaneResult logic(const LaneInputs& in) {
   for (unsigned bit = 0; bit < 32; ++bit) {
     result |= look_up(in, in.word(0) >> bit, in.word(1) >> bit, in.word(2) >> bit) << bit;
   }
-  return {result, result != 0};
+  return {result, result != 0 || in.predicate(0) != 0};
 }
 
 LaneResult predicate_logic(const LaneInputs& in) {
   return {0, look_up(in, in.predicate(0), in.predicate(1), in.predicate(2)) != 0};
+}
+
+LaneResult sign_logic(const LaneInputs& in) {
+  return {0, look_up(in, in.word(0) >> 31, in.word(1) >> 31, in.word(2) >> 31) != 0};
 }
 
 LaneResult shift(const LaneInputs& in) {
@@ -110,17 +83,31 @@ LaneResult shift_add(const LaneInputs& in) {
   return {sum, sum >> 32 != 0};
 }
 
-LaneResult permute(const LaneInputs& in) {
+std::uint32_t permuted(const LaneInputs& in, std::uint32_t nibbles) {
   std::uint32_t result = 0;
   for (unsigned position = 0; position < 4; ++position) {
-    const unsigned nibble = in.word(1) >> (4 * position);
+    const unsigned nibble = nibbles >> (4 * position);
     auto byte = static_cast<std::uint32_t>(in.pair(0, 2) >> (8 * (nibble & 7)) & 0xff);
     if ((nibble & 8) != 0) {
       byte = byte >= 0x80 ? 0xff : 0;
     }
     result |= byte << (8 * position);
   }
-  return {result};
+  return result;
+}
+
+LaneResult permute(const LaneInputs& in) { return {permuted(in, in.word(1))}; }
+
+LaneResult permute_by_mode(const LaneInputs& in) {
+  // For each PermuteMode, the nibbles that the selector's lowest two bits stand for.
+  constexpr std::array<std::array<std::uint16_t, 4>, 6> kNibbles{
+      {{0x3210, 0x4321, 0x5432, 0x6543},
+       {0x5670, 0x6701, 0x7012, 0x0123},
+       {0x0000, 0x1111, 0x2222, 0x3333},
+       {0x3210, 0x3211, 0x3222, 0x3333},
+       {0x0000, 0x1110, 0x2210, 0x3210},
+       {0x1010, 0x3232, 0x1010, 0x3232}}};
+  return {permuted(in, kNibbles[in.instruction.selector][in.word(1) & 3])};
 }
 
 LaneResult compare(const LaneInputs& in) {
@@ -133,33 +120,12 @@ LaneResult compare(const LaneInputs& in) {
     holds = instruction.modifiers.extended ? in.predicate(1) != 0
                                            : (instruction.selector & kEqual) != 0;
   }
-  const auto combined = [&, other = in.predicate(0) != 0](bool value) {
-    if (instruction.combine == Combine::Xor) {
-      return value != other;
-    }
-    return instruction.combine == Combine::And ? value && other : value || other;
-  };
-  return {0, combined(holds), combined(!holds)};
-}
-
-template <LaneResult (*Lane)(const LaneInputs&)>
-void each_lane(Registers& registers, const Instruction& instruction, LaneMask lanes) {
-  LaneMask first = 0;
-  LaneMask second = 0;
-  for_each_bit(lanes, [&](unsigned lane) {
-    const LaneResult result = Lane({registers, instruction, lane});
-    registers.row(instruction.result)[lane] = static_cast<std::uint32_t>(result.value);
-    registers.row(instruction.result_high)[lane] = static_cast<std::uint32_t>(result.value >> 32);
-    first |= static_cast<LaneMask>(result.first) << lane;
-    second |= static_cast<LaneMask>(result.second) << lane;
-  });
-  registers.set_predicate(instruction.predicate_results[0], first, lanes);
-  registers.set_predicate(instruction.predicate_results[1], second, lanes);
+  return {0, in.combined(holds), in.combined(!holds)};
 }
 
 }  // namespace
 
-Compute scalar_form(Operation operation) {
+Compute integer_arithmetic_form(Operation operation) {
   switch (operation) {
     case Operation::Move: return each_lane<move>;
     case Operation::Select: return each_lane<select>;
@@ -173,6 +139,8 @@ Compute scalar_form(Operation operation) {
     case Operation::Permute: return each_lane<permute>;
     case Operation::Compare: return each_lane<compare>;
     case Operation::PredicateLogic: return each_lane<predicate_logic>;
+    case Operation::SignLogic: return each_lane<sign_logic>;
+    case Operation::PermuteByMode: return each_lane<permute_by_mode>;
     default: return nullptr;
   }
 }

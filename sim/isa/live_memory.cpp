@@ -1,0 +1,256 @@
+// The executor's loads, stores and atomics.
+#include <fmt/format.h>
+
+#include "sim/isa/live_block.h"
+
+namespace weft::isa {
+namespace {
+
+void compute_addresses(const Registers& registers, const Instruction& instruction, LaneMask active,
+                       MemoryAccess& access) {
+  const unsigned running = lowest_lane(active);
+  const Lanes& low = registers[instruction.sources[0]];
+  const std::uint64_t common = (std::uint64_t{registers[instruction.sources[3]][running]} << 32 |
+                                registers[instruction.sources[2]][running]) +
+                               static_cast<std::uint64_t>(instruction.offset);
+  if (instruction.space == Space::Global) {
+    const Lanes& high = registers[instruction.sources[1]];
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      access.addresses[lane] = (std::uint64_t{high[lane]} << 32 | low[lane]) + common;
+    }
+    return;
+  }
+  const unsigned shift = instruction.address_shift;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    access.addresses[lane] = (low[lane] << shift) + static_cast<std::uint32_t>(common);
+  }
+}
+
+/// Whether every lane's access is aligned and lies in the `size` bytes from `start`.
+bool all_within(const MemoryAccess& access, std::uint64_t start, std::uint64_t size) {
+  // Without branches: an offset outside the range sets the top bit of one of the two differences.
+  const std::uint64_t last = size - access.bytes;
+  std::uint64_t differences = last;
+  std::uint64_t address_bits = 0;
+  for_each_lane(access.lanes, [&](unsigned lane) {
+    const std::uint64_t offset = access.addresses[lane] - start;
+    differences |= offset | (last - offset);
+    address_bits |= access.addresses[lane];
+  });
+  return differences >> 63 == 0 && (address_bits & (access.bytes - 1U)) == 0;
+}
+
+template <class Locate>
+void move_now(const Instruction& instruction, MemoryAccess& access, Locate locate) {
+  if (instruction.operation == Operation::Load) {
+    access.load(access.lanes, locate);
+  } else {
+    access.store(access.lanes, locate);
+  }
+}
+
+/// Lanes take their turns upwards.
+void apply_shared_atomic(const Instruction& instruction, const MemoryAccess& access,
+                         std::byte* shared) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    const AtomicOperands operands = access.atomic_operands(lane);
+    const std::uint64_t old = apply(access.atomic, operands, shared + access.addresses[lane]).old;
+    const std::uint64_t success = old == operands.expected ? 1 : 0;
+    access.return_old(lane, instruction.modifiers.reports_success ? success : old);
+  });
+}
+
+/// The compiler has a loop at hand for the atomics that a space does not have.
+bool has_atomic(Space space, const Instruction& atomic) {
+  const auto kind = static_cast<AtomicKind>(atomic.selector);
+  if (space == Space::Global) {
+    return !atomic.modifiers.reports_success;
+  }
+  return space == Space::Shared && kind <= AtomicKind::CompareAndSwap &&
+         (atomic.access_bytes == 4 || kind >= AtomicKind::Exchange);
+}
+
+LaneMask lanes_in(Space space, const MemoryAccess& access) {
+  LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    lanes |= static_cast<LaneMask>(space_of(access.addresses[lane]) == space) << lane;
+  }
+  return lanes & access.lanes;
+}
+
+}  // namespace
+
+bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  compute_addresses(warp.registers, instruction, warp.convergence.active(), access);
+  access.bytes = instruction.access_bytes;
+  access.sign_extends = instruction.modifiers.is_signed;
+  const bool stores_zero =
+      instruction.operation == Operation::Store && instruction.result == kDiscardRow;
+  access.data = stores_zero ? zeros_.data() : &warp.registers.row(instruction.result);
+  if (instruction.operation == Operation::Atomic) {
+    prepare_atomic(warp, instruction, access);
+  }
+  if (instruction.destination == Destination::SharedInBulk) {
+    return continue_bulk_copy(warp, instruction, access);
+  }
+  if (instruction.destination == Destination::Shared) {
+    start_copy(warp, instruction, access);
+  } else if (instruction.modifiers.generic) {
+    access_generic(warp, instruction, access);
+  } else {
+    access_space(warp, instruction, instruction.space, access);
+  }
+  return true;
+}
+
+void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space space,
+                             MemoryAccess& access) {
+  const auto& addresses = access.addresses;
+  const bool is_atomic = instruction.operation == Operation::Atomic;
+  switch (space) {
+    case Space::Global:
+      is_atomic ? place_atomic(warp, instruction, access) : place_global(warp, false, access);
+      return;
+    case Space::Shared:
+      check_within(warp, access, shared_.size(), "shared");
+      if (is_atomic) {
+        apply_shared_atomic(instruction, access, shared_.data());
+      } else if (instruction.operation == Operation::UseMemoryBarrier) {
+        land_copies(warp);
+        use_memory_barrier(warp, instruction, access);
+      } else {
+        move_now(instruction, access,
+                 [&, base = shared_.data()](unsigned lane) { return base + addresses[lane]; });
+      }
+      break;
+    case Space::Local:
+      check_within(warp, access, local_bytes_, "local");
+      move_now(instruction, access, [&](unsigned lane) {
+        return &local_[(warp.first_thread + lane) * local_bytes_ + addresses[lane]];
+      });
+      break;
+    case Space::Constant: {
+      const auto bank = grid_.constant_bank(instruction.selector);
+      check_within(warp, access, bank.size(), "constant");
+      access.load(access.lanes, [&](unsigned lane) { return &bank[addresses[lane]]; });
+      break;
+    }
+  }
+  access.data = nullptr;
+}
+
+// Local and shared lanes are served here. `access` is left with the global ones, if there are any.
+void LiveBlock::access_generic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  const MemoryAccess whole = access;
+  LaneMask served = 0;
+  access.lanes = 0;
+  for (const Space space : {Space::Local, Space::Shared, Space::Global}) {
+    const LaneMask lanes = lanes_in(space, whole);
+    if (lanes == 0) {
+      continue;
+    }
+    if (instruction.operation == Operation::Atomic && !has_atomic(space, instruction)) {
+      if (instruction.predicate_results[0] == kDiscardPredicate) {
+        fault(warp, lowest_lane(lanes), "that memory does not have this atomic");
+      }
+      continue;
+    }
+    served |= access.lanes = lanes;
+    access.data = whole.data;
+    for (std::uint64_t& address : access.addresses) {
+      address = space == Space::Global ? address : static_cast<std::uint32_t>(address);
+    }
+    access_space(warp, instruction, space, access);
+    if (space != Space::Global) {
+      access.addresses = whole.addresses;
+    }
+  }
+  warp.registers.set_predicate(instruction.predicate_results[0], served, whole.lanes);
+}
+
+void LiveBlock::query_space(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  MemoryAccess access{{}, lanes};
+  compute_addresses(warp.registers, instruction, warp.convergence.active(), access);
+  warp.registers.set_predicate(instruction.predicate_results[0],
+                               lanes_in(static_cast<Space>(instruction.selector), access), lanes);
+}
+
+void LiveBlock::prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  access.atomic = {static_cast<AtomicKind>(instruction.selector), access.bytes,
+                   instruction.modifiers.is_signed};
+  for (std::size_t i = 0; i < access.atomic_rows.size(); ++i) {
+    const Row row = instruction.atomic_rows[i];
+    access.atomic_rows[i] = row == kDiscardRow ? zeros_.data() : &warp.registers.row(row);
+  }
+}
+
+void LiveBlock::place_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  const std::uint64_t& first = access.addresses[lowest_lane(access.lanes)];
+  const bool waits = access.atomic.kind == AtomicKind::Maximum && (first & kWaitBit) != 0;
+  if (waits) {
+    access.atomic.kind = AtomicKind::Wait;
+    for_each_bit(access.lanes, [&](unsigned lane) { access.addresses[lane] ^= kWaitBit; });
+  }
+  place_global(warp, !waits, access);
+  if (waits) {
+    watch_.note_wait(warp.index(), instruction, Address{first});
+  }
+}
+
+void LiveBlock::place_global(const Warp& warp, bool is_atomic, MemoryAccess& access) const {
+  const auto usual = grid_.memory().nearest(Address{access.addresses[lowest_lane(access.lanes)]});
+  if (!usual || !(is_atomic ? usual->atomic_obstacle : usual->obstacle).empty() ||
+      !all_within(access, usual->allocation.start.value(), usual->allocation.size.count())) {
+    for_each_bit(access.lanes, [&](unsigned lane) { place_lane(warp, is_atomic, access, lane); });
+  } else if (const Bytes shift = usual->in_machine - usual->allocation.start; shift != 0_B) {
+    for (std::uint64_t& address : access.addresses) {
+      address += shift.count();
+    }
+  }
+}
+
+void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access,
+                           unsigned lane) const {
+  const Address address{access.addresses[lane]};
+  const auto region = grid_.memory().nearest(address);
+  const Bytes offset = region ? address - region->allocation.start : 0_B;
+  if (!region || !region->allocation.holds(address, Bytes{access.bytes})) {
+    fault(warp, lane,
+          fmt::format("out-of-bounds access of {} bytes at address {:#x} ({})", access.bytes,
+                      address.value(),
+                      region ? fmt::format("offset {} of an allocation of {} bytes", offset.count(),
+                                           region->allocation.size.count())
+                             : "in no allocation"));
+  }
+  if (const auto obstacle = is_atomic ? region->atomic_obstacle : region->obstacle;
+      !obstacle.empty()) {
+    fault(warp, lane, fmt::format("cannot reach address {:#x}: {}", address.value(), obstacle));
+  }
+  check_alignment(warp, access, lane);
+  access.addresses[lane] = (region->in_machine + offset).value();
+}
+
+void LiveBlock::check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,
+                             std::string_view space) const {
+  if (all_within(access, 0, size)) {
+    return;
+  }
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    if (access.addresses[lane] + access.bytes > size) {
+      fault(warp, lane,
+            fmt::format("out-of-bounds access of {} bytes at {} address {:#x} (it ends at {:#x})",
+                        access.bytes, space, access.addresses[lane], size));
+    }
+    check_alignment(warp, access, lane);
+  });
+}
+
+void LiveBlock::check_alignment(const Warp& warp, const MemoryAccess& access, unsigned lane) const {
+  if (access.addresses[lane] % access.bytes != 0) {
+    fault(warp, lane,
+          fmt::format("misaligned access of {} bytes at address {:#x}", access.bytes,
+                      access.addresses[lane]));
+  }
+}
+
+}  // namespace weft::isa
