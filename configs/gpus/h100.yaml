@@ -21,6 +21,13 @@ sm:
   multiply_interval: 2        # measured: 2.01 cycles between multiplications
   multiply_wide_interval: 4   # measured: 4.02 cycles between wide multiplications
   uniform_interval: 2         # assumed
+  single_interval: 1          # derived: the compiler's stall between independent FFMAs
+  double_interval: 2          # derived: the compiler's stall between independent DFMAs
+  function_interval: 8        # derived: the compiler's stall between independent MUFUs
+  exchange_interval: 4        # measured: independent shuffles, on an H200
+  double_latency: 8           # measured: a chain of DFMAs, on an H200
+  function_latency: 17        # measured: chains of MUFU, F2I and POPC, on an H200
+  exchange_latency: 24        # measured: a chain of shuffles, on an H200
   branch_latency: 5           # measured: 28.3 cycles for a turn of the shortest loop
   barrier_latency: 19         # measured: 20.6 cycles for a barrier of four warps
   special_latency: 25         # assumed

@@ -21,6 +21,13 @@ sm:
   multiply_interval: 2        # derived: the compiler's stall between independent IMADs
   multiply_wide_interval: 4   # derived: the compiler's stall between independent IMAD.WIDEs
   uniform_interval: 2         # assumed
+  single_interval: 1          # derived: the compiler's stall between independent FFMAs
+  double_interval: 64         # assumed: 1/64 of the FP32 rate
+  function_interval: 8        # derived: the compiler's stall between independent MUFUs
+  exchange_interval: 4        # assumed: as on the H100
+  double_latency: 64          # assumed: no more than its interval
+  function_latency: 17        # assumed: as on the H100
+  exchange_latency: 27        # published: NInferno, isa_probe, on an RTX 4090
   branch_latency: 5           # assumed: as on the H100
   barrier_latency: 19         # assumed: as on the H100
   special_latency: 25         # assumed: as on the H100

@@ -16,6 +16,18 @@ void Sm::Params::describe(Schema& schema) {
                 "For which a 64-bit product holds the same pipe");
   schema.number("uniform_interval", uniform_interval, interval,
                 "Between a sub-core's uniform instructions");
+  schema.number("single_interval", single_interval, interval,
+                "Between a sub-core's FP32 additions or multiplications");
+  schema.number("double_interval", double_interval, interval, "The same for FP64");
+  schema.number("function_interval", function_interval, interval,
+                "Between a sub-core's special functions, conversions or searches for bits");
+  schema.number("exchange_interval", exchange_interval, interval,
+                "Between a sub-core's shuffles, matches or reductions");
+  schema.number("double_latency", double_latency, latency,
+                "Of FP64 arithmetic, where the compiler waits on a scoreboard");
+  schema.number("function_latency", function_latency, latency,
+                "Of a special function, a conversion or a search for bits");
+  schema.number("exchange_latency", exchange_latency, latency, "Of a shuffle, match or reduction");
   schema.number("branch_latency", branch_latency, latency,
                 "What a taken branch adds to its stall count");
   schema.number("barrier_latency", barrier_latency, latency,
@@ -45,9 +57,18 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
   units_[index_of(Unit::MultiplyWide)] = {Pipe::Multiply, params.multiply_wide_interval};
   units_[index_of(Unit::Half)] = {Pipe::Half, params.multiply_interval};
   units_[index_of(Unit::Uniform)] = {Pipe::Uniform, params.uniform_interval};
-  for (const Unit unit : {Unit::Control, Unit::Special, Unit::Constant}) {
-    units_[index_of(unit)] = {Pipe::Control, 1_cycles};
-  }
+  units_[index_of(Unit::Single)] = {Pipe::Single, params.single_interval};
+  units_[index_of(Unit::Double)] = {Pipe::Double, params.double_interval, params.double_latency};
+  units_[index_of(Unit::Function)] = {Pipe::Function, params.function_interval,
+                                      params.function_latency};
+  units_[index_of(Unit::FunctionWide)] = {
+      Pipe::Function, std::max(params.function_interval, params.double_interval),
+      std::max(params.function_latency, params.double_latency)};
+  units_[index_of(Unit::Exchange)] = {Pipe::Exchange, params.exchange_interval,
+                                      params.exchange_latency};
+  units_[index_of(Unit::Control)] = {Pipe::Control, 1_cycles};
+  units_[index_of(Unit::Special)] = {Pipe::Control, 1_cycles, params.special_latency};
+  units_[index_of(Unit::Constant)] = {Pipe::Control, 1_cycles};
   units_[index_of(Unit::Shared)] = {Pipe::Memory, 1_cycles};
   units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
   for (unsigned slot = params.limits.capacity.warps; slot-- > 0;) {
@@ -143,7 +164,8 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
 
 void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   const isa::Instruction& instruction = *warp.next;
-  const auto [pipe, interval] = timing_of(instruction);
+  const Pipe pipe = timing_of(instruction).pipe;
+  const Cycles interval = timing_of(instruction).interval;
   stalls_.note_issue(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle);
   instructions_.add();
   alu_busy_.add(pipe == Pipe::Alu ? interval : 0_cycles);
@@ -185,8 +207,8 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
     return;
   }
   const Cycles latency =
-      instruction.unit == isa::Unit::Special
-          ? params_.special_latency
+      instruction.unit != isa::Unit::Constant
+          ? timing_of(instruction).latency
           : params_.constant_latency + Cycles{distinct_addresses(lsu_.next_access()) - 1};
   warp.scoreboards.hold_until(control.write_scoreboard, cycle + latency);
   warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);

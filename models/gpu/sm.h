@@ -17,6 +17,13 @@ class Sm final : public Clocked {
     Cycles multiply_interval{2};
     Cycles multiply_wide_interval{4};
     Cycles uniform_interval{2};
+    Cycles single_interval{1};
+    Cycles double_interval{2};
+    Cycles function_interval{8};
+    Cycles exchange_interval{4};
+    Cycles double_latency{8};
+    Cycles function_latency{17};
+    Cycles exchange_latency{27};
     Cycles branch_latency{6};
     Cycles barrier_latency{15};
     Cycles special_latency{25};
@@ -52,6 +59,7 @@ class Sm final : public Clocked {
   struct UnitTiming {
     Pipe pipe;
     Cycles interval;
+    Cycles latency{};  ///< Where a scoreboard tracks the result, and no memory is involved.
   };
 
   Cycles advance(Cycles end) override;

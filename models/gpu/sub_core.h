@@ -7,7 +7,19 @@
 namespace weft {
 
 /// The execution resources of a sub-core. Several units may share one.
-enum class Pipe : std::uint8_t { Alu, Multiply, Half, Uniform, Control, Memory, GlobalMemory };
+enum class Pipe : std::uint8_t {
+  Alu,
+  Multiply,
+  Half,
+  Single,
+  Double,
+  Function,
+  Exchange,
+  Uniform,
+  Control,
+  Memory,
+  GlobalMemory
+};
 constexpr std::size_t kPipes = static_cast<std::size_t>(Pipe::GlobalMemory) + 1;
 
 /// A quarter of an SM: its warps, its pipes, and the scheduler that picks one warp a cycle.
