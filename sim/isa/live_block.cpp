@@ -16,6 +16,10 @@ std::size_t hash_of_bytes(std::span<const T> items) {
       {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
 }
 
+LaneMask written_by(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
+  return instruction.modifiers.uniform ? registers.uniform_lanes() : lanes;
+}
+
 }  // namespace
 
 LiveBlock::LiveBlock(const LiveGrid& grid, std::uint64_t index)
@@ -80,14 +84,22 @@ std::size_t LiveBlock::hash_of_warp(unsigned warp) const {
 inline Step LiveBlock::execute(unsigned warp_index, Cycles clock, MemoryAccess& access) {
   Warp& warp = warps_[warp_index];
   const Instruction& instruction = code_[warp.convergence.position()];
-  LaneMask lanes = warp.convergence.active() & warp.registers[instruction.guard];
-  const LaneMask written =
-      instruction.modifiers.uniform && lanes != 0 ? warp.registers.uniform_lanes() : lanes;
-  if (instruction.compute != nullptr) [[likely]] {
-    if (lanes != 0) {
-      instruction.compute(warp.registers, instruction, written);
-    }
-  } else if (instruction.access_bytes != 0) {
+  const LaneMask lanes = warp.convergence.active() & warp.registers[instruction.guard];
+  if (instruction.compute == nullptr) {
+    return execute_beyond_registers(warp, instruction, clock, access, lanes);
+  }
+  if (lanes != 0) {
+    instruction.compute(warp.registers, instruction,
+                        written_by(instruction, warp.registers, lanes));
+  }
+  warp.convergence.advance();
+  return {&instruction + 1, lanes, Outcome::Continues};
+}
+
+Step LiveBlock::execute_beyond_registers(Warp& warp, const Instruction& instruction, Cycles clock,
+                                         MemoryAccess& access, LaneMask lanes) {
+  const LaneMask written = lanes != 0 ? written_by(instruction, warp.registers, lanes) : 0;
+  if (instruction.access_bytes != 0) {
     access.lanes = written;
     if (lanes != 0 && !access_memory(warp, instruction, access)) {
       return {&instruction, access.lanes, Outcome::Continues};

@@ -57,6 +57,9 @@ class LiveBlock final : public BlockStream {
 
   // live_block.cpp
   [[gnu::always_inline]] Step execute(unsigned warp, Cycles clock, MemoryAccess& access);
+  [[gnu::noinline]] Step execute_beyond_registers(Warp& warp, const Instruction& instruction,
+                                                  Cycles clock, MemoryAccess& access,
+                                                  LaneMask lanes);
   Step execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& access);
   [[nodiscard]] std::size_t hash_of_warp(unsigned warp) const;
   void read_special(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock);

@@ -207,7 +207,9 @@ Compute form_for_target(const Instruction& instruction) {
     case Operation::AddWithCarries: return each_slice<add_with_carries, 2>;
     case Operation::MultiplyAdd: return each_slice<multiply_add>;
     case Operation::MultiplyWide: return each_slice<multiply_wide, 1>;
-    case Operation::Logic: return each_slice<logic, 1>;
+    case Operation::Logic:
+      return instruction.predicate_results[0] == kDiscardPredicate ? each_slice<logic>
+                                                                   : each_slice<logic, 1>;
     case Operation::Shift: return each_slice<shift>;
     case Operation::ShiftAdd: return each_slice<shift_add, 1>;
     case Operation::Permute: return each_slice<permute>;

@@ -55,7 +55,7 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
   }
   Cycles now = clock;
   isa::BarrierUse barrier;
-  for (unsigned i = 0; i < kWarpSlice && warp.state == isa::Outcome::Continues; ++i) {
+  for (unsigned i = 0; i < kWarpSlice; ++i) {
     const isa::Step step = block.stream->step(index, now, access_);
     now += 1_cycles;
     if (warp.next->access_bytes != 0 && step.lanes != 0 && access_.data != nullptr) {
@@ -65,7 +65,10 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
       }
     }
     warp = {step.next, step.outcome};
-    barrier = step.barrier;
+    if (step.outcome != isa::Outcome::Continues) {
+      barrier = step.barrier;
+      break;
+    }
   }
   clock = now;
   if (warp.state == isa::Outcome::Continues) {
@@ -79,7 +82,15 @@ void FunctionalKernel::run_warp(Block& block, unsigned index, Cycles& clock) {
 }
 
 void FunctionalKernel::move_data(const isa::Instruction& instruction) {
-  const auto locate = [&](unsigned lane) { return memory_.at(Address{access_.addresses[lane]}); };
+  // Most lanes are near the first, and a GPU's bytes are contiguous over far more than this.
+  constexpr std::uint64_t kNear = 4096;
+  const std::uint64_t first = access_.addresses[isa::lowest_lane(access_.lanes)];
+  const std::uint64_t reach = owner_of(Address{first}) ? kNear : 0;
+  std::byte* const base = reach != 0 ? memory_.at(Address{first - first % kNear}) : nullptr;
+  const auto locate = [&](unsigned lane) {
+    const std::uint64_t address = access_.addresses[lane];
+    return (address ^ first) < reach ? base + address % kNear : memory_.at(Address{address});
+  };
   if (instruction.operation == isa::Operation::Load) {
     access_.load(access_.lanes, locate);
   } else if (instruction.operation == isa::Operation::Store) {
