@@ -31,7 +31,8 @@ TEST_F(Compare, WritesEachFormatAndHoldsTheMeanToItsLimit) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("All outputs are bit-identical"));
   EXPECT_THAT(folder.read("t.csv"), HasSubstr("\"'=a, \"\"b\"\" <c>\","));
-  EXPECT_THAT(folder.read("t.svg"), AllOf(HasSubstr("&#60;c&#62;"), testing::Not(HasSubstr("<c>"))));
+  EXPECT_THAT(folder.read("t.svg"),
+              AllOf(HasSubstr("&#60;c&#62;"), testing::Not(HasSubstr("<c>"))));
   EXPECT_EQ(Json::parse(folder.read("t.json")).at("cases").size(), 1U);
   EXPECT_EQ(edited("", "", {"--max-error", "0.01"}).status, 1);
   EXPECT_EQ(edited("", "", {"--max-error", "50"}).status, 0);

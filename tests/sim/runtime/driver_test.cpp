@@ -47,7 +47,8 @@ TEST(Driver, RefusesCallsThatACardWould) {
 TEST(Driver, AnEndlessKernelStopsAtTheTimeLimit) {
   for (const BackendKind backend : {BackendKind::Sim, BackendKind::Functional}) {
     TestMachine machine({}, backend, {.max_time = 50_us, .on_progress = {}});
-    EXPECT_THAT(error_of<LimitError>([&] { machine.run("again:\nIADD3 R0, R0, 0x1, RZ\nBRA $again", 1, Words(1)); }),
+    EXPECT_THAT(error_of<LimitError>(
+                    [&] { machine.run("again:\nIADD3 R0, R0, 0x1, RZ\nBRA $again", 1, Words(1)); }),
                 HasSubstr("--max-time"));
   }
 }
