@@ -53,10 +53,15 @@ void Host::perform(const Call& call) {
                           spend(params_.other_call, "synchronize");
                           wait_for(wait.until);
                         },
+                        [&](const call::HostWork& work) {
+                          spend(work.duration, "own work");
+                          own_work_ += work.duration;
+                        },
                         [&](const call::BeginRun&) {
                           run_start_ = now();
                           deadline_ = now() + max_time_;
                           busy_ = {};
+                          own_work_ = {};
                         },
                         [&](const auto&) { spend(params_.other_call, "call"); }},
              call);

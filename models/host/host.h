@@ -49,7 +49,8 @@ class Host final : public Component {
 
   [[nodiscard]] Time run_start() const { return run_start_; }
   /// The time spent in calls since the run began, without waits.
-  [[nodiscard]] Time busy() const { return busy_; }
+  [[nodiscard]] Time busy() const { return busy_ - own_work_; }
+  [[nodiscard]] Time own_work() const { return own_work_; }
 
  private:
   class Memcpy final : public CopyRunner {
@@ -79,6 +80,7 @@ class Host final : public Component {
   Time run_start_;
   Time deadline_ = Time::never();
   Time busy_;
+  Time own_work_;
   std::optional<QueuePosition> awaited_;
   std::optional<Time> awaited_end_;
   std::function<void()> give_up_;

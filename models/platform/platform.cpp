@@ -143,6 +143,7 @@ Activity Platform::activity() const {
   const Time start = host_.run_start();
   activity.duration = now() - start;
   activity.host_busy = host_.busy();
+  activity.host_work = host_.own_work();
   const auto from_start = [&](Interval& when) { when = {when.start - start, when.end - start}; };
   const auto order_by_start = [&](auto& records) {
     for (auto& record : records) {

@@ -74,6 +74,7 @@ struct Finding {
 struct Activity {
   std::optional<Time> duration;
   Time host_busy;  ///< In API calls, not counting waits.
+  Time host_work;  ///< In the host program's own work.
   std::vector<KernelRecord> kernels;
   std::vector<CopyRecord> copies;
   std::vector<LinkRecord> links;

@@ -42,6 +42,7 @@ class Driver final : public Runtime {
   void record(StreamId stream, EventId event) override;
   void wait(StreamId stream, EventId event) override;
   void synchronize(StreamId stream) override;
+  void keep_host_busy(Time duration) override { perform(call::HostWork{duration}); }
 
   Time elapsed(EventId from, EventId to) override;
   [[nodiscard]] Time now() const override { return machine_.now(); }

@@ -60,6 +60,10 @@ struct Submit {
 struct Synchronize {
   QueuePosition until;
 };
+/// What the host program does between two calls.
+struct HostWork {
+  Time duration;
+};
 /// Any other call, which only takes the host's time.
 struct Other {};
 struct BeginRun {};
@@ -68,7 +72,7 @@ struct BeginRun {};
 
 /// One API call of the host program. A trace stores these, and a replay performs them again.
 using Call = std::variant<call::Allocate, call::MapHost, call::CreateQueue, call::Submit,
-                          call::Synchronize, call::Other, call::BeginRun>;
+                          call::Synchronize, call::HostWork, call::Other, call::BeginRun>;
 
 struct Progress {
   std::optional<Time> time;

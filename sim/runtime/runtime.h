@@ -17,6 +17,9 @@ enum class KernelId : unsigned {};
 
 using ArgumentBytes = std::span<const std::byte>;
 
+/// Simulated time is counted in 64 bits of picoseconds, and this leaves room for the rest of a run.
+constexpr Time kLongestHostWork = 1000_ms * 1'000'000;
+
 /// Some GPUs, simulated or real.
 ///
 /// A stream runs its commands in order; different streams run concurrently. Commands are
@@ -56,6 +59,8 @@ class Runtime {
   /// Holds the stream's later commands until the event's latest recording, on any GPU, is reached.
   virtual void wait(StreamId stream, EventId event) = 0;
   virtual void synchronize(StreamId stream) = 0;
+  /// Stands for work of the host program's own, which otherwise takes no simulated time.
+  virtual void keep_host_busy(Time duration) = 0;
 
   /// The time between two recorded events of one GPU, both of which have been reached.
   virtual Time elapsed(EventId from, EventId to) = 0;

@@ -10,6 +10,7 @@ enum class RecordKind : unsigned {
   Synchronize = 3,
   Other = 4,
   BeginRun = 5,
+  HostWork = 12,
   // One of these follows Submit.
   Copy = 16,
   Launch = 17,

@@ -155,6 +155,9 @@ void Recorder::observe(Call& call) {
           [&](call::Synchronize& wait) {
             put(calls_, RecordKind::Synchronize, {index_of(wait.until.queue), wait.until.commands});
           },
+          [&](call::HostWork& work) {
+            put(calls_, RecordKind::HostWork, {static_cast<std::uint64_t>(work.duration.count())});
+          },
           // A replay has no bytes to map.
           [&](call::MapHost&) { put(calls_, RecordKind::Other); },
           [&](call::Other&) { put(calls_, RecordKind::Other); },

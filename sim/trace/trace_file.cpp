@@ -26,6 +26,7 @@ class TraceFile::CallReader {
         return call::CreateQueue{queues_.back().gpu};
       case RecordKind::Submit: return submit();
       case RecordKind::Synchronize: return call::Synchronize{position()};
+      case RecordKind::HostWork: return host_work();
       case RecordKind::Other: return call::Other{};
       case RecordKind::BeginRun: return call::BeginRun{};
       default: throw Damaged("a call is of an unknown kind");
@@ -67,6 +68,14 @@ class TraceFile::CallReader {
       throw SettingError("system.gpu.dram.size", fmt::format("{}; raise it", shortage.what()));
     }
     return call;
+  }
+
+  Call host_work() {
+    const std::uint64_t picoseconds = in_.number();
+    if (picoseconds > static_cast<std::uint64_t>(kLongestHostWork.count())) {
+      throw Damaged("the host works for longer than a run can last");
+    }
+    return call::HostWork{Time{static_cast<std::int64_t>(picoseconds)}};
   }
 
   Call submit() {

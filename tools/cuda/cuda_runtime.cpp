@@ -203,6 +203,12 @@ class CudaRuntime final : public Cards {
     check(api_.cuStreamSynchronize(use(stream)), "finish its work");
   }
 
+  // It spins, because a sleep cannot be as short as a few microseconds.
+  void keep_host_busy(Time duration) override {
+    for (const Time end = now() + duration; now() < end;) {
+    }
+  }
+
   Time elapsed(EventId from, EventId to) override {
     float milliseconds = 0;
     check(api_.cuEventElapsedTime(&milliseconds, events_.at(index_of(from)),

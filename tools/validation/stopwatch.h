@@ -60,6 +60,7 @@ class Stopwatch final : public Runtime {
   void record(StreamId stream, EventId event) override { inner_.record(stream, event); }
   void wait(StreamId stream, EventId event) override { inner_.wait(stream, event); }
   void synchronize(StreamId stream) override { inner_.synchronize(stream); }
+  void keep_host_busy(Time duration) override { inner_.keep_host_busy(duration); }
   Time elapsed(EventId from, EventId to) override { return inner_.elapsed(from, to); }
   [[nodiscard]] Time now() const override { return inner_.now(); }
   void begin_run() override { inner_.begin_run(); }
