@@ -108,6 +108,7 @@ void FakeDriver::add_resource_functions() {
     fake->parameters_[kernel] = fake->library_.listing(module, 89).kernel(name).parameters;
     return give(function, kernel);
   };
+  api_.cuFuncSetAttribute = [](CUfunction, CUfunction_attribute, int) { return CUDA_SUCCESS; };
   api_.cuOccupancyMaxActiveBlocksPerMultiprocessor = [](int* blocks, CUfunction, int, std::size_t) {
     return answer(blocks, 2);
   };

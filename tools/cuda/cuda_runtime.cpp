@@ -144,6 +144,7 @@ class CudaRuntime final : public Cards {
   unsigned blocks_per_sm(KernelId id, const isa::LaunchShape& shape) override {
     const Kernel& kernel = kernels_.at(index_of(id));
     select(kernel.gpu);
+    allow_shared(kernel.function, shape.dynamic_shared);
     int blocks = 0;
     check(api_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function,
                                                            static_cast<int>(shape.block.volume()),
@@ -184,6 +185,8 @@ class CudaRuntime final : public Cards {
       pointers.push_back(const_cast<std::byte*>(argument.data()));  // The driver only reads them.
     }
     const auto [grid, block, shared] = shape;
+    select(kernel.gpu);
+    allow_shared(kernel.function, shared);
     check(api_.cuLaunchKernel(kernel.function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
                               static_cast<unsigned>(shared.count()), use(stream), pointers.data(),
                               nullptr),
@@ -292,6 +295,16 @@ class CudaRuntime final : public Cards {
     return module;
   }
 
+  /// A kernel gets more than 48 KiB of dynamic shared memory only by asking.
+  void allow_shared(CUfunction function, Bytes size) {
+    if (size > 48_KiB && size > shared_allowed_[function]) {
+      check(api_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                    static_cast<int>(size.count())),
+            "give a kernel its shared memory");
+      shared_allowed_[function] = size;
+    }
+  }
+
   [[nodiscard]] const Card& card_of(GpuId gpu) const {
     return cards_[index_of(gpu) % cards_.size()];
   }
@@ -328,6 +341,7 @@ class CudaRuntime final : public Cards {
   CUcontext current_ = nullptr;
   std::map<std::pair<CUdevice, std::string>, CUmodule> modules_;
   std::vector<Kernel> kernels_;
+  std::map<CUfunction, Bytes> shared_allowed_;
   std::vector<Stream> streams_;
   std::vector<CUevent> events_;
   std::map<Address, std::optional<GpuId>> owners_;  ///< From each address up to the next.

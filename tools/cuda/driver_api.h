@@ -23,6 +23,7 @@ namespace weft::cuda {
   X(cuEventDestroy)                              \
   X(cuEventElapsedTime)                          \
   X(cuEventRecord)                               \
+  X(cuFuncSetAttribute)                          \
   X(cuGetErrorName)                              \
   X(cuGetErrorString)                            \
   X(cuInit)                                      \
