@@ -115,7 +115,7 @@ std::string cost_text(const Result& result) {
   std::string text = fmt::format("{:.2f} s of CPU time, {} of memory", result.host.cpu_seconds,
                                  brief(result.host.peak_memory));
   if (const auto count = result.activity.warp_instructions();
-      count && result.host.cpu_seconds > 0) {
+      count.value_or(0) != 0 && result.host.cpu_seconds > 0) {
     text += fmt::format(", {} warp instructions a second",
                         brief(static_cast<double>(*count) / result.host.cpu_seconds));
   }
@@ -129,8 +129,10 @@ std::string summary_text(const Result& result) {
   std::string text =
       labelled("Workload", result.title) +
       labelled("System", fmt::format("{} ({} backend)", result.system, result.backend)) +
-      labelled("Result", verdict_text(result.verdict)) + labelled("Time", time_text(result)) +
-      labelled("Work", work_text(activity));
+      labelled("Result", verdict_text(result.verdict)) + labelled("Time", time_text(result));
+  if (!activity.kernels.empty() || !activity.copies.empty()) {
+    text += labelled("Work", work_text(activity));
+  }
   if (!activity.gpus.empty() && activity.duration.value_or(Time{}) != Time{}) {
     text += labelled("Overlap",
                      fmt::format("{:.1f} commands at once, on average", overlap_of(activity)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "sim/core/files.h"
 #include "sim/runtime/runtime.h"
@@ -38,13 +39,21 @@ class Workload {
   /// Whether its kernels wait for each other, so that none can be run, or timed, alone.
   [[nodiscard]] virtual bool has_persistent_kernels() const { return false; }
 
+  /// The same job in native code on one core, in place of `prepare` and `run`.
+  virtual void prepare_for_cpu() {
+    throw InputError("--backend: this workload has no CPU path; use sim or functional");
+  }
+  virtual void run_on_cpu() {}
+
   [[nodiscard]] virtual Verdict verify() const = 0;
 
   /// The bytes that the GPUs produced.
   [[nodiscard]] virtual std::span<const std::byte> output() const = 0;
   /// The user's files for input and output, where there are any.
-  [[nodiscard]] virtual Path input_file() const { return {}; }
+  [[nodiscard]] virtual std::vector<Path> input_files() const { return {}; }
   [[nodiscard]] virtual Path output_file() const { return {}; }
+  /// Writes the output as users want it.
+  virtual void write_output(OutputFile& file) const { file.write(output()); }
   /// One line that says what runs.
   [[nodiscard]] virtual std::string title() const = 0;
   [[nodiscard]] virtual WorkDone work() const = 0;

@@ -21,7 +21,7 @@ void Outputs::reserve(const std::string& owner, const Path& path) {
   if (path.empty() || unreadable || std::filesystem::is_other(same, unreadable)) {
     return;
   }
-  if (const auto [first, is_new] = owners_.emplace(same, owner); !is_new) {
+  if (const auto first = owners_.emplace(same, owner).first; first->second != owner) {
     throw InputError(fmt::format("{} and {} are the same file, {}; give each its own",
                                  first->second, owner, path.string()));
   }

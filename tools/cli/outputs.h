@@ -15,16 +15,22 @@ class Outputs {
   /// `input` is a file that no output may replace.
   Outputs(const Arguments& arguments, const std::vector<std::string>& options, const Path& input);
 
-  /// Claims a path for something else that will write it. Throws InputError if it is taken.
+  /// Claims a path for something else that will write it. Throws InputError if another
+  /// owner has it.
   void reserve(const std::string& owner, const Path& path);
   void open(const std::string& owner, const Path& path);
 
   /// Writes what `make` returns to the owner's file. If there is none, `make` is not called.
   template <class Make>
   void write(const std::string& owner, Make make) {
-    if (const auto found = files_.find(owner); found != files_.end()) {
-      found->second.write(make());
+    if (OutputFile* file = file_of(owner)) {
+      file->write(make());
     }
+  }
+  /// Null if the owner has none.
+  OutputFile* file_of(const std::string& owner) {
+    const auto found = files_.find(owner);
+    return found == files_.end() ? nullptr : &found->second;
   }
   /// Removes a file that is not to appear after all.
   void drop(const std::string& owner) { files_.erase(owner); }

@@ -11,6 +11,7 @@
 #include "tools/cli/outputs.h"
 #include "tools/cuda/card.h"
 #include "tools/experiment/backend.h"
+#include "tools/experiment/cpu_backend.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::cli {
@@ -19,14 +20,14 @@ namespace {
 const std::string kWorkloadOutput = "workload.output";
 
 std::vector<Option> with_common_options(std::vector<Option> options) {
-  options.insert(
-      options.end(),
-      {set_option(),
-       {"backend", "NAME", "sim (the default); functional, for results alone; cuda, a real GPU"},
-       {"json", "FILE", "Write the full result"},
-       {"timeline", "FILE", "Write a Chrome trace, for ui.perfetto.dev"},
-       {"jitter", "SEED", "Perturb latencies, repeatably, to shake out orderings"},
-       {"max-time", "TIME", "Give up, with status 3, after this much simulated time"}});
+  options.insert(options.end(),
+                 {set_option(),
+                  {"backend", "NAME",
+                   "sim (the default); functional, for results alone; cuda, a real GPU; cpu"},
+                  {"json", "FILE", "Write the full result"},
+                  {"timeline", "FILE", "Write a Chrome trace, for ui.perfetto.dev"},
+                  {"jitter", "SEED", "Perturb latencies, repeatably, to shake out orderings"},
+                  {"max-time", "TIME", "Give up, with status 3, after this much simulated time"}});
   return options;
 }
 
@@ -114,7 +115,9 @@ Result result_of(const Workload& workload, Activity activity, Verdict verdict, O
   if (!result.verdict->correct) {
     outputs.drop(kWorkloadOutput);
   }
-  outputs.write(kWorkloadOutput, [&] { return workload.output(); });
+  if (OutputFile* file = outputs.file_of(kWorkloadOutput)) {
+    workload.write_output(*file);
+  }
   return result;
 }
 
@@ -151,12 +154,25 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments, Sessio
   return result;
 }
 
-Result run_on_cards(Experiment& experiment, const Arguments& arguments, Session& session) {
+void refuse_simulator_options(const Arguments& arguments) {
   for (const char* option : {"record-trace", "listings", "max-time"}) {
     if (arguments.has(option)) {
       throw InputError(fmt::format("--{} needs a simulated GPU; use --backend sim", option));
     }
   }
+}
+
+Result run_on_cpu(Experiment& experiment, const Arguments& arguments, Session& session) {
+  refuse_simulator_options(arguments);
+  Workload& workload = experiment.workload();
+  Result result = check_output(workload, time_on_cpu(workload), session.outputs());
+  result.measured = true;
+  result.system = "one core of " + cpu_name();
+  return result;
+}
+
+Result run_on_cards(Experiment& experiment, const Arguments& arguments, Session& session) {
+  refuse_simulator_options(arguments);
   const auto cards = cuda::open_cards(experiment.system().gpus(), cuda::built_kernels_folder());
   Workload& workload = experiment.workload();
   workload.prepare(*cards);
@@ -182,11 +198,16 @@ Result run_on_cards(Experiment& experiment, const Arguments& arguments, Session&
 Result run_workload(Experiment& experiment, const Arguments& arguments, Session& session) {
   const Workload& workload = experiment.workload();
   // Encrypting a file in place is fine, but no report may land on it.
-  if (workload.input_file() != workload.output_file()) {
-    session.outputs().reserve("workload.input", workload.input_file());
+  for (const Path& input : workload.input_files()) {
+    if (input != workload.output_file()) {
+      session.outputs().reserve("workload.input", input);
+    }
   }
   if (!workload.output_file().empty()) {
     session.outputs().open(kWorkloadOutput, workload.output_file());
+  }
+  if (session.backend() == BackendKind::Cpu) {
+    return run_on_cpu(experiment, arguments, session);
   }
   return session.backend() == BackendKind::Cuda ? run_on_cards(experiment, arguments, session)
                                                 : run_on_machine(experiment, arguments, session);
@@ -205,8 +226,9 @@ ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
     throw InputError("replay needs --system, with a preset's name or a file; see 'weftsim list'");
   }
   Session session(arguments, console);
-  if (session.backend() == BackendKind::Cuda) {
-    throw InputError("--backend: a trace has no data, so it cannot run on a card; use sim");
+  if (session.backend() == BackendKind::Cuda || session.backend() == BackendKind::Cpu) {
+    throw InputError(
+        "--backend: a trace has no data, so it cannot run on a card or the CPU; use sim");
   }
   Experiment experiment =
       Experiment::of_system(*arguments.value("system"), arguments.values("set"));

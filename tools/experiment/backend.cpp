@@ -6,7 +6,7 @@
 namespace weft {
 namespace {
 
-const std::vector<std::string> kBackendNames{"sim", "functional", "cuda"};
+const std::vector<std::string> kBackendNames{"sim", "functional", "cuda", "cpu"};
 
 }  // namespace
 

@@ -30,6 +30,9 @@ void AesWorkload::describe(Schema& schema) {
                  {"spinlock", Scheme::Spinlock},
                  {"signal", Scheme::Signal}},
                 "How a step learns that the one before has ended");
+  schema.choice("fused_kernel", fused_kernel_,
+                {{"one_table", FusedKernel::OneTable}, {"two_tables", FusedKernel::TwoTables}},
+                "For mapping data: the plain kernel, or the faster one with 64 KiB of tables");
   schema.choice("mode", mode_, {{"ecb", Mode::Ecb}, {"ctr", Mode::Ctr}}, "The mode of operation");
   schema.hex("key", key_, {16, 24, 32}, "A key of 128, 192 or 256 bits");
   schema.hex("iv", iv_, {kBlockBytes}, "The first counter block; CTR mode needs it");
@@ -63,6 +66,27 @@ void AesWorkload::validate() const {
 }
 
 void AesWorkload::prepare(Runtime& runtime) {
+  make_input([&] {
+    make_pipelines(runtime);
+    input_.allocate(runtime, host_memory_, size_);
+    output_.allocate(runtime, host_memory_, size_);
+  });
+}
+
+void AesWorkload::prepare_for_cpu() {
+  on_cpu_ = true;
+  make_input([&] {
+    require_host_memory(size_ * 2);
+    input_.allocate_pageable(size_);
+    output_.allocate_pageable(size_);
+  });
+}
+
+void AesWorkload::run_on_cpu() {
+  encrypt_with_openssl(key_, iv_in_use(), input_.bytes(), output_.bytes());
+}
+
+void AesWorkload::make_input(const std::function<void()>& allocate) {
   std::optional<InputFile> file;
   try {
     if (!input_path_.empty()) {
@@ -74,9 +98,7 @@ void AesWorkload::prepare(Runtime& runtime) {
   check_size();
   cipher_.emplace(key_, iv_in_use());
   try {
-    make_pipelines(runtime);
-    input_.allocate(runtime, host_memory_, size_);
-    output_.allocate(runtime, host_memory_, size_);
+    allocate();
   } catch (const OutOfMemory& shortage) {
     throw SettingError(size_key(), fmt::format("{}; use less data or more GPUs", shortage.what()));
   }
@@ -103,6 +125,10 @@ Verdict AesWorkload::verify() const {
 }
 
 std::string AesWorkload::title() const {
+  if (on_cpu_) {
+    return fmt::format("AES-{} {}, {}, with OpenSSL", 8 * key_.size(),
+                       mode_ == Mode::Ecb ? "ECB" : "CTR", brief(size_));
+  }
   constexpr std::array kSyncNames{"serial", "drain", "events", "spinlock", "signal"};
   constexpr std::array kMappingNames{"four stages", "by rounds", "fused kernel"};
   return fmt::format("AES-{} {}, {} in chunks of {}, {}, sync: {}", 8 * key_.size(),
@@ -170,7 +196,7 @@ void AesWorkload::add_pipeline(Runtime& runtime, const Job& job, const std::vect
   } else if (mapping_ == Mapping::Rounds) {
     pipelines_.push_back(make_rounds_pipeline(runtime, job, gpus));
   } else {
-    pipelines_.push_back(make_fused_pipeline(runtime, job, gpus.front()));
+    pipelines_.push_back(make_fused_pipeline(runtime, job, gpus.front(), fused_kernel_));
   }
 }
 

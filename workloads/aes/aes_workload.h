@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "sim/runtime/workload.h"
 #include "workloads/aes/relay.h"
 
@@ -14,10 +16,12 @@ class AesWorkload final : public Workload {
   void prepare(Runtime& runtime) override;
   void run(Runtime& runtime) override;
   [[nodiscard]] bool has_persistent_kernels() const override { return sync_ >= Scheme::Spinlock; }
+  void prepare_for_cpu() override;
+  void run_on_cpu() override;
   [[nodiscard]] Verdict verify() const override;
 
   [[nodiscard]] std::span<const std::byte> output() const override { return output_.bytes(); }
-  [[nodiscard]] Path input_file() const override { return input_path_; }
+  [[nodiscard]] std::vector<Path> input_files() const override { return {input_path_}; }
   [[nodiscard]] Path output_file() const override { return output_path_; }
   [[nodiscard]] std::string title() const override;
   [[nodiscard]] WorkDone work() const override { return {size_.count(), "bytes"}; }
@@ -32,12 +36,15 @@ class AesWorkload final : public Workload {
   void check_size() const;
   /// How many GPUs work on the same chunks.
   [[nodiscard]] unsigned gpus_per_pipeline(unsigned gpus) const;
+  /// Finds the text's size, calls `allocate`, which may throw OutOfMemory, and fills the input.
+  void make_input(const std::function<void()>& allocate);
   void make_pipelines(Runtime& runtime);
   void add_pipeline(Runtime& runtime, const Job& job, const std::vector<GpuId>& gpus);
   [[nodiscard]] std::span<const std::byte> iv_in_use() const;
 
   Mapping mapping_ = Mapping::Stages;
   Scheme sync_ = Scheme::Events;
+  FusedKernel fused_kernel_ = FusedKernel::OneTable;
   Mode mode_ = Mode::Ecb;
   std::vector<std::byte> key_;
   std::vector<std::byte> iv_;
@@ -49,6 +56,7 @@ class AesWorkload final : public Workload {
   HostMemoryKind host_memory_ = HostMemoryKind::Pinned;
   Relay::Params relay_;
 
+  bool on_cpu_ = false;
   std::optional<Cipher> cipher_;
   HostBuffer input_;
   HostBuffer output_;

@@ -38,8 +38,11 @@ constexpr unsigned kStages = 4;
 std::unique_ptr<Pipeline> make_stage_pipeline(Runtime& runtime, const Job& job,
                                               const std::array<GpuId, kStages>& gpus);
 
+enum class FusedKernel { OneTable, TwoTables };
+
 /// Upload, one fused kernel and download, on three queues of one GPU.
-std::unique_ptr<Pipeline> make_fused_pipeline(Runtime& runtime, const Job& job, GpuId gpu);
+std::unique_ptr<Pipeline> make_fused_pipeline(Runtime& runtime, const Job& job, GpuId gpu,
+                                              FusedKernel kernel);
 
 /// Each of these GPUs does a share of the rounds in one fused kernel, and sends the chunk on.
 std::unique_ptr<Pipeline> make_rounds_pipeline(Runtime& runtime, const Job& job,

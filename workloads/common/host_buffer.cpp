@@ -1,5 +1,8 @@
 #include "workloads/common/host_buffer.h"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include <cstring>
 #include <random>
 
@@ -17,8 +20,21 @@ void HostBuffer::allocate(Runtime& runtime, HostMemoryKind kind, Bytes size) {
   if (kind == HostMemoryKind::Pinned) {
     bytes_ = runtime.allocate_pinned(size);
   } else {
-    pageable_.resize(size.count());
-    bytes_ = pageable_;
+    allocate_pageable(size);
+  }
+}
+
+void HostBuffer::allocate_pageable(Bytes size) {
+  pageable_.resize(size.count());
+  bytes_ = pageable_;
+}
+
+void require_host_memory(Bytes size) {
+  const Bytes installed = Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
+                          static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES));
+  if (size > installed) {
+    throw OutOfMemory(
+        fmt::format("the data needs {}, but this computer has {}", brief(size), brief(installed)));
   }
 }
 

@@ -17,7 +17,12 @@ void describe_host_memory(Schema& schema, HostMemoryKind& kind);
 class HostBuffer {
  public:
   void allocate(Runtime& runtime, HostMemoryKind kind, Bytes size);
+  void allocate_pageable(Bytes size);
 
+  template <class Item>
+  [[nodiscard]] std::span<Item> items() const {
+    return {reinterpret_cast<Item*>(bytes_.data()), bytes_.size() / sizeof(Item)};
+  }
   [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
   [[nodiscard]] Address at(Bytes offset) const { return Address::of(bytes_.data()) + offset; }
 
@@ -25,6 +30,9 @@ class HostBuffer {
   std::vector<std::byte> pageable_;
   std::span<std::byte> bytes_;
 };
+
+/// Throws OutOfMemory if this computer cannot hold that much, before the system ends the process.
+void require_host_memory(Bytes size);
 
 /// Fills the bytes with data that depends only on the seed.
 void fill_seeded(std::span<std::byte> bytes, std::uint64_t seed);
