@@ -25,4 +25,23 @@ struct Arguments {
   Modulus modulus;
 };
 
+/// For the kernels that take any layout, with or without tiles, and chains.
+struct GeneralArguments {
+  std::uint64_t a;
+  std::uint64_t b;
+  std::uint64_t c;  ///< Only mul_add reads it.
+  std::uint64_t result;
+  std::uint32_t elements;  ///< At most kLargestBatch.
+  std::uint32_t steps;     ///< How often the operation is applied.
+  std::uint32_t is_soa;
+  std::uint32_t is_tiled;
+  Modulus modulus;
+};
+
+/// So that a word's index fits in 32 bits.
+constexpr std::uint32_t kLargestBatch = 1U << 28;
+
+/// A tile in shared memory has a gap after every 128 bytes, which spreads it over the banks.
+constexpr unsigned kTileBytesPerThread = sizeof(Element) + sizeof(Element) / 8;
+
 }  // namespace weft::field

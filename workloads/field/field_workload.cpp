@@ -2,152 +2,156 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-#include <random>
-
-#include "sim/core/schema.h"
+#include "workloads/field/cpu_program.h"
+#include "workloads/field/seeded_elements.h"
 
 namespace weft::field {
 namespace {
 
-constexpr Bytes kElementSize{sizeof(Element)};
-constexpr std::array kOperationNames{"add", "sub", "mul"};
-
-Element random_element(std::mt19937_64& random, Field field) {
-  Element element{};
-  do {
-    for (unsigned limb = 0; limb < kLimbs; limb += 2) {
-      const std::uint64_t word = random();
-      std::memcpy(&element[limb], &word, sizeof(word));
+/// None if the operands are seeded.
+std::vector<NumberFile> read_operands(const FieldSettings& settings) {
+  std::vector<NumberFile> files;
+  for (unsigned operand = 0; operand < settings.operands() && !settings.inputs[0].empty();
+       ++operand) {
+    try {
+      files.emplace_back(settings.inputs.at(operand), settings.field);
+      files.back().require_same_length(files.front());
+    } catch (const InputError& error) {
+      throw SettingError(fmt::format("workload.{}", kInputKeys.at(operand)), error.what());
     }
-    element.back() >>= 2;  // The primes have 254 bits.
-  } while (!is_reduced(element, field));
-  return element;
+  }
+  return files;
 }
 
 }  // namespace
 
-void FieldWorkload::describe(Schema& schema) {
-  schema.choice(
-      "op", operation_,
-      {{"add", Operation::Add}, {"sub", Operation::Subtract}, {"mul", Operation::Multiply}},
-      "The operation; mul is Montgomery's, a * b / 2^256");
-  schema.choice("field", field_, {{"fr", Field::Fr}, {"fq", Field::Fq}},
-                "BN254's scalar field or its base field");
-  schema.choice("layout", layout_, {{"aos", Layout::Aos}, {"soa", Layout::Soa}},
-                "An element's eight limbs together, or each limb of all elements together");
-  schema.number("elements", elements_, {1, 2'000'000'000}, "Split evenly over the GPUs");
-  schema.number("block", block_, {1, kMaxThreadsPerBlock}, "Threads in a block");
-  schema.number("seed", seed_, {0, ~std::uint64_t{0}}, "For the random elements");
-  describe_host_memory(schema, host_memory_);
-}
-
-void FieldWorkload::prepare(Runtime& runtime) {
-  try {
-    make_parts(runtime);
-    for (HostBuffer* buffer : {&a_, &b_, &result_}) {
-      buffer->allocate(runtime, host_memory_, kElementSize * elements_);
-    }
-  } catch (const OutOfMemory& shortage) {
-    throw SettingError("workload.elements",
-                       fmt::format("{}; use fewer elements or more GPUs", shortage.what()));
-  }
-  make_inputs();
-}
-
-void FieldWorkload::run(Runtime& runtime) {
-  for (const Part& part : parts_) {
-    const Bytes offset = kElementSize * part.share.first;
-    const Bytes size = kElementSize * part.share.count;
-    const auto count = static_cast<std::uint32_t>(part.share.count);
-    runtime.copy(part.stream, part.a, a_.at(offset), size);
-    runtime.copy(part.stream, part.b, b_.at(offset), size);
-    runtime.launch_with(part.stream, part.kernel, {{divide_up(count, block_)}, {block_}},
-                        Arguments{part.a.value(), part.b.value(), part.result.value(), count, count,
-                                  modulus_of(field_)});
-  }
-  // Apart from the launches, since a copy to pageable memory holds up the host.
-  for (const Part& part : parts_) {
-    runtime.copy(part.stream, result_.at(kElementSize * part.share.first), part.result,
-                 kElementSize * part.share.count);
-  }
-  for (const Part& part : parts_) {
-    runtime.synchronize(part.stream);
-  }
-}
-
-Verdict FieldWorkload::verify() const {
-  for (const Part& part : parts_) {
-    for (std::uint64_t index = 0; index < part.share.count; ++index) {
-      const Element a = get(a_, part.share, index);
-      const Element b = get(b_, part.share, index);
-      const Element actual = get(result_, part.share, index);
-      if (const Element expected = reference_result(operation_, a, b, field_); actual != expected) {
-        return {false,
-                fmt::format("element {} is {}, but Boost.Multiprecision gives {} for {} and {}",
-                            part.share.first + index, to_hex(actual), to_hex(expected), to_hex(a),
-                            to_hex(b))};
+template <class Visit>
+void FieldWorkload::for_each_element(Visit visit) const {
+  for (const Batches& part : parts_) {
+    for (std::uint64_t number = 0; number < part.count(); ++number) {
+      const Share batch = part.at(number);
+      for (std::uint64_t index = 0; index < batch.count; ++index) {
+        visit(batch, index);
       }
     }
   }
-  return {true, fmt::format("all {} elements match Boost.Multiprecision", elements_)};
+}
+
+void FieldWorkload::prepare(Runtime& runtime) {
+  make_operands([&] {
+    if (seconds(settings_.host_cost) * static_cast<double>(settings_.elements) >
+        seconds(kLongestHostWork)) {
+      throw SettingError("workload.host_cost", "that makes the run too long to count; use less");
+    }
+    for (const Share& share : split_evenly(settings_.elements, runtime.gpu_count())) {
+      const Bytes memory = runtime.device(static_cast<GpuId>(parts_.size())).memory;
+      parts_.push_back(Batches::of(share, settings_, memory));
+    }
+    try {
+      program_ = std::make_unique<GpuProgram>(runtime, settings_, parts_);
+    } catch (const OutOfMemory& shortage) {
+      throw SettingError("workload.batch", fmt::format("{}; use batches of fewer than {} elements",
+                                                       shortage.what(), parts_.front().size));
+    }
+    while (host_.size() <= settings_.operands()) {
+      host_.emplace_back(settings_.layout, settings_.access)
+          .buffer.allocate(runtime, settings_.host_memory, kElementSize * settings_.elements);
+    }
+  });
+}
+
+void FieldWorkload::prepare_for_cpu() {
+  make_operands([&] {
+    parts_.push_back({{0, settings_.elements}, settings_.elements});
+    while (host_.size() <= settings_.operands()) {
+      host_.emplace_back(Layout::Aos, Access::Words)
+          .buffer.allocate_pageable(kElementSize * settings_.elements);
+    }
+  });
+}
+
+void FieldWorkload::run_on_cpu() { compute_on_cpu(settings_, host_); }
+
+Verdict FieldWorkload::verify() const {
+  Verdict verdict{true,
+                  fmt::format("all {} elements match Boost.Multiprecision", settings_.elements)};
+  for_each_element([&](const Share& batch, std::uint64_t index) {
+    if (!verdict.correct) {
+      return;
+    }
+    const Element a = host_[0].get(batch, index);
+    const Element b = host_[1].get(batch, index);
+    const Element c = settings_.step.adds_c ? host_[2].get(batch, index) : Element{};
+    const Element actual = host_.back().get(batch, index);
+    const Element expected =
+        reference_chain(settings_.step, settings_.chain, a, b, c, settings_.field);
+    if (actual != expected) {
+      verdict = {
+          false,
+          fmt::format("element {} is {}, but Boost.Multiprecision gives {} for {} and {}",
+                      batch.first + index, to_hex(actual), to_hex(expected), to_hex(a), to_hex(b))};
+    }
+  });
+  return verdict;
+}
+
+void FieldWorkload::write_output(OutputFile& file) const {
+  NumberWriter writer(file, settings_.output.format);
+  for_each_element(
+      [&](const Share& batch, std::uint64_t index) { writer.add(host_.back().get(batch, index)); });
+  writer.finish();
 }
 
 std::string FieldWorkload::title() const {
-  return fmt::format("BN254 {} {}, {} elements, {}, {} threads a block",
-                     field_ == Field::Fr ? "Fr" : "Fq", kOperationNames.at(index_of(operation_)),
-                     elements_, layout_ == Layout::Aos ? "AoS" : "SoA", block_);
-}
-
-void FieldWorkload::make_parts(Runtime& runtime) {
-  const std::string kernel = fmt::format("field_{}_{}", kOperationNames.at(index_of(operation_)),
-                                         layout_ == Layout::Aos ? "aos" : "soa");
-  for (const Share& share : split_evenly(elements_, runtime.gpu_count())) {
-    const auto gpu = static_cast<GpuId>(parts_.size());
-    const Bytes size = kElementSize * share.count;
-    parts_.push_back({share, runtime.create_stream(gpu), runtime.load_kernel(gpu, "field", kernel),
-                      runtime.allocate(gpu, size), runtime.allocate(gpu, size),
-                      runtime.allocate(gpu, size)});
-    // Asked now, so that a block which cannot fit is refused before the run.
-    runtime.blocks_per_sm(parts_.back().kernel, {{}, {block_}});
+  if (!program_) {
+    return settings_.what() + ", in 64-bit limbs";
   }
+  return fmt::format("{}, {}, {} threads a block", settings_.what(), settings_.how(),
+                     program_->block());
 }
 
-void FieldWorkload::make_inputs() {
-  const std::vector<Element> edges = edge_values(field_);
-  std::mt19937_64 random(seed_);
-  for (const Part& part : parts_) {
-    for (std::uint64_t index = 0; index < part.share.count; ++index) {
-      const std::uint64_t pair = part.share.first + index;
-      const bool is_edge = pair < edges.size() * edges.size();
-      put(a_, part.share, index,
-          is_edge ? edges[pair % edges.size()] : random_element(random, field_));
-      put(b_, part.share, index,
-          is_edge ? edges[pair / edges.size()] : random_element(random, field_));
+WorkDone FieldWorkload::work() const {
+  return {settings_.elements * settings_.chain, settings_.chain == 1 ? "elements" : "steps"};
+}
+
+void FieldWorkload::make_operands(const std::function<void()>& allocate) {
+  const std::vector<NumberFile> files = read_operands(settings_);
+  if (!files.empty()) {
+    settings_.elements = files.front().values().size();
+  }
+  host_.reserve(settings_.operands() + 1);
+  try {
+    require_host_memory(kElementSize * settings_.elements * (settings_.operands() + 1));
+    allocate();
+  } catch (const OutOfMemory& shortage) {
+    throw SettingError(files.empty() ? "workload.elements" : "workload.input_a",
+                       fmt::format("{}; use fewer elements", shortage.what()));
+  }
+  if (files.empty()) {
+    seed_operands();
+    return;
+  }
+  for_each_element([&](const Share& batch, std::uint64_t index) {
+    for (unsigned operand = 0; operand < files.size(); ++operand) {
+      const Element& value = files[operand].values()[batch.first + index];
+      const bool is_factor = operand == 1 && settings_.step.operation == Operation::Multiply;
+      host_[operand].put(batch, index, is_factor ? to_montgomery(value, settings_.field) : value);
     }
-  }
+  });
 }
 
-std::size_t FieldWorkload::offset_of(const Share& share, std::uint64_t index, unsigned limb) const {
-  const std::uint64_t word =
-      layout_ == Layout::Aos ? index * kLimbs + limb : limb * share.count + index;
-  return (share.first * kLimbs + word) * sizeof(std::uint32_t);
-}
-
-Element FieldWorkload::get(const HostBuffer& buffer, const Share& share,
-                           std::uint64_t index) const {
-  Element value{};
-  for (unsigned limb = 0; limb < kLimbs; ++limb) {
-    std::memcpy(&value[limb], &buffer.bytes()[offset_of(share, index, limb)], sizeof(value[limb]));
-  }
-  return value;
-}
-
-void FieldWorkload::put(HostBuffer& buffer, const Share& share, std::uint64_t index,
-                        const Element& value) const {
-  for (unsigned limb = 0; limb < kLimbs; ++limb) {
-    std::memcpy(&buffer.bytes()[offset_of(share, index, limb)], &value[limb], sizeof(value[limb]));
-  }
+void FieldWorkload::seed_operands() {
+  const std::vector<Element> edges = edge_values(settings_.field);
+  SeededElements random(settings_.seed, settings_.field);
+  for_each_element([&](const Share& batch, std::uint64_t index) {
+    const std::uint64_t pair = batch.first + index;
+    const bool is_edge = pair < edges.size() * edges.size();
+    const std::array picks{pair, pair / edges.size(), pair + pair / edges.size()};
+    for (unsigned operand = 0; operand < settings_.operands(); ++operand) {
+      host_[operand].put(batch, index,
+                         is_edge ? edges[picks[operand] % edges.size()] : random.next());
+    }
+  });
 }
 
 }  // namespace weft::field

@@ -1,57 +1,50 @@
 #pragma once
 
+#include <functional>
+
 #include "sim/runtime/workload.h"
-#include "workloads/common/host_buffer.h"
-#include "workloads/common/share.h"
-#include "workloads/field/reference.h"
+#include "workloads/field/gpu_program.h"
 
 namespace weft::field {
 
-/// result[i] = a[i] op b[i]. The inputs start with every pair of edge values; the rest are seeded.
+/// result[i] = a[i] op b[i], on users' numbers or on seeded ones, which start with every pair of
+/// edge values.
+///
+/// Products are Montgomery's. A user's b is put into Montgomery form as it is read, so a, c and the
+/// results are in ordinary form throughout.
 class FieldWorkload final : public Workload {
  public:
-  void describe(Schema& schema) override;
+  void describe(Schema& schema) override { settings_.describe(schema); }
+  void validate() const override { settings_.validate(); }
   void prepare(Runtime& runtime) override;
-  void run(Runtime& runtime) override;
+  void run(Runtime& /*runtime*/) override { program_->run(host_); }
+  void prepare_for_cpu() override;
+  void run_on_cpu() override;
   [[nodiscard]] Verdict verify() const override;
 
-  [[nodiscard]] std::span<const std::byte> output() const override { return result_.bytes(); }
+  [[nodiscard]] std::span<const std::byte> output() const override {
+    return host_.back().buffer.bytes();
+  }
+  [[nodiscard]] std::vector<Path> input_files() const override {
+    return {settings_.inputs.begin(), settings_.inputs.end()};
+  }
+  [[nodiscard]] Path output_file() const override { return settings_.output.path; }
+  void write_output(OutputFile& file) const override;
   [[nodiscard]] std::string title() const override;
-  [[nodiscard]] WorkDone work() const override { return {elements_, "elements"}; }
+  [[nodiscard]] WorkDone work() const override;
 
  private:
-  enum class Layout { Aos, Soa };
+  /// Reads any inputs, calls `allocate` to make `parts_` and `host_`, and fills the operands.
+  void make_operands(const std::function<void()>& allocate);
+  void seed_operands();
+  /// Calls `visit(batch, index in the batch)` for every element, in order.
+  template <class Visit>
+  void for_each_element(Visit visit) const;
 
-  /// One GPU's elements. Host and GPU keep them in the same layout.
-  struct Part {
-    Share share;
-    StreamId stream;
-    KernelId kernel;
-    Address a;
-    Address b;
-    Address result;
-  };
-
-  void make_parts(Runtime& runtime);
-  void make_inputs();
-  /// Where a limb of the share's `index`th element lies in a host buffer.
-  [[nodiscard]] std::size_t offset_of(const Share& share, std::uint64_t index, unsigned limb) const;
-  [[nodiscard]] Element get(const HostBuffer& buffer, const Share& share,
-                            std::uint64_t index) const;
-  void put(HostBuffer& buffer, const Share& share, std::uint64_t index, const Element& value) const;
-
-  Operation operation_ = Operation::Multiply;
-  Field field_ = Field::Fr;
-  Layout layout_ = Layout::Aos;
-  std::uint64_t elements_ = 100'000;
-  unsigned block_ = 256;
-  std::uint64_t seed_ = 1;
-  HostMemoryKind host_memory_ = HostMemoryKind::Pinned;
-
-  HostBuffer a_;
-  HostBuffer b_;
-  HostBuffer result_;
-  std::vector<Part> parts_;
+  FieldSettings settings_;
+  std::vector<Batches> parts_;
+  HostArrays host_;
+  std::unique_ptr<GpuProgram> program_;  ///< Null on the CPU.
 };
 
 }  // namespace weft::field

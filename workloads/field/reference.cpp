@@ -52,6 +52,8 @@ const Constants& constants_of(Field field) {
 
 }  // namespace
 
+std::string_view name_of(Field field) { return field == Field::Fr ? "Fr" : "Fq"; }
+
 const Modulus& modulus_of(Field field) { return constants_of(field).modulus; }
 
 bool is_reduced(const Element& value, Field field) {
@@ -94,6 +96,37 @@ Element reference_result(Operation operation, const Element& a, const Element& b
   }
   return element_of(sum >= prime ? sum - prime : sum);
 }
+
+Element reference_chain(Step step, unsigned steps, Element a, Element b, Element c, Field field) {
+  const auto apply = [&](const Element& x) {
+    const Element result = reference_result(step.operation, x, b, field);
+    return step.adds_c ? reference_result(Operation::Add, result, c, field) : result;
+  };
+  for (; steps > 1; steps /= 2) {
+    a = steps % 2 == 1 ? apply(a) : a;
+    // From here on, one step does what two did.
+    c = step.adds_c ? apply(c) : c;
+    b = reference_result(step.operation == Operation::Multiply ? step.operation : Operation::Add, b,
+                         b, field);
+  }
+  return apply(a);
+}
+
+Element to_montgomery(const Element& value, Field field) {
+  return element_of((number_of(value) << kElementBits) % constants_of(field).prime);
+}
+
+Element inverse_of(const Element& value, Field field) {
+  const Number& prime = constants_of(field).prime;
+  return element_of(powm(number_of(value), prime - 2, prime));
+}
+
+Element root_of_unity(unsigned log_order) {
+  const Number& prime = constants_of(Field::Fr).prime;
+  return element_of(powm(Number{5}, (prime - 1) >> log_order, prime));
+}
+
+std::string to_decimal(const Element& value) { return number_of(value).str(); }
 
 std::string to_hex(const Element& value) {
   return fmt::format("0x{:08x}", fmt::join(value.rbegin(), value.rend(), ""));
