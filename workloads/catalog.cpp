@@ -2,6 +2,8 @@
 
 #include "workloads/aes/aes_workload.h"
 #include "workloads/field/field_workload.h"
+#include "workloads/ntt/ntt_workload.h"
+#include "workloads/r1cs/r1cs_workload.h"
 
 namespace weft {
 namespace {
@@ -16,6 +18,10 @@ constexpr std::array kCatalog{
                  make_workload<aes::AesWorkload>},
     WorkloadKind{"field", "Element-wise arithmetic in BN254's prime fields",
                  make_workload<field::FieldWorkload>},
+    WorkloadKind{"ntt", "Number-theoretic transforms over BN254's scalar field",
+                 make_workload<ntt::NttWorkload>},
+    WorkloadKind{"r1cs", "Checks a circom witness against its circuit's constraints",
+                 make_workload<r1cs::R1csWorkload>},
 };
 
 }  // namespace
