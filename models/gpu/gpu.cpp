@@ -113,8 +113,11 @@ std::vector<PartUse> Gpu::part_use() const {
       kSectorBytes * std::max(total.at("l1.fetched_sectors") / params_.crossbar.read_width,
                               total.at("l1.store_sectors") / params_.crossbar.write_width);
   const double l2_bytes =
-      kSectorBytes * (total.at("l2.read_sectors") + total.at("l2.written_sectors"));
-  const double dram_bytes = total.at("dram.read_bytes") + total.at("dram.written_bytes");
+      kSectorBytes * (total.at("l1.fetched_sectors") + total.at("l1.store_sectors"));
+  // A write-back may still be on its way to DRAM, and so be counted on one side only.
+  const double dram_bytes =
+      std::max(0.0, total.at("dram.read_bytes") + total.at("dram.written_bytes") -
+                        total.at("dram.copy_bytes"));
   return {part("issue slots", total.at("sm.warp_instructions"), sms * kSubCores),
           part("ALU pipes", total.at("sm.alu_cycles"), sms * kSubCores),
           part("multipliers", total.at("sm.multiply_cycles"), sms * kSubCores),

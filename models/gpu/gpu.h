@@ -52,7 +52,11 @@ class Gpu final : public Component {
   std::deque<CopyEngine>& copy_engines() { return copy_engines_; }
 
   [[nodiscard]] std::uint64_t warp_instructions() const;
-  /// How long each kind of part was in use, from the counters.
+  [[nodiscard]] GpuPeaks peaks() const {
+    const std::uint64_t warps = std::uint64_t{params_.sms} * params_.sm.limits.capacity.warps;
+    return {params_.dram.bandwidth, params_.clock, warps};
+  }
+  /// How long each kind of part was in use for kernels, from the counters.
   [[nodiscard]] std::vector<PartUse> part_use() const;
   [[nodiscard]] Time copying_time() const;
 

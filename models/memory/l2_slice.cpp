@@ -77,6 +77,7 @@ Cycles L2Slice::advance(Cycles end) {
 }
 
 void L2Slice::serve(MemoryRequest& request) {
+  serves_copy_ = request.is_copy;
   port_.take(cycle_, count_of(request.sectors));
   const auto [slot, hit] = tags_.use(slice_mapping_.place_of(line_number(request.line)).row);
   if (!hit) {
@@ -155,6 +156,7 @@ void L2Slice::evict(const Line& line) {
 }
 
 L2Slice::Transfer& L2Slice::start_transfer(Address line, SectorMask sectors, bool is_write) {
+  copies_dram_bytes_.add(serves_copy_ ? count_of(sectors) * kSectorBytes : 0);
   Transfer& transfer = transfers_.take();
   transfer = {{id_, count_of(sectors), is_write}};
   const unsigned channel = channel_mapping_.place_of(line_number(line)).index;

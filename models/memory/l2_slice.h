@@ -83,7 +83,10 @@ class L2Slice final : public Clocked {
   Cycles cycle_;
   Cycles atomics_end_;
   Home home_;
+  bool serves_copy_ = false;
 
+  Counter copies_dram_bytes_{
+      counters(), {"dram.copy_bytes", "bytes", "Moved for copies and peers, evictions included"}};
   Counter read_sectors_{counters(), {"l2.read_sectors", "sectors", "Read by SMs and copies"}};
   Counter read_misses_{counters(), {"l2.read_misses", "sectors", "Read, and fetched from DRAM"}};
   Counter atomics_{counters(), {"l2.atomics", "operations", "Atomics and waits, by lane"}};

@@ -33,6 +33,7 @@ void MemoryBridge::split(Payload& payload) {
     request.bytes = cut_line(payload, done, request);
     request.offset = static_cast<unsigned>((payload.get_address() + done) % kLineBytes);
     request.requester = crossbar_port_;
+    request.is_copy = true;
     request.moves_data = moves_data_;
     request.burst = &burst;
     requests->receive(cycle, crossbar_port_, &request);

@@ -88,6 +88,7 @@ struct MemoryRequest {
   SourceId requester{};  ///< Its port on the crossbar.
   SectorMask sectors = 0;
   bool is_write = false;
+  bool is_copy = false;    ///< From a copy engine or a peer, not from an SM of this GPU.
   bool moves_data = true;  ///< False in replays and for local memory: only the time matters.
   bool from_remote_cache = false;  ///< Set in the reply.
   ByteMask written;                ///< By a write, or by atomics.

@@ -182,7 +182,7 @@ GpuRecord Platform::record_of(GpuId id) const {
     }
   }
   const Gpu& gpu = gpus_[index_of(id)];
-  return {covered_time(kernels), gpu.copying_time(), gpu.part_use()};
+  return {covered_time(kernels), gpu.copying_time(), gpu.part_use(), gpu.peaks()};
 }
 
 }  // namespace weft

@@ -51,10 +51,18 @@ struct PartUse {
   Time busy;
 };
 
+/// What a GPU's use is measured against.
+struct GpuPeaks {
+  Bandwidth dram;
+  Frequency clock;
+  std::uint64_t resident_warps = 0;  ///< In all SMs.
+};
+
 struct GpuRecord {
   Time computing;  ///< While any kernel ran.
   Time copying;    ///< While any of its copy engines ran.
   std::vector<PartUse> parts;
+  GpuPeaks peaks{};
 };
 
 /// A stretch on one of the timeline's tracks.
