@@ -13,26 +13,36 @@ constexpr double kSaturated = 0.6;
 struct Suspect {
   std::string name;
   Time busy;
-  std::string remark;
+  Bottleneck cause;  ///< Its message is a remark to add.
 };
 
-std::string what_bounds_kernels(const GpuRecord& gpu) {
+Bottleneck what_bounds_kernels(const GpuRecord& gpu) {
   const auto busiest = std::max_element(gpu.parts.begin(), gpu.parts.end(),
                                         [](auto& a, auto& b) { return a.busy < b.busy; });
   if (busiest == gpu.parts.end() || gpu.computing == Time{}) {
-    return {};
+    return {"latency", {}};
   }
   const double share = std::min(1.0, busiest->busy / gpu.computing);
-  return share >= kSaturated
-             ? fmt::format(", bound by its {} ({:.0f}% used)", busiest->name, 100 * share)
-             : fmt::format(", bound by latency: its busiest part, the {}, is {:.0f}% used",
-                           busiest->name, 100 * share);
+  if (share < kSaturated) {
+    return {"latency", fmt::format(", bound by latency: its busiest part, the {}, is {:.0f}% used",
+                                   busiest->name, 100 * share)};
+  }
+  return {busiest->name,
+          fmt::format(", bound by its {} ({:.0f}% used)", busiest->name, 100 * share)};
 }
 
-Finding bottleneck(const Activity& activity, Time duration) {
-  std::vector<Suspect> suspects{{"the host's API calls", activity.host_busy, {}}};
+}  // namespace
+
+std::optional<Bottleneck> bottleneck_of(const Activity& activity) {
+  const Time duration = activity.duration.value_or(Time{});
+  if (activity.gpus.empty() || duration == Time{}) {
+    return std::nullopt;
+  }
+  std::vector<Suspect> suspects{{"the host's API calls", activity.host_busy, {"host calls", {}}},
+                                {"the host's own work", activity.host_work, {"host work", {}}}};
   for (const LinkRecord& link : activity.links) {
-    suspects.push_back({fmt::format("the link from {} to {}", link.from, link.to), link.busy, {}});
+    suspects.push_back(
+        {fmt::format("the link from {} to {}", link.from, link.to), link.busy, {"link", {}}});
   }
   for (unsigned index = 0; index < activity.gpus.size(); ++index) {
     const GpuRecord& gpu = activity.gpus[index];
@@ -42,20 +52,21 @@ Finding bottleneck(const Activity& activity, Time duration) {
   const Suspect& worst = *std::max_element(suspects.begin(), suspects.end(),
                                            [](auto& a, auto& b) { return a.busy < b.busy; });
   const double share = worst.busy / duration;
-  return {"bottleneck",
-          share >= kSaturated
-              ? fmt::format("{}, busy {:.0f}% of the time{}", worst.name, 100 * share, worst.remark)
-              : fmt::format("steps wait for each other; the busiest resource is {}, at {:.0f}%",
-                            worst.name, 100 * share)};
+  if (share < kSaturated) {
+    return Bottleneck{
+        "latency", fmt::format("steps wait for each other; the busiest resource is {}, at {:.0f}%",
+                               worst.name, 100 * share)};
+  }
+  return Bottleneck{worst.cause.bound, fmt::format("{}, busy {:.0f}% of the time{}", worst.name,
+                                                   100 * share, worst.cause.message)};
 }
 
-}  // namespace
-
 std::vector<Finding> diagnose(const Activity& activity) {
-  if (activity.gpus.empty() || activity.duration.value_or(Time{}) == Time{}) {
+  const auto bottleneck = bottleneck_of(activity);
+  if (!bottleneck) {
     return {};
   }
-  std::vector<Finding> findings{bottleneck(activity, *activity.duration)};
+  std::vector<Finding> findings{{"bottleneck", bottleneck->message}};
   std::vector<std::string> idle;
   for (unsigned index = 0; index < activity.gpus.size(); ++index) {
     if (activity.gpus[index].computing + activity.gpus[index].copying == Time{}) {

@@ -2,6 +2,7 @@
 
 #include "sim/core/overloaded.h"
 #include "sim/core/text.h"
+#include "sim/report/profile.h"
 
 namespace weft {
 namespace {
@@ -53,6 +54,40 @@ Json json_of(const GpuRecord& gpu) {
           {"parts_busy_s", parts}};
 }
 
+Json json_of(const RateAndPeak& speed) {
+  return {{"bytes_per_s", speed.rate}, {"peak_bytes_per_s", speed.peak}};
+}
+
+Json json_of(const KernelProfile& kernels) {
+  Json stalls = Json::object();
+  for (const StallShare& stall : kernels.stalls) {
+    stalls[stall.reason] = stall.share;
+  }
+  return {{"requested_bytes_per_s", kernels.requested_rate},
+          {"dram", json_of(kernels.dram)},
+          {"sectors",
+           {{"used", kernels.used_sectors},
+            {"touched", kernels.touched_sectors},
+            {"fetched", kernels.fetched_sectors}}},
+          {"occupancy", kernels.occupancy},
+          {"stalls", stalls}};
+}
+
+Json profiles_json(const Activity& activity) {
+  Json profiles = Json::array();
+  for (unsigned index = 0; index < activity.gpus.size(); ++index) {
+    const GpuProfile profile = profile_of(activity, GpuId{index});
+    Json transfers = Json::object();
+    for (const TransferUse& transfer : profile.transfers) {
+      transfers[transfer.direction] = json_of(transfer.speed);
+    }
+    profiles.push_back({{"utilisation", profile.utilisation},
+                        {"transfers", transfers},
+                        {"kernels", profile.kernels ? json_of(*profile.kernels) : Json()}});
+  }
+  return profiles;
+}
+
 Json json_of(const Finding& finding) {
   return {{"kind", finding.kind}, {"message", finding.message}};
 }
@@ -88,6 +123,7 @@ std::string json_text(const Json& json, int indent) {
 
 std::string result_json(const Result& result) {
   const Activity& activity = result.activity;
+  const auto bottleneck = bottleneck_of(activity);
   return json_text({
       {"schema", kResultVersion},
       {"backend", result.backend},
@@ -97,7 +133,10 @@ std::string result_json(const Result& result) {
       {"work", {{"amount", result.work.amount}, {"unit", result.work.unit}}},
       {"warp_instructions", or_null(activity.warp_instructions())},
       {"api_calls_s", activity.gpus.empty() ? Json() : Json(seconds(activity.host_busy))},
+      {"host_work_s", activity.gpus.empty() ? Json() : Json(seconds(activity.host_work))},
+      {"bound", bottleneck ? Json(bottleneck->bound) : Json()},
       {"findings", array_of(result.findings)},
+      {"profiles", profiles_json(activity)},
       {"gpus", array_of(activity.gpus)},
       {"links", array_of(activity.links)},
       {"kernels", array_of(activity.kernels)},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/core/text.h"
+#include "sim/report/profile.h"
 #include "sim/report/result.h"
 
 namespace weft {
@@ -81,6 +82,9 @@ std::string left_out(std::size_t count, std::size_t shown, std::string_view what
 
 std::string busy_table(const Activity& activity, Time duration) {
   std::string text = "\nBusy\n" + share_row("host", activity.host_busy, duration, "in API calls");
+  if (activity.host_work != Time{}) {
+    text += share_row("host", activity.host_work, duration, "in its own work");
+  }
   for (unsigned index = 0; index < std::min(activity.gpus.size(), kMostGpuRows); ++index) {
     const GpuRecord& gpu = activity.gpus[index];
     text += share_row(place_name(GpuId{index}), gpu.computing, duration,
@@ -137,6 +141,9 @@ std::string summary_text(const Result& result) {
     text += labelled("Overlap",
                      fmt::format("{:.1f} commands at once, on average", overlap_of(activity)));
     text += busy_table(activity, *activity.duration);
+    for (const auto& [label, line] : profile_lines(activity)) {
+      text += labelled(label, line);
+    }
   }
   for (const Finding& finding : result.findings) {
     text += labelled(label_of(finding), finding.message);
