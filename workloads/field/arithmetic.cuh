@@ -1,4 +1,4 @@
-// Modular arithmetic on 256-bit elements. `Limbs` is PtxLimbs or PortableLimbs.
+// Modular arithmetic on 256-bit elements. `Limbs` is PtxLimbs, FrLimbs or PortableLimbs.
 #pragma once
 
 #include "workloads/field/ptx_limbs.cuh"

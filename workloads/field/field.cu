@@ -132,6 +132,17 @@ __device__ void general(const GeneralArguments& arguments) {
   access.put(arguments.result, x);
 }
 
+/// One product, without tiles. It needs fewer registers, and so has more loads under way.
+template <class Limbs>
+__device__ void multiply_once(const GeneralArguments& arguments) {
+  if (blockIdx.x * blockDim.x + threadIdx.x < arguments.elements) {
+    const ElementAccess<uint4> access(arguments);
+    const Element a = access.fetch(arguments.a);
+    const Element b = access.fetch(arguments.b);
+    access.put(arguments.result, multiply<Limbs>(a, b, arguments.modulus));
+  }
+}
+
 }  // namespace
 
 // The bound keeps the registers few enough for a block of any size.
@@ -162,6 +173,17 @@ WEFT_GENERAL_KERNELS(sub_portable, Subtract<PortableLimbs>)
 WEFT_GENERAL_KERNELS(mul_portable, Multiply<PortableLimbs>)
 WEFT_GENERAL_KERNELS(mul_add_portable, MultiplyAdd<PortableLimbs>)
 WEFT_GENERAL_KERNELS(add_limbwise, AddLimbs)
+
+__global__ void field_mul_fr_uint4(const GeneralArguments all) {
+  general<uint4, Multiply<FrLimbs>>(all);
+}
+__global__ void field_mul_add_fr_uint4(const GeneralArguments all) {
+  general<uint4, MultiplyAdd<FrLimbs>>(all);
+}
+__global__ void field_mul_ptx_uint4_once(const GeneralArguments all) {
+  multiply_once<PtxLimbs>(all);
+}
+__global__ void field_mul_fr_uint4_once(const GeneralArguments all) { multiply_once<FrLimbs>(all); }
 }
 
 }  // namespace weft::field

@@ -42,6 +42,12 @@ std::string FieldKernel::name(Step step) const {
     return fmt::format("field_{}_{}", name_of(step),
                        settings_.layout == Layout::Aos ? "aos" : "soa");
   }
+  if (step.operation == Operation::Multiply && settings_.access == Access::Uint4 &&
+      settings_.arithmetic == Arithmetic::Ptx) {
+    const bool is_once = steps_ == 1 && !step.adds_c && !settings_.tiles;
+    return fmt::format("field_{}_{}_uint4{}", name_of(step),
+                       settings_.field == Field::Fr ? "fr" : "ptx", is_once ? "_once" : "");
+  }
   constexpr std::array kArithmeticNames{"ptx", "portable", "limbwise"};
   return fmt::format("field_{}_{}_{}", name_of(step),
                      kArithmeticNames.at(index_of(settings_.arithmetic)),

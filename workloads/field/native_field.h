@@ -1,87 +1,129 @@
 // Montgomery arithmetic on four 64-bit limbs, for the CPU backend.
 #pragma once
 
-#include <bit>
+#include <cstring>
+
+#ifdef __x86_64__
+#include <x86gprintrin.h>
+#endif
 
 #include "workloads/field/reference.h"
 
 namespace weft::field {
 
-/// All operands must be below the modulus, and all results are.
+/// All operands must be below the modulus, and all results are. Everything is inlined, since limbs
+/// that pass through memory between two steps cost more than the arithmetic.
 class NativeField {
  public:
   explicit NativeField(Field field) : prime_(words_of(modulus_of(field).value)) {
     // One Newton step takes the kernels' 32-bit -1 / p to 64 bits.
-    const std::uint64_t half = modulus_of(field).negated_inverse;
+    const Word half = modulus_of(field).negated_inverse;
     negated_inverse_ = half * (2 + half * prime_[0]);
   }
 
-  [[nodiscard]] Element add(const Element& a, const Element& b) const {
-    return reduced(sum(words_of(a), words_of(b)));
+  [[nodiscard, gnu::always_inline]] Element add(const Element& a, const Element& b) const {
+    return wrapped_difference(sum(words_of(a), words_of(b)), prime_);
   }
 
-  [[nodiscard]] Element subtract(const Element& a, const Element& b) const {
+  [[nodiscard, gnu::always_inline]] Element subtract(const Element& a, const Element& b) const {
     return wrapped_difference(words_of(a), words_of(b));
   }
 
   /// a * b / 2^256. The primes' two spare bits keep every partial sum within four limbs.
-  [[nodiscard]] Element multiply(const Element& a, const Element& b) const {
+  [[nodiscard, gnu::always_inline]] Element multiply(const Element& a, const Element& b) const {
     const Words x = words_of(a);
     Words total{};
 #pragma GCC unroll 4
-    for (const std::uint64_t word : words_of(b)) {
-      Wide row = Wide{x[0]} * word + total[0];
-      const std::uint64_t multiple = low(row) * negated_inverse_;
-      Wide cleared = Wide{prime_[0]} * multiple + low(row);
+    for (const Word word : words_of(b)) {
+      Word row_carry = 0;
+      Word clearing_carry = 0;
+      const Word lowest = multiply_add(x[0], word, total[0], row_carry);
+      const Word multiple = lowest * negated_inverse_;
+      multiply_add(prime_[0], multiple, lowest, clearing_carry);
       for (unsigned i = 1; i < kWords; ++i) {
-        row = Wide{x[i]} * word + total[i] + high(row);
-        cleared = Wide{prime_[i]} * multiple + low(row) + high(cleared);
-        total[i - 1] = low(cleared);
+        const Word row = multiply_add(x[i], word, total[i], row_carry);
+        total[i - 1] = multiply_add(prime_[i], multiple, row, clearing_carry);
       }
-      total.back() = high(row) + high(cleared);
+      total.back() = row_carry + clearing_carry;
     }
-    return reduced(total);
+    return wrapped_difference(total, prime_);
   }
 
  private:
   static constexpr unsigned kWords = 4;
-  using Words = std::array<std::uint64_t, kWords>;
-  using Wide = __uint128_t;
+  using Word = unsigned long long;  // NOLINT(google-runtime-int): the intrinsics' type.
+  using Words = std::array<Word, kWords>;
 
-  static Words words_of(const Element& element) { return std::bit_cast<Words>(element); }
-  static std::uint64_t low(Wide value) { return static_cast<std::uint64_t>(value); }
-  static std::uint64_t high(Wide value) { return low(value >> 64); }
+  // Word by word, which keeps them out of vector registers.
+  [[gnu::always_inline]] static Words words_of(const Element& element) {
+    Words words{};
+    for (std::size_t i = 0; i < kWords; ++i) {
+      std::memcpy(&words[i], &element[2 * i], sizeof(Word));
+    }
+    return words;
+  }
 
-  static Words sum(Words a, const Words& b) {
-    Wide carried = 0;
+  [[gnu::always_inline]] static Element element_of(const Words& words) {
+    Element element{};
+    for (std::size_t i = 0; i < kWords; ++i) {
+      std::memcpy(&element[2 * i], &words[i], sizeof(Word));
+    }
+    return element;
+  }
+
+  /// The lower half of a * b + c + carry. The upper half becomes the carry.
+  [[gnu::always_inline]] static Word multiply_add(Word a, Word b, Word c, Word& carry) {
+    const __uint128_t product = __uint128_t{a} * b;
+    auto low = static_cast<Word>(product);
+    auto high = static_cast<Word>(product >> 64);
+    high += static_cast<Word>(__builtin_add_overflow(low, c, &low));
+    high += static_cast<Word>(__builtin_add_overflow(low, carry, &low));
+    carry = high;
+    return low;
+  }
+
+  [[gnu::always_inline]] static Word add_carrying(Word a, Word b, unsigned char& carry) {
+    Word result = 0;
+#ifdef __x86_64__
+    carry = _addcarry_u64(carry, a, b, &result);
+#else
+    const bool overflowed = __builtin_add_overflow(a, b, &result);
+    carry = __builtin_add_overflow(result, carry, &result) || overflowed;
+#endif
+    return result;
+  }
+
+  [[gnu::always_inline]] static Word subtract_borrowing(Word a, Word b, unsigned char& borrow) {
+    Word result = 0;
+#ifdef __x86_64__
+    borrow = _subborrow_u64(borrow, a, b, &result);
+#else
+    const bool overflowed = __builtin_sub_overflow(a, b, &result);
+    borrow = __builtin_sub_overflow(result, borrow, &result) || overflowed;
+#endif
+    return result;
+  }
+
+  /// a + (b & mask).
+  [[gnu::always_inline]] static Words sum(Words a, const Words& b, Word mask = ~Word{0}) {
+    unsigned char carry = 0;
     for (unsigned i = 0; i < kWords; ++i) {
-      carried = Wide{a[i]} + b[i] + high(carried);
-      a[i] = low(carried);
+      a[i] = add_carrying(a[i], b[i] & mask, carry);
     }
     return a;
   }
 
   /// a - b, with the prime added if that is negative. A branch on that would be unpredictable.
-  [[nodiscard]] Element wrapped_difference(Words a, const Words& b) const {
-    std::uint64_t borrowed = 0;  // All ones, or none.
+  [[nodiscard, gnu::always_inline]] Element wrapped_difference(Words a, const Words& b) const {
+    unsigned char borrow = 0;
     for (unsigned i = 0; i < kWords; ++i) {
-      const Wide difference = Wide{a[i]} - b[i] - (borrowed & 1);
-      a[i] = low(difference);
-      borrowed = high(difference);
+      a[i] = subtract_borrowing(a[i], b[i], borrow);
     }
-    Words correction = prime_;
-    for (std::uint64_t& word : correction) {
-      word &= borrowed;
-    }
-    return std::bit_cast<Element>(sum(a, correction));
-  }
-
-  [[nodiscard]] Element reduced(const Words& below_twice_the_prime) const {
-    return wrapped_difference(below_twice_the_prime, prime_);
+    return element_of(sum(a, prime_, -Word{borrow}));
   }
 
   Words prime_;
-  std::uint64_t negated_inverse_;
+  Word negated_inverse_;
 };
 
 }  // namespace weft::field

@@ -75,6 +75,25 @@ class ProductSum {
     add_half_row(CarryChain{}, factor, word, position, 0);
   }
 
+  /// Like add_row with the multiple of Fr's modulus that clears limb `position`.
+  ///
+  /// That modulus is 2^32 - 2^28 + 1 in its lowest limb. So shifts give both the multiple and its
+  /// product with that limb, and the multiplier, which bounds the speed, has a tenth less to do.
+  __device__ void clear_with_fr(const Element& modulus, unsigned position) {
+    const unsigned lowest = limb(position);
+    // -(lowest + (lowest << 28)). The assembler would fold a plain negation into the products'
+    // lower halves, and then no longer fuse them with the upper ones.
+    unsigned multiple = lowest + __funnelshift_l(0, lowest, 28) - 1;
+    asm("not.b32 %0, %0;" : "+r"(multiple));
+    add_half_row(CarryChain{}, modulus, multiple, position, 1);
+    const unsigned upper_half = multiple - (multiple >> 4);
+    unsigned& next = halves_[position % 2][position + 1];
+    CarryChain chain;
+    chain.add(lowest, multiple);  // Only for its carry: the limb becomes zero.
+    next = chain.add(next, upper_half);
+    add_half_row(chain, modulus, multiple, position, 2);
+  }
+
   __device__ unsigned& limb(unsigned position) { return halves_[position % 2][position]; }
 
   /// The sum divided by 2^256, once the lower limbs are all zero.
@@ -97,7 +116,7 @@ class ProductSum {
       chain.add_product(half[position + i], half[position + i + 1], factor[i], word);
     }
     // The sum stays below 2^(32 (position + 9)), so only the even limbs' chain can carry out.
-    if (first_limb == 0) {
+    if (first_limb % 2 == 0) {
       unsigned& top = halves_[(position + 1) % 2][position + kLimbs];
       top = chain.add(top, 0);
     }
@@ -135,6 +154,19 @@ struct PtxLimbs {
       sum.start_row(a, b[i], i);
       // The multiple of the modulus that clears limb i.
       sum.add_row(modulus.value, sum.limb(i) * modulus.negated_inverse, i);
+    }
+    return sum.upper_half();
+  }
+};
+
+/// The same, with a faster product that is only right in Fr.
+struct FrLimbs : PtxLimbs {
+  __device__ static Element product(const Element& a, const Element& b, const Modulus& modulus) {
+    ProductSum sum;
+#pragma unroll
+    for (unsigned i = 0; i < kLimbs; ++i) {
+      sum.start_row(a, b[i], i);
+      sum.clear_with_fr(modulus.value, i);
     }
     return sum.upper_half();
   }

@@ -7,6 +7,7 @@ namespace weft::ntt {
 namespace {
 
 using field::Element;
+using field::FrLimbs;
 
 __device__ unsigned low_bits(unsigned value, unsigned count) {
   return value - (value >> count << count);
@@ -57,7 +58,7 @@ extern "C" __global__ void __launch_bounds__(1 << kLogThreads) ntt_pass(const Pa
     const unsigned power = (frequency + (low_bits(upper, stage) << pass.log_finished))
                            << (pass.log_n - 1 - pass.log_finished - stage);
     const Element turned =
-        field::multiply(y, field::load_element(pass.twiddles, power), pass.modulus);
+        field::multiply<FrLimbs>(y, field::load_element(pass.twiddles, power), pass.modulus);
     y = field::subtract(x, turned, pass.modulus);
     x = field::add(x, turned, pass.modulus);
     if (stage + 1 == pass.stages) {
@@ -71,8 +72,8 @@ extern "C" __global__ void __launch_bounds__(1 << kLogThreads) ntt_pass(const Pa
     __syncthreads();
   }
   if (pass.scales != 0) {
-    x = field::multiply(x, pass.scale, pass.modulus);
-    y = field::multiply(y, pass.scale, pass.modulus);
+    x = field::multiply<FrLimbs>(x, pass.scale, pass.modulus);
+    y = field::multiply<FrLimbs>(y, pass.scale, pass.modulus);
   }
   const unsigned first = spread(group, pass.log_held, pass.stages);
   field::store_element(pass.to, first + (upper << pass.log_held), x);

@@ -7,6 +7,7 @@ namespace weft::r1cs {
 
 using field::array_at;
 using field::Element;
+using field::FrLimbs;
 using field::load_element;
 
 /// One row a thread.
@@ -21,9 +22,9 @@ extern "C" __global__ void r1cs_evaluate(const EvaluateArguments arguments) {
 #pragma unroll 1
   for (unsigned index = starts[0] - arguments.first_term; index != end; ++index) {
     const Term term = array_at<Term>(arguments.terms)[index];
-    const Element product =
-        field::multiply(load_element(arguments.witness, term.wire),
-                        load_element(arguments.coefficients, term.coefficient), arguments.modulus);
+    const Element product = field::multiply<FrLimbs>(
+        load_element(arguments.witness, term.wire),
+        load_element(arguments.coefficients, term.coefficient), arguments.modulus);
     sum = field::add(sum, product, arguments.modulus);
   }
   field::store_element(arguments.products, row, sum);
@@ -38,8 +39,8 @@ extern "C" __global__ void r1cs_check(const CheckArguments arguments) {
   const auto product = [&](unsigned matrix) {
     return load_element(arguments.products, constraint * kRowsPerConstraint + matrix);
   };
-  const Element left = field::multiply(product(0), product(1), arguments.modulus);
-  const Element right = field::multiply(product(2), Element{1}, arguments.modulus);
+  const Element left = field::multiply<FrLimbs>(product(0), product(1), arguments.modulus);
+  const Element right = field::multiply<FrLimbs>(product(2), Element{1}, arguments.modulus);
   unsigned differences = 0;
 #pragma unroll
   for (unsigned limb = 0; limb < field::kLimbs; ++limb) {
