@@ -4,7 +4,7 @@ system:
   preset: rtx4060ti
 workload:
   name: field
-  op: mul                  # add | sub | mul
+  op: mul                  # add | sub | mul | mul_add
   field: fr                # fr | fq
   layout: aos              # aos | soa
   elements: 500000

@@ -56,7 +56,8 @@ class TwoTables {
   /// Rows 0 and 1 use the first table, and rows 2 and 3 the second.
   __device__ unsigned at(unsigned column, unsigned index) const {
     const unsigned offset = __byte_perm(column, own_bank_, 0x5504 + (index << 4));
-    const char* table = reinterpret_cast<const char*>(copies()) + index / 2 * kBanks * 4;
+    const char* table =
+        reinterpret_cast<const char*>(copies()) + index / 2 * sizeof(unsigned) * kBanks;
     return *reinterpret_cast<const unsigned*>(table + offset);
   }
 
@@ -99,7 +100,7 @@ __device__ void encrypt_text(const FusedArguments& arguments) {
   for (unsigned i = thread_index(); i < arguments.text.blocks; i += gridDim.x * kFusedThreads) {
     uint4 input = text[i];
     uint4 added{};
-    if (arguments.counter_mode) {
+    if (arguments.counter_mode != 0) {
       added = input;
       input = counter_block(arguments.counter, i);
     }
@@ -141,7 +142,8 @@ extern "C" __global__ void aes_add_round_key(const AddRoundKeyArguments argument
     return;
   }
   uint4* state = blocks_at(arguments.state.address);
-  uint4 block = arguments.from_counter ? counter_block(arguments.counter, index) : state[index];
+  uint4 block =
+      arguments.from_counter != 0 ? counter_block(arguments.counter, index) : state[index];
   if (arguments.text != 0) {
     block = block ^ blocks_at(arguments.text)[index];
   }

@@ -13,7 +13,7 @@ constexpr unsigned kTableEntries = 256;
 constexpr unsigned kStageThreads = 256;
 constexpr unsigned kFusedThreads = 512;
 /// Two tables, each with a copy in all 32 banks.
-constexpr unsigned kTwoTablesBytes = 2 * kTableEntries * 32 * sizeof(std::uint32_t);
+constexpr unsigned kTwoTablesBytes = sizeof(std::uint32_t) * 32 * kTableEntries * 2;
 
 /// One AES block as four columns. Row 0 is each word's lowest byte, as in memory.
 using Columns = std::array<std::uint32_t, 4>;

@@ -17,7 +17,7 @@ __device__ inline void read_piece(Element& element, unsigned piece, const unsign
   element[piece] = from;
 }
 
-__device__ inline void read_piece(Element& element, unsigned piece, const uint4& from) {
+__device__ inline void read_piece(Element& element, std::size_t piece, const uint4& from) {
   const uint4 limbs = from;
   element[4 * piece] = limbs.x;
   element[4 * piece + 1] = limbs.y;
@@ -29,7 +29,7 @@ __device__ inline void write_piece(const Element& element, unsigned piece, unsig
   to = element[piece];
 }
 
-__device__ inline void write_piece(const Element& element, unsigned piece, uint4& to) {
+__device__ inline void write_piece(const Element& element, std::size_t piece, uint4& to) {
   to = {element[4 * piece], element[4 * piece + 1], element[4 * piece + 2], element[4 * piece + 3]};
 }
 
