@@ -34,11 +34,19 @@ TEST_F(CudaBackend, TurnsFailuresIntoTheDocumentedStatuses) {
 
 TEST_F(CudaBackend, ACardOutOfMemoryHarmsNoFile) {
   const Outcome outcome = weftsim({"measure", "field-ops", "--out", folder.write("old", "kept")},
-                                  {"workload.elements=100000"});
+                                  {"workload.elements=100000", "workload.batch=100000"});
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("workload.elements"), HasSubstr("out of memory")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("workload.batch"), HasSubstr("out of memory")));
   EXPECT_EQ(folder.read("old"), "kept");
   EXPECT_THAT(folder.names(), ElementsAre("old"));
+}
+
+TEST_F(CudaBackend, TheHostsOwnWorkTakesRealTime) {
+  const Outcome outcome =
+      weftsim({"run", "field-ops", "--backend", "cuda", "--json", folder.path("r")},
+              {"workload.elements=20", "workload.host_cost=1ms"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_GE(Json::parse(folder.read("r")).at("time_s"), 0.02);
 }
 
 TEST_F(CudaBackend, AMeasurementCanBeComparedLater) {

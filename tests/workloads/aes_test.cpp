@@ -1,5 +1,5 @@
 #include "sim/core/text.h"
-#include "tests/support/test_machine.h"
+#include "tests/workloads/runs.h"
 #include "workloads/aes/reference.h"
 #include "workloads/common/pipeline.h"
 
@@ -37,7 +37,8 @@ std::vector<AesVector> published_vectors() {
   };
 }
 
-std::string encrypt_file(const AesVector& vector, Strings settings) {
+std::string encrypt_file(const AesVector& vector, Strings settings,
+                         const std::string& backend = "sim") {
   const Scratch folder;
   const auto bytes = from_hex(vector.plaintext);
   folder.write("in", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
@@ -47,7 +48,7 @@ std::string encrypt_file(const AesVector& vector, Strings settings) {
   if (!vector.iv.empty()) {
     settings.insert(settings.end(), {"workload.mode=ctr", "workload.iv=" + vector.iv});
   }
-  const Outcome outcome = weftsim({"run", "aes-pipeline"}, settings);
+  const Outcome outcome = weftsim({"run", "aes-pipeline", "--backend", backend}, settings);
   return outcome.status == 0 ? to_hex(read_bytes(folder.path("out"))) : outcome.err + outcome.out;
 }
 
@@ -90,6 +91,42 @@ TEST_P(AesVariants, HandlePartialWarpsChunksAndBlocksWithEverySyncAndGpuCount) {
           << outcome.err << sync << gpus;
     }
   }
+}
+
+TEST(AesVariantsWithTwoTables, GiveThePublishedVectors) {
+  for (const std::string architecture : {"sm_89", "sm_90"}) {
+    for (const AesVector& vector : published_vectors()) {
+      EXPECT_EQ(encrypt_file(vector,
+                             {"workload.mapping=data", "workload.fused_kernel=two_tables",
+                              "system.gpu.architecture=" + architecture},
+                             "functional"),
+                vector.ciphertext);
+    }
+  }
+}
+
+TEST(AesVariantsWithTwoTables, LookUpWithoutBankConflictsAndBeatOneTable) {
+  const auto run = [](const std::string& kernel) {
+    return json_result("aes-pipeline", {"workload.mapping=data", "workload.fused_kernel=" + kernel,
+                                        "workload.size=100000", "system.preset=h100",
+                                        "system.gpus=1", "system.gpu.sms=1"});
+  };
+  const Json two = run("two_tables");
+  EXPECT_LT(two.at("counters").at("gpu0.shared.passes").get<double>(),
+            1.1 * two.at("counters").at("gpu0.shared.accesses").get<double>());
+  EXPECT_LT(kernel_seconds(two), 0.8 * kernel_seconds(run("one_table")));
+}
+
+TEST(AesOnTheCpu, GivesThePublishedVectorsAndHandlesALongText) {
+  for (const AesVector& vector : published_vectors()) {
+    EXPECT_EQ(encrypt_file(vector, {}, "cpu"), vector.ciphertext);
+  }
+  EXPECT_THAT(
+      weftsim({"run", "aes-pipeline", "--backend", "cpu"},
+              {"workload.size=2100001", "workload.mode=ctr", "workload.iv=" + std::string(32, 'f')})
+          .out,
+      AllOf(HasSubstr("verified: all 2100001 bytes"), HasSubstr("one core of"),
+            HasSubstr("measured")));
 }
 
 TEST(AesReference, FindsTheFirstWrongBlock) {

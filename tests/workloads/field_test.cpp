@@ -1,7 +1,8 @@
 #include <boost/multiprecision/cpp_int.hpp>
 
 #include "tests/support/test_machine.h"
-#include "workloads/field/reference.h"
+#include "workloads/field/native_field.h"
+#include "workloads/field/seeded_elements.h"
 
 namespace weft::test {
 namespace {
@@ -42,6 +43,40 @@ TEST(FieldReference, AProductTimesTheRadixIsThePlainProduct) {
       for (const Element& b : edge_values(which)) {
         const Number product = number(reference_result(field::Operation::Multiply, a, b, which));
         ASSERT_TRUE(product < prime && (product << 256) % prime == number(a) * number(b) % prime);
+      }
+    }
+  }
+}
+
+TEST(FieldReference, AChainIsItsStepsOneByOne) {
+  using enum field::Operation;
+  field::SeededElements random(7, Field::Fq);
+  for (const field::Step step : {field::Step{Add}, {Subtract}, {Multiply}, {Multiply, true}}) {
+    const Element a = random.next();
+    const Element b = random.next();
+    const Element c = random.next();
+    Element x = a;
+    for (unsigned steps = 1; steps < 20; ++steps) {
+      x = reference_result(step.operation, x, b, Field::Fq);
+      x = step.adds_c ? reference_result(Add, x, c, Field::Fq) : x;
+      ASSERT_EQ(reference_chain(step, steps, a, b, c, Field::Fq), x) << steps;
+    }
+  }
+}
+
+TEST(NativeField, AgreesWithTheReferenceOnEdgesAndRandomValues) {
+  using enum field::Operation;
+  for (const Field which : {Field::Fr, Field::Fq}) {
+    const field::NativeField native(which);
+    std::vector<Element> values = edge_values(which);
+    field::SeededElements random(3, which);
+    std::generate_n(std::back_inserter(values), 30, [&] { return random.next(); });
+    for (const Element& a : values) {
+      for (const Element& b : values) {
+        ASSERT_THAT(
+            (std::array{native.add(a, b), native.subtract(a, b), native.multiply(a, b)}),
+            ElementsAre(reference_result(Add, a, b, which), reference_result(Subtract, a, b, which),
+                        reference_result(Multiply, a, b, which)));
       }
     }
   }
