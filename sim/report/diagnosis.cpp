@@ -31,6 +31,31 @@ Bottleneck what_bounds_kernels(const GpuRecord& gpu) {
           fmt::format(", bound by its {} ({:.0f}% used)", busiest->name, 100 * share)};
 }
 
+/// An upload and then a download keep a link in use, though neither direction is for long.
+Suspect both_ways_to_host(const Activity& activity, GpuId gpu) {
+  const std::string name = place_name(gpu);
+  Time busy;
+  for (const LinkRecord& link : activity.links) {
+    const bool joins =
+        (link.from == "host" && link.to == name) || (link.from == name && link.to == "host");
+    busy += joins ? link.busy : Time{};
+  }
+  std::vector<Interval> copies;
+  for (const CopyRecord& copy : activity.copies) {
+    if ((!copy.from && copy.to == gpu) || (copy.from == gpu && !copy.to)) {
+      copies.push_back(copy.when.value_or(Interval{}));
+    }
+  }
+  return {fmt::format("the link between host and {}, one way or the other", name),
+          std::min(busy, covered_time(copies)),
+          {"link", {}}};
+}
+
+const Suspect& busiest_of(const std::vector<Suspect>& suspects) {
+  return *std::max_element(suspects.begin(), suspects.end(),
+                           [](auto& a, auto& b) { return a.busy < b.busy; });
+}
+
 }  // namespace
 
 std::optional<Bottleneck> bottleneck_of(const Activity& activity) {
@@ -49,8 +74,12 @@ std::optional<Bottleneck> bottleneck_of(const Activity& activity) {
     suspects.push_back({fmt::format("the kernels on {}", place_name(GpuId{index})), gpu.computing,
                         what_bounds_kernels(gpu)});
   }
-  const Suspect& worst = *std::max_element(suspects.begin(), suspects.end(),
-                                           [](auto& a, auto& b) { return a.busy < b.busy; });
+  if (busiest_of(suspects).busy / duration < kSaturated) {
+    for (unsigned index = 0; index < activity.gpus.size(); ++index) {
+      suspects.push_back(both_ways_to_host(activity, GpuId{index}));
+    }
+  }
+  const Suspect& worst = busiest_of(suspects);
   const double share = worst.busy / duration;
   if (share < kSaturated) {
     return Bottleneck{

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sim/core/value_text.h"
 
@@ -88,7 +89,7 @@ std::optional<KernelProfile> kernels_of(const Activity& activity, GpuId gpu) {
 }
 
 std::string rate_text(double bytes_a_second) {
-  return brief(Bandwidth{static_cast<std::uint64_t>(bytes_a_second)});
+  return brief(Bandwidth{static_cast<std::uint64_t>(std::round(bytes_a_second))});
 }
 
 std::string rate_text(const RateAndPeak& speed) {
