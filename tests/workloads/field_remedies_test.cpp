@@ -203,6 +203,9 @@ TEST(FieldRemedies, SettingsThatContradictEachOtherAreRefused) {
               HasSubstr("set op to add"));
   EXPECT_THAT(refusal_of("field-ops", {"workload.input_b=b"}), HasSubstr("set input_a too"));
   EXPECT_THAT(refusal_of("field-ops", {"workload.input_c=c"}), HasSubstr("only mul_add"));
+  EXPECT_THAT(refusal_of("field-ops",
+                         {"workload.batch=1", "workload.fusion=separate", "workload.chain=21"}),
+              HasSubstr("10500000 launches"));
 }
 
 }  // namespace

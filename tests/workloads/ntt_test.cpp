@@ -16,8 +16,9 @@ TEST(NttReference, IsThePolynomialAtEachPowerOfTheRoot) {
   field::Element point = to_montgomery({1}, kFr);
   for (const field::Element& value : reference_transform(transform, coefficients)) {
     field::Element horner{};
-    for (auto next = coefficients.rbegin(); next != coefficients.rend(); ++next) {
-      horner = reference_chain({field::Operation::Multiply, true}, 1, horner, point, *next, kFr);
+    for (std::size_t power = coefficients.size(); power-- > 0;) {
+      horner = reference_chain({field::Operation::Multiply, true}, 1, horner, point,
+                               coefficients[power], kFr);
     }
     ASSERT_EQ(value, horner);
     point = reference_result(field::Operation::Multiply, point, transform.root, kFr);

@@ -63,12 +63,13 @@ TEST_F(NumberFiles, GiveOrdinaryResultsOnEveryBackend) {
   const Strings files{input("a", "6\n" + kFrMinusOne + "\n0"),
                       input("b", "0x7\n" + kFrMinusOne + "\n1"), "workload.layout=soa",
                       "system.gpus=2", "system.gpu.sms=1"};
+  const std::string differences = kFrMinusOne + "\n0\n" + kFrMinusOne + "\n";
   for (const std::string backend : {"sim", "functional", "cpu"}) {
     const auto result = [&](const Strings& more) {
       return output_of("field-ops", files + more, backend);
     };
     EXPECT_EQ(result({"workload.op=mul"}), "42\n1\n0\n");
-    EXPECT_EQ(result({"workload.op=sub"}), kFrMinusOne + "\n0\n" + kFrMinusOne + "\n");
+    EXPECT_EQ(result({"workload.op=sub"}), differences);
     EXPECT_EQ(result({"workload.op=mul_add", "workload.chain=2", input("c", "1\n1\n5")}),
               "302\n" + kFrMinusOne + "\n10\n");
     EXPECT_THAT(result({"workload.op=add", "workload.output_format=hex"}),

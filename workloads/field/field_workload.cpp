@@ -23,6 +23,26 @@ std::vector<NumberFile> read_operands(const FieldSettings& settings) {
   return files;
 }
 
+void check_run_length(const FieldSettings& settings, const std::vector<Batches>& parts) {
+  if (seconds(settings.host_cost) * static_cast<double>(settings.elements) >
+      seconds(kLongestHostWork)) {
+    throw SettingError("workload.host_cost", "that makes the run too long to count; use less");
+  }
+  // A run keeps a record of every command, which at this limit takes some gigabytes.
+  constexpr std::uint64_t kMostLaunches = 10'000'000;
+  const bool is_fused = settings.fusion == Fusion::Fused;
+  std::uint64_t launches = 0;
+  for (const Batches& part : parts) {
+    launches += part.count() * (is_fused ? 1 : settings.chain * (settings.operands() - 1));
+  }
+  if (launches > kMostLaunches) {
+    throw SettingError("workload.elements",
+                       fmt::format("the run would take {} launches, and the limit is {}; use fewer "
+                                   "elements, larger batches or fusion",
+                                   launches, kMostLaunches));
+  }
+}
+
 }  // namespace
 
 template <class Visit>
@@ -39,14 +59,11 @@ void FieldWorkload::for_each_element(Visit visit) const {
 
 void FieldWorkload::prepare(Runtime& runtime) {
   make_operands([&] {
-    if (seconds(settings_.host_cost) * static_cast<double>(settings_.elements) >
-        seconds(kLongestHostWork)) {
-      throw SettingError("workload.host_cost", "that makes the run too long to count; use less");
-    }
     for (const Share& share : split_evenly(settings_.elements, runtime.gpu_count())) {
       const Bytes memory = runtime.device(static_cast<GpuId>(parts_.size())).memory;
       parts_.push_back(Batches::of(share, settings_, memory));
     }
+    check_run_length(settings_, parts_);
     try {
       program_ = std::make_unique<GpuProgram>(runtime, settings_, parts_);
     } catch (const OutOfMemory& shortage) {

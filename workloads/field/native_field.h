@@ -4,7 +4,7 @@
 #include <cstring>
 
 #ifdef __x86_64__
-#include <x86gprintrin.h>
+#include <immintrin.h>
 #endif
 
 #include "workloads/field/reference.h"
