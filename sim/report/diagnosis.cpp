@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/report/profile.h"
 #include "sim/report/result.h"
 
 namespace weft {
@@ -33,12 +34,10 @@ Bottleneck what_bounds_kernels(const GpuRecord& gpu) {
 
 /// An upload and then a download keep a link in use, though neither direction is for long.
 Suspect both_ways_to_host(const Activity& activity, GpuId gpu) {
-  const std::string name = place_name(gpu);
+  const std::vector<LinkRecord> links = links_of(activity, gpu);
   Time busy;
-  for (const LinkRecord& link : activity.links) {
-    const bool joins =
-        (link.from == "host" && link.to == name) || (link.from == name && link.to == "host");
-    busy += joins ? link.busy : Time{};
+  for (const LinkRecord& link : links) {
+    busy += link.rate == links.front().rate ? link.busy : Time{};
   }
   std::vector<Interval> copies;
   for (const CopyRecord& copy : activity.copies) {
@@ -46,7 +45,7 @@ Suspect both_ways_to_host(const Activity& activity, GpuId gpu) {
       copies.push_back(copy.when.value_or(Interval{}));
     }
   }
-  return {fmt::format("the link between host and {}, one way or the other", name),
+  return {fmt::format("the link between host and {}, one way or the other", place_name(gpu)),
           std::min(busy, covered_time(copies)),
           {"link", {}}};
 }

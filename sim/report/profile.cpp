@@ -14,37 +14,29 @@ constexpr double kBytesInSector = 32;
 constexpr std::size_t kMostStallsShown = 4;
 
 std::vector<TransferUse> transfers_of(const Activity& activity, GpuId gpu) {
-  const std::string name = place_name(gpu);
+  const std::vector<LinkRecord> links = links_of(activity, gpu);
   std::vector<TransferUse> transfers;
-  const auto add = [&](const char* direction, auto is_copy, auto is_link) {
+  const auto add = [&](const char* direction, const LinkRecord& link, auto is_wanted) {
     std::vector<Interval> times;
     Bytes moved;
     for (const CopyRecord& copy : activity.copies) {
-      if (copy.when && is_copy(copy)) {
+      if (copy.when && is_wanted(copy)) {
         times.push_back(*copy.when);
         moved += copy.size;
       }
     }
-    Bandwidth peak;
-    for (const LinkRecord& link : activity.links) {
-      peak = is_link(link) ? std::max(peak, link.rate) : peak;
-    }
     if (const Time taken = covered_time(times); taken != Time{}) {
       transfers.push_back({direction,
                            {static_cast<double>(moved.count()) / seconds(taken),
-                            static_cast<double>(peak.count())}});
+                            static_cast<double>(link.rate.count())}});
     }
   };
-  add(
-      "up", [&](const CopyRecord& copy) { return !copy.from && copy.to == gpu; },
-      [&](const LinkRecord& link) { return link.from == "host" && link.to == name; });
-  add(
-      "down", [&](const CopyRecord& copy) { return copy.from == gpu && !copy.to; },
-      [&](const LinkRecord& link) { return link.from == name && link.to == "host"; });
-  add(
-      "to peers",
-      [&](const CopyRecord& copy) { return copy.from == gpu && copy.to && copy.to != gpu; },
-      [&](const LinkRecord& link) { return link.from == name; });
+  if (!links.empty()) {
+    add("up", links.front(), [&](auto& copy) { return !copy.from && copy.to == gpu; });
+    add("down", links.front(), [&](auto& copy) { return copy.from == gpu && !copy.to; });
+    add("to peers", links.back(),
+        [&](auto& copy) { return copy.from == gpu && copy.to && copy.to != gpu; });
+  }
   return transfers;
 }
 
@@ -109,6 +101,15 @@ std::string warps_text(const KernelProfile& kernels) {
 }
 
 }  // namespace
+
+std::vector<LinkRecord> links_of(const Activity& activity, GpuId gpu) {
+  const std::string name = place_name(gpu);
+  std::vector<LinkRecord> links;
+  std::copy_if(activity.links.begin(), activity.links.end(), std::back_inserter(links),
+               [&](const LinkRecord& link) { return link.from == name || link.to == name; });
+  std::stable_sort(links.begin(), links.end(), [](auto& a, auto& b) { return a.rate < b.rate; });
+  return links;
+}
 
 GpuProfile profile_of(const Activity& activity, GpuId gpu) {
   const Time duration = std::max(1_ps, activity.duration.value_or(Time{}));

@@ -39,6 +39,10 @@ struct GpuProfile {
   std::optional<KernelProfile> kernels;
 };
 
+/// Both directions of each of the GPU's own links, slowest first. The first is taken to be its way
+/// to the host, and the last its way to peers.
+std::vector<LinkRecord> links_of(const Activity& activity, GpuId gpu);
+
 /// The activity must come from the timing model.
 GpuProfile profile_of(const Activity& activity, GpuId gpu);
 

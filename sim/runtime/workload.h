@@ -13,7 +13,8 @@ class Schema;
 /// The result of checking a run's output against an independent reference.
 struct Verdict {
   bool correct = false;
-  std::string detail;  ///< What was checked against what, or the first difference.
+  std::string detail;         ///< What was checked against what, or the first difference.
+  bool blames_input = false;  ///< The machine did right, and found the user's data wrong.
 };
 
 /// How much work one run does, for its throughput.

@@ -84,10 +84,11 @@ TEST_F(R1csKernels, NameTheSameFailingConstraintAsSnarkjs) {
   }
 }
 
-TEST_F(R1cs, AWitnessOfZerosIsNoProof) {
+TEST_F(R1cs, AWitnessOfZerosIsNoProofAndTheMachineIsNotSuspected) {
   const std::string zeros =
       witness.substr(0, kWitnessValues) + std::string(witness.size() - kWitnessValues, '\0');
-  EXPECT_THAT(check(circuit, zeros).out, HasSubstr("WRONG: wire 0"));
+  EXPECT_THAT(check(circuit, zeros, "sim").out,
+              AllOf(HasSubstr("WRONG: wire 0"), testing::Not(HasSubstr("--diagnose"))));
 }
 
 TEST_F(R1cs, AWrongProductOrVerdictOfTheBackendIsCaught) {

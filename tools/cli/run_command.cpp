@@ -83,7 +83,8 @@ class Session {
     add(is_deadlocked ? std::vector<Finding>{} : diagnose(result.activity));
     add(result.activity.findings);
     const bool is_wrong = result.verdict && !result.verdict->correct;
-    if (is_wrong && !is_deadlocked && backend_ == BackendKind::Sim && !arguments_.has("diagnose")) {
+    if (is_wrong && !result.verdict->blames_input && !is_deadlocked &&
+        backend_ == BackendKind::Sim && !arguments_.has("diagnose")) {
       add({{"hint", "run again with --diagnose, to look for stale reads"}});
     }
     result.host = monitor_.usage();
@@ -165,7 +166,8 @@ void refuse_simulator_options(const Arguments& arguments) {
 Result run_on_cpu(Experiment& experiment, const Arguments& arguments, Session& session) {
   refuse_simulator_options(arguments);
   Workload& workload = experiment.workload();
-  Result result = check_output(workload, time_on_cpu(workload), session.outputs());
+  Activity activity = time_on_cpu(workload);
+  Result result = result_of(workload, std::move(activity), workload.verify(), session.outputs());
   result.measured = true;
   result.system = "one core of " + cpu_name();
   return result;

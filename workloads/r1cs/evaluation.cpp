@@ -73,15 +73,19 @@ Verdict judge(const Circuit& circuit, std::span<const Element> witness,
   if (const auto failed = std::find(holds.begin(), holds.end(), 0); failed != holds.end()) {
     const auto constraint = static_cast<std::size_t>(failed - holds.begin());
     const auto own = evaluation.products.subspan(constraint * kRowsPerConstraint);
-    return {false, fmt::format("constraint {} fails, the first of {} among {}: A.w = {}, B.w = {}, "
-                               "C.w = {}",
-                               constraint, std::count(failed, holds.end(), 0), holds.size(),
-                               to_decimal(own[0]), to_decimal(own[1]), to_decimal(own[2]))};
+    return {false,
+            fmt::format("constraint {} fails, the first of {} among {}: A.w = {}, B.w = {}, "
+                        "C.w = {}",
+                        constraint, std::count(failed, holds.end(), 0), holds.size(),
+                        to_decimal(own[0]), to_decimal(own[1]), to_decimal(own[2])),
+            true};
   }
   // Otherwise a witness of zeros would satisfy every circuit.
   if (witness.front() != Element{1}) {
-    return {false, fmt::format("wire 0 stands for the constant 1, but the witness gives it {}",
-                               to_decimal(witness.front()))};
+    return {false,
+            fmt::format("wire 0 stands for the constant 1, but the witness gives it {}",
+                        to_decimal(witness.front())),
+            true};
   }
   return {true,
           fmt::format("all {} constraints hold, and A.w, B.w and C.w match Boost.Multiprecision",

@@ -10,7 +10,7 @@ namespace {
 Activity profiled_activity() {
   Activity activity;
   activity.duration = 40_us;
-  activity.links = {{"host", "gpu0", 2_GBps, {}, {}, {}}, {"gpu0", "host", 4_GBps, {}, {}, {}}};
+  activity.links = {{"host", "gpu0", 2_GBps, {}, {}, {}}, {"gpu0", "nvswitch", 9_GBps, {}, {}, {}}};
   activity.copies = {{std::nullopt, GpuId{0}, 10'000_B, GpuId{0}, 0, Interval{0_us, 10_us}},
                      {GpuId{0}, std::nullopt, 5'000_B, GpuId{0}, 0, Interval{30_us, 40_us}}};
   activity.gpus = {{10_us, 20_us, {}, {100_GBps, 1000_MHz, 10}}};
@@ -27,7 +27,7 @@ TEST(Profile, SetsRatesAgainstPeaksAndSharesOutTheWarpsCycles) {
   using testing::Pair;
   EXPECT_THAT(
       profile_lines(profiled_activity()),
-      ElementsAre(Pair("Transfers", "up 1 GB/s (50% of 2 GB/s), down 500 MB/s (12% of 4 GB/s)"),
+      ElementsAre(Pair("Transfers", "up 1 GB/s (50% of 2 GB/s), down 500 MB/s (25% of 2 GB/s)"),
                   Pair("Memory", "threads move 320 MB/s, and DRAM 50 GB/s (50% of 100 GB/s)"),
                   Pair("Sectors", "100 used, 800 touched, 275 fetched or written through"),
                   Pair("Warps", "occupancy 50%; their cycles: memory 60%, pipe 30%, issuing 10%")));
