@@ -1,20 +1,29 @@
 #include "tools/experiment/cpu_backend.h"
 
-#include <chrono>
+#include <ctime>
 #include <fstream>
 
 #include "sim/core/text.h"
 
 namespace weft {
+namespace {
+
+/// Unlike the wall clock, it leaves out the turns of other programs, which would flatter a GPU.
+Time thread_time() {
+  timespec now{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return 1000_ms * now.tv_sec + 1_ns * now.tv_nsec;
+}
+
+}  // namespace
 
 Activity time_on_cpu(Workload& workload) {
   workload.prepare_for_cpu();
   workload.run_on_cpu();
-  const auto start = std::chrono::steady_clock::now();
+  const Time start = thread_time();
   workload.run_on_cpu();
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   Activity activity;
-  activity.duration = from_seconds(taken.count());
+  activity.duration = thread_time() - start;
   return activity;
 }
 
