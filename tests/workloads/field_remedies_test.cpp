@@ -146,7 +146,7 @@ TEST(FieldRemedies, AHostCostAddsItsTimeAndIsNamedAndReplayed) {
 
 TEST(FieldRemedies, StreamsHideTheDownloads) {
   const auto time_with = [](const std::string& streams) {
-    return run_field({"op=add", "layout=soa", "access=uint4", "elements=20000", streams})
+    return run_field({"op=add", "layout=soa", "access=uint4", "elements=50000", streams})
         .at("time_s")
         .get<double>();
   };
