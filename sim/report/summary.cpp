@@ -13,6 +13,7 @@ namespace {
 // More rows than these would not fit on one screen. The JSON has them all.
 constexpr std::size_t kMostGpuRows = 8;
 constexpr std::size_t kMostLinkRows = 8;
+constexpr std::size_t kMostStaleReads = 2;
 
 std::string labelled(std::string_view label, std::string_view text) {
   return fmt::format("{:<12}{}\n", label, fmt::join(split(text, '\n'), "\n              "));
@@ -39,7 +40,7 @@ std::string time_text(const Result& result) {
   const Time duration = *result.activity.duration;
   std::string text =
       fmt::format("{} {}", brief(duration), result.measured ? "measured" : "simulated");
-  if (result.work.amount != 0 && duration != Time{}) {
+  if (result.work.amount != 0 && duration != Time{} && !result.has_finding("deadlock")) {
     const double rate = static_cast<double>(result.work.amount) / seconds(duration);
     text += result.work.unit == "bytes"
                 ? fmt::format(", {}", brief(Bandwidth{static_cast<std::uint64_t>(rate)}))
@@ -145,9 +146,13 @@ std::string summary_text(const Result& result) {
       text += labelled(label, line);
     }
   }
+  std::size_t stale_reads = 0;
   for (const Finding& finding : result.findings) {
-    text += labelled(label_of(finding), finding.message);
+    if (finding.kind != "stale-read" || ++stale_reads <= kMostStaleReads) {
+      text += labelled(label_of(finding), finding.message);
+    }
   }
+  text += left_out(stale_reads, kMostStaleReads, "stale reads");
   return text + labelled("Cost here", cost_text(result));
 }
 

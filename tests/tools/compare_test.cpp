@@ -25,7 +25,7 @@ class Compare : public testing::Test {
 };
 
 TEST_F(Compare, WritesEachFormatAndHoldsTheMeanToItsLimit) {
-  const Outcome outcome = edited("field-mul-aos-1k", "=a, \\\"b\\\" <c>",
+  const Outcome outcome = edited("field-mul-aos-1k", R"(=a, \"b\" <c>)",
                                  {"--csv", folder.path("t.csv"), "--json", folder.path("t.json"),
                                   "--svg", folder.path("t.svg")});
   ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -26,14 +26,14 @@ __device__ uint4 first_state(const CipherArguments& cipher, std::uint64_t index,
                              bool wanted = true) {
   const std::uint64_t low = cipher.counter.low + index;
   const uint4 counter = counter_block({cipher.counter.high + (low < index ? 1 : 0), low}, 0);
-  const uint4 text = load_if(wanted && !cipher.counter_mode, blocks_at(cipher.text)[index]);
-  return choose(cipher.counter_mode, counter, text) ^ as_block(cipher.keys[0]);
+  const uint4 text = load_if(wanted && cipher.counter_mode == 0, blocks_at(cipher.text)[index]);
+  return choose(cipher.counter_mode != 0, counter, text) ^ as_block(cipher.keys[0]);
 }
 
 /// Replaces a block of the text by its ciphertext.
 __device__ void finish(const CipherArguments& cipher, std::uint64_t index, const uint4& state) {
   uint4& text = blocks_at(cipher.text)[index];
-  text = state ^ load_if(cipher.counter_mode, text);
+  text = state ^ load_if(cipher.counter_mode != 0, text);
 }
 
 /// This kernel's rounds for one block. The first kernel ignores `from`, and the last `to`.

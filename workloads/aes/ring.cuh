@@ -47,6 +47,8 @@ class Rings {
   }
 
  private:
+  __device__ static unsigned own_line() { return blockIdx.x * kCountPitch; }
+
   __device__ uint4* slot(const RingEnd& end, unsigned& index, bool is_used) const {
     uint4* blocks = blocks_at(end.slots) + std::uint64_t{index} * arguments_.chunk_blocks;
     if (is_used) {
@@ -58,15 +60,14 @@ class Rings {
   /// The acquire drops the SM's L1, which may still hold what the slot had a turn ago.
   __device__ void await(unsigned wanted) {
     const std::uint64_t count =
-        blockIdx.x * kCountPitch +
-        (side_ == kIn ? arguments_.in.other_count : arguments_.out.other_count);
+        own_line() + (side_ == kIn ? arguments_.in.other_count : arguments_.out.other_count);
     while (seen_ < wanted) {
-      if (arguments_.waits) {
+      if (arguments_.waits != 0) {
         asm volatile("atom.acquire.sys.global.max.u32 %0, [%1], %2;"
                      : "=r"(seen_)
                      : "l"(count), "r"(wanted)
                      : "memory");
-      } else if (arguments_.acquires) {
+      } else if (arguments_.acquires != 0) {
         asm volatile("ld.acquire.sys.global.u32 %0, [%1];" : "=r"(seen_) : "l"(count) : "memory");
       } else {
         asm volatile("ld.relaxed.sys.global.u32 %0, [%1];" : "=r"(seen_) : "l"(count) : "memory");
@@ -79,9 +80,9 @@ class Rings {
 
   /// The release holds the count back until the whole block's stores have arrived.
   __device__ void publish() const {
-    const std::uint64_t count = blockIdx.x * kCountPitch +
-                                (side_ == kIn ? arguments_.in.own_count : arguments_.out.own_count);
-    if (arguments_.releases) {
+    const std::uint64_t count =
+        own_line() + (side_ == kIn ? arguments_.in.own_count : arguments_.out.own_count);
+    if (arguments_.releases != 0) {
       asm volatile("st.release.sys.global.u32 [%0], %1;" : : "l"(count), "r"(count_) : "memory");
     } else {
       asm volatile("st.relaxed.sys.global.u32 [%0], %1;" : : "l"(count), "r"(count_) : "memory");

@@ -108,6 +108,7 @@ class RoundTable {
 
  private:
   __device__ unsigned at(unsigned column, unsigned index) const {
+    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): 32 bits suffice.
     return own_bank_[row(column, index) * kBanks];
   }
 

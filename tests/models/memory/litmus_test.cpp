@@ -1,4 +1,6 @@
 // The outcomes that PTX's memory model forbids never show, and without fences they do.
+#include <fmt/format.h>
+
 #include <set>
 
 #include "tests/support/racing_kernels.h"
@@ -28,13 +30,13 @@ class Litmus : public testing::TestWithParam<Placement> {
     const Placement& place = GetParam();
     std::set<Observed> seen;
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
-      const std::string step = seed % 2 == 0 ? "0x8" : "0x60";
+      const std::string sleep = seed % 2 == 0 ? "IMAD R3, R3, 0x8, RZ\nNANOSLEEP R3\n"
+                                              : "IMAD R3, R3, 0x60, RZ\nNANOSLEEP R3\n";
       RacingKernels race(place.settings, place.x, place.y, {.jitter_seed = seed});
-      const auto results =
-          race.run({{0, "IMAD R3, R1, " + step + ", RZ\nNANOSLEEP R3\n" + first},
-                    {place.second_gpu, "IADD3 R3, -R1, 0x1f, RZ\nIMAD R3, R3, " + step +
-                                           ", RZ\nNANOSLEEP R3\n" + second}},
-                   32);
+      const auto results = race.run(
+          {{0, fmt::format("MOV R3, R1\n{}{}", sleep, first)},
+           {place.second_gpu, fmt::format("IADD3 R3, -R1, 0x1f, RZ\n{}{}", sleep, second)}},
+          32);
       seen.insert(results.begin(), results.end());
     }
     return seen;
