@@ -51,12 +51,12 @@ class CacheTags {
   }
 
   [[nodiscard]] std::optional<Slot> find_from(Slot first, std::uint64_t line) const {
+    // No early exit: which way hits is random, and the host would mispredict it.
+    Slot after = 0;
     for (Slot slot = first; slot < first + ways_; ++slot) {
-      if (lines_[slot] == line) {
-        return slot;
-      }
+      after = lines_[slot] == line ? slot + 1 : after;
     }
-    return std::nullopt;
+    return after != 0 ? std::optional{after - 1} : std::nullopt;
   }
 
   [[nodiscard]] Slot oldest_from(Slot first) const {

@@ -158,6 +158,9 @@ void L1Cache::give_to_shared(Bytes shared, Cycles cycle) {
 void L1Cache::take_reply() {
   const Cycles when = next_reply();
   auto& request = static_cast<Request&>(*replies.pop());
+  if (!replies.empty()) {
+    prefetch(replies.front());
+  }
   way_in_.take(when, request.is_write ? 0 : count_of(request.sectors));
   if (request.is_write) {
     finish_store(request);

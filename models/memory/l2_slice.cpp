@@ -77,6 +77,14 @@ Cycles L2Slice::advance(Cycles end) {
 }
 
 void L2Slice::serve(MemoryRequest& request) {
+  if (!requests.empty()) {
+    prefetch(requests.front());
+  }
+  if (request.moves_data) {
+    __builtin_prefetch(
+        store_.at(request.line +
+                  Bytes{kSectorBytes} * static_cast<unsigned>(std::countr_zero(request.sectors))));
+  }
   serves_copy_ = request.is_copy;
   port_.take(cycle_, count_of(request.sectors));
   const auto [slot, hit] = tags_.use(slice_mapping_.place_of(line_number(request.line)).row);

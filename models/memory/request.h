@@ -100,4 +100,13 @@ struct MemoryRequest {
   LineData data{};
 };
 
+/// Starts to load a request that will be needed next. Its last user was another part, long ago, so
+/// it is seldom in the host's cache.
+inline void prefetch(const MemoryRequest* request) {
+  constexpr std::size_t kHostLine = 64;
+  for (std::size_t offset = 0; offset < sizeof(MemoryRequest) + kHostLine; offset += kHostLine) {
+    __builtin_prefetch(reinterpret_cast<const char*>(request) + offset);
+  }
+}
+
 }  // namespace weft

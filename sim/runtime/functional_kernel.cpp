@@ -87,7 +87,7 @@ void FunctionalKernel::move_data(const isa::Instruction& instruction) {
   const std::uint64_t first = access_.addresses[isa::lowest_lane(access_.lanes)];
   const std::uint64_t reach = owner_of(Address{first}) ? kNear : 0;
   std::byte* const base = reach != 0 ? memory_.at(Address{first - first % kNear}) : nullptr;
-  const auto locate = [&](unsigned lane) {
+  const auto locate = [&](unsigned lane) __attribute__((always_inline)) {
     const std::uint64_t address = access_.addresses[lane];
     return (address ^ first) < reach ? base + address % kNear : memory_.at(Address{address});
   };
