@@ -78,7 +78,7 @@ unsigned bank_passes(const isa::MemoryAccess& access) {
 unsigned distinct_addresses(const isa::MemoryAccess& access) {
   unsigned count = 0;
   for (isa::LaneMask left = access.lanes; left != 0; ++count) {
-    const std::uint64_t address = access.addresses[static_cast<unsigned>(std::countr_zero(left))];
+    const std::uint64_t address = access.addresses[isa::lowest_lane(left)];
     isa::LaneMask same = 0;
     for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
       same |= access.addresses[lane] == address ? 1U << lane : 0;

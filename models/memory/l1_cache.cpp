@@ -227,7 +227,7 @@ void L1Cache::deliver(const PendingLoad& load, isa::LaneMask lanes, const LineDa
   }
   access.load(lanes, [&](unsigned lane) { return &line[offset_of(access, lane)]; });
   if (load.site.kernel != nullptr) {
-    const std::uint64_t address = access.addresses[static_cast<unsigned>(std::countr_zero(lanes))];
+    const std::uint64_t address = access.addresses[isa::lowest_lane(lanes)];
     stale_reads_->check_load(load.site, Address{address - address % kLineBytes},
                              bytes_in(access, lanes), line, from_remote_cache);
   }

@@ -75,7 +75,7 @@ void BlockWatch::observe(unsigned warp, const Instruction& instruction, const St
   if (reads_clock || (is_global && stores)) {
     note_progress();
   } else if (is_global) {
-    const auto lane = static_cast<unsigned>(std::countr_zero(step.lanes));
+    const unsigned lane = lowest_lane(step.lanes);
     trial.read = {&instruction, Address{access.addresses[lane]}};
   } else if (step.next <= &instruction && trial.repeats < kRepeatsForProof) {
     turn(trial, instruction, state);

@@ -77,8 +77,7 @@ class RecordingGrid final : public isa::Grid {
       }
       if (instruction.operation != isa::Operation::Store && instruction.scope != isa::Scope::Sm &&
           instruction.result != isa::kDiscardRow) {
-        const std::pair read{
-            &instruction, access.addresses[static_cast<unsigned>(std::countr_zero(access.lanes))]};
+        const std::pair read{&instruction, access.addresses[isa::lowest_lane(access.lanes)]};
         grid_.polled_ |= instruction.scope == isa::Scope::System ||
                          std::exchange(warp.last_strong_read, read) == read;
       }
