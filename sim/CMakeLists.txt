@@ -1,4 +1,4 @@
-add_library(weft_sim STATIC)
+add_library(weft_sim OBJECT)
 # Highway includes the vector file again for each instruction set, so it must stand alone.
 weft_add_sources(weft_sim core config isa runtime report trace
                  ALONE isa/vector_arithmetic.cpp MAY_INCLUDE sim)

@@ -8,7 +8,7 @@ if(WEFT_CUDA_HEADERS AND TARGET kernels)
   weft_add_sources(weftsim-tests cuda MAY_INCLUDE sim tools tests)
   add_dependencies(weftsim-tests kernels)
 endif()
-target_link_libraries(weftsim-tests PRIVATE weft_tools weft_silicon Boost::headers
+target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
                       PkgConfig::highway GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(weftsim-tests PRIVATE -O0)

@@ -2,7 +2,7 @@ add_executable(weftsim-listing listing/make_listing.cpp)
 target_link_libraries(weftsim-listing PRIVATE weft_sim)
 include(Kernels)
 
-add_library(weft_cuda STATIC cuda/card.cpp)
+add_library(weft_cuda OBJECT cuda/card.cpp)
 target_link_libraries(weft_cuda PUBLIC weft_sim)
 if(WEFT_HAS_TOOLKIT)
   target_sources(weft_cuda PRIVATE cuda/cuda_runtime.cpp cuda/driver_api.cpp)
@@ -12,12 +12,19 @@ else()
   target_sources(weft_cuda PRIVATE cuda/no_toolkit.cpp)
 endif()
 
-add_library(weft_tools STATIC)
+add_library(weft_tools OBJECT)
 weft_add_sources(weft_tools experiment validation cli EXCEPT cli/main.cpp MAY_INCLUDE sim models workloads tools)
 target_compile_definitions(weft_tools PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRIVATE Boost::program_options)
 
+# One shared library, so that the program, the stand-in for libcudart and plug-ins have one of each
+# registry between them. It binds to its own symbols, whatever program it is loaded into.
+add_library(weft SHARED)
+set_target_properties(weft PROPERTIES OUTPUT_NAME weftsim)
+target_link_libraries(weft PUBLIC weft_sim weft_models weft_workloads weft_cuda weft_tools)
+target_link_options(weft PRIVATE LINKER:-Bsymbolic-functions)
+
 add_executable(weftsim cli/main.cpp)
-target_link_libraries(weftsim PRIVATE weft_tools)
+target_link_libraries(weftsim PRIVATE weft)
 include(Install)
 add_subdirectory(silicon)

@@ -1,7 +1,7 @@
 add_library(weft_silicon STATIC)
 weft_add_sources(weft_silicon . EXCEPT ./main.cpp main.cpp MAY_INCLUDE sim tools)
 target_compile_definitions(weft_silicon PRIVATE WEFT_PROBE_COMPILER="nvcc ${nvcc_version}")
-target_link_libraries(weft_silicon PUBLIC weft_cuda)
+target_link_libraries(weft_silicon PUBLIC weft)
 
 add_executable(weftsim-silicon main.cpp)
 target_link_libraries(weftsim-silicon PRIVATE weft_silicon)

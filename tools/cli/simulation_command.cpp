@@ -1,0 +1,85 @@
+#include "tools/cli/simulation_command.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "sim/core/digest.h"
+#include "sim/runtime/deadlock.h"
+
+namespace weft::cli {
+
+std::vector<Option> with_common_options(std::vector<Option> options) {
+  options.insert(options.end(),
+                 {set_option(),
+                  {"backend", "NAME",
+                   "sim (the default); functional, for results alone; cuda, a real GPU; cpu"},
+                  {"json", "FILE", "Write the full result"},
+                  {"timeline", "FILE", "Write a Chrome trace, for ui.perfetto.dev"},
+                  {"jitter", "SEED", "Perturb latencies, repeatably, to shake out orderings"},
+                  {"max-time", "TIME", "Give up, with status 3, after this much simulated time"}});
+  return options;
+}
+
+SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& console)
+    : arguments_(arguments),
+      console_(console),
+      monitor_(console),
+      backend_(arguments.read_with("backend", backend_named).value_or(BackendKind::Sim)),
+      outputs_(arguments, {"json", "timeline"}, *arguments.operand) {
+  for (const char* option : {"timeline", "diagnose", "jitter"}) {
+    if (arguments.has(option) && backend_ != BackendKind::Sim) {
+      throw InputError(fmt::format("--{} needs the timing model; use --backend sim", option));
+    }
+  }
+}
+
+std::unique_ptr<Machine> SimulationCommand::make_machine(const System& system, bool moves_data) {
+  return weft::make_machine(
+      backend_, system,
+      {.moves_data = moves_data,
+       .keeps_timeline = arguments_.has("timeline"),
+       .diagnoses = arguments_.has("diagnose"),
+       .jitter_seed = arguments_.number<std::uint64_t>("jitter"),
+       .max_time = arguments_.number<Time>("max-time").value_or(Time::never()),
+       .on_progress = [this](const Progress& now) { monitor_.update(now); }});
+}
+
+std::string SimulationCommand::timing_of(Experiment& experiment) const {
+  const auto seed = arguments_.number<std::uint64_t>("jitter");
+  std::string text = name_of(backend_) + (seed ? std::to_string(*seed) : "");
+  for (const auto& [key, value] : experiment.resolved()) {
+    if (key.starts_with("system.") && !key.ends_with(".run_ahead")) {
+      text += fmt::format("\n{}={}", key, to_text(value));
+    }
+  }
+  return digest_of(std::as_bytes(std::span{text}));
+}
+
+ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
+  result.backend = name_of(backend_);
+  result.config = experiment.resolved();
+  const auto add = [&](const std::vector<Finding>& findings) {
+    result.findings.insert(result.findings.end(), findings.begin(), findings.end());
+  };
+  const bool is_deadlocked = result.has_finding("deadlock");
+  add(is_deadlocked ? std::vector<Finding>{} : diagnose(result.activity));
+  add(result.activity.findings);
+  const bool is_wrong = result.verdict && !result.verdict->correct;
+  if (is_wrong && !result.verdict->blames_input && !is_deadlocked && backend_ == BackendKind::Sim &&
+      !arguments_.has("diagnose")) {
+    add({{"hint", "run again with --diagnose, to look for stale reads"}});
+  }
+  result.host = monitor_.usage();
+  monitor_.clear_line();
+  console_.out << summary_text(result) << std::flush;
+  outputs_.write("--json", [&] { return result_json(result); });
+  outputs_.write("--timeline", [&] { return timeline_json(result.activity); });
+  outputs_.commit();
+  if (is_deadlocked) {
+    throw Deadlock("the summary says who waits for what");
+  }
+  return is_wrong ? ExitStatus::WrongResult : ExitStatus::Success;
+}
+
+}  // namespace weft::cli

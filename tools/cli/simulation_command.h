@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tools/cli/monitor.h"
+#include "tools/cli/outputs.h"
+#include "tools/experiment/backend.h"
+#include "tools/experiment/experiment.h"
+
+namespace weft::cli {
+
+/// Adds the options that SimulationCommand reads.
+std::vector<Option> with_common_options(std::vector<Option> options);
+
+/// What every command that produces a Result does around the machine.
+class SimulationCommand {
+ public:
+  /// Both arguments must outlive it.
+  SimulationCommand(const Arguments& arguments, const Console& console);
+
+  [[nodiscard]] BackendKind backend() const { return backend_; }
+  Outputs& outputs() { return outputs_; }
+
+  std::unique_ptr<Machine> make_machine(const System& system, bool moves_data);
+
+  /// A digest of all that decides a run's times, apart from the workload.
+  [[nodiscard]] std::string timing_of(Experiment& experiment) const;
+
+  /// Completes the result, prints its summary, and writes the files that were asked for.
+  ExitStatus report(Result result, Experiment& experiment);
+
+ private:
+  const Arguments& arguments_;
+  const Console& console_;
+  Monitor monitor_;
+  BackendKind backend_;
+  Outputs outputs_;
+};
+
+}  // namespace weft::cli
