@@ -62,6 +62,9 @@ dram:
   channels: 40                # assumed: 8 for each of five HBM stacks
   bandwidth: 3174 GB/s        # measured: 3171 GB/s for all SMs' reads
   latency: 202 ns             # measured: 675 cycles for a load that misses
+memory_pins:
+  bus_width: 5120             # measured
+  clock: 2619 MHz             # measured
 copy:
   engines: 3                  # assumed: one each way, and one for peers
   latency: 1691 ns            # measured: 4048 ns between events around a 4 KiB copy

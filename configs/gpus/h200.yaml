@@ -11,3 +11,6 @@ dram:
   channels: 48                # assumed: 8 for each of six HBM stacks
   bandwidth: 4622 GB/s        # measured: 4621 GB/s for all SMs' reads
   latency: 197 ns             # measured: 663 cycles for a load that misses
+memory_pins:
+  bus_width: 6016             # measured
+  clock: 3201 MHz             # measured

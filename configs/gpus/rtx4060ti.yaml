@@ -62,6 +62,9 @@ dram:
   channels: 8                 # derived: a 128-bit bus of 16-bit GDDR6 channels
   bandwidth: 274.5 GB/s       # published: NInferno, warp_inflight; the pins carry 288 GB/s
   latency: 142 ns             # fitted: to 254 ns for one warp's fetch (NInferno, warp_inflight)
+memory_pins:
+  bus_width: 128              # published: deviceQuery logs
+  clock: 9001 MHz             # published: deviceQuery logs
 copy:
   engines: 2                  # assumed: one each way
   latency: 1691 ns            # assumed: as on the H100

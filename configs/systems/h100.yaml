@@ -24,6 +24,10 @@ queues:
   event_latency: 1248 ns      # measured
   wait_latency: 421 ns        # measured
   peer_wait_latency: 3 us     # assumed
+  callback_latency: 50 us     # assumed
+  managed:
+    fault_latency: 30 us      # assumed
+    host_fault_latency: 10 us # assumed
   staging:
     piece: 512 KiB            # fitted: to published copies through the host, 37 to 38 GB/s
     buffers: 4                # assumed: enough to hide the handover

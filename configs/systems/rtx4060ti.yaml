@@ -21,6 +21,10 @@ queues:
   event_latency: 1248 ns      # assumed: as on the H100's host
   wait_latency: 421 ns        # assumed: as on the H100's host
   peer_wait_latency: 3 us     # assumed
+  callback_latency: 50 us     # assumed
+  managed:
+    fault_latency: 30 us      # assumed
+    host_fault_latency: 10 us # assumed
   staging:
     piece: 1 MiB              # fitted: to published copies between two RTX 4090s, 22 GB/s at x16
     buffers: 2                # assumed

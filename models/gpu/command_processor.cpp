@@ -67,7 +67,11 @@ void CommandProcessor::admit(KernelJob job) {
   const SmResources need = limits_.need_of(job.grid->kernel().listing(), job.grid->shape());
   kernels_.push_back({std::move(job), cycle_, need.shared * limits_.blocks_per_sm(need), need});
   kernels_.back().has_used_sm.resize(room_.size());
-  to_deal_.push_back(&kernels_.back());
+  const auto after_its_betters = std::ranges::find_if(to_deal_, [&](const RunningKernel* other) {
+    return other->job.priority < kernels_.back().job.priority;
+  });
+  waits_for_room_ = waits_for_room_ && after_its_betters != to_deal_.begin();
+  to_deal_.insert(after_its_betters, &kernels_.back());
 }
 
 // The search goes round the SMs, so that a small grid is spread over all of them.

@@ -13,8 +13,9 @@ namespace weft {
 
 /// Starts kernels, deals their blocks to the SMs that have room, and ends them.
 ///
-/// Kernels are dealt in the order of their launch, so a later one runs beside an earlier one once
-/// all that one's blocks have started. A kernel ends when its last store has taken effect.
+/// Kernels are dealt by priority and then in the order of their launch, so a later one runs beside
+/// an earlier one once all that one's blocks have started. A kernel ends when its last store has
+/// taken effect.
 class CommandProcessor final : public Clocked, public KernelRunner {
  public:
   struct Params {

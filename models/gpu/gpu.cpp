@@ -20,11 +20,13 @@ void Gpu::Params::describe(Schema& schema) {
   schema.group("crossbar", crossbar);
   schema.group("l2", l2);
   schema.group("dram", dram);
+  schema.group("memory_pins", memory_pins);
   schema.group("copy", copy);
 }
 
 DeviceInfo Gpu::Params::device_info() const {
-  return {name, architecture, sms, clock, dram.size, l2.size, sm.limits};
+  return {name,    architecture, sms, clock,        dram.size,
+          l2.size, sm.limits,    1,   copy.engines, memory_pins};
 }
 
 Cycles Gpu::Params::window() const {
@@ -40,6 +42,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
       command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
                          params.sms, surroundings.jitter.of(0)),
       crossbar_("crossbar", params.crossbar, params.l2.slices, id_, surroundings.jitter.of(1)),
+      pages_("pages", domain_, id_, params.crossbar.latency + params.l2.latency + 1_cycles),
       bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
       remote_("remote", domain_, params.l2, static_cast<SourceId>(params.l2.slices)),
       hub_("hub", first_link_port() + surroundings.links, Time{},
@@ -80,12 +83,13 @@ void Gpu::add_memory_system(const Home::Surroundings& home) {
     L2Slice& slice = slices_.emplace_back(numbered("l2_", index).c_str(), domain_, params_.l2,
                                           params_.dram, store_, static_cast<SourceId>(index), home);
     crossbar_.slices.bind(slice.requests);
-    slice.replies.bind(crossbar_.replies());
+    slice.replies.bind(pages_);
     for (DramChannel& channel : channels_) {
       slice.channels.bind(channel.accesses);
       channel.slices.bind(slice.dram_replies);
     }
   }
+  pages_.replies.bind(crossbar_.replies());
   crossbar_.slices.bind(remote_.requests);
   remote_.replies.bind(crossbar_.replies());
   remote_.fabric.connect(hub_.ports[kRemotePort]);
@@ -142,7 +146,7 @@ void Gpu::mark() {
 }
 
 bool Gpu::add_to(Standstill& standstill) const {
-  if (!command_processor_.is_settled()) {
+  if (!command_processor_.is_settled() || !pages_.is_idle()) {
     return false;
   }
   for (std::size_t index = 0; !command_processor_.is_idle() && index < sms_.size(); ++index) {

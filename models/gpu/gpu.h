@@ -7,6 +7,7 @@
 #include "models/interconnect/switch.h"
 #include "models/memory/l2_slice.h"
 #include "models/memory/memory_bridge.h"
+#include "models/memory/page_gate.h"
 #include "models/memory/remote_port.h"
 #include "models/queue/copy_engine.h"
 
@@ -27,6 +28,7 @@ class Gpu final : public Component {
     Crossbar::Params crossbar;
     L2Slice::Params l2;
     DramChannel::Params dram;
+    MemoryPins memory_pins;
     CopyEngine::Params copy;
 
     void describe(Schema& schema);
@@ -61,6 +63,7 @@ class Gpu final : public Component {
   [[nodiscard]] Time copying_time() const;
 
   SparseStore& store() { return store_; }
+  PageGate& pages() { return pages_; }
 
   /// Notes the writes that are under way, for `add_to`.
   void mark();
@@ -83,6 +86,7 @@ class Gpu final : public Component {
   CommandProcessor command_processor_;
   std::deque<Sm> sms_;
   Crossbar crossbar_;
+  PageGate pages_;
   std::deque<L2Slice> slices_;
   std::deque<DramChannel> channels_;
   MemoryBridge bridge_;

@@ -46,7 +46,8 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
       lsu_(*this, params.lsu, surroundings.l1, surroundings.crossbar,
            {surroundings.gpu, static_cast<SourceId>(index_),
             window_of(surroundings.gpu) + kMaxGpuMemory +
-                LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_,
+                Bytes{(LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_).count() %
+                      (kManagedStart - kMaxGpuMemory).count()},
             surroundings.stale_reads},
            [this](Warp& warp, Cycles cycle) {
              warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);

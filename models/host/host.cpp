@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "sim/core/overloaded.h"
 #include "sim/core/schema.h"
 
 namespace weft {
+namespace {
+
+/// How long the simulation runs before it sees whether another thread has a call to make.
+constexpr Time kHostSlice = 1_us;
+
+}  // namespace
 
 void Host::Params::describe(Schema& schema) {
   const Range<Time> time{0_ns, 1000_ms};
@@ -37,13 +41,23 @@ Host::Host(const ModuleName& name, const Params& params, const MachineOptions& o
       track_(std::move(track)),
       memory_("memory", params.memory, options.moves_data, home),
       pageable_up_(*this, params.pageable_up),
-      pageable_down_(*this, params.pageable_down) {}
+      pageable_down_(*this, params.pageable_down),
+      threads_(options.threads) {}
 
 void Host::perform(const Call& call) {
   std::visit(Overloaded{[&](const call::Submit& command) { submit(command); },
                         [&](const call::MapHost& map) {
                           spend(params_.other_call, "call");
                           memory_.mappings().add(map.buffer);
+                        },
+                        [&](const call::UnmapHost& unmap) {
+                          spend(params_.other_call, "call");
+                          memory_.mappings().remove(unmap.place);
+                        },
+                        [&](const call::Idle&) { idle_until(now() + kHostSlice); },
+                        [&](const call::SwitchThread& to) {
+                          thread_ = to.thread;
+                          thread_clocks_.try_emplace(thread_, now());
                         },
                         [&](const call::CreateQueue& create) {
                           spend(params_.other_call, "create queue");
@@ -67,12 +81,22 @@ void Host::perform(const Call& call) {
              call);
 }
 
+std::optional<QueuePosition> Host::awaited() const {
+  const bool all_blocked =
+      std::ranges::none_of(waits_, [](auto& wait) { return wait.end.has_value(); });
+  return all_blocked && !waits_.empty() ? std::optional{waits_.front().position} : std::nullopt;
+}
+
 void Host::submit(const call::Submit& submit) {
-  std::visit(Overloaded{[&](const LaunchCommand&) { spend(params_.launch_call, "launch"); },
-                        [&](const CopyCommand&) { spend(params_.copy_call, "copy"); },
-                        [&](const RecordCommand&) { spend(params_.event_call, "record event"); },
-                        [&](const WaitCommand&) { spend(params_.event_call, "wait on event"); }},
-             submit.command);
+  if (!submit.is_implied) {
+    std::visit(Overloaded{[&](const LaunchCommand&) { spend(params_.launch_call, "launch"); },
+                          [&](const CopyCommand&) { spend(params_.copy_call, "copy"); },
+                          [&](const MigrateCommand&) { spend(params_.copy_call, "prefetch"); },
+                          [&](const CallbackCommand&) { spend(params_.event_call, "callback"); },
+                          [&](const RecordCommand&) { spend(params_.event_call, "record event"); },
+                          [&](const WaitCommand&) { spend(params_.event_call, "wait on event"); }},
+               submit.command);
+  }
   if (const auto* copy = std::get_if<CopyCommand>(&submit.command);
       copy != nullptr && copy->pageable) {
     submit_pageable(submit.queue, *copy);
@@ -88,7 +112,7 @@ void Host::submit_pageable(StreamId queue, CopyCommand copy) {
   }
   const auto staged = std::make_shared<std::vector<std::byte>>(copy.size.count());
   if (moves_data_) {
-    std::memcpy(staged->data(), copy.from.host_pointer(), staged->size());
+    copy_on_host(Address::of(staged->data()), copy.from, copy.size);
   }
   spend(copy.size / params_.pageable_up, "stage");
   copy.from = Address::of(staged->data());
@@ -99,30 +123,56 @@ void Host::submit_pageable(StreamId queue, CopyCommand copy) {
 void Host::spend(Time duration, std::string_view what) {
   // Even a free call takes a picosecond, so that the first one elaborates the model.
   duration = std::max(duration, 1_ps);
-  track_.add(what, {now(), now() + duration});
-  busy_ += duration;
-  Simulation::current().run_for(duration);
+  Time& clock = thread_clocks_[thread_];
+  clock = std::max(clock, last_wait_end_) + duration;
+  // The timeline and the busy time count a moment once, however many threads are in calls.
+  if (const Time ahead = clock - now(); ahead > Time{}) {
+    track_.add(what, {now(), clock});
+    busy_ += ahead;
+    Simulation::current().run_for(ahead);
+  }
   check_time_limit();
 }
 
 void Host::wait_for(QueuePosition position) {
-  awaited_ = position;
-  awaited_end_.reset();
-  queues->notify_at(position, [this](Time end) {
-    awaited_end_ = end;
+  const auto wait = waits_.insert(waits_.end(), {position});
+  queues->notify_at(position, [wait](Time end) {
+    wait->end = end;
     if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
       Simulation::pause();
     }
   });
-  Simulation& simulation = Simulation::current();
-  if (!awaited_end_) {
-    simulation.run_until_paused(deadline_);
+  const unsigned thread = thread_;
+  while (!wait->end) {
+    if (threads_ != nullptr && (threads_->has_caller() || !awaited())) {
+      threads_->give_way();
+    } else {
+      run_a_while();
+    }
   }
-  if (!awaited_end_ && !Simulation::has_work()) {
+  thread_ = thread;
+  const Time resume = *wait->end + params_.wake_latency;
+  waits_.erase(wait);
+  if (resume > now()) {
+    idle_until(resume);
+  }
+}
+
+void Host::run_a_while() {
+  if (!Simulation::has_work()) {
     give_up_();
   }
-  const Time resume = awaited_end_ ? *awaited_end_ + params_.wake_latency : deadline_ + 1_ps;
-  simulation.run_for(std::max(Time{}, resume - now()));
+  const Time next_event = now() + from_systemc(sc_core::sc_time_to_pending_activity());
+  if (next_event >= deadline_) {
+    idle_until(deadline_ + 1_ps);
+  }
+  Simulation::current().run_until_paused(std::min(deadline_, next_event + kHostSlice));
+  last_wait_end_ = now();
+}
+
+void Host::idle_until(Time end) {
+  Simulation::current().run_for(end - now());
+  last_wait_end_ = now();
   check_time_limit();
 }
 
@@ -136,7 +186,7 @@ void Host::check_time_limit() const {
 // The host is blocked in the call meanwhile, so nobody can see the bytes move early.
 void Host::Memcpy::run(CopyJob job) {
   if (host_.moves_data_) {
-    std::memcpy(job.to.host_pointer(), job.from.host_pointer(), job.size.count());
+    copy_on_host(job.to, job.from, job.size);
   }
   const Time start = std::max(now(), host_.memcpy_free_);
   host_.memcpy_free_ = start + job.size / rate_;

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <list>
+
 #include "models/base/track.h"
 #include "models/host/host_memory.h"
 #include "models/queue/command_queues.h"
 
 namespace weft {
 
-/// The thread that runs the host program, and the driver under it.
+/// The threads that run the host program, and the driver under them.
 ///
 /// The program runs outside SystemC and costs no time. Each of its API calls runs the simulation
-/// for as long as that call takes.
+/// for as long as that call takes. A thread's clock may lag behind the others' calls, so that calls
+/// overlap, but never behind a wait: after one, the threads may have met.
 class Host final : public Component {
  public:
   struct Params {
@@ -41,9 +44,7 @@ class Host final : public Component {
   void perform(const Call& call);
 
   /// What the host is blocked on, if anything.
-  [[nodiscard]] std::optional<QueuePosition> awaited() const {
-    return awaited_end_ ? std::nullopt : awaited_;
-  }
+  [[nodiscard]] std::optional<QueuePosition> awaited() const;
   /// Sets what to do when the host is blocked and no event is left. It must throw.
   void on_standstill(std::function<void()> give_up) { give_up_ = std::move(give_up); }
 
@@ -63,10 +64,18 @@ class Host final : public Component {
     Bandwidth rate_;
   };
 
+  struct Wait {
+    QueuePosition position;
+    std::optional<Time> end{};
+  };
+
   void submit(const call::Submit& submit);
   void submit_pageable(StreamId queue, CopyCommand copy);
   void spend(Time duration, std::string_view what);
   void wait_for(QueuePosition position);
+  void run_a_while();
+  /// Runs the simulation until then, and brings all threads' clocks along.
+  void idle_until(Time end);
   void check_time_limit() const;
 
   Params params_;
@@ -81,8 +90,11 @@ class Host final : public Component {
   Time deadline_ = Time::never();
   Time busy_;
   Time own_work_;
-  std::optional<QueuePosition> awaited_;
-  std::optional<Time> awaited_end_;
+  HostThreads* threads_;
+  unsigned thread_ = 0;
+  std::map<unsigned, Time> thread_clocks_;
+  Time last_wait_end_;
+  std::list<Wait> waits_;
   std::function<void()> give_up_;
 };
 

@@ -51,6 +51,8 @@ void Platform::add_gpu(const PlatformParams& params, GpuId id) {
       .jitter = Jitter{options_.jitter_seed}.of(index_of(id))};
   Gpu& gpu = gpus_.emplace_back(place_name(id).c_str(), params.gpu_at(index_of(id)), surroundings);
   queues_.gpus.bind(gpu.kernels());
+  queues_.pages().gpus.bind(gpu.pages());
+  gpu.pages().faults.bind(queues_.pages());
   for (CopyEngine& engine : gpu.copy_engines()) {
     queues_.copies().engines.bind(engine);
   }
@@ -81,7 +83,8 @@ void Platform::beat() {
 }
 
 std::optional<Standstill> Platform::standstill() {
-  if (!host_.awaited() || !queues_.is_settled()) {
+  if (!host_.awaited() || !queues_.is_settled() ||
+      (options_.threads != nullptr && options_.threads->may_still_act())) {
     return std::nullopt;
   }
   const Home& memory = host_.memory().home();
@@ -114,6 +117,13 @@ void Platform::perform(const Call& call) {
   host_.perform(call);
   if (std::holds_alternative<call::BeginRun>(call)) {
     forget_activity();
+  } else if (const auto* map = std::get_if<call::MapManaged>(&call)) {
+    queues_.pages().on_leaving_host(map->on_leaving_host);
+    for (Gpu& gpu : gpus_) {
+      gpu.store().share_managed(map->bytes);
+    }
+  } else if (const auto* freed = std::get_if<call::FreeManaged>(&call)) {
+    queues_.pages().forget(freed->pages);
   }
 }
 
@@ -130,12 +140,14 @@ void Platform::forget_activity() {
 
 void Platform::for_each_counter(
     const std::function<void(const std::string&, Counter&)>& visit) const {
-  const auto visit_all = [&](const Component& component) {
-    const std::string owner = component.name();
+  const auto visit_all = [&](const Component& component, const std::string& owner) {
     component.for_each_counter([&](Counter& counter) { visit(owner, counter); });
   };
-  visit_all(host_);
-  std::for_each(gpus_.begin(), gpus_.end(), visit_all);
+  visit_all(host_, host_.name());
+  visit_all(queues_, host_.name());
+  for (const Gpu& gpu : gpus_) {
+    visit_all(gpu, gpu.name());
+  }
 }
 
 Activity Platform::activity() const {

@@ -16,6 +16,9 @@ class Platform final : public Machine {
   SparseStore& store(GpuId gpu) override { return gpus_[index_of(gpu)].store(); }
   void perform(const Call& call) override;
   [[nodiscard]] Time now() const override { return Simulation::now(); }
+  [[nodiscard]] bool has_reached(QueuePosition position) const override {
+    return recorded_time(position).has_value();
+  }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override {
     return queues_.recorded_time(position);
   }

@@ -21,7 +21,10 @@ void CommandQueues::Params::describe(Schema& schema) {
                 "From an event to a queue of the same GPU that waits for it");
   schema.number("peer_wait_latency", peer_wait_latency, range,
                 "From an event to a queue of another GPU that waits for it");
+  schema.number("callback_latency", callback_latency, {1_ns, 1000_ms},
+                "For a queue to have the host run a function, and go on");
   schema.group("staging", staging);
+  schema.group("managed", managed);
 }
 
 CommandQueues::CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
@@ -29,10 +32,11 @@ CommandQueues::CommandQueues(const ModuleName& name, const Params& params, const
     : Component(name),
       params_(params),
       activity_(activity),
-      copies_(agenda_, params.staging, system, std::move(engines)) {}
+      copies_(agenda_, params.staging, system, std::move(engines)),
+      pages_(agenda_, params.managed, copies_, counters()) {}
 
-QueuePosition CommandQueues::submit(StreamId id, Submission submission, Time delay) {
-  agenda_.after(delay, kHostSource, [this, id, submission = std::move(submission)] {
+QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, Time delay) {
+  agenda_.after(delay, kHostSource, [this, id, submission] {
     queue(id).pending.push_back(submission);
     if (queue(id).pending.size() == 1) {
       start(id);
@@ -58,10 +62,12 @@ std::optional<Time> CommandQueues::recorded_time(QueuePosition position) const {
 }
 
 bool CommandQueues::is_settled() const {
-  return agenda_.empty() && std::none_of(queues_.begin(), queues_.end(), [](const Queue& queue) {
-           return !queue.pending.empty() &&
-                  std::holds_alternative<CopyCommand>(queue.pending.front().command);
-         });
+  const auto is_held = [](const Queue& queue) {
+    return queue.pending.empty() ||
+           std::holds_alternative<LaunchCommand>(queue.pending.front().command) ||
+           std::holds_alternative<WaitCommand>(queue.pending.front().command);
+  };
+  return agenda_.empty() && pages_.is_idle() && std::ranges::all_of(queues_, is_held);
 }
 
 std::string CommandQueues::wait_chain(StreamId id) const {
@@ -88,7 +94,7 @@ void CommandQueues::start(StreamId id, const LaunchCommand& launch) {
       finish(id);
     });
   };
-  gpus[static_cast<int>(gpu)]->run({launch.grid, done});
+  gpus[static_cast<int>(gpu)]->run({launch.grid, done, launch.priority});
 }
 
 void CommandQueues::start(StreamId id, const CopyCommand& copy) {
@@ -109,6 +115,16 @@ void CommandQueues::start(StreamId id, const WaitCommand& wait) {
   notify_at(wait.until, [this, id, latency](Time reached) {
     agenda_.at(reached + latency, source_of(id), [this, id] { finish(id); });
   });
+}
+
+void CommandQueues::start(StreamId id, const MigrateCommand& migration) {
+  pages_.migrate(migration,
+                 [this, id] { agenda_.after({}, source_of(id), [this, id] { finish(id); }); });
+}
+
+void CommandQueues::start(StreamId id, const CallbackCommand& callback) {
+  agenda_.after(params_.callback_latency, source_of(id),
+                [this, id, &callback] { callback.has_ended() ? finish(id) : start(id, callback); });
 }
 
 void CommandQueues::finish(StreamId id) {

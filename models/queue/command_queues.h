@@ -4,6 +4,7 @@
 #include <map>
 
 #include "models/queue/copy_router.h"
+#include "models/queue/page_migrator.h"
 
 namespace weft {
 
@@ -18,7 +19,7 @@ class QueueAccess : public virtual sc_core::sc_interface {
  public:
   virtual void create_queue(GpuId gpu) = 0;
   /// The command reaches its queue after `delay`. Returns the position at which it has ended.
-  virtual QueuePosition submit(StreamId queue, Submission submission, Time delay) = 0;
+  virtual QueuePosition submit(StreamId queue, const Submission& submission, Time delay) = 0;
   /// Calls `done` with the time at which the position is reached, or at once if it was.
   virtual void notify_at(QueuePosition position, Completion done) = 0;
 };
@@ -30,7 +31,9 @@ class CommandQueues final : public Component, public QueueAccess {
     Time event_latency = 1300_ns;
     Time wait_latency = 1_us;
     Time peer_wait_latency = 3_us;
+    Time callback_latency = 50_us;
     CopyRouter::Params staging;
+    PageMigrator::Params managed;
 
     void describe(Schema& schema);
   };
@@ -41,9 +44,10 @@ class CommandQueues final : public Component, public QueueAccess {
 
   sc_core::sc_port<KernelRunner, 0> gpus{"gpus"};
   CopyRouter& copies() { return copies_; }
+  PageMigrator& pages() { return pages_; }
 
   void create_queue(GpuId gpu) override { queues_.push_back({gpu}); }
-  QueuePosition submit(StreamId id, Submission submission, Time delay) override;
+  QueuePosition submit(StreamId id, const Submission& submission, Time delay) override;
   void notify_at(QueuePosition position, Completion done) override;
 
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
@@ -67,6 +71,8 @@ class CommandQueues final : public Component, public QueueAccess {
   void start(StreamId id, const CopyCommand& copy);
   void start(StreamId id, const RecordCommand& record);
   void start(StreamId id, const WaitCommand& wait);
+  void start(StreamId id, const MigrateCommand& migration);
+  void start(StreamId id, const CallbackCommand& callback);
   void finish(StreamId id);
   Queue& queue(StreamId id) { return queues_[index_of(id)]; }
 
@@ -74,6 +80,7 @@ class CommandQueues final : public Component, public QueueAccess {
   Activity& activity_;
   Agenda agenda_;
   CopyRouter copies_;
+  PageMigrator pages_;
   std::deque<Queue> queues_;
 };
 

@@ -41,19 +41,26 @@ void CopyEngine::run(CopyJob job) {
 void CopyEngine::start_next() {
   started_ = now();
   sent_ = written_ = 0_B;
-  agenda_.after(params_.latency, kEngineItself, [this] { send_reads(); });
+  agenda_.after(params_.latency, kEngineItself, [this] { send_bursts(); });
 }
 
-void CopyEngine::send_reads() {
+void CopyEngine::send_bursts() {
   const CopyJob& job = jobs_.front();
   const Bytes window =
       owner_of(job.to) && owner_of(job.from) ? params_.peer_window : params_.window;
   while (sent_ < job.size && sent_ - written_ < window) {
     Burst& burst = bursts_.take();
     burst.offset = sent_;
-    burst.buffer.resize(std::min(params_.burst, job.size - sent_).count());
-    sent_ += Bytes{burst.buffer.size()};
-    send(burst, tlm::TLM_READ_COMMAND, job.from + burst.offset);
+    const Bytes size =
+        std::min({params_.burst, job.size - sent_, job.from.run_at(sent_), job.to.run_at(sent_)});
+    burst.buffer.resize(size.count());
+    sent_ += size;
+    if (job.fill) {
+      std::ranges::fill(burst.buffer, *job.fill);
+      send(burst, tlm::TLM_WRITE_COMMAND, job.to.at(burst.offset));
+    } else {
+      send(burst, tlm::TLM_READ_COMMAND, job.from.at(burst.offset));
+    }
   }
 }
 
@@ -66,13 +73,13 @@ void CopyEngine::take_response(Burst& burst) {
   const CopyJob& job = jobs_.front();
   require_success(burst, *this);
   if (burst.is_read()) {
-    send(burst, tlm::TLM_WRITE_COMMAND, job.to + burst.offset);
+    send(burst, tlm::TLM_WRITE_COMMAND, job.to.at(burst.offset));
     return;
   }
   written_ += Bytes{burst.buffer.size()};
   bursts_.give_back(burst);
   if (written_ < job.size) {
-    send_reads();
+    send_bursts();
     return;
   }
   copied_.add(job.size);

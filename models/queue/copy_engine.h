@@ -43,7 +43,7 @@ class CopyEngine final : public Component, public CopyRunner {
   };
 
   void start_next();
-  void send_reads();
+  void send_bursts();
   void send(Burst& burst, tlm::tlm_command command, Address address);
   void take_response(Burst& burst);
 

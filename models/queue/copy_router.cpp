@@ -23,7 +23,8 @@ void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action 
   CopyRunner* out = from ? engine(*from, Direction::ToHost) : pageable_up[0];
   CopyRunner* in = to ? engine(*to, Direction::FromHost) : pageable_down[0];
   const bool between_gpus = from && to;
-  if (copy.pageable || (between_gpus && system_.peer_access(*from, *to) == PeerAccess::None)) {
+  if (copy.pageable || copy.through_host ||
+      (between_gpus && system_.peer_access(*from, *to) == PeerAccess::None)) {
     start_staged(
         {copy, out, in, between_gpus ? params_.handover : Time{}, source, std::move(done)});
     return;
@@ -32,7 +33,7 @@ void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action 
   if (between_gpus) {
     runner = engine(*from, Direction::BetweenGpus);
   }
-  runner->run({copy.to, copy.from, copy.size, then({}, source, std::move(done))});
+  runner->run({copy.to, copy.from, copy.size, then({}, source, std::move(done)), copy.fill});
 }
 
 CopyRunner* CopyRouter::engine(GpuId gpu, Direction direction) {

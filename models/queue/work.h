@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "models/base/component.h"
-#include "sim/core/address.h"
+#include "sim/core/strided.h"
 #include "sim/isa/grid.h"
 
 namespace weft {
@@ -12,6 +12,7 @@ namespace weft {
 struct KernelJob {
   std::shared_ptr<isa::Grid> grid;
   std::function<void(Time end, std::uint64_t warp_instructions)> done;
+  int priority = 0;
 };
 
 class KernelRunner : public virtual sc_core::sc_interface {
@@ -20,16 +21,30 @@ class KernelRunner : public virtual sc_core::sc_interface {
 };
 
 struct CopyJob {
-  Address to;
-  Address from;
+  Strided to;
+  Strided from;
   Bytes size;
   Completion done;
+  std::optional<std::byte> fill{};  ///< What to write instead of reading anything.
 };
 
 /// Whatever moves bytes: a copy engine, or the host's processor. Each does one job at a time.
 class CopyRunner : public virtual sc_core::sc_interface {
  public:
   virtual void run(CopyJob job) = 0;
+};
+
+/// Which managed pages a GPU may use.
+class PageTable : public virtual sc_core::sc_interface {
+ public:
+  virtual void grant(std::uint32_t page) = 0;
+  virtual void revoke(std::uint32_t page) = 0;
+};
+
+class PageFaultHandler : public virtual sc_core::sc_interface {
+ public:
+  /// Answered, in time, by a grant.
+  virtual void fault(GpuId gpu, std::uint32_t page) = 0;
 };
 
 }  // namespace weft

@@ -63,6 +63,27 @@ constexpr Bytes offset_in_window(Address address) {
   return Bytes{address.value() % kGpuWindowSize.count()};
 }
 
+// Managed memory has the same place at the top of every GPU's window, and the same bytes behind it.
+constexpr Bytes kManagedSize = 64_GiB;
+constexpr Bytes kManagedStart = kGpuWindowSize - kManagedSize;
+/// What migrates as one, and the largest run of pages that one fault can bring.
+constexpr Bytes kManagedPage = 64_KiB;
+constexpr Bytes kManagedBlock = 2_MiB;
+/// The last block holds no allocation. Migrations, which move no bytes, are timed on it.
+constexpr Bytes kManagedScratch = kManagedSize - kManagedBlock;
+
+/// Managed pages, by their numbers.
+struct PageRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+
+  /// Those that hold any of the `size` bytes from `offset` of managed memory.
+  static constexpr PageRange touched_by(Bytes offset, Bytes size) {
+    return {static_cast<std::uint32_t>(offset.count() / kManagedPage.count()),
+            static_cast<std::uint32_t>(divide_up((offset + size).count(), kManagedPage.count()))};
+  }
+};
+
 /// The simulated GPU whose window holds the address. Any other address is the host's.
 constexpr std::optional<GpuId> owner_of(Address address) {
   const std::uint64_t window = (address - kFirstGpuWindow).count() / kGpuWindowSize.count();

@@ -4,17 +4,46 @@
 
 namespace weft {
 
-std::optional<Address> AllocationMap::allocate(Bytes size) {
-  if (size > capacity_ - used_) {
-    return std::nullopt;
+std::optional<Address> AllocationMap::allocate(Bytes size, Bytes alignment) {
+  for (const auto& candidate : gaps_) {
+    const auto [gap, room] = candidate;
+    const Address start{round_up(gap.value(), alignment.count())};
+    const Bytes padding = start - gap;
+    if (padding > room || size > room - padding) {
+      continue;
+    }
+    // The spare bytes make a small overrun a fault instead of a write to the neighbour.
+    const Bytes taken =
+        std::min(room - padding, Bytes{round_up(size.count(), kAlignment.count())} + kAlignment);
+    gaps_.erase(gap);
+    add_gap(gap, padding);
+    add_gap(start + taken, room - padding - taken);
+    allocations_.emplace(start, Sizes{size, taken});
+    used_ += taken;
+    return start;
   }
-  const Address address = start_ + used_;
-  allocations_.emplace(address, size);
-  // Aligned as by cudaMalloc, with a gap that makes a small overrun a fault instead of a write to
-  // the neighbour.
-  constexpr std::uint64_t kAlignment = 512;
-  used_ = std::min(capacity_, used_ + Bytes{round_up(size.count(), kAlignment) + kAlignment});
-  return address;
+  return std::nullopt;
+}
+
+bool AllocationMap::free(Address start) {
+  const auto allocation = allocations_.extract(start);
+  if (allocation) {
+    used_ -= allocation.mapped().taken;
+    add_gap(start, allocation.mapped().taken);
+  }
+  return !allocation.empty();
+}
+
+void AllocationMap::add_gap(Address start, Bytes size) {
+  if (const auto next = gaps_.extract(start + size)) {
+    size += next.mapped();
+  }
+  const auto after = gaps_.upper_bound(start);
+  if (after != gaps_.begin() && std::prev(after)->first + std::prev(after)->second == start) {
+    std::prev(after)->second += size;
+  } else if (size != 0_B) {
+    gaps_.emplace(start, size);
+  }
 }
 
 std::optional<Allocation> AllocationMap::nearest(Address address) const {
@@ -23,7 +52,7 @@ std::optional<Allocation> AllocationMap::nearest(Address address) const {
     return std::nullopt;
   }
   --after;
-  return Allocation{after->first, after->second};
+  return Allocation{after->first, after->second.asked};
 }
 
 bool AllocationMap::holds(Address address, Bytes length) const {

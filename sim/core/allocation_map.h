@@ -16,13 +16,18 @@ struct Allocation {
   }
 };
 
-/// What is allocated in one GPU's memory. Addresses depend only on the order of the calls.
+/// What is allocated in one memory. Addresses depend only on the order of the calls.
 class AllocationMap {
  public:
-  AllocationMap(GpuId gpu, Bytes capacity) : start_(window_of(gpu)), capacity_(capacity) {}
+  static constexpr Bytes kAlignment = 512_B;  ///< As cudaMalloc's.
 
-  /// None if it does not fit.
-  std::optional<Address> allocate(Bytes size);
+  AllocationMap(Address start, Bytes capacity) : capacity_(capacity), gaps_{{start, capacity}} {}
+  AllocationMap(GpuId gpu, Bytes capacity) : AllocationMap(window_of(gpu), capacity) {}
+
+  /// Takes the first gap that is large enough. None if there is none.
+  std::optional<Address> allocate(Bytes size, Bytes alignment = kAlignment);
+  /// Returns false if no allocation starts there.
+  bool free(Address start);
 
   /// The allocation that starts at or last before the address.
   [[nodiscard]] std::optional<Allocation> nearest(Address address) const;
@@ -31,10 +36,17 @@ class AllocationMap {
   [[nodiscard]] Bytes capacity() const { return capacity_; }
 
  private:
-  Address start_;
+  struct Sizes {
+    Bytes asked;
+    Bytes taken;
+  };
+
+  void add_gap(Address start, Bytes size);
+
   Bytes capacity_;
   Bytes used_;
-  std::map<Address, Bytes> allocations_;
+  std::map<Address, Sizes> allocations_;
+  std::map<Address, Bytes> gaps_;
 };
 
 }  // namespace weft

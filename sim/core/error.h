@@ -39,6 +39,11 @@ using InputError = ErrorWithStatus<ExitStatus::BadInput>;
 using LimitError = ErrorWithStatus<ExitStatus::LimitReached>;
 using NoGpuError = ErrorWithStatus<ExitStatus::NoGpu>;
 
+class Deadlock : public LimitError {
+ public:
+  explicit Deadlock(const std::string& waits) : LimitError("deadlock: " + waits) {}
+};
+
 /// Bad input that one setting is to blame for. Whoever read the config adds the file and line.
 class SettingError : public InputError {
  public:

@@ -13,6 +13,7 @@ class HostMappings {
  public:
   /// Returns the buffer's place.
   Address add(std::span<std::byte> buffer);
+  void remove(Address place) { buffers_.erase(place); }
 
   /// The bytes behind `size` addresses of the window, cut off at the end of their buffer.
   [[nodiscard]] std::span<std::byte> bytes_at(Address address, Bytes size) const;

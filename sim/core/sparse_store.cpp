@@ -1,10 +1,7 @@
 #include "sim/core/sparse_store.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstring>
-#include <new>
 
 namespace weft {
 
@@ -24,17 +21,24 @@ void SparseStore::write(Address address, std::span<const std::byte> bytes) {
   }
 }
 
-void SparseStore::Unmap::operator()(std::byte* page) const { ::munmap(page, kPageBytes); }
+void SparseStore::clear(Address address, Bytes size) {
+  for (const Address end = address + size; address < end;) {
+    // A page that nothing has used is zero already, and stays free of cost.
+    const std::size_t page = offset_in_window(address).count() / kPageBytes;
+    const Bytes run = std::min(end - address, Bytes{kPageBytes - address.value() % kPageBytes});
+    if (page < pages_.size() && pages_[page] != nullptr) {
+      std::memset(at(address), 0, run.count());
+    }
+    address = address + run;
+  }
+}
 
 void SparseStore::map(std::size_t page) {
   pages_.resize(std::max(pages_.size(), page + 1));
-  // An anonymous mapping is zero without being touched, which calloc does not promise.
-  void* mapped =
-      ::mmap(nullptr, kPageBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
-    throw std::bad_alloc();
-  }
-  pages_[page].reset(static_cast<std::byte*>(mapped));
+  const std::size_t managed_offset = page * kPageBytes - kManagedStart.count();
+  pages_[page] = managed_offset < managed_.size()
+                     ? &managed_[managed_offset]
+                     : own_pages_.emplace_back(Bytes{kPageBytes}).bytes().data();
 }
 
 std::span<std::byte> SparseStore::run_at(Address address, std::size_t size) {

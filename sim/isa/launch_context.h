@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/core/address.h"
+#include "sim/isa/module_data.h"
 
 namespace weft::isa {
 
@@ -20,7 +20,7 @@ struct LaunchContext {
   /// Eight zeroed bytes for the grid's barrier. Without them, a kernel that needs it traps.
   Address grid_workspace{};
   /// Where the module's data lies. Without it, constant bank 3 is as the listing has it.
-  std::optional<Address> module{};
+  std::optional<ModulePlace> module{};
   /// Reads allocated memory outside simulated time: constants, and the strings of `printf`.
   std::function<void(Address, std::span<std::byte>)> read{};
   /// Takes the text of each call of `printf`.

@@ -177,12 +177,13 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
   }
 }
 
-void LiveBlock::fault(const Warp& warp, unsigned lane, std::string_view problem) const {
+void LiveBlock::fault(const Warp& warp, unsigned lane, std::string_view problem,
+                      ThreadFault::Kind kind) const {
   const Dim3 thread = grid_.shape().block.point(warp.first_thread + lane);
-  throw KernelFault(fmt::format("{}, block ({}, {}, {}), thread ({}, {}, {}): {}",
-                                grid_.kernel().describe(warp.convergence.position()),
-                                coordinates_.x, coordinates_.y, coordinates_.z, thread.x, thread.y,
-                                thread.z, problem));
+  throw ThreadFault(
+      kind, fmt::format("{}, block ({}, {}, {}), thread ({}, {}, {}): {}",
+                        grid_.kernel().describe(warp.convergence.position()), coordinates_.x,
+                        coordinates_.y, coordinates_.z, thread.x, thread.y, thread.z, problem));
 }
 
 }  // namespace weft::isa

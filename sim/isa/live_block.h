@@ -4,16 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/isa/faults.h"
 #include "sim/isa/live_grid.h"
 #include "sim/isa/registers.h"
 
 namespace weft::isa {
-
-/// A failed `assert`. Its message has a line for each thread, as CUDA prints it.
-class AssertionFault : public KernelFault {
- public:
-  using KernelFault::KernelFault;
-};
 
 /// The executor: one block's registers, shared and local memory, and place in the code.
 /// It knows nothing of time. Each group of private methods has a file of its own.
@@ -63,7 +58,8 @@ class LiveBlock final : public BlockStream {
   Step execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& access);
   [[nodiscard]] std::size_t hash_of_warp(unsigned warp) const;
   void read_special(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock);
-  [[noreturn]] void fault(const Warp& warp, unsigned lane, std::string_view problem) const;
+  [[noreturn]] void fault(const Warp& warp, unsigned lane, std::string_view problem,
+                          ThreadFault::Kind kind = ThreadFault::Kind::Other) const;
 
   // live_control.cpp
   Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);

@@ -43,7 +43,8 @@ void LiveBlock::call_builtin(Warp& warp, const Instruction& instruction, LaneMas
     watch_.note_progress();
   });
   if (!failures.empty()) {
-    throw AssertionFault(grid_.kernel().describe(instruction) + ": an assertion failed" + failures);
+    throw ThreadFault(ThreadFault::Kind::Assertion,
+                      grid_.kernel().describe(instruction) + ": an assertion failed" + failures);
   }
   warp.convergence.advance();
 }

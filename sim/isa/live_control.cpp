@@ -12,9 +12,8 @@ Step LiveBlock::control(Warp& warp, const Instruction& instruction, LaneMask lan
   Outcome outcome = steer(warp, instruction, lanes);
   warp.registers.set_uniform_lanes(~warp.convergence.interrupted());
   if (outcome == Outcome::Stuck) {
-    throw LimitError(
-        fmt::format("deadlock: {}: threads of one warp wait for each other at different barriers",
-                    grid_.kernel().describe(instruction)));
+    throw Deadlock(fmt::format("{}: threads of one warp wait for each other at different barriers",
+                               grid_.kernel().describe(instruction)));
   }
   if (outcome != Outcome::Continues) {
     // The last lanes that a barrier waits for may have exited instead.
@@ -125,8 +124,8 @@ void LiveBlock::count_at_barriers(Warp& warp, const Instruction& instruction, Ou
   const WarpMask freed = barriers_.note(warp.index(), outcome, warp.barrier_use);
   waiting_warps_ &= ~freed;
   if (live_warps_ != 0 && waiting_warps_ == live_warps_) {
-    throw LimitError(fmt::format(
-        "deadlock: {}: all warps of block ({}, {}, {}) wait at barriers that cannot open",
+    throw Deadlock(fmt::format(
+        "{}: all warps of block ({}, {}, {}) wait at barriers that cannot open",
         grid_.kernel().describe(instruction), coordinates_.x, coordinates_.y, coordinates_.z));
   }
   if (freed == 0) {
@@ -139,11 +138,7 @@ void LiveBlock::count_at_barriers(Warp& warp, const Instruction& instruction, Ou
     other.barrier_result = by_reduction[other.barrier->selector];
   });
   for_each_bit(freed, [&](unsigned index) { tallies_[warps_[index].barrier_use.number] = {}; });
-  // The watch tells who waits by the number of barriers reached, so the others must keep step.
-  for_each_bit(live_warps_ & ~freed, [&](unsigned index) {
-    const Instruction* barrier = warps_[index].barrier;
-    watch_.note_outcome(index, barrier != nullptr ? *barrier : instruction, Outcome::WaitsForBlock);
-  });
+  watch_.note_release(freed);
 }
 
 }  // namespace weft::isa

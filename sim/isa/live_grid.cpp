@@ -90,7 +90,7 @@ void LiveGrid::describe_launch() {
   put(kGridIdOffset, context_.grid_id);
   put(kSmCountOffset, context_.sms);
   put(kReservedSharedOffset, kReservedSharedBytes);
-  put(target.constant_window_offset, context_.module.value_or(Address{}).value());
+  put(target.constant_window_offset, context_.module.value_or(ModulePlace{}).start.value());
   put(target.grid_workspace_offset, std::rotl(context_.grid_workspace.value(), 32));
   put(target.scratch_offset,
       target.shared_start == 0 ? allocated_shared_bytes() - kReservedSharedBytes : 0);
@@ -101,13 +101,13 @@ void LiveGrid::read_module_banks() {
   if (banks.contains(kVariableBank)) {
     variable_bank_ = banks.at(kVariableBank);
     if (context_.module) {
-      context_.read(*context_.module, variable_bank_);
+      context_.read(context_.module->start, variable_bank_);
     }
   }
   if (banks.contains(kAddressBank)) {
     address_bank_ = banks.at(kAddressBank);
     for (std::size_t place = 0; place + 8 <= address_bank_.size(); place += 8) {
-      relocate(address_bank_, place, context_.module.value_or(Address{}));
+      relocate(address_bank_, place, context_.module.value_or(ModulePlace{}));
     }
   }
 }

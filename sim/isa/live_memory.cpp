@@ -220,11 +220,13 @@ void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& acces
                       address.value(),
                       region ? fmt::format("offset {} of an allocation of {} bytes", offset.count(),
                                            region->allocation.size.count())
-                             : "in no allocation"));
+                             : "in no allocation"),
+          ThreadFault::Kind::IllegalAddress);
   }
   if (const auto obstacle = is_atomic ? region->atomic_obstacle : region->obstacle;
       !obstacle.empty()) {
-    fault(warp, lane, fmt::format("cannot reach address {:#x}: {}", address.value(), obstacle));
+    fault(warp, lane, fmt::format("cannot reach address {:#x}: {}", address.value(), obstacle),
+          ThreadFault::Kind::IllegalAddress);
   }
   check_alignment(warp, access, lane);
   access.addresses[lane] = (region->in_machine + offset).value();
@@ -239,7 +241,8 @@ void LiveBlock::check_within(const Warp& warp, const MemoryAccess& access, std::
     if (access.addresses[lane] + access.bytes > size) {
       fault(warp, lane,
             fmt::format("out-of-bounds access of {} bytes at {} address {:#x} (it ends at {:#x})",
-                        access.bytes, space, access.addresses[lane], size));
+                        access.bytes, space, access.addresses[lane], size),
+            ThreadFault::Kind::IllegalAddress);
     }
     check_alignment(warp, access, lane);
   });
@@ -249,7 +252,8 @@ void LiveBlock::check_alignment(const Warp& warp, const MemoryAccess& access, un
   if (access.addresses[lane] % access.bytes != 0) {
     fault(warp, lane,
           fmt::format("misaligned access of {} bytes at address {:#x}", access.bytes,
-                      access.addresses[lane]));
+                      access.addresses[lane]),
+          ThreadFault::Kind::MisalignedAddress);
   }
 }
 

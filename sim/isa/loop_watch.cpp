@@ -48,9 +48,12 @@ void BlockWatch::note_outcome(unsigned warp, const Instruction& instruction, Out
     warps_[warp].has_exited = true;
     note_progress();
   } else if (outcome == Outcome::WaitsForBlock) {
-    ++warps_[warp].barriers;
     warps_[warp].barrier = &instruction;
   }
+}
+
+void BlockWatch::note_release(WarpMask from_barrier) {
+  for_each_bit(from_barrier, [&](unsigned warp) { warps_[warp].barrier = nullptr; });
 }
 
 void BlockWatch::note_wait(unsigned warp, const Instruction& instruction, Address address) {
@@ -96,10 +99,6 @@ void BlockWatch::turn(Trial& trial, const Instruction& branch,
 }
 
 bool BlockWatch::add_stuck_warps(std::vector<StuckWarp>& stuck) const {
-  std::uint64_t opened = ~std::uint64_t{0};
-  for (const Warp& warp : warps_) {
-    opened = warp.has_exited ? opened : std::min(opened, warp.barriers);
-  }
   for (const Warp& warp : warps_) {
     const auto add = [&](StuckWarp::Kind kind, const Read& read) {
       stuck.push_back({gpu_, &kernel_, block_, kind, read.instruction, read.address});
@@ -110,7 +109,7 @@ bool BlockWatch::add_stuck_warps(std::vector<StuckWarp>& stuck) const {
     }
     if (trial.repeats >= kRepeatsForProof) {
       add(StuckWarp::Kind::Loops, trial.read.address ? trial.read : Read{trial.branch, {}});
-    } else if (!trial.has_issued && warp.barriers > opened) {
+    } else if (!trial.has_issued && warp.barrier != nullptr) {
       add(StuckWarp::Kind::AtBarrier, {warp.barrier, {}});
     } else if (!trial.has_issued && warp.wait.address) {
       add(StuckWarp::Kind::Parked, warp.wait);

@@ -64,6 +64,7 @@ class BlockWatch {
   // These are to be called at all times.
   void note_progress() { watch_.end_trial(); }
   void note_outcome(unsigned warp, const Instruction& instruction, Outcome outcome);
+  void note_release(WarpMask from_barrier);
   void note_wait(unsigned warp, const Instruction& instruction, Address address);
 
   /// To be called after each instruction of a trial. `state` is a hash of all that the warp holds.
@@ -90,8 +91,7 @@ class BlockWatch {
 
   struct Warp {
     bool has_exited = false;
-    std::uint64_t barriers = 0;
-    const Instruction* barrier = nullptr;
+    const Instruction* barrier = nullptr;  ///< The one that it waits at.
     Read wait;
     Trial trial;
   };

@@ -8,14 +8,20 @@
 
 namespace weft::isa {
 
-std::vector<std::byte> ModuleData::placed_at(Address base) const {
+Address ModulePlace::address_of(std::uint64_t offset) const {
+  const bool is_managed = std::ranges::any_of(
+      managed, [&](const Variable& variable) { return offset - variable.offset < variable.size; });
+  return (is_managed ? managed_start : start) + Bytes{offset};
+}
+
+std::vector<std::byte> ModuleData::placed_at(const ModulePlace& module) const {
   const auto sticks_out = [&](const Variable& v) { return v.offset + v.size > size; };
   if (initial.size() > size || std::ranges::any_of(variables, sticks_out)) {
     throw InputError("the module's variables do not fit its data");
   }
   std::vector<std::byte> image = initial;
   for (const std::uint64_t place : pointers) {
-    relocate(image, place, base);
+    relocate(image, place, module);
   }
   return image;
 }
@@ -28,9 +34,9 @@ const Variable& ModuleData::variable(std::string_view name) const {
   return *found;
 }
 
-void relocate(std::span<std::byte> bytes, std::uint64_t place, Address base) {
+void relocate(std::span<std::byte> bytes, std::uint64_t place, const ModulePlace& module) {
   auto address = read_at<std::uint64_t>(bytes, place);
-  address += address < kBuiltinWindow ? base.value() : 0;
+  address = address < kBuiltinWindow ? module.address_of(address).value() : address;
   std::memcpy(&bytes[place], &address, sizeof(address));
 }
 

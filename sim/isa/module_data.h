@@ -30,6 +30,16 @@ enum class Builtin : std::uint8_t { Other, Printf, AssertFail, Malloc, Free };
 constexpr std::array<std::string_view, 5> kBuiltinNames{"a function of another module", "vprintf",
                                                         "__assertfail", "malloc", "free"};
 
+/// Where a module's image lies for one GPU.
+struct ModulePlace {
+  Address start;
+  /// Managed variables lie at their offsets from here instead, for all GPUs and the host.
+  Address managed_start{};
+  std::vector<Variable> managed{};
+
+  [[nodiscard]] Address address_of(std::uint64_t offset) const;
+};
+
 /// The image starts with constant bank 3. In it and in bank 4, an address is an offset in the
 /// image.
 struct ModuleData {
@@ -38,8 +48,8 @@ struct ModuleData {
   std::vector<std::uint64_t> pointers;  ///< Where `initial` holds addresses.
   std::vector<Variable> variables;
 
-  /// `initial`, for an image that lies at `base`. Throws InputError if the parts do not fit.
-  [[nodiscard]] std::vector<std::byte> placed_at(Address base) const;
+  /// `initial`, for an image that lies there. Throws InputError if the parts do not fit.
+  [[nodiscard]] std::vector<std::byte> placed_at(const ModulePlace& module) const;
   /// Throws InputError if there is none.
   [[nodiscard]] const Variable& variable(std::string_view name) const;
 
@@ -47,6 +57,6 @@ struct ModuleData {
 };
 
 /// Turns the 64-bit offset at this place into an address, unless it is a Builtin's.
-void relocate(std::span<std::byte> bytes, std::uint64_t place, Address base);
+void relocate(std::span<std::byte> bytes, std::uint64_t place, const ModulePlace& module);
 
 }  // namespace weft::isa

@@ -1,12 +1,13 @@
 #include "sim/runtime/address_space.h"
 
-#include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "sim/runtime/out_of_memory.h"
 
 namespace weft {
+namespace {
+
+constexpr std::uint64_t kHostPageBytes = 4096;
+
+}  // namespace
 
 AddressSpace::AddressSpace(const SystemInfo& system) : system_(system) {
   for (unsigned index = 0; index < system.gpu_count(); ++index) {
@@ -21,36 +22,55 @@ Address AddressSpace::allocate(GpuId gpu, Bytes size) {
   if (!address) {
     throw OutOfMemory(gpu, size, memory.capacity() - memory.used(), memory.capacity());
   }
-  reserve_host_memory(size);
   return *address;
 }
 
 std::span<std::byte> AddressSpace::allocate_pinned(Bytes size) {
-  reserve_host_memory(size);
-  // Whole pages, as CUDA gives. They start as zero, and cost nothing until they are written.
-  const std::size_t length = size.count() + 1;
-  void* pages = ::mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr): the system's macro.
-    throw std::bad_alloc();
-  }
-  const std::span bytes{static_cast<std::byte*>(pages), size.count()};
-  const Address start = Address::of(pages);
-  pinned_.emplace(start,
-                  PinnedBuffer{{bytes.data(), {length}}, {{start, size}, mappings_.add(bytes)}});
+  MappedPages pages(std::max(size, 1_B));
+  const std::span bytes = pages.bytes().first(size.count());
+  const Address start = Address::of(bytes.data());
+  pinned_.emplace(start, PinnedBuffer{{{start, size}, mappings_.add(bytes)}, std::move(pages)});
   return bytes;
 }
 
-bool AddressSpace::holds(Address address, Bytes size) const {
+std::span<std::byte> AddressSpace::pin(std::span<std::byte> bytes) {
+  const Address start = Address::of(bytes.data());
+  const Bytes before{start.value() % kHostPageBytes};
+  const std::span pages{bytes.data() - before.count(),
+                        round_up(before.count() + bytes.size(), kHostPageBytes)};
+  pinned_.emplace(start,
+                  PinnedBuffer{{{start, Bytes{bytes.size()}}, mappings_.add(pages) + before}});
+  return pages;
+}
+
+Address AddressSpace::unpin(Address start) {
+  const Address place{pinned_.at(start).region.in_machine.value() - start.value() % kHostPageBytes};
+  mappings_.remove(place);
+  pinned_.erase(start);
+  return place;
+}
+
+std::optional<KnownMemory> AddressSpace::find(Address address) const {
   const auto region = views_.front().nearest(address);
-  return region && region->allocation.holds(address, size);
+  if (!region || !region->allocation.holds(address, 1_B)) {
+    return std::nullopt;
+  }
+  const Allocation found = region->allocation;
+  if (const auto pinned = pinned_.find(found.start); pinned != pinned_.end()) {
+    return {{found, pinned->second.own_pages ? MemoryKind::Pinned : MemoryKind::Registered}};
+  }
+  return {{found, owner_of(address) ? MemoryKind::Device : MemoryKind::Managed}};
+}
+
+bool AddressSpace::overlaps_pinned(Allocation bytes) const {
+  const auto next = pinned_.lower_bound(bytes.start);
+  return find(bytes.start) || (next != pinned_.end() && bytes.holds(next->first, 1_B));
 }
 
 std::optional<isa::Region> AddressSpace::View::nearest(Address address) const {
   const auto owner = owner_of(address);
   if (!owner) {
-    const auto after = space_.pinned_.upper_bound(address);
-    return after == space_.pinned_.begin() ? std::nullopt
-                                           : std::optional{std::prev(after)->second.region};
+    return nearest_on_host(address);
   }
   const auto allocation = index_of(*owner) < space_.memories_.size()
                               ? space_.memories_[index_of(*owner)].nearest(address)
@@ -64,23 +84,27 @@ std::optional<isa::Region> AddressSpace::View::nearest(Address address) const {
     region.obstacle = region.atomic_obstacle =
         "it is another GPU's, and this system has no peer access, as with GeForce cards; "
         "use a copy or pinned host memory";
+  } else if (disabled[index_of(*owner)]) {
+    region.obstacle = region.atomic_obstacle =
+        "it is another GPU's; call cudaDeviceEnablePeerAccess first";
   } else if (access == PeerAccess::Pcie) {
     region.atomic_obstacle = "atomics on another GPU's memory need NVLink, and PCIe has none";
   }
   return region;
 }
 
-void AddressSpace::Unmap::operator()(std::byte* pages) const { ::munmap(pages, size); }
-
-// Refusing now is kinder than being killed by the operating system halfway through.
-void AddressSpace::reserve_host_memory(Bytes size) {
-  const Bytes installed = Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
-                          static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES));
-  host_memory_used_ += size;
-  if (host_memory_used_ > installed) {
-    throw OutOfMemory(fmt::format("the simulated memories need over {}, but this computer has {}",
-                                  brief(host_memory_used_), brief(installed)));
+std::optional<isa::Region> AddressSpace::View::nearest_on_host(Address address) const {
+  if (const ManagedArena* managed = space_.managed();
+      managed != nullptr && managed->spans(address)) {
+    const auto allocation = managed->allocations().nearest(address);
+    if (!allocation) {
+      return std::nullopt;
+    }
+    return {{*allocation, window_of(gpu_) + kManagedStart + managed->offset_of(allocation->start)}};
   }
+  const auto after = space_.pinned_.upper_bound(address);
+  return after == space_.pinned_.begin() ? std::nullopt
+                                         : std::optional{std::prev(after)->second.region};
 }
 
 }  // namespace weft

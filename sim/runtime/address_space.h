@@ -1,31 +1,62 @@
 #pragma once
 
+#include <bitset>
 #include <deque>
 #include <map>
 #include <memory>
 
 #include "sim/core/host_mappings.h"
 #include "sim/isa/memory_view.h"
+#include "sim/runtime/managed_arena.h"
 #include "sim/runtime/system_info.h"
 
 namespace weft {
 
-/// Everything that a host program has allocated, on the GPUs and as pinned memory.
+enum class MemoryKind : std::uint8_t {
+  Device,
+  Pinned,
+  Registered,  ///< The program's own pages, which it has pinned.
+  Managed
+};
+
+struct KnownMemory {
+  Allocation allocation;
+  MemoryKind kind;
+};
+
+/// Everything that a host program has allocated, and which GPU can reach what.
 class AddressSpace {
  public:
-  /// `system` must outlive it.
+  /// `system` must outlive it. Whatever peer access there is starts enabled.
   explicit AddressSpace(const SystemInfo& system);
   AddressSpace(const AddressSpace&) = delete;
   AddressSpace& operator=(const AddressSpace&) = delete;
   ~AddressSpace() = default;
 
-  // Both throw OutOfMemory.
+  // These throw OutOfMemory.
   Address allocate(GpuId gpu, Bytes size);
   std::span<std::byte> allocate_pinned(Bytes size);
+  ManagedArena& add_managed() { return *(managed_ = std::make_unique<ManagedArena>()); }
+  /// Returns the whole pages that hold the bytes, none of which may be pinned yet.
+  std::span<std::byte> pin(std::span<std::byte> bytes);
 
-  /// Whether the bytes lie within one allocation. Pageable memory is none.
-  [[nodiscard]] bool holds(Address address, Bytes size) const;
+  void free_device(Address start) { memories_[index_of(*owner_of(start))].free(start); }
+  /// Returns the place that the pages had in the host's window.
+  Address unpin(Address start);
 
+  /// The allocation that holds the address. Pageable memory is none.
+  [[nodiscard]] std::optional<KnownMemory> find(Address address) const;
+  [[nodiscard]] bool overlaps_pinned(Allocation bytes) const;
+  [[nodiscard]] const AllocationMap& memory_of(GpuId gpu) const { return memories_[index_of(gpu)]; }
+  /// Null until it is added.
+  [[nodiscard]] ManagedArena* managed() const { return managed_.get(); }
+
+  void enable_peer(GpuId from, GpuId to, bool is_enabled) {
+    views_[index_of(from)].disabled[index_of(to)] = !is_enabled;
+  }
+  [[nodiscard]] bool is_peer_enabled(GpuId from, GpuId to) const {
+    return !views_[index_of(from)].disabled[index_of(to)];
+  }
   [[nodiscard]] const isa::MemoryView& view_from(GpuId gpu) const { return views_[index_of(gpu)]; }
 
  private:
@@ -35,29 +66,26 @@ class AddressSpace {
     [[nodiscard]] GpuId gpu() const override { return gpu_; }
     [[nodiscard]] std::optional<isa::Region> nearest(Address address) const override;
 
+    std::bitset<kMaxGpus> disabled;
+
    private:
+    [[nodiscard]] std::optional<isa::Region> nearest_on_host(Address address) const;
+
     const AddressSpace& space_;
     GpuId gpu_;
   };
 
-  struct Unmap {
-    std::size_t size;
-    void operator()(std::byte* pages) const;
-  };
-
   struct PinnedBuffer {
-    std::unique_ptr<std::byte, Unmap> pages;
     isa::Region region;
+    std::optional<MappedPages> own_pages{};
   };
-
-  void reserve_host_memory(Bytes size);
 
   const SystemInfo& system_;
   std::vector<AllocationMap> memories_;
   std::map<Address, PinnedBuffer> pinned_;
   HostMappings mappings_;
+  std::unique_ptr<ManagedArena> managed_;
   std::deque<View> views_;
-  Bytes host_memory_used_;
 };
 
 }  // namespace weft

@@ -15,6 +15,11 @@ class CodeLibrary {
   CodeLibrary();
   explicit CodeLibrary(Path folder) : folder_(std::move(folder)) {}
 
+  /// Adds a module that is in no file of the folder.
+  void add(std::string_view module, unsigned architecture, isa::Listing listing) {
+    listings_.emplace(file(module, architecture), std::move(listing));
+  }
+
   /// Throws InputError.
   std::shared_ptr<const isa::Kernel> kernel(std::string_view module, unsigned architecture,
                                             std::string_view name);

@@ -9,11 +9,6 @@
 
 namespace weft {
 
-class Deadlock : public LimitError {
- public:
-  explicit Deadlock(const std::string& waits) : LimitError("deadlock: " + waits) {}
-};
-
 /// A kernel with blocks for which no SM has room.
 struct CrowdedKernel {
   GpuId gpu;

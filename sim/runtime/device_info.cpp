@@ -61,6 +61,13 @@ unsigned SmLimits::blocks_per_sm(const SmResources& need) const {
   return capacity.blocks - left.blocks;
 }
 
+void MemoryPins::describe(Schema& schema) {
+  schema.number("bus_width", bus_width, {8, 65536},
+                "Bits of the memory bus, as CUDA programs are told; it changes no time");
+  schema.number("clock", clock, {1_MHz, 100'000_MHz},
+                "The memory's clock, as CUDA programs are told; it changes no time");
+}
+
 void DeviceInfo::check_launch(const isa::KernelListing& kernel,
                               const isa::LaunchShape& shape) const {
   const isa::Dim3 block = shape.block;

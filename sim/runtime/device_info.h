@@ -39,6 +39,14 @@ struct SmLimits {
   [[nodiscard]] unsigned blocks_per_sm(const SmResources& need) const;
 };
 
+/// What programs are told of the memory's interface. The model goes by its measured rate instead.
+struct MemoryPins {
+  unsigned bus_width = 128;
+  Frequency clock = 9001_MHz;
+
+  void describe(Schema& schema);
+};
+
 struct DeviceInfo {
   std::string name;
   unsigned architecture = 0;  ///< 89 for sm_89.
@@ -48,6 +56,8 @@ struct DeviceInfo {
   Bytes l2;
   SmLimits limits;
   unsigned gpus_on_card = 1;  ///< More where several GPUs are mapped onto one real card.
+  unsigned copy_engines = 0;
+  MemoryPins pins{};
 
   /// Throws InputError or SettingError, with the reason, unless this GPU can run the launch.
   void check_launch(const isa::KernelListing& kernel, const isa::LaunchShape& shape) const;

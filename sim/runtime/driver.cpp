@@ -1,27 +1,19 @@
 #include "sim/runtime/driver.h"
 
 #include <fmt/format.h>
-
-#include <cstdlib>
+#include <unistd.h>
 
 #include "sim/isa/live_grid.h"
 
 namespace weft {
 
 Driver::Driver(Machine& machine, CodeLibrary& library, Tap tap)
-    : machine_(machine), library_(library), tap_(std::move(tap)), memory_(machine.info()) {}
-
-Address Driver::allocate(GpuId gpu, Bytes size) {
-  const Address address = memory_.allocate(gpu, size);
-  perform(call::Allocate{gpu, size});
-  return address;
-}
-
-std::span<std::byte> Driver::allocate_pinned(Bytes size) {
-  const std::span<std::byte> buffer = memory_.allocate_pinned(size);
-  perform(call::MapHost{buffer});
-  return buffer;
-}
+    : machine_(machine),
+      library_(library),
+      tap_(std::move(tap)),
+      memory_(machine.info()),
+      host_memory_left_(Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
+                        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES))) {}
 
 KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_view name) {
   const unsigned architecture = device(gpu).architecture;
@@ -30,9 +22,9 @@ KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_vie
   const bool has_variables =
       library_.listing(module, architecture).data.size != 0 &&
       (banks.contains(isa::kVariableBank) || banks.contains(isa::kAddressBank));
+  perform(call::Other{});
   kernels_.push_back(
       {gpu, code, has_variables ? std::optional{place_module(gpu, module)} : std::nullopt});
-  perform(call::Other{});
   return static_cast<KernelId>(kernels_.size() - 1);
 }
 
@@ -45,8 +37,8 @@ unsigned Driver::blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) {
 }
 
 StreamId Driver::create_stream(GpuId gpu) {
-  streams_.push_back({gpu});
   perform(call::CreateQueue{gpu});
+  streams_.push_back({gpu});
   return static_cast<StreamId>(streams_.size() - 1);
 }
 
@@ -56,27 +48,18 @@ EventId Driver::create_event(GpuId gpu) {
   return static_cast<EventId>(events_.size() - 1);
 }
 
-void Driver::copy(StreamId stream, Address to, Address from, Bytes size) {
-  if (!owner_of(to) && !owner_of(from)) {
-    throw InputError("a copy needs GPU memory on at least one side");
-  }
-  if (size == 0_B) {
-    perform(call::Other{});
-    return;
-  }
-  const bool to_pageable = check_copy_side(to, size);
-  const bool from_pageable = check_copy_side(from, size);
-  submit(stream, CopyCommand{to, from, size, to_pageable || from_pageable});
-}
-
 void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
-                    std::span<const ArgumentBytes> arguments) {
+                    std::span<const ArgumentBytes> arguments, const LaunchOptions& options) {
   const LoadedKernel& loaded = kernels_.at(index_of(kernel));
   require_same_gpu(stream, loaded.gpu, "kernel");
   device(loaded.gpu).check_launch(loaded.code->listing(), shape);
+  isa::LaunchContext context = context_of(loaded);
+  context.stack_limit = options.stack_limit;
+  context.grid_workspace = options.is_cooperative ? grid_workspace(stream) : Address{};
   submit(stream, LaunchCommand{std::make_shared<isa::LiveGrid>(
-                     loaded.code, shape, arguments, memory_.view_from(loaded.gpu), machine_.watch(),
-                     context_of(loaded))});
+                                   loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
+                                   machine_.watch(), std::move(context)),
+                               options.priority});
 }
 
 void Driver::record(StreamId stream, EventId event) {
@@ -92,10 +75,6 @@ void Driver::wait(StreamId stream, EventId event) {
   } else {
     perform(call::Other{});
   }
-}
-
-void Driver::synchronize(StreamId stream) {
-  perform(call::Synchronize{{stream, streams_.at(index_of(stream)).submitted}});
 }
 
 Time Driver::elapsed(EventId from, EventId to) {
@@ -116,18 +95,52 @@ void Driver::begin_run() { perform(call::BeginRun{}); }
 Allocation Driver::variable(GpuId gpu, std::string_view module, std::string_view name) {
   const isa::Variable& found =
       library_.listing(module, device(gpu).architecture).data.variable(name);
-  return {place_module(gpu, module) + Bytes{found.offset}, Bytes{found.size}};
+  return {place_module(gpu, module).address_of(found.offset), Bytes{found.size}};
 }
 
-Address Driver::place_module(GpuId gpu, std::string_view module) {
+void Driver::unload_modules(GpuId gpu) {
+  std::erase_if(modules_, [&](const auto& module) {
+    if (module.first.first == gpu) {
+      release({{module.second.start, {}}, MemoryKind::Device});
+    }
+    return module.first.first == gpu;
+  });
+}
+
+const isa::ModulePlace& Driver::place_module(GpuId gpu, std::string_view module) {
   const std::pair key{gpu, std::string(module)};
-  if (!modules_.contains(key)) {
-    const isa::ModuleData& data = library_.listing(module, device(gpu).architecture).data;
-    const Address base = allocate(gpu, Bytes{data.size});
-    machine_.store(gpu).write(base, data.placed_at(base));
-    modules_[key] = base;
+  if (const auto placed = modules_.find(key); placed != modules_.end()) {
+    return placed->second;
   }
-  return modules_.at(key);
+  const isa::ModuleData& data = library_.listing(module, device(gpu).architecture).data;
+  isa::ModulePlace place{allocate(gpu, Bytes{data.size})};
+  std::ranges::copy_if(data.variables, std::back_inserter(place.managed), [](const auto& variable) {
+    return variable.kind == isa::Variable::Kind::Managed;
+  });
+  const bool places_managed = !place.managed.empty() && !managed_images_.contains(module);
+  if (places_managed) {
+    managed_images_.emplace(module, allocate_managed(Bytes{data.size}));
+  }
+  place.managed_start = place.managed.empty() ? Address{} : managed_images_.at(key.second);
+  const std::vector<std::byte> image = data.placed_at(place);
+  machine_.store(gpu).clear(place.start, Bytes{data.size});
+  machine_.store(gpu).write(place.start, image);
+  if (places_managed) {
+    std::memset(place.managed_start.host_pointer(), 0, data.size);
+    std::ranges::copy(image, place.managed_start.host_pointer());
+  }
+  return modules_.emplace(key, std::move(place)).first->second;
+}
+
+// The barrier leaves it ready for its next use, and a stream runs one kernel at a time.
+Address Driver::grid_workspace(StreamId id) {
+  Stream& stream = streams_.at(index_of(id));
+  if (!stream.grid_workspace) {
+    constexpr Bytes kSize = 8_B;
+    stream.grid_workspace = allocate(stream.gpu, kSize);
+    machine_.store(stream.gpu).clear(*stream.grid_workspace, kSize);
+  }
+  return *stream.grid_workspace;
 }
 
 isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
@@ -155,9 +168,9 @@ void Driver::perform(Call call) {
   machine_.perform(call);
 }
 
-QueuePosition Driver::submit(StreamId stream, Command command) {
+QueuePosition Driver::submit(StreamId stream, Command command, bool is_implied) {
   const QueuePosition position{stream, ++streams_.at(index_of(stream)).submitted};
-  perform(call::Submit{stream, std::move(command)});
+  perform(call::Submit{stream, std::move(command), is_implied});
   return position;
 }
 
@@ -166,15 +179,6 @@ void Driver::require_same_gpu(StreamId stream, GpuId gpu, std::string_view what)
     throw InputError(fmt::format("the {} belongs to GPU {}, but the stream to GPU {}", what,
                                  index_of(gpu), index_of(own)));
   }
-}
-
-bool Driver::check_copy_side(Address address, Bytes size) const {
-  const bool is_allocated = memory_.holds(address, size);
-  if (owner_of(address) && !is_allocated) {
-    throw InputError(fmt::format("a copy of {} bytes at {:#x} is not within one allocation",
-                                 size.count(), address.value()));
-  }
-  return !is_allocated;
 }
 
 }  // namespace weft

@@ -12,16 +12,24 @@ FunctionalMachine::FunctionalMachine(SystemInfo info, MachineOptions options)
 }
 
 void FunctionalMachine::perform(const Call& call) {
-  std::visit(Overloaded{[&](const call::CreateQueue& create) { queues_.push_back({create.gpu}); },
-                        [&](const call::MapHost& map) { memory_.host.add(map.buffer); },
-                        [&](const call::Submit& command) { submit(command); },
-                        [&](const call::Synchronize& wait) { run_until(wait.until); },
-                        [&](const call::BeginRun&) {
-                          activity_ = {};
-                          run_start_ = now();
-                        },
-                        [](const auto&) {}},
-             call);
+  std::visit(
+      Overloaded{[&](const call::CreateQueue& create) { queues_.push_back({create.gpu}); },
+                 [&](const call::MapHost& map) { memory_.host.add(map.buffer); },
+                 [&](const call::UnmapHost& unmap) { memory_.host.remove(unmap.place); },
+                 [&](const call::MapManaged& map) {
+                   for (SparseStore& gpu : memory_.gpus) {
+                     gpu.share_managed(map.bytes);
+                   }
+                 },
+                 [&](const call::Query&) { run_round(); }, [&](const call::Idle&) { run_round(); },
+                 [&](const call::Submit& command) { submit(command); },
+                 [&](const call::Synchronize& wait) { run_until(wait.until); },
+                 [&](const call::BeginRun&) {
+                   activity_ = {};
+                   run_start_ = now();
+                 },
+                 [](const auto&) {}},
+      call);
 }
 
 std::optional<Time> FunctionalMachine::recorded_time(QueuePosition position) const {
@@ -40,29 +48,35 @@ void FunctionalMachine::submit(const call::Submit& submit) {
 }
 
 void FunctionalMachine::run_until(QueuePosition position) {
-  while (!reached(position)) {
-    for (unsigned index = 0; index < queues_.size(); ++index) {
-      Queue& queue = queues_[index];
-      if (!queue.pending.empty() && advance(StreamId{index})) {
-        queue.pending.pop_front();
-        ++queue.finished;
-      }
-    }
+  HostThreads* const threads = options_.threads;
+  while (!has_reached(position)) {
+    run_round();
     deadlocks_.check(
-        [&] { return standstill(); },
+        [&] {
+          return threads != nullptr && threads->may_still_act() ? std::nullopt : standstill();
+        },
         [&] { return fmt::format("the host waits for queue {}", index_of(position.queue)); });
-    if (now() - run_start_ > options_.max_time) {
-      throw LimitError(
-          fmt::format("the nominal clock has passed --max-time, {}", brief(options_.max_time)));
-    }
-    if (options_.on_progress) {
-      options_.on_progress({std::nullopt, static_cast<std::uint64_t>(clock_.count())});
+    if (threads != nullptr) {
+      threads->give_way();
     }
   }
 }
 
-bool FunctionalMachine::reached(QueuePosition position) const {
-  return queues_[index_of(position.queue)].finished >= position.commands;
+void FunctionalMachine::run_round() {
+  for (unsigned index = 0; index < queues_.size(); ++index) {
+    Queue& queue = queues_[index];
+    if (!queue.pending.empty() && advance(StreamId{index})) {
+      queue.pending.pop_front();
+      ++queue.finished;
+    }
+  }
+  if (now() - run_start_ > options_.max_time) {
+    throw LimitError(
+        fmt::format("the nominal clock has passed --max-time, {}", brief(options_.max_time)));
+  }
+  if (options_.on_progress) {
+    options_.on_progress({std::nullopt, static_cast<std::uint64_t>(clock_.count())});
+  }
 }
 
 std::optional<Standstill> FunctionalMachine::standstill() const {
@@ -73,7 +87,7 @@ std::optional<Standstill> FunctionalMachine::standstill() const {
     }
     const auto* wait = std::get_if<WaitCommand>(&queue.pending.front());
     if (queue.running ? queue.running->can_start_block()
-                      : wait == nullptr || reached(wait->until)) {
+                      : wait == nullptr || has_reached(wait->until)) {
       return std::nullopt;
     }
     if (queue.running && queue.running->blocks_left() != 0) {
@@ -89,7 +103,9 @@ bool FunctionalMachine::advance(StreamId id) {
   Queue& queue = queues_[index_of(id)];
   return std::visit(
       Overloaded{[&](const LaunchCommand& launch) { return advance_kernel(id, launch); },
-                 [&](const WaitCommand& wait) { return reached(wait.until); },
+                 [&](const WaitCommand& wait) { return has_reached(wait.until); },
+                 [&](const CallbackCommand& callback) { return callback.has_ended(); },
+                 [&](const MigrateCommand&) { return true; },
                  [&](const RecordCommand&) {
                    queue.recorded[queue.finished + 1] = now();
                    return true;
@@ -127,21 +143,30 @@ bool FunctionalMachine::advance_kernel(StreamId id, const LaunchCommand& launch)
 }
 
 void FunctionalMachine::copy(const CopyCommand& copy) {
-  if (!options_.moves_data) {
-    return;
+  if (options_.moves_data) {
+    for_each_run(copy.to, copy.from, copy.size, [&](Address to, Address from, Bytes size) {
+      copy_run(to, from, size, copy.fill);
+    });
   }
-  const auto to = owner_of(copy.to);
-  const auto from = owner_of(copy.from);
-  if (!to) {
-    memory_.gpus[index_of(*from)].read(copy.from, {copy.to.host_pointer(), copy.size.count()});
-  } else if (!from) {
-    memory_.gpus[index_of(*to)].write(copy.to, {copy.from.host_pointer(), copy.size.count()});
+}
+
+void FunctionalMachine::copy_run(Address to, Address from, Bytes size,
+                                 std::optional<std::byte> fill) {
+  const auto store_of = [&](Address address) {
+    return &memory_.gpus[index_of(*owner_of(address))];
+  };
+  if (!owner_of(to)) {
+    store_of(from)->read(from, {to.host_pointer(), size.count()});
+  } else if (!owner_of(from)) {
+    store_of(to)->write(to, {from.host_pointer(), size.count()});
   } else {
-    std::vector<std::byte> buffer(std::min(copy.size, 64_KiB).count());
-    for (Bytes done; done < copy.size; done += Bytes{buffer.size()}) {
-      buffer.resize(std::min<std::size_t>(buffer.size(), (copy.size - done).count()));
-      memory_.gpus[index_of(*from)].read(copy.from + done, buffer);
-      memory_.gpus[index_of(*to)].write(copy.to + done, buffer);
+    std::vector<std::byte> buffer(std::min(size, 64_KiB).count(), fill.value_or(std::byte{}));
+    for (Bytes done; done < size; done += Bytes{buffer.size()}) {
+      buffer.resize(std::min<std::size_t>(buffer.size(), (size - done).count()));
+      if (!fill) {
+        store_of(from)->read(from + done, buffer);
+      }
+      store_of(to)->write(to + done, buffer);
     }
   }
 }

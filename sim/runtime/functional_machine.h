@@ -12,8 +12,8 @@ namespace weft {
 
 /// The `functional` backend: results only.
 ///
-/// Commands run when the host waits, with all queues taking turns. Its clock is nominal, a cycle
-/// an instruction, and exists so that kernels which watch the clock end.
+/// Commands run when the host waits or asks after them, with all queues taking turns. Its clock is
+/// nominal, a cycle an instruction, and exists so that kernels which watch the clock end.
 class FunctionalMachine final : public Machine {
  public:
   explicit FunctionalMachine(SystemInfo info, MachineOptions options = {});
@@ -24,6 +24,9 @@ class FunctionalMachine final : public Machine {
   void perform(const Call& call) override;
   [[nodiscard]] Time now() const override {
     return Clock{info_.device(GpuId{}).clock}.time_of(clock_);
+  }
+  [[nodiscard]] bool has_reached(QueuePosition position) const override {
+    return queues_[index_of(position.queue)].finished >= position.commands;
   }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override;
   [[nodiscard]] Activity activity() const override { return activity_; }
@@ -39,12 +42,14 @@ class FunctionalMachine final : public Machine {
 
   void submit(const call::Submit& submit);
   void run_until(QueuePosition position);
-  [[nodiscard]] bool reached(QueuePosition position) const;
+  /// Gives each queue a turn.
+  void run_round();
   [[nodiscard]] std::optional<Standstill> standstill() const;
   /// Works on the queue's first command. Returns whether that command has ended.
   bool advance(StreamId id);
   bool advance_kernel(StreamId id, const LaunchCommand& launch);
   void copy(const CopyCommand& copy);
+  void copy_run(Address to, Address from, Bytes size, std::optional<std::byte> fill);
 
   SystemInfo info_;
   MachineOptions options_;

@@ -6,8 +6,10 @@
 #include <variant>
 
 #include "sim/core/sparse_store.h"
+#include "sim/core/strided.h"
 #include "sim/isa/loop_watch.h"
 #include "sim/report/activity.h"
+#include "sim/runtime/host_threads.h"
 #include "sim/runtime/runtime.h"
 
 namespace weft {
@@ -19,14 +21,18 @@ struct QueuePosition {
 };
 
 struct CopyCommand {
-  Address to;
-  Address from;
+  Strided to;
+  Strided from;
   Bytes size;
-  bool pageable = false;  ///< Whether its host side is out of a copy engine's reach.
+  bool pageable = false;      ///< Whether its host side is out of a copy engine's reach.
+  bool through_host = false;  ///< Between two GPUs, even if they could reach each other.
+  /// For a memset: the value that it writes. It reads nothing, and `from` is the same as `to`.
+  std::optional<std::byte> fill{};
 };
 
 struct LaunchCommand {
   std::shared_ptr<isa::Grid> grid;
+  int priority = 0;  ///< The blocks of a kernel with a higher one start first.
 };
 
 /// Notes the time.
@@ -36,7 +42,21 @@ struct WaitCommand {
   QueuePosition until;
 };
 
-using Command = std::variant<CopyCommand, LaunchCommand, RecordCommand, WaitCommand>;
+/// Brings managed pages to a GPU or to the host.
+struct MigrateCommand {
+  PageRange pages;
+  std::optional<GpuId> to;
+  bool on_faults = false;  ///< Whether the host has touched them, and pays for each fault.
+};
+
+/// Holds its queue while the host runs a function.
+struct CallbackCommand {
+  /// Starts the function, if it has not yet. It is asked again until it says that it has ended.
+  std::function<bool()> has_ended;
+};
+
+using Command = std::variant<CopyCommand, LaunchCommand, RecordCommand, WaitCommand, MigrateCommand,
+                             CallbackCommand>;
 
 namespace call {
 
@@ -48,6 +68,21 @@ struct Allocate {
 struct MapHost {
   std::span<std::byte> buffer;
 };
+struct UnmapHost {
+  Address place;
+};
+struct Free {
+  Address start;
+};
+/// The bytes of all managed memory. It comes once, before any use of them.
+struct MapManaged {
+  std::span<std::byte> bytes;
+  /// To be told of each page that moves from the host to a GPU.
+  std::function<void(std::uint32_t page)> on_leaving_host;
+};
+struct FreeManaged {
+  PageRange pages;
+};
 
 /// Queues are numbered in the order of their creation.
 struct CreateQueue {
@@ -56,6 +91,7 @@ struct CreateQueue {
 struct Submit {
   StreamId queue;
   Command command;
+  bool is_implied = false;  ///< Whether it is a part of another call, which pays for it.
 };
 struct Synchronize {
   QueuePosition until;
@@ -64,6 +100,14 @@ struct Synchronize {
 struct HostWork {
   Time duration;
 };
+/// Asks after work that is under way, without waiting for it.
+struct Query {};
+/// Lets a little time pass, in which the host makes no call.
+struct Idle {};
+/// The calls that follow come from this thread, which has a clock of its own. The first is 0.
+struct SwitchThread {
+  unsigned thread;
+};
 /// Any other call, which only takes the host's time.
 struct Other {};
 struct BeginRun {};
@@ -71,8 +115,10 @@ struct BeginRun {};
 }  // namespace call
 
 /// One API call of the host program. A trace stores these, and a replay performs them again.
-using Call = std::variant<call::Allocate, call::MapHost, call::CreateQueue, call::Submit,
-                          call::Synchronize, call::HostWork, call::Other, call::BeginRun>;
+using Call =
+    std::variant<call::Allocate, call::Free, call::MapHost, call::UnmapHost, call::MapManaged,
+                 call::FreeManaged, call::CreateQueue, call::Submit, call::Synchronize, call::Query,
+                 call::Idle, call::SwitchThread, call::HostWork, call::Other, call::BeginRun>;
 
 struct Progress {
   std::optional<Time> time;
@@ -91,6 +137,8 @@ struct MachineOptions {
   Time max_time = Time::never();
   /// Called often while the machine runs. It may throw to end the run.
   std::function<void(const Progress&)> on_progress{};
+  /// For a host program that may have several. It must outlive the machine.
+  HostThreads* threads = nullptr;
 };
 
 /// A simulated system, with or without timing. It trusts its calls: the caller validates them.
@@ -110,6 +158,7 @@ class Machine {
   virtual void perform(const Call& call) = 0;
 
   [[nodiscard]] virtual Time now() const = 0;
+  [[nodiscard]] virtual bool has_reached(QueuePosition position) const = 0;
   /// When the RecordCommand that ends at this position ran, if it has.
   [[nodiscard]] virtual std::optional<Time> recorded_time(QueuePosition position) const = 0;
   /// All that has happened since BeginRun.

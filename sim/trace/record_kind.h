@@ -10,12 +10,25 @@ enum class RecordKind : unsigned {
   Synchronize = 3,
   Other = 4,
   BeginRun = 5,
+  Free = 6,
+  FreeManaged = 7,
+  ImpliedSubmit = 8,
+  Query = 9,
+  Idle = 10,
+  SwitchThread = 11,
   HostWork = 12,
-  // One of these follows Submit.
+  // One of these follows Submit or ImpliedSubmit.
   Copy = 16,
   Launch = 17,
   Record = 18,
   Wait = 19,
+  Migrate = 20,
+  Callback = 21,
+  // These add to the command that follows them.
+  Priority = 24,
+  Rows = 25,
+  Fill = 26,
+  ThroughHost = 27,
 };
 
 }  // namespace weft::trace

@@ -134,8 +134,15 @@ void put(Encoder& out, RecordKind kind, std::initializer_list<std::uint64_t> fie
 
 void Recorder::observe(Call& call) {
   const Overloaded observe_command{
-      [&](LaunchCommand& launch) { observe(launch); }, [&](CopyCommand& copy) { observe(copy); },
+      [&](LaunchCommand& launch) { observe(launch); },
+      [&](CopyCommand& copy) { observe(copy); },
       [&](RecordCommand&) { put(calls_, RecordKind::Record); },
+      [&](CallbackCommand&) { put(calls_, RecordKind::Callback); },
+      [&](MigrateCommand& move) {
+        put(calls_, RecordKind::Migrate,
+            {move.pages.first, move.pages.end, move.to ? index_of(*move.to) : kMaxGpus,
+             move.on_faults ? 1U : 0U});
+      },
       [&](WaitCommand& wait) {
         put(calls_, RecordKind::Wait, {index_of(wait.until.queue), wait.until.commands});
       }};
@@ -148,7 +155,8 @@ void Recorder::observe(Call& call) {
             put(calls_, RecordKind::CreateQueue, {index_of(create.gpu)});
           },
           [&](call::Submit& submit) {
-            put(calls_, RecordKind::Submit, {index_of(submit.queue)});
+            put(calls_, submit.is_implied ? RecordKind::ImpliedSubmit : RecordKind::Submit,
+                {index_of(submit.queue)});
             std::visit(observe_command, submit.command);
           },
           [&](call::Synchronize& wait) {
@@ -157,8 +165,17 @@ void Recorder::observe(Call& call) {
           [&](call::HostWork& work) {
             put(calls_, RecordKind::HostWork, {static_cast<std::uint64_t>(work.duration.count())});
           },
+          [&](call::Free& freed) { put(calls_, RecordKind::Free, {freed.start.value()}); },
+          [&](call::FreeManaged& freed) {
+            put(calls_, RecordKind::FreeManaged, {freed.pages.first, freed.pages.end});
+          },
+          [&](call::SwitchThread& to) { put(calls_, RecordKind::SwitchThread, {to.thread}); },
+          [&](call::Query&) { put(calls_, RecordKind::Query); },
+          [&](call::Idle&) { put(calls_, RecordKind::Idle); },
           // A replay has no bytes to map.
           [&](call::MapHost&) { put(calls_, RecordKind::Other); },
+          [&](call::UnmapHost&) { put(calls_, RecordKind::Other); },
+          [&](call::MapManaged&) { put(calls_, RecordKind::Other); },
           [&](call::Other&) { put(calls_, RecordKind::Other); },
           [&](call::BeginRun&) { put(calls_, RecordKind::BeginRun); }},
       call);
@@ -186,6 +203,9 @@ void Recorder::observe(LaunchCommand& launch) {
     listing_.kernels.push_back(launch.grid->kernel().listing());
   }
   const auto [grid, block, shared] = launch.grid->shape();
+  if (launch.priority != 0) {
+    put(calls_, RecordKind::Priority, {static_cast<std::uint32_t>(launch.priority)});
+  }
   put(calls_, RecordKind::Launch,
       {kernel->second, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count()});
   launch.grid =
@@ -193,8 +213,20 @@ void Recorder::observe(LaunchCommand& launch) {
 }
 
 void Recorder::observe(const CopyCommand& copy) {
+  if (copy.to.has_gaps() || copy.from.has_gaps()) {
+    const Bytes width = std::min(copy.to.width(), copy.from.width());
+    const auto pitch = [&](const Strided& side) { return side.has_gaps() ? side.pitch() : width; };
+    put(calls_, RecordKind::Rows,
+        {width.count(), pitch(copy.to).count(), pitch(copy.from).count()});
+  }
+  if (copy.fill) {
+    put(calls_, RecordKind::Fill);
+  }
+  if (copy.through_host) {
+    put(calls_, RecordKind::ThroughHost);
+  }
   // Host pointers differ from run to run and change no timing, so they are all stored as zero.
-  const auto stored = [](Address address) { return owner_of(address) ? address.value() : 0; };
+  const auto stored = [](const Strided& side) { return owner_of(side) ? side.start().value() : 0; };
   put(calls_, RecordKind::Copy,
       {stored(copy.to), stored(copy.from), copy.size.count(), copy.pageable ? 1U : 0U});
 }

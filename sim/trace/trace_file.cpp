@@ -24,7 +24,13 @@ class TraceFile::CallReader {
       case RecordKind::CreateQueue:
         queues_.push_back({gpu()});
         return call::CreateQueue{queues_.back().gpu};
-      case RecordKind::Submit: return submit();
+      case RecordKind::Free: return free_memory();
+      case RecordKind::FreeManaged: return call::FreeManaged{pages()};
+      case RecordKind::Submit: return submit(false);
+      case RecordKind::ImpliedSubmit: return submit(true);
+      case RecordKind::Query: return call::Query{};
+      case RecordKind::Idle: return call::Idle{};
+      case RecordKind::SwitchThread: return call::SwitchThread{in_.word()};
       case RecordKind::Synchronize: return call::Synchronize{position()};
       case RecordKind::HostWork: return host_work();
       case RecordKind::Other: return call::Other{};
@@ -44,8 +50,10 @@ class TraceFile::CallReader {
     return machine_.info().device(index_of(gpu) < machine_.info().gpu_count() ? gpu : GpuId{0});
   }
 
-  GpuId gpu() {
-    const auto id = static_cast<GpuId>(in_.below(kMaxGpus));
+  GpuId gpu() { return use_gpu(in_.below(kMaxGpus)); }
+
+  GpuId use_gpu(std::uint64_t number) {
+    const auto id = static_cast<GpuId>(number);
     while (gpus() <= index_of(id)) {
       memories_.emplace_back(GpuId{gpus()}, device(GpuId{gpus()}).memory);
     }
@@ -70,6 +78,21 @@ class TraceFile::CallReader {
     return call;
   }
 
+  Call free_memory() {
+    const Address start{in_.number()};
+    const auto owner = owner_of(start);
+    if (!owner || index_of(*owner) >= gpus() || !memories_[index_of(*owner)].free(start)) {
+      throw Damaged("what is freed is no allocation");
+    }
+    return call::Free{start};
+  }
+
+  PageRange pages() {
+    constexpr std::uint64_t kPages = kManagedSize.count() / kManagedPage.count();
+    return {static_cast<std::uint32_t>(in_.below(kPages)),
+            static_cast<std::uint32_t>(in_.below(kPages))};
+  }
+
   Call host_work() {
     const std::uint64_t picoseconds = in_.number();
     if (picoseconds > static_cast<std::uint64_t>(kLongestHostWork.count())) {
@@ -78,40 +101,79 @@ class TraceFile::CallReader {
     return call::HostWork{Time{static_cast<std::int64_t>(picoseconds)}};
   }
 
-  Call submit() {
+  Call submit(bool is_implied) {
     const StreamId id = queue();
-    call::Submit call{id, command(queues_[index_of(id)].gpu)};
+    call::Submit call{id, command(queues_[index_of(id)].gpu), is_implied};
     ++queues_[index_of(id)].submitted;
     return call;
   }
 
   Command command(GpuId gpu) {
-    switch (static_cast<RecordKind>(in_.word())) {
-      case RecordKind::Copy: return copy();
-      case RecordKind::Launch: return launch(gpu);
-      case RecordKind::Record: return RecordCommand{};
-      case RecordKind::Wait: return WaitCommand{position()};
-      default: throw Damaged("a command is of an unknown kind");
+    CopyCommand extras;
+    int priority = 0;
+    while (true) {
+      switch (static_cast<RecordKind>(in_.word())) {
+        case RecordKind::Priority: priority = static_cast<int>(in_.word()); break;
+        case RecordKind::Rows: read_rows(extras); break;
+        case RecordKind::Fill: extras.fill = std::byte{}; break;
+        case RecordKind::ThroughHost: extras.through_host = true; break;
+        case RecordKind::Copy: return copy(extras);
+        case RecordKind::Launch: return launch(gpu, priority);
+        case RecordKind::Record: return RecordCommand{};
+        case RecordKind::Wait: return WaitCommand{position()};
+        case RecordKind::Migrate: return migration();
+        case RecordKind::Callback: return CallbackCommand{[] { return true; }};
+        default: throw Damaged("a command is of an unknown kind");
+      }
     }
   }
 
-  Command copy() {
-    const CopyCommand copy{Address{in_.number()}, Address{in_.number()}, Bytes{in_.number()},
-                           in_.below(2) != 0};
-    const auto is_valid = [&](Address side) {
-      const auto owner = owner_of(side);
-      return owner ? index_of(*owner) < gpus() && memories_[index_of(*owner)].holds(side, copy.size)
-                   : side == Address{};
-    };
-    const bool has_host_side = copy.to == Address{} || copy.from == Address{};
-    if (!is_valid(copy.to) || !is_valid(copy.from) || copy.size == 0_B ||
-        (copy.to == Address{} && copy.from == Address{}) || (copy.pageable && !has_host_side)) {
+  void read_rows(CopyCommand& copy) {
+    const Bytes width{in_.below(kMaxGpuMemory.count())};
+    for (Strided* side : {&copy.to, &copy.from}) {
+      const Bytes pitch{in_.below(kMaxGpuMemory.count())};
+      if (width == 0_B || pitch < width) {
+        throw Damaged("a copy's rows overlap");
+      }
+      *side = {{}, width, pitch};
+    }
+  }
+
+  Command copy(CopyCommand copy) {
+    copy.to = copy.to.moved_to(Address{in_.number()});
+    copy.from = copy.from.moved_to(Address{in_.number()});
+    copy.size = Bytes{in_.below(kMaxGpuMemory.count() + 1)};
+    copy.pageable = in_.below(2) != 0;
+    const unsigned host_sides = (owner_of(copy.to) ? 0U : 1U) + (owner_of(copy.from) ? 0U : 1U);
+    const bool fits_kind = copy.fill || copy.through_host
+                               ? host_sides == 0 && !copy.pageable
+                               : host_sides == 1 || (host_sides == 0 && !copy.pageable);
+    if (copy.size == 0_B || !fits_kind || !is_valid(copy.to, copy.size) ||
+        !is_valid(copy.from, copy.size)) {
       throw Damaged("a copy lies outside the allocations");
     }
     return copy;
   }
 
-  Command launch(GpuId gpu) {
+  [[nodiscard]] bool is_valid(const Strided& side, Bytes size) const {
+    const auto owner = owner_of(side);
+    if (!owner || index_of(*owner) >= gpus()) {
+      return side.start() == Address{};
+    }
+    const Allocation managed{window_of(*owner) + kManagedStart, kManagedSize};
+    const bool overflows = side.has_gaps() && size / side.width() > kGpuWindowSize / side.pitch();
+    return !overflows && (managed.holds(side.start(), side.reach(size)) ||
+                          memories_[index_of(*owner)].holds(side.start(), side.reach(size)));
+  }
+
+  Command migration() {
+    const PageRange range = pages();
+    const std::uint64_t to = in_.below(kMaxGpus + 1);
+    return MigrateCommand{range, to == kMaxGpus ? std::nullopt : std::optional{use_gpu(to)},
+                          in_.below(2) != 0};
+  }
+
+  Command launch(GpuId gpu, int priority) {
     const auto& kernel = trace_.kernels_[in_.below(trace_.kernels_.size())];
     const isa::LaunchShape shape{{in_.word(), in_.word(), in_.word()},
                                  {in_.word(), in_.word(), in_.word()},
@@ -121,7 +183,8 @@ class TraceFile::CallReader {
       throw Damaged("a launch has no instructions");
     }
     return LaunchCommand{std::make_shared<ReplayedGrid>(kernel, shape, trace_.frames_,
-                                                        trace_.block_tables_[launches_++])};
+                                                        trace_.block_tables_[launches_++]),
+                         priority};
   }
 
   const TraceFile& trace_;

@@ -106,9 +106,8 @@ TEST_P(DriverServices, AFailedAssertionNamesEachThread) {
     MOV R8, 0xc
   )";
   using namespace std::string_view_literals;
-  EXPECT_THAT(
-      error_of<isa::AssertionFault>([&] { run(arguments + call_of(2), 2, "x\0a.cu\0f()"sv); }),
-      HasSubstr("\na.cu:12: f(): block: [0,0,0], thread: [1,0,0] Assertion `x` failed."));
+  EXPECT_THAT(error_of<isa::ThreadFault>([&] { run(arguments + call_of(2), 2, "x\0a.cu\0f()"sv); }),
+              HasSubstr("\na.cu:12: f(): block: [0,0,0], thread: [1,0,0] Assertion `x` failed."));
 }
 
 TEST_P(DriverServices, AStringMustEndWithinItsAllocation) {

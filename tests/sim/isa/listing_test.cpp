@@ -107,7 +107,7 @@ TEST(Listing, PlacesAModulesDataAnywhere) {
       ".variable device 24 8 last\n\n.kernel k\n";
   const isa::Listing listing = isa::parse_listing(text, "f");
   EXPECT_THAT(isa::to_text(listing), testing::StartsWith(text));
-  EXPECT_EQ(to_hex(listing.data.placed_at(Address{0x1100})), "07000000000000001811000000000000");
+  EXPECT_EQ(to_hex(listing.data.placed_at({Address{0x1100}})), "07000000000000001811000000000000");
   EXPECT_EQ(listing.data.variable("last").offset, 24U);
   for (const auto& [sound, damaged] : {std::pair{".pointer 8", ".pointer 9"}, {"24 8", "24 9"}}) {
     const auto data = isa::parse_listing(replaced(text, sound, damaged), "f").data;

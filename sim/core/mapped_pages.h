@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "sim/core/units.h"
+
+namespace weft {
+
+/// Whole pages of this process. They start as zero, and cost nothing until they are written.
+class MappedPages {
+ public:
+  /// With a file's descriptor, the pages are that file's. Throws std::bad_alloc.
+  explicit MappedPages(Bytes size, int file = -1);
+
+  [[nodiscard]] std::span<std::byte> bytes() const {
+    return {pages_.get(), pages_.get_deleter().size};
+  }
+
+ private:
+  struct Unmap {
+    std::size_t size;
+    void operator()(std::byte* pages) const;
+  };
+
+  std::unique_ptr<std::byte, Unmap> pages_;
+};
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+#pragma once
+
+namespace weft {
+
+/// The threads of a host program, which take turns at its machine.
+///
+/// A thread that is blocked keeps the machine running, and gives way to the others now and then.
+/// Their calls then come while its own has not returned.
+class HostThreads {
+ public:
+  virtual ~HostThreads() = default;
+
+  /// Whether a thread is waiting to start a call.
+  [[nodiscard]] virtual bool has_caller() const = 0;
+  /// Returns after each of the other threads that want one has had a turn.
+  virtual void give_way() = 0;
+  /// Whether some thread that is not blocked may yet end what looks like a deadlock.
+  [[nodiscard]] virtual bool may_still_act() const = 0;
+};
+
+}  // namespace weft
