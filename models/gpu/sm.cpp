@@ -147,7 +147,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
     });
     Warp& warp = warps_.take();
     warp = {};
-    warp.next = grid.kernel().instructions().data();
+    warp.next = block.stream->first(index, grid.kernel());
     warp.block = &block;
     warp.index_in_block = index;
     warp.slot = free_slots_.back();
@@ -179,7 +179,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   warp.hold = Warp::Hold::Barrier;
   warp.last_issue = cycle;
   warp.stall_end = cycle + Cycles{std::max<int>(instruction.control.stall, 1)};
-  if (step.next != &instruction + 1) {
+  if (step.next != &instruction + 1 && !step.falls_through) {
     warp.stall_end += params_.branch_latency;
   }
   if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {

@@ -40,6 +40,8 @@ struct Step {
   LaneMask lanes;           ///< Those that were active and whose guard held, or of its access.
   Outcome outcome;
   BarrierUse barrier{};  ///< If it waits or arrives.
+  /// Says that no jump leads to `next`, for streams that do not keep their code in an array.
+  bool falls_through = false;
 };
 
 /// Where a warp runs, which only special registers tell.
@@ -48,7 +50,7 @@ struct Seat {
   unsigned slot;
 };
 
-/// One block that has started. Every warp begins at the kernel's first instruction.
+/// One block that has started.
 class BlockStream {
  public:
   virtual ~BlockStream() = default;
@@ -58,6 +60,10 @@ class BlockStream {
   virtual Step step(unsigned warp, Cycles clock, MemoryAccess& access) = 0;
   /// For machines that have SMs, before the warp's first step.
   virtual void seat(unsigned /*warp*/, Seat /*seat*/) {}
+  /// Where the warp begins. Streams that bring their own code do not use the kernel's.
+  virtual const Instruction* first(unsigned /*warp*/, const Kernel& kernel) {
+    return kernel.instructions().data();
+  }
 };
 
 class Grid {

@@ -39,9 +39,11 @@ void FunctionalKernel::take_turn(Cycles& clock) {
 FunctionalKernel::Block FunctionalKernel::next_in_turn() {
   if (can_start_block() && (blocks_.empty() || ++turns_ % 2 == 0)) {
     const unsigned warps = grid_->shape().warps_per_block();
-    return {grid_->start_block(next_block_++),
-            std::vector<Warp>(warps, {grid_->kernel().instructions().data()}),
-            isa::BlockBarrier{warps}};
+    Block block{grid_->start_block(next_block_++), {}, isa::BlockBarrier{warps}};
+    for (unsigned warp = 0; warp < warps; ++warp) {
+      block.warps.push_back({block.stream->first(warp, grid_->kernel())});
+    }
+    return block;
   }
   Block oldest = std::move(blocks_.front());
   blocks_.pop_front();

@@ -3,22 +3,18 @@
 #include <deque>
 #include <map>
 
-#include "sim/runtime/machine.h"
-#include "sim/runtime/workload.h"
 #include "sim/trace/frames.h"
+#include "sim/trace/recording.h"
 
 namespace weft::trace {
 
-/// Writes a run to a trace file as it goes. The file appears at `finish`.
-class Recorder {
+/// Records in weftsim's own format.
+class Recorder final : public Recording {
  public:
   explicit Recorder(Path path) : frames_(std::move(path)) {}
 
-  /// Notes the call. A launch gets a grid that records its warps and must not outlive this object.
-  void observe(Call& call);
-  /// `title` and `work` are what a replay's summary shows.
-  /// `timing` names all that decides the run's times. A trace that polled is tied to it.
-  void finish(const std::string& title, const WorkDone& work, const std::string& timing);
+  void observe(Call& call) override;
+  void finish(const std::string& title, const WorkDone& work, const std::string& timing) override;
 
  private:
   void observe(LaunchCommand& launch);

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "sim/runtime/deadlock.h"
-#include "sim/trace/recorder.h"
+#include "sim/trace/recording.h"
 #include "tools/cli/simulation_command.h"
 #include "tools/cuda/card.h"
 #include "tools/experiment/cpu_backend.h"
@@ -29,17 +29,15 @@ Result result_of(const Workload& workload, Activity activity, Verdict verdict, O
 
 Result run_on_machine(Experiment& experiment, const Arguments& arguments,
                       SimulationCommand& command) {
-  std::optional<trace::Recorder> recorder;
-  Driver::Tap tap;
+  std::unique_ptr<trace::Recording> recorder;
   if (const auto path = arguments.value("record-trace")) {
     command.outputs().reserve("--record-trace", *path);
-    recorder.emplace(*path);
-    tap = [&](Call& call) { recorder->observe(call); };
+    recorder = trace::start_recording(*path);
   }
   CodeLibrary library =
       arguments.has("listings") ? CodeLibrary{*arguments.value("listings")} : CodeLibrary{};
   const auto machine = command.make_machine(experiment.system(), true);
-  Driver driver(*machine, library, tap);
+  Driver driver(*machine, library, recorder ? recorder->tap() : nullptr);
   Workload& workload = experiment.workload();
   workload.prepare(driver);
   driver.begin_run();
