@@ -1,10 +1,11 @@
 add_library(weft_sim OBJECT)
 # Highway includes the vector file again for each instruction set, so it must stand alone.
-weft_add_sources(weft_sim core config isa runtime report trace
+weft_add_sources(weft_sim core config isa runtime report trace accel_sim
                  ALONE isa/vector_arithmetic.cpp MAY_INCLUDE sim)
 target_include_directories(weft_sim PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(core/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(weft_sim
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::highway PkgConfig::yaml PkgConfig::zstd)
+  PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::highway PkgConfig::lzma PkgConfig::yaml
+          PkgConfig::zstd)

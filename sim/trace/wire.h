@@ -4,10 +4,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "sim/core/error.h"
 
 namespace weft::trace {
+
+constexpr std::size_t kLongestNumber = 10;
 
 /// Contents that no recorder writes. Whoever knows the file adds its name.
 class Damaged : public std::runtime_error {
@@ -35,6 +38,8 @@ class Encoder {
     number(value.size());
     bytes_ += value;
   }
+
+  void append(const Encoder& other) { bytes_ += other.bytes_; }
 
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
   void clear() { bytes_.clear(); }
@@ -91,6 +96,14 @@ class Decoder {
     return bytes_.substr(position_ - length, length);
   }
 
+  /// Forgets what has been read, and adds to the rest.
+  void extend(std::string_view more) {
+    std::string joined;
+    joined.reserve(left() + more.size());
+    bytes_ = std::move(joined.append(bytes_, std::exchange(position_, 0)).append(more));
+  }
+
+  [[nodiscard]] std::size_t left() const { return bytes_.size() - position_; }
   [[nodiscard]] bool at_end() const { return position_ == bytes_.size(); }
 
  private:

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "sim/core/address.h"
+#include "sim/isa/grid.h"
+
+namespace weft::accel_sim {
+
+/// All that timing needs to know of one executed instruction, apart from lanes and addresses.
+struct StepKind {
+  isa::Operation operation = isa::Operation::Nothing;
+  isa::Unit unit = isa::Unit::Control;
+  isa::Space space = isa::Space::Global;
+  isa::Scope scope = isa::Scope::Sm;
+  std::uint8_t access_bytes = 0;
+  isa::ControlBits control{};
+  isa::Outcome outcome = isa::Outcome::Continues;
+  bool jumps = false;
+};
+
+/// Numbers the kinds of step in a kernel. There are few, however long it runs.
+class StepTable {
+ public:
+  struct Entry {
+    isa::Instruction instruction;
+    isa::Outcome outcome;
+    bool jumps;
+  };
+
+  std::uint32_t number_of(const StepKind& kind) {
+    const std::uint64_t key = key_of(kind);
+    // Fibonacci hashing, by the top bits.
+    Recent& recent = recent_[key * 0x9e37'79b9'7f4a'7c15 >> (64 - kRecentBits)];
+    if (recent.key != key) {
+      recent = {key, look_up(key, kind)};
+    }
+    return recent.number;
+  }
+
+  /// The reference lasts as long as the table.
+  const Entry& operator[](std::size_t number) const { return *entries_[number]; }
+
+ private:
+  static constexpr unsigned kRecentBits = 10;
+
+  struct Recent {
+    std::uint64_t key = 0;
+    std::uint32_t number = 0;
+  };
+
+  /// Never zero, since no stall count is. A trace has no yields and no read scoreboards.
+  static std::uint64_t key_of(const StepKind& kind) {
+    std::uint64_t key = 0;
+    const auto add = [&](auto field, unsigned bits) { key = key << bits | index_of(field); };
+    add(kind.operation, 8);
+    add(kind.unit, 8);
+    add(kind.space, 4);
+    add(kind.scope, 4);
+    add(kind.access_bytes, 8);
+    add(kind.control.stall, 8);
+    add(kind.control.wait_mask, 8);
+    add(kind.control.write_scoreboard, 4);
+    add(kind.outcome, 4);
+    add(kind.jumps, 1);
+    return key;
+  }
+
+  std::uint32_t look_up(std::uint64_t key, const StepKind& kind) {
+    const auto [found, is_new] =
+        numbers_.try_emplace(key, static_cast<std::uint32_t>(entries_.size()));
+    if (is_new) {
+      isa::Instruction instruction;
+      instruction.operation = kind.operation;
+      instruction.unit = kind.unit;
+      instruction.space = kind.space;
+      instruction.scope = kind.scope;
+      instruction.access_bytes = kind.access_bytes;
+      instruction.control = kind.control;
+      entries_.push_back(std::make_unique<Entry>(Entry{instruction, kind.outcome, kind.jumps}));
+    }
+    return found->second;
+  }
+
+  std::vector<std::unique_ptr<Entry>> entries_;
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
+  std::array<Recent, 1U << kRecentBits> recent_{};
+};
+
+}  // namespace weft::accel_sim
