@@ -73,9 +73,9 @@ void Exporter::finish(const std::string& /*title*/, const WorkDone& /*work*/,
 
 void Exporter::observe(StreamId queue, LaunchCommand& launch) {
   const isa::KernelListing& kernel = launch.grid->kernel().listing();
-  KernelHeader header{kernel.name,     launch.grid->shape(),
+  KernelHeader header{kernel.name,      launch.grid->shape(),
                       kernel.registers, exported_architecture(kernel.architecture),
-                      index_of(queue), isa::kSharedWindow,
+                      index_of(queue),  isa::kSharedWindow,
                       isa::kLocalWindow};
   header.shape.dynamic_shared += Bytes{kernel.shared_bytes};
   const std::string& name =
@@ -88,7 +88,8 @@ void Exporter::observe(const CopyCommand& copy) {
   const bool uploads = owner_of(copy.to).has_value();
   if (uploads != owner_of(copy.from).has_value()) {
     commands_.push_back(fmt::format("{},{:#018x},{}", uploads ? kUpload : kDownload,
-                                    (uploads ? copy.to : copy.from).value(), copy.size.count()));
+                                    (uploads ? copy.to : copy.from).start().value(),
+                                    copy.size.count()));
   }
 }
 
