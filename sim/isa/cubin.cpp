@@ -47,13 +47,23 @@ void read_resources(const ElfFile& elf, KernelListing& kernel) {
       return;
     }
     // With recursion, some compilers give the stack's size as all ones.
-    if (const auto value = read_at<std::uint32_t>(payload, 4); !is_size) {
+    const auto value = read_at<std::uint32_t>(payload, 4);
+    if (is_size ? value > kMostLocalBytes && value != ~0U : value > kMostRegisters) {
+      throw BadBytes(
+          payload, 4,
+          fmt::format("no thread has {} {}", value, is_size ? "bytes of stack" : "registers"));
+    }
+    if (!is_size) {
       kernel.registers = value;
     } else if (value != ~0U) {
       kernel.local_bytes = std::max(kernel.local_bytes, value);
     }
   });
-  const auto shared = static_cast<unsigned>(elf.section(".nv.shared." + kernel.name).size);
+  const ElfFile::Section section = elf.section(".nv.shared." + kernel.name);
+  if (section.size > kMostSharedBytes) {
+    throw BadBytes(section.header, 0, fmt::format("no block has {} shared bytes", section.size));
+  }
+  const auto shared = static_cast<unsigned>(section.size);
   kernel.shared_bytes = shared - std::min(shared, architecture(kernel.architecture).shared_start);
 }
 
@@ -103,6 +113,9 @@ ControlBits control_bits_of(std::span<const std::byte> code, std::size_t index) 
   const auto field = [&](unsigned first, unsigned width) {
     return static_cast<std::uint8_t>(bits >> first & ((1U << width) - 1));
   };
+  if (field(5, 3) == kCopyScoreboard || field(8, 3) == kCopyScoreboard) {
+    throw BadBytes(code, index * kInstructionBytes, "an instruction names a seventh scoreboard");
+  }
   return {.stall = field(0, 4),
           .yield = field(4, 1) == 0,
           .wait_mask = field(11, 6),
@@ -179,10 +192,11 @@ std::map<std::string, PrintedCode> split_disassembly(std::string_view disassembl
   return sections;
 }
 
-void read_code(std::span<const std::byte> bytes, const PrintedCode& printed,
-               KernelListing& kernel) {
+void read_code(const ElfFile::Section& section, const PrintedCode& printed, KernelListing& kernel) {
+  const std::span bytes = section.bytes;
   if (printed.instructions.size() * kInstructionBytes != bytes.size()) {
-    throw InputError(fmt::format("the disassembly of {} does not match it", kernel.name));
+    throw BadBytes(section.header, 0,
+                   fmt::format("the disassembly of {} does not match it", in_quotes(kernel.name)));
   }
   for (std::size_t i = 0; i < printed.instructions.size(); ++i) {
     kernel.instructions.push_back(
@@ -196,10 +210,7 @@ void read_code(std::span<const std::byte> bytes, const PrintedCode& printed,
   }
 }
 
-}  // namespace
-
-Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly) {
-  const ElfFile elf(cubin);
+Listing list_kernels(const ElfFile& elf, std::string_view disassembly) {
   // CUDA 13 moved the architecture up by a byte.
   const unsigned target = elf.flags() >> (elf.abi_version() >= 8 ? 8 : 0) & 0xff;
   auto printed = split_disassembly(disassembly);
@@ -214,13 +225,23 @@ Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembl
       kernel.code_digest = digest_of(section.bytes);
       read_resources(elf, kernel);
       read_parameters(elf, kernel);
-      read_code(section.bytes, printed[section.name], kernel);
+      read_code(section, printed[std::string(section.name)], kernel);
       read_constants(elf, data, kernel);
     }
   }
   std::sort(listing.kernels.begin(), listing.kernels.end(),
             [](const KernelListing& a, const KernelListing& b) { return a.name < b.name; });
   return listing;
+}
+
+}  // namespace
+
+Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly) {
+  try {
+    return list_kernels(ElfFile(cubin), disassembly);
+  } catch (const BadBytes& bad) {
+    throw bad.within(cubin);
+  }
 }
 
 std::string code_digest(std::span<const std::byte> cubin, const std::string& kernel) {

@@ -46,8 +46,12 @@ std::vector<std::uint64_t> resolve(const ElfFile& elf, const SectionStarts& star
          at += has_addend ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel)) {
       const auto entry = read_at<Elf64_Rel>(table, at);
       if (std::ranges::count(kKnownTypes, ELF64_R_TYPE(entry.r_info)) == 0) {
-        throw InputError(fmt::format("{} has a relocation of the unknown type {}", section,
-                                     ELF64_R_TYPE(entry.r_info)));
+        throw BadBytes(table, at,
+                       fmt::format("{} has a relocation of the unknown type {}", section,
+                                   ELF64_R_TYPE(entry.r_info)));
+      }
+      if (entry.r_offset >= bytes.size() || bytes.size() - entry.r_offset < sizeof(std::uint64_t)) {
+        throw BadBytes(table, at, fmt::format("a relocation lies outside {}", section));
       }
       const auto in_place = read_at<std::uint64_t>(bytes, entry.r_offset);
       const std::uint64_t address =
@@ -67,6 +71,11 @@ std::vector<Variable> variables_of(const ElfFile& elf, const SectionStarts& star
     const ElfFile::Symbol symbol = elf.symbol(index);
     const std::string_view section = section_of(elf, symbol);
     if (starts.contains(section) && symbol.size != 0) {
+      if (const std::uint64_t room = elf.section(section).size;
+          symbol.value > room || symbol.size > room - symbol.value) {
+        throw BadBytes(elf.section(".symtab").bytes, index * sizeof(Elf64_Sym),
+                       fmt::format("a variable lies outside {}", section));
+      }
       using enum Variable::Kind;
       const auto kind = (symbol.flags & kManagedFlag) != 0 ? Managed : Device;
       variables.push_back({symbol.name, section == kConstantSection ? Constant : kind,
@@ -87,9 +96,9 @@ CubinData read_data(const ElfFile& elf) {
     if (const ElfFile::Section section = elf.section(name); section.size != 0) {
       starts[name] = round_up(module.size, kAlignment);
       module.size = starts[name] + section.size;
-      if (section.size > kMaxGpuMemory.count() ||
+      if (section.size > kMaxGpuMemory.count() - starts[name] ||
           (name != kDataSections.back() && section.bytes.size() != section.size)) {
-        throw InputError(fmt::format("the size of {} is wrong", name));
+        throw BadBytes(section.header, 0, fmt::format("the size of {} is wrong", name));
       }
     }
   }

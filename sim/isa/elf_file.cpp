@@ -1,46 +1,65 @@
 #include "sim/isa/elf_file.h"
 
 #include <elf.h>
+#include <fmt/format.h>
 
 namespace weft::isa {
 namespace {
 
-std::string string_at(std::span<const std::byte> table, std::uint64_t offset) {
-  std::string text;
-  for (char c = 0; (c = read_at<char>(table, offset + text.size())) != 0;) {
-    text += c;
+std::string_view string_at(std::span<const std::byte> table, std::uint64_t offset) {
+  const std::string_view text{reinterpret_cast<const char*>(table.data()), table.size()};
+  const std::size_t end = text.find('\0', offset);
+  if (end == std::string_view::npos) {
+    throw BadBytes(table, offset, "a name lies outside its table");
   }
-  return text;
+  return text.substr(offset, end - offset);
 }
 
-std::span<const std::byte> contents_of(const Elf64_Shdr& header, std::span<const std::byte> image) {
+/// All but its name.
+ElfFile::Section section_at(std::span<const std::byte> image, std::uint64_t place) {
+  const auto header = read_at<Elf64_Shdr>(image, place);
+  ElfFile::Section section{{}, {}, header.sh_size, image.subspan(place, sizeof(header))};
   if (header.sh_type == SHT_NOBITS) {
-    return {};
+    return section;
   }
   if (header.sh_offset > image.size() || header.sh_size > image.size() - header.sh_offset) {
-    throw InputError("a section lies outside the file");
+    throw BadBytes(image, place, "a section lies outside the file");
   }
-  return image.subspan(header.sh_offset, header.sh_size);
+  section.bytes = image.subspan(header.sh_offset, header.sh_size);
+  return section;
 }
 
 }  // namespace
 
-ElfFile::ElfFile(std::span<const std::byte> image) {
+InputError BadBytes::within(std::span<const std::byte> image) const {
+  const std::uintptr_t offset =
+      reinterpret_cast<std::uintptr_t>(place_) - reinterpret_cast<std::uintptr_t>(image.data());
+  return InputError(offset <= image.size() ? fmt::format("byte {}: {}", offset, what()) : what());
+}
+
+ElfFile::ElfFile(std::span<const std::byte> image) try {
   const auto header = read_at<Elf64_Ehdr>(image, 0);
   if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64) {
-    throw InputError("it is not a 64-bit ELF file");
+    throw BadBytes(image, 0, "it is not a 64-bit ELF file");
   }
   flags_ = header.e_flags;
   abi_version_ = header.e_ident[EI_ABIVERSION];
-  const auto section_header = [&](unsigned index) {
-    return read_at<Elf64_Shdr>(image, header.e_shoff + index * sizeof(Elf64_Shdr));
+  const auto numbered = [&](unsigned index) {
+    return section_at(image, header.e_shoff + index * sizeof(Elf64_Shdr));
   };
-  const auto names = contents_of(section_header(header.e_shstrndx), image);
-  for (unsigned index = 0; index < header.e_shnum; ++index) {
-    const Elf64_Shdr section = section_header(index);
-    sections_.push_back(
-        {string_at(names, section.sh_name), contents_of(section, image), section.sh_size});
+  if (header.e_shstrndx >= header.e_shnum || numbered(header.e_shstrndx).bytes.empty()) {
+    throw BadBytes(image, offsetof(Elf64_Ehdr, e_shstrndx), "no section has the sections' names");
   }
+  const auto names = numbered(header.e_shstrndx).bytes;
+  for (unsigned index = 0; index < header.e_shnum; ++index) {
+    Section& section = sections_.emplace_back(numbered(index));
+    section.name = string_at(names, read_at<Elf64_Shdr>(section.header, 0).sh_name);
+  }
+  if (section(".symtab").bytes.empty() || section(".strtab").bytes.empty()) {
+    throw BadBytes(image, header.e_shoff, "the table of sections lacks .symtab or .strtab");
+  }
+} catch (const BadBytes& bad) {
+  throw bad.within(image);
 }
 
 ElfFile::Section ElfFile::section(std::string_view name) const {
@@ -58,8 +77,8 @@ std::size_t ElfFile::symbol_count() const {
 
 ElfFile::Symbol ElfFile::symbol(std::size_t index) const {
   const auto entry = read_at<Elf64_Sym>(section(".symtab").bytes, index * sizeof(Elf64_Sym));
-  return {string_at(section(".strtab").bytes, entry.st_name), entry.st_shndx, entry.st_value,
-          entry.st_size, entry.st_other};
+  return {std::string(string_at(section(".strtab").bytes, entry.st_name)), entry.st_shndx,
+          entry.st_value, entry.st_size, entry.st_other};
 }
 
 }  // namespace weft::isa

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,11 +13,24 @@
 
 namespace weft::isa {
 
-/// The little-endian value at `offset`. Throws InputError if it lies outside `bytes`.
+/// A fault in some bytes. Whoever knows the image that they are a part of adds the offset.
+class BadBytes : public InputError {
+ public:
+  BadBytes(std::span<const std::byte> bytes, std::uint64_t offset, const std::string& problem)
+      : InputError(problem), place_(bytes.data() + std::min(offset, bytes.size())) {}
+
+  /// The same with "byte N" in front, if the fault lies in `image`.
+  [[nodiscard]] InputError within(std::span<const std::byte> image) const;
+
+ private:
+  const std::byte* place_;
+};
+
+/// The little-endian value at `offset`. Throws BadBytes if it lies outside `bytes`.
 template <class T>
 T read_at(std::span<const std::byte> bytes, std::uint64_t offset) {
   if (offset > bytes.size() || bytes.size() - offset < sizeof(T)) {
-    throw InputError("it is cut short or damaged");
+    throw BadBytes(bytes, offset, "it is cut short or damaged");
   }
   T value{};
   std::memcpy(&value, &bytes[offset], sizeof(T));
@@ -27,9 +41,10 @@ T read_at(std::span<const std::byte> bytes, std::uint64_t offset) {
 class ElfFile {
  public:
   struct Section {
-    std::string name;
+    std::string_view name;
     std::span<const std::byte> bytes;  ///< Empty for sections that take no room in the file.
     std::uint64_t size = 0;
+    std::span<const std::byte> header{};
   };
 
   struct Symbol {

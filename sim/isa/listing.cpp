@@ -74,11 +74,11 @@ void parse_kernel_line(std::string_view first, std::string_view rest, KernelList
   } else if (first == ".code") {
     kernel.code_digest = rest;
   } else if (first == ".registers") {
-    kernel.registers = listed_number(rest, 255);
+    kernel.registers = listed_number(rest, kMostRegisters);
   } else if (first == ".shared") {
-    kernel.shared_bytes = listed_number(rest, 1U << 20);
+    kernel.shared_bytes = listed_number(rest, kMostSharedBytes);
   } else if (first == ".local") {
-    kernel.local_bytes = listed_number(rest, 1U << 19);
+    kernel.local_bytes = listed_number(rest, kMostLocalBytes);
   } else if (first == ".parameters") {
     kernel.parameter_base = listed_number(take_word(rest), kConstantBankBytes);
     for (const std::string_view slot : words(rest)) {
@@ -133,16 +133,25 @@ std::string data_text(const ModuleData& data) {
   return text;
 }
 
+void require_within(std::uint64_t offset, std::uint64_t size, std::uint64_t room) {
+  if (offset + size > room) {
+    throw InputError(fmt::format("it ends at byte {}, but .data gives {}", offset + size, room));
+  }
+}
+
 void parse_line(std::string_view first, std::string_view rest, Listing& listing) {
   if (first == ".compiler") {
     listing.compiler = rest;
   } else if (first == ".data") {
     listing.data.size = take_data_size(rest);
     listing.data.initial = from_hex(rest);
+    require_within(0, listing.data.initial.size(), listing.data.size);
   } else if (first == ".pointer") {
     listing.data.pointers.push_back(take_data_size(rest));
+    require_within(listing.data.pointers.back(), sizeof(Address), listing.data.initial.size());
   } else if (first == ".variable") {
-    listing.data.variables.push_back(parse_variable(rest));
+    const Variable& variable = listing.data.variables.emplace_back(parse_variable(rest));
+    require_within(variable.offset, variable.size, listing.data.size);
   } else if (first == ".kernel") {
     listing.kernels.emplace_back().name = rest;
   } else if (listing.kernels.empty()) {

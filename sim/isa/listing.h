@@ -15,6 +15,11 @@ namespace weft::isa {
 
 constexpr unsigned kListingVersion = 1;
 
+// More than any kernel has, so that no sum of them overflows.
+constexpr unsigned kMostRegisters = 255;
+constexpr unsigned kMostSharedBytes = 1U << 20;
+constexpr unsigned kMostLocalBytes = 1U << 19;
+
 struct ListedInstruction {
   ControlBits control;
   std::string text;
