@@ -2,17 +2,25 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(weftsim-tests)
-weft_add_sources(weftsim-tests support sim models workloads tools silicon
+weft_add_sources(weftsim-tests support sim models workloads tools silicon fuzz EXCEPT fuzz/libfuzzer_main.cpp
                  MAY_INCLUDE sim models workloads tools tests)
 if(WEFT_CUDA_HEADERS AND TARGET kernels)
   weft_add_sources(weftsim-tests cuda MAY_INCLUDE sim tools tests)
   add_dependencies(weftsim-tests kernels)
 endif()
 target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
-                      PkgConfig::highway GTest::gmock_main)
+                      PkgConfig::highway PkgConfig::lzma GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(weftsim-tests PRIVATE -O0)
 target_compile_definitions(weftsim-tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(weftsim-tests weftsim)
 gtest_discover_tests(weftsim-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
+
+# For tools/fuzz, which builds with Clang.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES fuzzer-no-link)
+  add_executable(weftsim-fuzz fuzz/libfuzzer_main.cpp fuzz/readers.cpp fuzz/seeds.cpp)
+  set_target_properties(weftsim-fuzz PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(weftsim-fuzz PRIVATE weft_sim weft_models)
+  target_link_options(weftsim-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -26,7 +26,8 @@ constexpr Opcode access_of(Operation operation, Space space, bool is_generic = f
 /// The executor's forms give the unit of every other opcode.
 constexpr auto kOpcodeGroups = std::to_array<std::pair<std::string_view, Opcode>>({
     {"BFE BFI CSET CSETP FCMP FSWZ FSWZADD IADD IADD32I ICMP ISAD ISCADD ISCADD32I ISET ISUB LOP "
-     "LOP32I MOV32I PSET PSETP RRO SHL SHR SUBFM SUCLAMP SUEAU VADD VMAD VMNMX VSET VSETP VSHL VSHR",
+     "LOP32I MOV32I PSET PSETP RRO SHL SHR SUBFM SUCLAMP SUEAU VADD VMAD VMNMX VSET VSETP VSHL "
+     "VSHR",
      {Unit::Alu}},
     {"IDP4A IMADSP IMUL IMUL32I XMAD", {Unit::Multiply}},
     {"FADD32I FFMA32I FMUL32I", {Unit::Single}},
@@ -122,7 +123,7 @@ class OpcodeText {
 
 void refine_access(const OpcodeText& text, Opcode& opcode) {
   opcode.access_bytes = text.bytes();
-  opcode.source_registers = divide_up<std::uint8_t>(opcode.access_bytes, 4);
+  opcode.source_registers = static_cast<std::uint8_t>(divide_up<unsigned>(opcode.access_bytes, 4));
   if (text.has({"M88", "MT88"})) {
     // Each matrix is eight rows of 16 bytes, and a register in every lane.
     opcode.source_registers = text.has({"4"}) ? 4 : text.has({"2"}) ? 2 : 1;

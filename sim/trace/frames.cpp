@@ -14,6 +14,8 @@ static_assert(std::endian::native == std::endian::little, "headers are stored as
 using Magic = std::array<char, 8>;
 constexpr Magic kTraceMagic{'W', 'E', 'F', 'T', 'R', 'A', 'C', 'E'};
 constexpr std::uint64_t kLargestFrame = (1_GiB).count();
+/// Four bytes of zstd give 128 KiB at most.
+constexpr std::uint64_t kBestRatio = (32_KiB).count();
 
 struct Header {
   Magic magic = kTraceMagic;
@@ -39,9 +41,13 @@ T read_value(const InputFile& file, std::uint64_t offset) {
 
 }  // namespace
 
-FrameWriter::FrameWriter(Path path)
+FrameWriter::FrameWriter(Path path, Framing framing)
     : file_(std::move(path)), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
-  ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
+  if (framing == Framing::Compressed) {
+    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
+  } else {
+    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, ZSTD_minCLevel());
+  }
   write_value(file_, Header{});
 }
 
@@ -87,26 +93,57 @@ FrameReader::FrameReader(Path path)
   root_ = footer.root;
 }
 
-Decoder FrameReader::read(FrameOffset offset) const {
+std::uint32_t FrameReader::length_of(FrameOffset offset) const {
   const std::uint64_t end = file_.size().count() - sizeof(Footer);
-  const std::uint64_t length = offset < end ? read_value<std::uint32_t>(file_, offset) : end;
-  if (offset >= end || offset + sizeof(std::uint32_t) + length > end) {
-    throw Damaged(fmt::format("the frame at byte {} lies outside the file", offset));
+  const std::uint32_t length = offset < end ? read_value<std::uint32_t>(file_, offset) : 0;
+  if (offset >= end || offset + sizeof(length) + length > end) {
+    throw Damaged("a frame lies outside the file", offset);
   }
-  std::string compressed(length, '\0');
+  return length;
+}
+
+Decoder FrameReader::read(FrameOffset offset) const {
+  std::string compressed(length_of(offset), '\0');
   file_.read(offset + sizeof(std::uint32_t), std::as_writable_bytes(std::span{compressed}));
   const std::uint64_t size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
-  std::string bytes(size <= kLargestFrame ? size : 0, '\0');
+  const bool is_possible = size <= std::min(kLargestFrame, compressed.size() * kBestRatio);
+  std::string bytes(is_possible ? size : 0, '\0');
   const std::size_t got = ZSTD_decompressDCtx(decompressor_.get(), bytes.data(), bytes.size(),
                                               compressed.data(), compressed.size());
   if (ZSTD_isError(got) != 0 || got != size) {
-    throw Damaged(fmt::format("the frame at byte {} fails its checksum", offset));
+    throw Damaged("a frame fails its checksum", offset);
   }
-  return Decoder{std::move(bytes)};
+  return Decoder{std::move(bytes), offset};
 }
 
 InputError FrameReader::error(std::string_view problem) const {
   return InputError(fmt::format("{}: {}", file_.path().string(), problem));
+}
+
+FrameStream::FrameStream(const FrameReader& frames, FrameOffset offset)
+    : file_(frames.file_),
+      position_(offset + sizeof(std::uint32_t)),
+      end_(position_ + frames.length_of(offset)),
+      decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx),
+      in_({}, offset) {}
+
+Decoder& FrameStream::ahead() {
+  constexpr std::uint64_t kPiece = (4_KiB).count();
+  while (in_.left() < kLongestNumber && !has_ended_) {
+    std::string compressed(std::min(kPiece, end_ - position_), '\0');
+    file_.read(position_, std::as_writable_bytes(std::span{compressed}));
+    std::string bytes(kPiece, '\0');
+    ZSTD_inBuffer from{compressed.data(), compressed.size(), 0};
+    ZSTD_outBuffer to{bytes.data(), bytes.size(), 0};
+    const std::size_t wanted = ZSTD_decompressStream(decompressor_.get(), &to, &from);
+    has_ended_ = wanted == 0;
+    if (ZSTD_isError(wanted) != 0 || (!has_ended_ && from.pos + to.pos == 0)) {
+      throw in_.damaged("a frame fails its checksum");
+    }
+    position_ += from.pos;
+    in_.extend({bytes.data(), to.pos});
+  }
+  return in_;
 }
 
 }  // namespace weft::trace

@@ -14,11 +14,14 @@ namespace weft::trace {
 
 constexpr std::uint32_t kTraceVersion = 1;
 
-using FrameOffset = std::uint64_t;
+enum class Framing : std::uint8_t {
+  Compressed,
+  Bare,  ///< Next to no compression, and no checksums: a fuzzer's changes reach what reads a frame.
+};
 
 class FrameWriter {
  public:
-  explicit FrameWriter(Path path);
+  FrameWriter(Path path, Framing framing);
 
   FrameOffset write(const Encoder& contents);
   /// Writes the frame from which all others are found, and gives the file its name.
@@ -42,9 +45,32 @@ class FrameReader {
   [[nodiscard]] InputError error(std::string_view problem) const;
 
  private:
+  friend class FrameStream;
+
+  /// The length of the frame's compressed bytes. Throws Damaged.
+  [[nodiscard]] std::uint32_t length_of(FrameOffset offset) const;
+
   InputFile file_;
   std::shared_ptr<ZSTD_DCtx_s> decompressor_;
   FrameOffset root_ = 0;
+};
+
+/// Reads a frame piece by piece, in memory that does not depend on its size.
+class FrameStream {
+ public:
+  /// `frames` must outlive it. Throws Damaged.
+  FrameStream(const FrameReader& frames, FrameOffset offset);
+
+  /// A decoder that holds the next number, unless the frame has ended. Throws Damaged.
+  Decoder& ahead();
+
+ private:
+  const InputFile& file_;
+  std::uint64_t position_;
+  std::uint64_t end_;
+  std::shared_ptr<ZSTD_DCtx_s> decompressor_;
+  bool has_ended_ = false;
+  Decoder in_;
 };
 
 }  // namespace weft::trace

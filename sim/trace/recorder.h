@@ -11,7 +11,8 @@ namespace weft::trace {
 /// Records in weftsim's own format.
 class Recorder final : public Recording {
  public:
-  explicit Recorder(Path path) : frames_(std::move(path)) {}
+  explicit Recorder(Path path, Framing framing = Framing::Compressed)
+      : frames_(std::move(path), framing) {}
 
   void observe(Call& call) override;
   void finish(const std::string& title, const WorkDone& work, const std::string& timing) override;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <map>
 
 #include "sim/isa/grid.h"
 #include "sim/trace/frames.h"
@@ -18,9 +18,14 @@ class ReplayedGrid final : public isa::Grid {
   std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override;
 
  private:
+  void read_table_entry();
+
   const FrameReader& frames_;
   FrameOffset block_table_;
-  std::vector<FrameOffset> blocks_;
+  std::optional<FrameStream> table_;  ///< Only while blocks are being started.
+  std::uint64_t entries_read_ = 0;
+  FrameOffset last_entry_ = 0;
+  std::map<std::uint64_t, FrameOffset> unstarted_;  ///< Of the entries that have been read.
 };
 
 }  // namespace weft::trace

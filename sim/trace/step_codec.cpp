@@ -48,7 +48,7 @@ isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
   }
   const std::size_t next = (flags & kJumps) != 0 ? in.number() : position_ + 1;
   if (next >= code_.size()) {
-    throw Damaged("a warp leaves its kernel");
+    throw in.damaged("a warp leaves its kernel");
   }
   if ((flags & kNewLanes) != 0) {
     lanes_ = in.word();
@@ -101,7 +101,7 @@ void StepCodec::decode_addresses(Decoder& in, isa::MemoryAccess& access) {
     address_bits |= address;
   });
   if (address_bits % access.bytes != 0) {
-    throw Damaged("an address is misaligned");
+    throw in.damaged("an address is misaligned");
   }
 }
 

@@ -17,6 +17,9 @@ class StepCodec {
   /// Throws Damaged.
   isa::Step decode(Decoder& in, isa::MemoryAccess& access);
 
+  /// The instruction of the next step.
+  [[nodiscard]] const isa::Instruction& next() const { return code_[position_]; }
+
  private:
   void encode_addresses(const isa::MemoryAccess& access, Encoder& out);
   void decode_addresses(Decoder& in, isa::MemoryAccess& access);

@@ -176,12 +176,17 @@ void TraceFile::replay(Machine& machine, const std::string& timing) const {
     }
   } catch (const Damaged& damage) {
     throw damaged(damage);
+  } catch (const SettingError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw frames_.error(error.what());
   }
 }
 
 InputError TraceFile::damaged(const Damaged& damage) const {
   return frames_.error(
-      fmt::format("the trace is damaged: {}; copy or record it again", damage.what()));
+      fmt::format("the trace is damaged from byte {} on: {}; copy or record it again",
+                  damage.frame().value_or(calls_), damage.what()));
 }
 
 }  // namespace weft::trace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,12 +11,20 @@
 
 namespace weft::trace {
 
+using FrameOffset = std::uint64_t;
+
 constexpr std::size_t kLongestNumber = 10;
 
 /// Contents that no recorder writes. Whoever knows the file adds its name.
 class Damaged : public std::runtime_error {
  public:
-  using runtime_error::runtime_error;
+  explicit Damaged(const std::string& problem, std::optional<FrameOffset> frame = {})
+      : runtime_error(problem), frame_(frame) {}
+
+  [[nodiscard]] std::optional<FrameOffset> frame() const { return frame_; }
+
+ private:
+  std::optional<FrameOffset> frame_;
 };
 
 class Encoder {
@@ -52,7 +61,8 @@ class Encoder {
 class Decoder {
  public:
   Decoder() = default;
-  explicit Decoder(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit Decoder(std::string bytes, FrameOffset frame = 0)
+      : bytes_(std::move(bytes)), frame_(frame) {}
 
   std::uint64_t number() {
     std::uint64_t value = 0;
@@ -63,13 +73,13 @@ class Decoder {
         return value;
       }
     }
-    throw Damaged("a record is cut short");
+    throw damaged("a record is cut short");
   }
 
   std::uint64_t below(std::uint64_t limit) {
     const std::uint64_t value = number();
     if (value >= limit) {
-      throw Damaged("a number is out of range");
+      throw damaged("a number is out of range");
     }
     return value;
   }
@@ -80,7 +90,7 @@ class Decoder {
   std::size_t count() {
     const std::uint64_t value = number();
     if (value > bytes_.size() - position_) {
-      throw Damaged("a list is cut short");
+      throw damaged("a list is cut short");
     }
     return value;
   }
@@ -105,9 +115,13 @@ class Decoder {
 
   [[nodiscard]] std::size_t left() const { return bytes_.size() - position_; }
   [[nodiscard]] bool at_end() const { return position_ == bytes_.size(); }
+  [[nodiscard]] Damaged damaged(const std::string& problem) const {
+    return Damaged(problem, frame_);
+  }
 
  private:
   std::string bytes_;
+  FrameOffset frame_ = 0;
   std::size_t position_ = 0;
 };
 

@@ -1,9 +1,32 @@
 // `replay`: a trace, on any system.
+#include "sim/accel_sim/trace_folder.h"
 #include "sim/trace/trace_file.h"
 #include "tools/cli/simulation_command.h"
 
 namespace weft::cli {
 namespace {
+
+Result replay_own(const Path& path, SimulationCommand& command, Experiment& experiment) {
+  const trace::TraceFile trace(path);
+  const auto machine = command.make_machine(experiment.system(), false);
+  trace.replay(*machine, command.timing_of(experiment));
+  Result result;
+  result.title = "replay of " + trace.title();
+  result.work = trace.work();
+  result.activity = machine->activity();
+  return result;
+}
+
+Result replay_accel_sim(const Path& path, SimulationCommand& command, Experiment& experiment) {
+  const accel_sim::TraceFolder trace(
+      path, [&](const Path& file) { command.outputs().reserve("the input", file); });
+  const auto machine = command.make_machine(experiment.system(), false);
+  Result result;
+  result.findings = trace.replay(*machine);
+  result.title = "replay of " + trace.title();
+  result.activity = machine->activity();
+  return result;
+}
 
 ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
   if (!arguments.has("system")) {
@@ -16,14 +39,10 @@ ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
   }
   Experiment experiment =
       Experiment::of_system(*arguments.value("system"), arguments.values("set"));
-  const trace::TraceFile trace(*arguments.operand);
-  const auto machine = command.make_machine(experiment.system(), false);
-  experiment.locating_errors([&] { trace.replay(*machine, command.timing_of(experiment)); });
-  Result result;
-  result.title = "replay of " + trace.title();
+  const Path path = *arguments.operand;
+  const auto replay = accel_sim::is_accel_sim_trace(path) ? replay_accel_sim : replay_own;
+  Result result = experiment.locating_errors([&] { return replay(path, command, experiment); });
   result.system = experiment.system().title();
-  result.work = trace.work();
-  result.activity = machine->activity();
   return command.report(std::move(result), experiment);
 }
 
@@ -32,7 +51,7 @@ ExitStatus replay_trace(const Arguments& arguments, const Console& console) {
 Command replay_command() {
   return {"replay",
           "TRACE",
-          "Time a recorded run on any system",
+          "Time a recorded run, or an Accel-Sim trace, on any system",
           "weftsim replay aes.trace --system h100 --set system.gpus=4",
           with_common_options(
               {{"system", "SYSTEM", "A preset's name, or a system or experiment file"}}),

@@ -132,15 +132,16 @@ ExitStatus run_experiment(const Arguments& arguments, const Console& console) {
 }  // namespace
 
 Command run_command() {
-  return {"run",
-          "EXPERIMENT.yaml",
-          "Run a workload, check its output, and say where the time went",
-          "weftsim run configs/experiments/aes-pipeline.yaml --set workload.sync=serial",
-          with_common_options(
-              {{"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
-               {"record-trace", "PATH", "Save the commands and instruction streams, for replay"},
-               {"listings", "FOLDER", "Take the machine code from here, such as build/kernels"}}),
-          run_experiment};
+  return {
+      "run",
+      "EXPERIMENT.yaml",
+      "Run a workload, check its output, and say where the time went",
+      "weftsim run configs/experiments/aes-pipeline.yaml --set workload.sync=serial",
+      with_common_options(
+          {{"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+           {"record-trace", "PATH", "Save a trace, for replay; Accel-Sim's if it is kernelslist.g"},
+           {"listings", "FOLDER", "Take the machine code from here, such as build/kernels"}}),
+      run_experiment};
 }
 
 }  // namespace weft::cli
