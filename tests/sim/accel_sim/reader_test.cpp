@@ -1,0 +1,206 @@
+// A kernel's file, read into instruction streams without a machine.
+#include <fmt/format.h>
+
+#include <random>
+
+#include "sim/accel_sim/traced_grid.h"
+#include "tests/support/traced_kernels.h"
+
+namespace weft::test {
+namespace {
+
+class AccelSimReader : public testing::Test {
+ protected:
+  struct Seen {
+    isa::Instruction instruction;
+    isa::Outcome outcome;
+    std::vector<std::uint64_t> addresses;  ///< Their low 30 bits, which a replay keeps.
+  };
+
+  /// The steps of every warp, one after another.
+  std::vector<Seen> read(const std::string& text) {
+    const Path file = folder.write("k.traceg", text);
+    accel_sim::LineReader lines(file);
+    accel_sim::StandIns stand_ins;
+    accel_sim::TracedGrid grid(
+        file, lines.locating_errors([&] { return accel_sim::read_header(lines); }), stand_ins);
+    std::vector<Seen> steps;
+    for (std::uint64_t index = 0; index < grid.shape().grid.volume(); ++index) {
+      const auto block = grid.start_block(index);
+      for (unsigned warp = 0; warp < grid.shape().warps_per_block(); ++warp) {
+        read_warp(*block, warp, block->first(warp, grid.kernel()), steps);
+      }
+    }
+    return steps;
+  }
+
+  std::vector<Seen> read_lines(Strings lines) {
+    lines.emplace_back(kTracedExit);
+    return read(TracedKernel{{lines}}.text());
+  }
+
+  std::string description_of(const std::string& text) {
+    std::string all;
+    for (const auto& [instruction, outcome, addresses] : read(text)) {
+      all +=
+          fmt::format("{} {} {} {} {}\n", index_of(instruction.unit), instruction.control.stall,
+                      instruction.control.wait_mask, index_of(outcome), fmt::join(addresses, " "));
+    }
+    return all;
+  }
+
+  Scratch folder;
+  TracedKernel sample{
+      {{"ffffffff 1 R2 S2R 0 0", "0000000f 1 R4 LDG.E.64 1 R2 8 1 0x7f1000000000 8",
+        "00000005 0 STS 2 R2 R4 4 2 0x100 -64", "ffffffff 0 BAR.SYNC 0 0", kTracedExit},
+       {"00000003 1 R0 LDG.E 1 R2 4 0 0x7f1000000040 0x7f1000000400", kTracedExit}},
+      2};
+
+ private:
+  static void read_warp(isa::BlockStream& block, unsigned warp, const isa::Instruction* next,
+                        std::vector<Seen>& steps) {
+    do {
+      isa::MemoryAccess access{};
+      const isa::Step step = block.step(warp, {}, access);
+      Seen& seen = steps.emplace_back(Seen{*std::exchange(next, step.next), step.outcome, {}});
+      isa::for_each_bit(access.lanes, [&](unsigned lane) {
+        seen.addresses.push_back(access.addresses[lane] % (1U << 30));
+      });
+    } while (steps.back().outcome != isa::Outcome::Exited);
+  }
+};
+
+// The warp is long enough to pass through the spool.
+TEST_F(AccelSimReader, AnyAddressesComeBackInEveryMode) {
+  std::mt19937_64 random(3);
+  Strings lines;
+  std::vector<std::vector<std::uint64_t>> wanted(2000);
+  for (std::vector<std::uint64_t>& addresses : wanted) {
+    const auto lanes = static_cast<isa::LaneMask>(random() % 2 == 0 ? random() | 1 : ~0U);
+    const std::uint64_t mode = random() % 3;
+    auto gap = 4 * (static_cast<std::int64_t>(random() % 4096) - 2048);
+    std::uint64_t address = 0x7f10'1000'0000 + 4 * (random() % 65536);
+    std::string line = fmt::format("{:08x} 1 R0 LDG.E 1 R2 4 {} {:#x}", lanes, mode, address);
+    addresses.push_back(address % (1U << 30));
+    while (std::ssize(addresses) < std::popcount(lanes)) {
+      gap = mode == 1 ? gap : 4 * (static_cast<std::int64_t>(random() % 65536) - 32768);
+      address += static_cast<std::uint64_t>(gap);
+      addresses.push_back(address % (1U << 30));
+      line +=
+          std::array{fmt::format(" {:#x}", address), std::string{}, fmt::format(" {}", gap)}[mode];
+    }
+    lines.push_back(mode == 1 ? fmt::format("{} {}", line, gap) : line);
+  }
+  const auto steps = read_lines(lines);
+  ASSERT_EQ(steps.size(), lines.size() + 1);
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    ASSERT_EQ(steps[index].addresses, wanted[index]) << lines[index];
+  }
+}
+
+TEST_F(AccelSimReader, EveryVersionAndEncodingGivesTheSameSteps) {
+  const std::string plain = sample.text();
+  const std::string wanted = description_of(plain);
+  EXPECT_THAT(wanted, AllOf(HasSubstr(" 0 8 16 24\n"), HasSubstr(" 256 192\n")));
+  std::string from_windows = "\xef\xbb\xbf";
+  for (const char c : plain) {
+    from_windows += c == '\n' ? " \r\n\r\n" : std::string{c};
+  }
+  for (const std::string& text : {from_windows, plain.substr(0, plain.size() - 1), xz_of(plain),
+                                  xz_of(plain.substr(0, 400)) + xz_of(plain.substr(400))}) {
+    EXPECT_EQ(description_of(text), wanted);
+  }
+  for (sample.version = 3; sample.version <= 5; ++sample.version) {
+    sample.has_line_numbers = sample.version == 4;
+    EXPECT_EQ(description_of(sample.text()), wanted) << sample.version;
+  }
+}
+
+TEST_F(AccelSimReader, TheOpcodeGivesTheSizeAndTheAddressTheSpace) {
+  const auto load = [](std::string_view opcode, std::uint64_t address) {
+    return fmt::format("00000001 1 R0 {} 1 R8 4 0 {:#x}", opcode, address);
+  };
+  const auto steps =
+      read_lines({load("LD.E.128", kTracedShared + 32), load("LD.E.U8", kTracedLocal + 3),
+                  load("LD.E.64.STRONG.SYS", 0x7f10'0000'0000), load("LDG.E.SYS", 0)});
+  const auto kind = [&](std::size_t index) {
+    const isa::Instruction& seen = steps[index].instruction;
+    return std::tuple{seen.space, unsigned{seen.access_bytes}, seen.scope};
+  };
+  EXPECT_EQ(kind(0), std::tuple(isa::Space::Shared, 16U, isa::Scope::Sm));
+  EXPECT_EQ(kind(1), std::tuple(isa::Space::Local, 1U, isa::Scope::Sm));
+  EXPECT_EQ(kind(2), std::tuple(isa::Space::Global, 8U, isa::Scope::System));
+  EXPECT_EQ(kind(3), std::tuple(isa::Space::Global, 4U, isa::Scope::Sm));
+  EXPECT_THAT(steps[0].addresses, ElementsAre(32));
+}
+
+TEST_F(AccelSimReader, RegistersStandInForStallCounts) {
+  std::vector<unsigned> stalls;
+  for (const Seen& step :
+       read_lines({"ffffffff 1 R0 IADD3 1 R9 0", "ffffffff 1 R1 IADD3 1 R9 0",
+                   "ffffffff 1 R2 IADD3 1 R1 0", "ffffffff 1 R4 IMAD.WIDE 1 R2 0",
+                   "ffffffff 0 ISETP.GE.AND 1 R5 0", "ffffffff 0 BRA 0 0"})) {
+    stalls.push_back(step.instruction.control.stall);
+  }
+  EXPECT_THAT(stalls, ElementsAre(1, 4, 5, 5, 13, 5, 1));
+}
+
+TEST_F(AccelSimReader, OnlyTheFirstUseOfALoadWaitsForIt) {
+  const auto steps =
+      read_lines({"ffffffff 1 R4 LDG.E.128 1 R2 16 1 0x1000 16", "ffffffff 1 R0 IADD3 1 R8 0",
+                  "ffffffff 1 R1 IADD3 1 R7 0", "ffffffff 1 R9 IADD3 1 R4 0"});
+  const unsigned board = steps[0].instruction.control.write_scoreboard;
+  ASSERT_LT(board, isa::kScoreboards);
+  EXPECT_EQ(steps[1].instruction.control.wait_mask, 0);
+  EXPECT_EQ(steps[2].instruction.control.wait_mask, 1U << board);
+  EXPECT_EQ(steps[3].instruction.control.wait_mask, 0);
+}
+
+TEST_F(AccelSimReader, ADivergedWarpWaitsOnceAtEachBarrier) {
+  const auto steps =
+      read_lines({"0000ffff 0 BAR.SYNC 0 0", "ffff0000 0 BAR.SYNC 0 0", "ffffffff 0 BAR.SYNC 0 0"});
+  EXPECT_EQ(steps[0].outcome, isa::Outcome::WaitsForBlock);
+  EXPECT_EQ(steps[1].outcome, isa::Outcome::Continues);
+  EXPECT_EQ(steps[2].outcome, isa::Outcome::WaitsForBlock);
+}
+
+TEST_F(AccelSimReader, AMalformedFileGetsItsLineAndCause) {
+  const std::vector<Strings> edits{
+      {"(2,1,1)", "(2,1)", ":2: expected x,y,z"},
+      {"(64,1,1)", "(2048,1,1)", ":3: no GPU can launch"},
+      {"-nregs = 32\n", "", ":10: the header lacks '-nregs'"},
+      {"version = 5", "version = 6", ":9: this weftsim reads tracer versions 3 to 5, not '6'"},
+      {"#BEGIN_TB\n", "0 0 0 0 0000 ffffffff 0 NOP 0 0\n", "post-traces-processing"},
+      {"block = 0,0,0", "block = 2,0,0", ":12: block '2,0,0' lies outside"},
+      {"block = 1,0,0", "block = 0,0,0", ":26: block '0,0,0' comes twice"},
+      {"warp = 1", "warp = 0", ":20: warp 0 comes twice"},
+      {"warp = 1", "warp = 2", ":20: expected a warp from 0 to 1"},
+      {"insts = 5", "insts = 99999999999", ":20: expected instruction 6 of"},
+      {"insts = 5", "insts = 4", ":19: expected 'warp = ...'"},
+      {"S2R", "S2X", ":15: the opcode 'S2X' is not supported"},
+      {"R2 S2R", "R256 S2R", ":15: expected a register from R0 to R255"},
+      {"0000000f", "10000000f", ":16: expected a mask of 32 lanes"},
+      {" 8 1 0x7f1000000000 8", " 0", ":16: the instruction accesses memory, but its width is 0"},
+      {" 8 1 0x", " 8 3 0x", ":16: expected an address mode from 0 to 2, not '3'"},
+      {"0x100 -64 0", "0x100", ":17: expected a difference for each active lane"},
+      {"-64 0", "-64 0 7", ":17: expected the end of the line, not '7'"},
+      {"traced", std::string(70000, 'x'), ":1: the line is longer than 64 KiB"},
+      {"(2,1,1)", "(3,1,1)", ":38: expected #BEGIN_TB for block 3 of 3, but the file ends"},
+      {"(2,1,1)", "(1,1,1)", ":25: expected the end of the file"}};
+  for (const Strings& edit : edits) {
+    EXPECT_THAT(error_of([&] { read(replaced(sample.text(), edit[0], edit[1])); }),
+                AllOf(HasSubstr("k.traceg:"), HasSubstr(edit[2])));
+  }
+}
+
+TEST_F(AccelSimReader, EveryTruncationIsRefused) {
+  for (const std::string& whole : {sample.text(), xz_of(sample.text())}) {
+    for (std::size_t length = 0; length + 1 < whole.size(); length += 3) {
+      EXPECT_THAT(error_of([&] { read(whole.substr(0, length)); }), HasSubstr("k.traceg:"))
+          << length;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
