@@ -101,7 +101,9 @@ void Host::submit(const call::Submit& submit) {
       copy != nullptr && copy->pageable) {
     submit_pageable(submit.queue, *copy);
   } else {
-    queues->submit(submit.queue, {submit.command}, params_.submit_latency);
+    Submission submission;
+    submission.command = submit.command;
+    queues->submit(submit.queue, submission, params_.submit_latency);
   }
 }
 
