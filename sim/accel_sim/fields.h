@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <optional>
 
@@ -40,10 +41,13 @@ class Fields {
 
   /// A decimal number, which wraps around if it is negative.
   std::uint64_t integer(std::string_view what) {
-    const std::size_t start = rest_.starts_with('-') ? 1 : 0;
+    const auto start = static_cast<std::size_t>(rest_.starts_with('-'));
     std::size_t end = start;
     std::uint64_t value = 0;
     bool overflows = false;
+    if (rest_.size() - start >= sizeof(value)) {
+      end += read_eight_digits(start, value);
+    }
     for (; end < rest_.size() && digit_at(end) < 10; ++end) {
       overflows |= __builtin_mul_overflow(value, 10U, &value);
       overflows |= __builtin_add_overflow(value, digit_at(end), &value);
@@ -51,7 +55,7 @@ class Fields {
     if (end == start || overflows || !take(end)) {
       refuse(what);
     }
-    return start != 0 ? 0 - value : value;
+    return (value ^ (0 - start)) + start;
   }
 
   /// A decimal number from zero up.
@@ -86,6 +90,23 @@ class Fields {
 
   [[nodiscard]] unsigned digit_at(std::size_t place) const {
     return kDigits[static_cast<std::uint8_t>(rest_[place])];
+  }
+
+  /// Returns how many there are. It has no branches, since scattered addresses make up most of a
+  /// trace's text, and their lengths cannot be foreseen.
+  unsigned read_eight_digits(std::size_t place, std::uint64_t& value) const {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
+    std::memcpy(&value, &rest_[place], sizeof(value));
+    value ^= kEachByte * '0';
+    const std::uint64_t above_nine = (value | (value + kEachByte * 0x76)) & kEachByte * 0x80;
+    const auto count = static_cast<unsigned>(std::countr_zero(above_nine)) / 8;
+    value = value << (32 - 4 * count) << (32 - 4 * count);
+    // Neighbours merge into numbers of two digits, of four and of eight.
+    value = (value * 10 + (value >> 8)) & 0x00ff'00ff'00ff'00ff;
+    value = (value * 100 + (value >> 16)) & 0x0000'ffff'0000'ffff;
+    value = (value * 10'000 + (value >> 32)) & 0xffff'ffff;
+    return count;
   }
 
   /// Takes so many characters and the blanks after them, unless a field goes on there.

@@ -1,5 +1,6 @@
 // A packed step is its kind's number, doubled, plus one if new lanes follow. An access goes on with
-// whether it has a stride, its first address, and that stride or each further gap.
+// the size of an offset, its first address, and each lane's offset from that. With a size of zero,
+// a stride takes the offsets' place.
 #include "sim/accel_sim/warp_stream.h"
 
 #include "sim/accel_sim/placement.h"
@@ -10,7 +11,7 @@ namespace {
 /// What a resident warp keeps in memory.
 constexpr std::uint64_t kWarpBytes = (2_KiB).count();
 constexpr std::size_t kSpoolPiece = (64_KiB).count();
-constexpr std::size_t kLongestStep = (isa::kWarpSize + 3) * trace::kLongestNumber;
+constexpr std::size_t kLongestStep = (isa::kWarpSize + 5) * trace::kLongestNumber;
 
 }  // namespace
 
@@ -51,20 +52,24 @@ void WarpStream::read_addresses(const isa::Instruction& instruction, isa::Memory
   access.data = nullptr;
   access.atomic = {isa::AtomicKind::Add, access.bytes};
   const Placement place(instruction.space, access.bytes);
-  const bool has_stride = in_.number() != 0;
+  const std::uint64_t offset_bytes = in_.number();
   std::uint64_t address = last_address_ = in_.difference(last_address_);
-  if (has_stride) {
-    const std::uint64_t stride = in_.difference(0);
+  const auto read_offsets = [&](auto offset) {
+    const char* next = in_.view().data();
     isa::for_each_lane(lanes_, [&](unsigned lane) {
-      access.addresses[lane] = place(address);
-      address += stride;
+      std::memcpy(&offset, std::exchange(next, next + sizeof(offset)), sizeof(offset));
+      access.addresses[lane] = place(address + static_cast<std::uint64_t>(offset));
     });
-    return;
+  };
+  switch (offset_bytes) {
+    case sizeof(std::int16_t): return read_offsets(std::int16_t{});
+    case sizeof(std::int64_t): return read_offsets(std::int64_t{});
+    default: break;
   }
-  access.addresses[isa::lowest_lane(lanes_)] = place(address);
-  isa::for_each_bit(lanes_ & (lanes_ - 1), [&](unsigned lane) {
-    address = in_.difference(address);
+  const std::uint64_t stride = in_.difference(0);
+  isa::for_each_lane(lanes_, [&](unsigned lane) {
     access.addresses[lane] = place(address);
+    address += stride;
   });
 }
 
@@ -137,15 +142,34 @@ void WarpPacker::pack_addresses(const TracedLine& line) {
   const bool is_given = line.code->has_addresses;
   const auto stride = is_given ? line.stride : 0;
   const std::uint64_t first = is_given ? folded(line.addresses[0]) : 0;
-  held_details_.number(stride ? 1 : 0);
-  held_details_.difference(first, std::exchange(last_address_, first));
+  const auto write_start = [&](std::size_t offset_bytes) {
+    held_details_.number(offset_bytes);
+    held_details_.difference(first, std::exchange(last_address_, first));
+  };
   if (stride) {
+    write_start(0);
     held_details_.difference(*stride, 0);
     return;
   }
-  for (std::size_t i = 1; i < static_cast<std::size_t>(std::popcount(line.lanes)); ++i) {
-    held_details_.difference(folded(line.addresses[i]), folded(line.addresses[i - 1]));
+  const auto count = static_cast<std::size_t>(std::popcount(line.lanes));
+  const auto write_offsets = [&](const auto& offsets) {
+    write_start(sizeof(offsets[0]));
+    held_details_.text({reinterpret_cast<const char*>(offsets.data()), count * sizeof(offsets[0])});
+  };
+  std::array<std::uint16_t, isa::kWarpSize> near{};
+  std::uint64_t reach = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    near[i] = static_cast<std::uint16_t>(line.addresses[i] - line.addresses[0]);
+    reach |= line.addresses[i] - line.addresses[0] + 0x8000;
   }
+  if (reach <= 0xffff) {
+    write_offsets(near);
+    return;
+  }
+  std::array<std::uint64_t, isa::kWarpSize> far{};
+  std::ranges::transform(line.addresses, far.begin(),
+                         [&](std::uint64_t address) { return folded(address) - first; });
+  write_offsets(far);
 }
 
 void WarpPacker::write_held() {

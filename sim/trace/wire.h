@@ -100,10 +100,13 @@ class Decoder {
     return base + (folded >> 1 ^ (0 - (folded & 1)));
   }
 
-  std::string text() {
+  std::string text() { return std::string(view()); }
+
+  /// The same without a copy. It is valid until the decoder is extended.
+  std::string_view view() {
     const std::size_t length = count();
     position_ += length;
-    return bytes_.substr(position_ - length, length);
+    return {bytes_.data() + position_ - length, length};
   }
 
   /// Forgets what has been read, and adds to the rest.

@@ -70,6 +70,19 @@ class AccelSimReader : public testing::Test {
   }
 };
 
+TEST(AccelSimFields, NumbersOfEveryLengthComeBack) {
+  std::mt19937_64 random(2);
+  for (unsigned trial = 0; trial < 1000; ++trial) {
+    const std::int64_t number = static_cast<std::int64_t>(random()) >> trial % 64;
+    const std::string text = fmt::format("{}{}", number, trial % 3 == 0 ? "" : " 12345678");
+    ASSERT_EQ(static_cast<std::int64_t>(accel_sim::Fields(text).integer("one")), number);
+  }
+  for (const char* text : {"18446744073709551616", "12: 345678", "1/ 3456789", "- 12345678", ""}) {
+    EXPECT_THAT(error_of([&] { accel_sim::Fields(text).integer("one"); }),
+                HasSubstr("expected one"));
+  }
+}
+
 // The warp is long enough to pass through the spool.
 TEST_F(AccelSimReader, AnyAddressesComeBackInEveryMode) {
   std::mt19937_64 random(3);
@@ -78,12 +91,13 @@ TEST_F(AccelSimReader, AnyAddressesComeBackInEveryMode) {
   for (std::vector<std::uint64_t>& addresses : wanted) {
     const auto lanes = static_cast<isa::LaneMask>(random() % 2 == 0 ? random() | 1 : ~0U);
     const std::uint64_t mode = random() % 3;
+    const std::uint64_t narrowing = 46 + random() % 12;
     auto gap = 4 * (static_cast<std::int64_t>(random() % 4096) - 2048);
     std::uint64_t address = 0x7f10'1000'0000 + 4 * (random() % 65536);
     std::string line = fmt::format("{:08x} 1 R0 LDG.E 1 R2 4 {} {:#x}", lanes, mode, address);
     addresses.push_back(address % (1U << 30));
     while (std::ssize(addresses) < std::popcount(lanes)) {
-      gap = mode == 1 ? gap : 4 * (static_cast<std::int64_t>(random() % 65536) - 32768);
+      gap = mode == 1 ? gap : 4 * (static_cast<std::int64_t>(random()) >> narrowing);
       address += static_cast<std::uint64_t>(gap);
       addresses.push_back(address % (1U << 30));
       line +=
