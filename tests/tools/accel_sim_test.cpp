@@ -147,7 +147,8 @@ class SlowReplayMemory : public AccelSim {
   static std::size_t peak_of(Replay replay) {
     const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
     std::size_t peak = 0;
-    const auto machine = test_system({"gpu.sms=2", "gpu.l2.size=64KiB"})
+    // Progress is reported by simulated time, and so more often with a slow clock.
+    const auto machine = test_system({"gpu.sms=2", "gpu.clock=10MHz"})
                              .system()
                              .build({.moves_data = false, .on_progress = [&](const Progress&) {
                                        peak = std::max(peak, in_use());

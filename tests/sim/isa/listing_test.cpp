@@ -110,8 +110,8 @@ TEST(Listing, PlacesAModulesDataAnywhere) {
   EXPECT_EQ(to_hex(listing.data.placed_at({Address{0x1100}})), "07000000000000001811000000000000");
   EXPECT_EQ(listing.data.variable("last").offset, 24U);
   for (const auto& [sound, damaged] : {std::pair{".pointer 8", ".pointer 9"}, {"24 8", "24 9"}}) {
-    const auto data = isa::parse_listing(replaced(text, sound, damaged), "f").data;
-    EXPECT_THROW(static_cast<void>(data.placed_at({})), InputError) << damaged;
+    const std::string bad = replaced(text, sound, damaged);
+    EXPECT_THAT(error_of([&] { isa::parse_listing(bad, "f"); }), HasSubstr("but .data gives"));
   }
 }
 
