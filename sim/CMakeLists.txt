@@ -8,4 +8,4 @@ set_source_files_properties(core/files.cpp PROPERTIES
 target_link_libraries(weft_sim
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::highway PkgConfig::lzma PkgConfig::yaml
-          PkgConfig::zstd)
+          PkgConfig::zstd ${CMAKE_DL_LIBS})

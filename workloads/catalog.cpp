@@ -1,5 +1,7 @@
 #include "workloads/catalog.h"
 
+#include <algorithm>
+
 #include "workloads/aes/aes_workload.h"
 #include "workloads/field/field_workload.h"
 #include "workloads/ntt/ntt_workload.h"
@@ -8,12 +10,7 @@
 namespace weft {
 namespace {
 
-template <class Kind>
-std::unique_ptr<Workload> make_workload() {
-  return std::make_unique<Kind>();
-}
-
-constexpr std::array kCatalog{
+constexpr std::array kBuiltInWorkloads{
     WorkloadKind{"aes", "AES encryption, as a pipeline of stages or as one fused kernel",
                  make_workload<aes::AesWorkload>},
     WorkloadKind{"field", "Element-wise arithmetic in BN254's prime fields",
@@ -24,8 +21,23 @@ constexpr std::array kCatalog{
                  make_workload<r1cs::R1csWorkload>},
 };
 
+std::vector<WorkloadKind>& registered_workloads() {
+  static std::vector<WorkloadKind> kinds(kBuiltInWorkloads.begin(), kBuiltInWorkloads.end());
+  return kinds;
+}
+
 }  // namespace
 
-std::span<const WorkloadKind> workload_catalog() { return kCatalog; }
+std::span<const WorkloadKind> workload_catalog() { return registered_workloads(); }
+
+void register_workload(const WorkloadKind& kind, unsigned interface) {
+  std::vector<WorkloadKind>& kinds = registered_workloads();
+  const bool is_taken = std::any_of(kinds.begin(), kinds.end(), [&](const WorkloadKind& other) {
+    return other.name == kind.name;
+  });
+  if (admit_registration("workload", kind.name, is_taken, interface)) {
+    kinds.push_back(kind);
+  }
+}
 
 }  // namespace weft

@@ -62,6 +62,14 @@ dram:
   channels: 40                # assumed: 8 for each of five HBM stacks
   bandwidth: 3174 GB/s        # measured: 3171 GB/s for all SMs' reads
   latency: 202 ns             # measured: 675 cycles for a load that misses
+  queue: 64                   # assumed
+  banks: 64                   # assumed: such a channel is four pseudo-channels of 16 banks
+  row_size: 1 KiB             # assumed: a pseudo-channel's page
+  row_switch: 28 ns           # published: Accel-Sim's timings for an earlier HBM
+  row_cycle: 47 ns            # published: Accel-Sim's timings for an earlier HBM
+  turnaround: 0 ns            # assumed: not yet measured on a card
+  fr-fcfs:
+    patience: 64              # assumed: one queue's worth
 memory_pins:
   bus_width: 5120             # measured
   clock: 2619 MHz             # measured

@@ -62,6 +62,14 @@ dram:
   channels: 8                 # derived: a 128-bit bus of 16-bit GDDR6 channels
   bandwidth: 274.5 GB/s       # published: NInferno, warp_inflight; the pins carry 288 GB/s
   latency: 142 ns             # fitted: to 254 ns for one warp's fetch (NInferno, warp_inflight)
+  queue: 64                   # assumed
+  banks: 16                   # published: Ramulator 2's GDDR6
+  row_size: 2 KiB             # published: Ramulator 2's GDDR6, 8 Gb x16
+  row_switch: 30 ns           # published: Ramulator 2's GDDR6, 52 clocks of 570 ps
+  row_cycle: 45 ns            # published: Ramulator 2's GDDR6, 79 clocks of 570 ps
+  turnaround: 0 ns            # assumed: not yet measured on a card
+  fr-fcfs:
+    patience: 64              # assumed: one queue's worth
 memory_pins:
   bus_width: 128              # published: deviceQuery logs
   clock: 9001 MHz             # published: deviceQuery logs

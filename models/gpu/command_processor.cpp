@@ -11,6 +11,7 @@ void CommandProcessor::Params::describe(Schema& schema) {
                 "One way, between the command processor and an SM");
   schema.number("block_interval", block_interval, {0.01, 100'000},
                 "Cycles between two blocks, over the whole GPU");
+  policy.describe(schema, "policy", "Picks the SM for each block");
 }
 
 CommandProcessor::CommandProcessor(const ModuleName& name, ClockDomain& domain,
@@ -21,6 +22,7 @@ CommandProcessor::CommandProcessor(const ModuleName& name, ClockDomain& domain,
       limits_(limits),
       jitter_(jitter),
       room_(sm_count, limits.capacity),
+      policy_(params.policy.make()),
       dealer_(params.block_interval) {}
 
 void CommandProcessor::run(KernelJob job) {
@@ -74,25 +76,30 @@ void CommandProcessor::admit(KernelJob job) {
   to_deal_.insert(after_its_betters, &kernels_.back());
 }
 
-// The search goes round the SMs, so that a small grid is spread over all of them.
 void CommandProcessor::deal_block() {
   RunningKernel& kernel = *to_deal_.front();
-  for (std::size_t tried = 0; tried < room_.size(); ++tried) {
-    const unsigned sm = std::exchange(next_sm_, next_sm_ + 1 == room_.size() ? 0 : next_sm_ + 1);
-    if (!room_[sm].covers(kernel.block_need)) {
-      continue;
+  const isa::LaunchShape& shape = kernel.job.grid->shape();
+  const DispatchView view{shape, kernel.blocks_started, kernel.block_need, limits_.capacity, room_};
+  const std::optional<unsigned> sm = policy_->place(view);
+  if (!sm) {
+    if (resident_blocks_ == 0) {
+      reject_answer(BlockDispatch::kKind, "found no place for a block on an empty GPU");
     }
-    room_[sm] -= kernel.block_need;
-    dealer_.take(cycle_, 1);
-    const auto kind = kernel.has_used_sm[sm] ? SmOrder::kBlock : SmOrder::kFirstBlock;
-    kernel.has_used_sm[sm] = true;
-    send(sm, {kind, &kernel, kernel.blocks_started++});
-    if (kernel.blocks_started == kernel.job.grid->shape().grid.volume()) {
-      to_deal_.pop_front();
-    }
+    waits_for_room_ = true;
     return;
   }
-  waits_for_room_ = true;
+  if (*sm >= view.sms() || !view.fits(*sm)) {
+    reject_answer(BlockDispatch::kKind, "chose an SM in which the block does not fit");
+  }
+  room_[*sm] -= kernel.block_need;
+  ++resident_blocks_;
+  dealer_.take(cycle_, 1);
+  const auto kind = kernel.has_used_sm[*sm] ? SmOrder::kBlock : SmOrder::kFirstBlock;
+  kernel.has_used_sm[*sm] = true;
+  send(*sm, {kind, &kernel, kernel.blocks_started++});
+  if (kernel.blocks_started == shape.grid.volume()) {
+    to_deal_.pop_front();
+  }
 }
 
 void CommandProcessor::take(const SmReport& report) {
@@ -105,6 +112,7 @@ void CommandProcessor::take(const SmReport& report) {
     return;
   }
   room_[report.sm] += kernel.block_need;
+  --resident_blocks_;
   waits_for_room_ = false;
   kernel.warp_instructions += report.warp_instructions;
   if (++kernel.blocks_finished < kernel.job.grid->shape().grid.volume()) {

@@ -6,6 +6,7 @@
 #include "models/base/clock_domain.h"
 #include "models/base/jitter.h"
 #include "models/base/throttle.h"
+#include "models/gpu/block_dispatch.h"
 #include "models/gpu/sm_messages.h"
 #include "sim/runtime/deadlock.h"
 
@@ -22,6 +23,7 @@ class CommandProcessor final : public Clocked, public KernelRunner {
     Time launch_latency = 1_us;
     Cycles latency{100};
     double block_interval = 1.25;
+    PolicyChoice<BlockDispatch> policy{};
 
     void describe(Schema& schema);
   };
@@ -53,7 +55,8 @@ class CommandProcessor final : public Clocked, public KernelRunner {
   std::list<RunningKernel> kernels_;
   std::deque<RunningKernel*> to_deal_;
   std::vector<SmResources> room_;
-  unsigned next_sm_ = 0;
+  std::unique_ptr<BlockDispatch> policy_;
+  unsigned resident_blocks_ = 0;
   bool waits_for_room_ = false;
   Throttle dealer_;
   Cycles cycle_;

@@ -34,6 +34,7 @@ void Sm::Params::describe(Schema& schema) {
                 "From the last warp's arrival at a barrier until all go on");
   schema.number("special_latency", special_latency, latency, "To read a special register with S2R");
   schema.number("constant_latency", constant_latency, latency, "To load a constant with LDC");
+  scheduler.describe(schema, "scheduler", "Picks the warp that a sub-core issues");
   schema.group("lsu", lsu);
 }
 
@@ -72,6 +73,9 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
   units_[index_of(Unit::Constant)] = {Pipe::Control, 1_cycles};
   units_[index_of(Unit::Shared)] = {Pipe::Memory, 1_cycles};
   units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
+  for (SubCore& sub_core : sub_cores_) {
+    sub_core.schedule_with(params.scheduler.make());
+  }
   for (unsigned slot = params.limits.capacity.warps; slot-- > 0;) {
     free_slots_.push_back(slot);
   }
@@ -173,7 +177,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   multiply_busy_.add(pipe == Pipe::Multiply ? interval : 0_cycles);
   ++warp.block->instructions;
   sub_core.occupy(pipe, cycle + interval);
-  sub_core.favour(instruction.control.yield ? nullptr : &warp);
+  sub_core.note_issue(warp, instruction.control.yield);
 
   const isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
   warp.next = step.next;

@@ -29,6 +29,7 @@ class Sm final : public Clocked {
     Cycles special_latency{25};
     Cycles constant_latency{30};
     LoadStoreUnit::Params lsu;
+    PolicyChoice<WarpScheduler> scheduler{};
 
     void describe(Schema& schema);
   };

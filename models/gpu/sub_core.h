@@ -3,30 +3,15 @@
 #include <vector>
 
 #include "models/gpu/warp.h"
+#include "models/gpu/warp_scheduler.h"
 
 namespace weft {
 
-/// The execution resources of a sub-core. Several units may share one.
-enum class Pipe : std::uint8_t {
-  Alu,
-  Multiply,
-  Half,
-  Single,
-  Double,
-  Function,
-  Exchange,
-  Uniform,
-  Control,
-  Memory,
-  GlobalMemory
-};
-constexpr std::size_t kPipes = static_cast<std::size_t>(Pipe::GlobalMemory) + 1;
-
 /// A quarter of an SM: its warps, its pipes, and the scheduler that picks one warp a cycle.
-///
-/// The scheduler is greedy, then oldest: it keeps to one warp until that stalls or yields.
 class SubCore {
  public:
+  void schedule_with(std::unique_ptr<WarpScheduler> scheduler);
+
   void add(Warp& warp);
   void remove(const Warp& warp);
   [[nodiscard]] std::size_t warp_count() const { return entries_.size(); }
@@ -51,7 +36,7 @@ class SubCore {
     for (const Entry& entry : entries_) {
       const Cycles when = earliest(entry);
       if (when <= cycle) {
-        return entry.warp;
+        return ask_scheduler(cycle, static_cast<unsigned>(&entry - entries_.data()));
       }
       soonest = std::min(soonest, when);
     }
@@ -59,7 +44,7 @@ class SubCore {
     return nullptr;
   }
 
-  void favour(Warp* warp) { favourite_ = warp; }
+  void note_issue(Warp& warp, bool yields) { favourite_ = is_greedy_ && !yields ? &warp : nullptr; }
 
   [[nodiscard]] Cycles pipe_free(Pipe pipe) const { return pipe_free_[index_of(pipe)]; }
   void occupy(Pipe pipe, Cycles until) { pipe_free_[index_of(pipe)] = until; }
@@ -70,11 +55,16 @@ class SubCore {
   }
 
  private:
-  struct Entry {
-    Cycles ready;
-    Warp* warp;
-    Pipe pipe;
-  };
+  using Entry = WarpView::Entry;
+
+  Warp* ask_scheduler(Cycles cycle, unsigned oldest_ready) {
+    const WarpView view(entries_, pipe_free_, cycle, oldest_ready);
+    const unsigned rank = scheduler_->pick(view);
+    if (rank != oldest_ready && (rank >= view.size() || !view.is_ready(rank))) {
+      reject_answer(WarpScheduler::kKind, "picked a warp that is not ready");
+    }
+    return entries_[rank].warp;
+  }
 
   [[nodiscard]] Cycles earliest(const Entry& entry) const {
     return std::max(entry.ready, pipe_free(entry.pipe));
@@ -84,6 +74,9 @@ class SubCore {
   Warp* favourite_ = nullptr;
   std::vector<Entry> entries_;  ///< Oldest first.
   std::array<Cycles, kPipes> pipe_free_{};
+  std::unique_ptr<WarpScheduler> scheduler_;
+  bool is_greedy_ = false;
+  std::uint32_t serials_ = 0;
 };
 
 }  // namespace weft

@@ -36,6 +36,7 @@ void Topology::Params::describe(Schema& schema) {
                 "PCIe switches, each with one uplink for its share of the GPUs");
   schema.number("switch_latency", switch_latency, {0_ns, 1000_ms},
                 "What each switch adds, one way");
+  routing.describe(schema, "routing", "Picks each path, where there are several");
   schema.list("switches", switches, kNoName, kMostSwitches, "Names of switches, for links");
   schema.list("links", links, kNoLink, kMostListedLinks,
               "All the links, in place of the shapes above: from, to, kind, rate, latency");
@@ -65,9 +66,10 @@ Topology::Topology(const Params& params, const Surroundings& surroundings)
   }
 
   next_port_.assign(host() + 1, std::vector<std::optional<std::size_t>>(names_.size()));
+  const std::unique_ptr<Routing> routing = params.routing.make();
   for (Node to = 0; to <= host(); ++to) {
-    find_routes(to, Kind::Pcie);
-    find_routes(to, Kind::Nvlink);
+    find_routes(to, Kind::Pcie, *routing);
+    find_routes(to, Kind::Nvlink, *routing);
   }
   for (Node gpu = 0; gpu < host(); ++gpu) {
     if (!next_port_[host()][gpu]) {
@@ -197,28 +199,62 @@ Topology::Node Topology::node_named(const std::string& key, const std::string& n
                                      : suggest(name, names_)));
 }
 
-// A breadth-first search outwards from the destination.
-void Topology::find_routes(Node to, Kind kind) {
-  const auto forwards = [&](Node node) {
-    return node == to || kind == Kind::Nvlink || node >= host();
-  };
-  std::vector<std::optional<unsigned>> distance(names_.size());
+std::uint64_t Topology::cost_of(Hop hop, const Routing& routing) const {
+  const Link::Params& link = edges_[hop.edge].link;
+  const std::uint32_t cost = routing.cost_of({link.rate, link.latency});
+  if (cost == 0) {
+    reject_answer(Routing::kKind, "gave a link no cost");
+  }
+  return cost;
+}
+
+// Dijkstra's search, outwards from the destination.
+std::vector<std::optional<std::uint64_t>> Topology::distances(Node to, Kind kind,
+                                                              const Routing& routing) const {
+  using Reached = std::pair<std::uint64_t, Node>;
+  std::vector<std::optional<std::uint64_t>> distance(names_.size());
+  std::priority_queue<Reached, std::vector<Reached>, std::greater<>> open;
   distance[to] = 0;
-  for (std::queue<Node> open({to}); !open.empty(); open.pop()) {
-    const Node node = open.front();
-    const std::vector<Hop>& ports = ports_[node];
-    for (std::size_t port = ports.size(); port-- > 0;) {
-      const Node next = far_end(ports[port]);
-      if (edges_[ports[port].edge].kind != kind) {
-        continue;
-      }
-      if (!distance[next] && forwards(node)) {
-        distance[next] = *distance[node] + 1;
-        open.push(next);
-      } else if (distance[next] && distance[next] < distance[node] && forwards(next)) {
-        next_port_[to][node] = port;
+  for (open.emplace(0, to); !open.empty();) {
+    const auto [so_far, node] = open.top();
+    open.pop();
+    if (so_far != distance[node] || (node != to && !forwards(node, kind))) {
+      continue;
+    }
+    for (const Hop hop : ports_[node]) {
+      std::optional<std::uint64_t>& known = distance[far_end(hop)];
+      const std::uint64_t further = so_far + cost_of(hop, routing);
+      if (edges_[hop.edge].kind == kind && (!known || further < *known)) {
+        known = further;
+        open.emplace(further, far_end(hop));
       }
     }
+  }
+  return distance;
+}
+
+void Topology::find_routes(Node to, Kind kind, Routing& routing) {
+  const auto distance = distances(to, kind, routing);
+  for (Node node = 0; node < names_.size(); ++node) {
+    std::vector<std::size_t> best_ports;
+    std::vector<Node> neighbours;
+    for (std::size_t port = 0; port < ports_[node].size(); ++port) {
+      const Hop hop = ports_[node][port];
+      const Node next = far_end(hop);
+      if (edges_[hop.edge].kind == kind && distance[next] && (next == to || forwards(next, kind)) &&
+          *distance[next] + cost_of(hop, routing) == distance[node]) {
+        best_ports.push_back(port);
+        neighbours.push_back(next);
+      }
+    }
+    if (best_ports.empty()) {
+      continue;
+    }
+    const std::size_t choice = best_ports.size() == 1 ? 0 : routing.choose({node, to, neighbours});
+    if (choice >= best_ports.size()) {
+      reject_answer(Routing::kKind, "chose a position beyond the fork's links");
+    }
+    next_port_[to][node] = best_ports[choice];
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/interconnect/link.h"
+#include "models/interconnect/routing.h"
 #include "sim/runtime/system_info.h"
 
 namespace weft {
@@ -11,8 +12,8 @@ namespace weft {
 /// The graph of a machine's links, and the route that every packet takes through it.
 ///
 /// Two GPUs talk over NVLink if a path of NVLinks joins them, which may lead through other GPUs.
-/// All else goes over PCIe, where only switches and the host forward. A route has the fewest hops;
-/// among equals, each node takes the link that was listed first.
+/// All else goes over PCIe, where only switches and the host forward. Within those rules, the
+/// routing policy decides.
 class Topology {
  public:
   enum class Kind { Pcie, Nvlink };
@@ -34,6 +35,7 @@ class Topology {
     Time switch_latency = 0_ns;
     std::map<unsigned, std::string> switches;
     std::map<unsigned, ListedLink> links;
+    PolicyChoice<Routing> routing{};
 
     void describe(Schema& schema);
   };
@@ -87,7 +89,14 @@ class Topology {
   void add_listed_switch(const std::string& key, const std::string& name);
   void add_listed_link(const std::string& key, const ListedLink& listed);
   [[nodiscard]] Node node_named(const std::string& key, const std::string& name) const;
-  void find_routes(Node to, Kind kind);
+  [[nodiscard]] std::uint64_t cost_of(Hop hop, const Routing& routing) const;
+  /// The cost of each node's best path, over links of one kind.
+  [[nodiscard]] std::vector<std::optional<std::uint64_t>> distances(Node to, Kind kind,
+                                                                    const Routing& routing) const;
+  void find_routes(Node to, Kind kind, Routing& routing);
+  [[nodiscard]] bool forwards(Node node, Kind kind) const {
+    return kind == Kind::Nvlink || node >= host();
+  }
   [[nodiscard]] Node far_end(Hop hop) const { return edges_[hop.edge].ends[1 - hop.end]; }
 
   Surroundings surroundings_;

@@ -1,30 +1,38 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
-#include "models/memory/interleave.h"
+#include "models/memory/address_mapping.h"
+#include "models/memory/replacement.h"
 
 namespace weft {
 
-/// Which lines a set-associative cache holds, and in which slots. It replaces the least recently
-/// used line. What a slot holds is its cache's business.
+/// Which lines a set-associative cache holds, and in which slots. What a slot holds is its cache's
+/// business.
 class CacheTags {
  public:
-  using Slot = std::size_t;
+  using Slot = Replacement::Slot;
+
+  struct Policies {
+    PolicyChoice<AddressMapping> mapping;
+    PolicyChoice<Replacement> replacement;
+  };
 
   struct Lookup {
     Slot slot;
     bool hit;
   };
 
+  explicit CacheTags(const Policies& policies)
+      : sets_(policies.mapping, 1), replacement_(policies.replacement.make()) {}
+
   /// Empties the cache, and gives it a shape.
   void reset(unsigned sets, unsigned ways) {
-    sets_ = Interleave{sets};
+    sets_.resize(sets);
     ways_ = ways;
     lines_.assign(std::size_t{sets} * ways, kNoLine);
-    last_used_.assign(lines_.size(), 0);
+    replacement_->reset(sets, ways);
   }
 
   [[nodiscard]] std::size_t slots() const { return lines_.size(); }
@@ -36,11 +44,14 @@ class CacheTags {
   /// Finds the line, or else gives it the slot of the one to replace. Either way it counts as used.
   Lookup use(std::uint64_t line) {
     const Slot first = first_slot(line);
-    const std::optional<Slot> found = find_from(first, line);
-    const Slot slot = found ? *found : oldest_from(first);
+    if (const std::optional<Slot> found = find_from(first, line)) {
+      replacement_->note_hit(*found);
+      return {*found, true};
+    }
+    const Slot slot = make_room(first);
     lines_[slot] = line;
-    last_used_[slot] = ++uses_;
-    return {slot, found.has_value()};
+    replacement_->note_fill(slot, line);
+    return {slot, false};
   }
 
  private:
@@ -59,16 +70,25 @@ class CacheTags {
     return after != 0 ? std::optional{after - 1} : std::nullopt;
   }
 
-  [[nodiscard]] Slot oldest_from(Slot first) const {
-    const std::uint64_t* set = &last_used_[first];
-    return first + static_cast<Slot>(std::min_element(set, set + ways_) - set);
+  Slot make_room(Slot first) {
+    if (lines_[first + ways_ - 1] == kNoLine) {
+      Slot empty = first;
+      while (lines_[empty] != kNoLine) {
+        ++empty;
+      }
+      return empty;
+    }
+    const Slot victim = replacement_->victim(first, ways_);
+    if (victim - first >= ways_) {
+      reject_answer(Replacement::kKind, "chose a victim outside the set");
+    }
+    return victim;
   }
 
   Interleave sets_;
+  std::unique_ptr<Replacement> replacement_;
   unsigned ways_ = 0;
-  std::uint64_t uses_ = 0;
   std::vector<std::uint64_t> lines_;
-  std::vector<std::uint64_t> last_used_;
 };
 
 }  // namespace weft

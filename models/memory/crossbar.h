@@ -2,7 +2,7 @@
 
 #include "models/base/clock_domain.h"
 #include "models/base/jitter.h"
-#include "models/memory/interleave.h"
+#include "models/memory/address_mapping.h"
 #include "models/memory/request.h"
 
 namespace weft {
@@ -24,7 +24,8 @@ class Crossbar final : public Component {
     void describe(Schema& schema);
   };
 
-  Crossbar(const ModuleName& name, const Params& params, unsigned slice_count, GpuId gpu,
+  Crossbar(const ModuleName& name, const Params& params,
+           const PolicyChoice<AddressMapping>& mapping, unsigned slice_count, GpuId gpu,
            Jitter jitter);
 
   /// Bind the slices, and then the remote port.

@@ -2,6 +2,8 @@
 
 #include "models/base/clock_domain.h"
 #include "models/base/throttle.h"
+#include "models/memory/address_mapping.h"
+#include "models/memory/dram_scheduler.h"
 #include "models/memory/request.h"
 
 namespace weft {
@@ -13,10 +15,11 @@ struct DramAccess {
   SourceId slice{};
   unsigned sectors = 0;
   bool is_write = false;
+  std::uint64_t line = 0;  ///< Numbers the channel's lines.
 };
 
-/// One channel: a fixed latency and a rate, first come, first served.
-/// It omits banks, rows, refresh and read-write turnaround; its rate is the sustained one.
+/// One channel: a fixed latency, a queue, banks with open rows, and a bus with the sustained rate.
+/// It omits refresh, bank groups and the limits on activations across banks.
 class DramChannel final : public Clocked {
  public:
   struct Params {
@@ -24,8 +27,17 @@ class DramChannel final : public Clocked {
     unsigned channels = 8;
     Bandwidth bandwidth = 275_GBps;
     Time latency = 150_ns;
+    unsigned queue = 64;
+    unsigned banks = 16;
+    Bytes row_size = 2_KiB;
+    Time row_switch = 30_ns;
+    Time row_cycle = 45_ns;
+    Time turnaround{};
+    PolicyChoice<AddressMapping> mapping{};
+    PolicyChoice<DramScheduler> scheduler{};
 
     void describe(Schema& schema);
+    void validate() const;
 
     /// The latency is split between the way there and the way back.
     [[nodiscard]] Cycles way_there(const Clock& clock) const;
@@ -40,12 +52,30 @@ class DramChannel final : public Clocked {
 
  private:
   Cycles advance(Cycles end) override;
+  void enqueue(Cycles arrival, DramAccess& access);
+  /// Starts the request that the scheduler picks, or notes when to ask again.
+  void schedule();
+  void start(const DramView& view, std::size_t position);
 
   SourceId id_;
   Cycles way_back_;
+  std::size_t queue_size_;
+  std::uint64_t lines_in_row_;
+  Interleave bank_mapping_;
+  std::unique_ptr<DramScheduler> scheduler_;
+  DramBanks banks_;
   Throttle bus_;
+  /// From `oldest_` on: the queue, and behind it those that wait for a place in it.
+  std::vector<DramRequest> requests_;
+  std::size_t oldest_ = 0;
+  Cycles cycle_;
+  Cycles next_pick_ = Cycles::never();
+
   Counter read_bytes_{counters(), {"dram.read_bytes", "bytes", "Read from DRAM"}};
   Counter written_bytes_{counters(), {"dram.written_bytes", "bytes", "Written to DRAM"}};
+  Counter row_hits_{counters(), {"dram.row_hits", "accesses", "Found their row open"}};
+  Counter row_misses_{counters(), {"dram.row_misses", "accesses", "Had to open their row"}};
+  Counter turns_{counters(), {"dram.turnarounds", "turns", "Between reading and writing"}};
 };
 
 }  // namespace weft

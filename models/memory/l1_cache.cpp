@@ -41,6 +41,8 @@ void L1Cache::Params::describe(Schema& schema) {
                 "From a load that hits to the instruction that uses it");
   schema.number("requests", requests, {1, 65536},
                 "Requests to the L2 that may be outstanding before memory instructions stall");
+  policies.mapping.describe(schema, "mapping", "Spreads lines over the sets");
+  policies.replacement.describe(schema, "replacement", "Picks the line that a full set gives up");
 }
 
 L1Cache::L1Cache(Clocked& owner, const Params& params, const Crossbar::Params& crossbar,
@@ -51,6 +53,7 @@ L1Cache::L1Cache(Clocked& owner, const Params& params, const Crossbar::Params& c
       on_arrival_(std::move(on_arrival)),
       way_in_(kSectorBytes / crossbar.read_width),
       way_out_(kSectorBytes / crossbar.write_width),
+      tags_(params.policies),
       load_sectors_(owner.counters(), {"l1.load_sectors", "sectors", "Asked for by loads"}),
       fetched_sectors_(owner.counters(), {"l1.fetched_sectors", "sectors", "Fetched from the L2"}),
       store_sectors_(owner.counters(), {"l1.store_sectors", "sectors", "Written through"}) {

@@ -30,6 +30,7 @@ class L1Cache {
     unsigned ways = 8;
     Cycles latency{34};
     unsigned requests = 256;
+    CacheTags::Policies policies{};
 
     void describe(Schema& schema);
   };

@@ -10,7 +10,7 @@ namespace weft {
 
 void L2Slice::Params::describe(Schema& schema) {
   schema.number("size", size, {128_B, 4_GiB}, "All slices together, rounded down to whole sets");
-  schema.number("slices", slices, {1, 1024}, "Slices, over which lines are spread by a hash");
+  schema.number("slices", slices, {1, 1024}, "Slices, each of which owns a share of the lines");
   schema.number("ways", ways, {1, 1024}, "Lines of 128 bytes in a set");
   schema.number("latency", latency, {0_cycles, 100'000_cycles},
                 "What a slice adds to a load, beside the L1 and the crossbar");
@@ -21,6 +21,9 @@ void L2Slice::Params::describe(Schema& schema) {
                 "For which each atomic on the same word holds a slice");
   schema.number("remote_size", remote_size, {0_B, 4_GiB},
                 "The part of it that caches other GPUs' and the host's data, without coherence");
+  policies.mapping.describe(schema, "mapping",
+                            "Spreads lines over the slices, and over their sets");
+  policies.replacement.describe(schema, "replacement", "Picks the line that a full set gives up");
 }
 
 void L2Slice::Params::validate() const {
@@ -47,9 +50,10 @@ L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const Params& para
       store_(store),
       id_(id),
       way_to_dram_(dram.way_there(domain.clock())),
-      slice_mapping_(params.slices),
-      channel_mapping_(dram.channels),
+      slice_mapping_(params.policies.mapping, params.slices),
+      channel_mapping_(dram.mapping, dram.channels),
       port_(kSectorBytes / params.width),
+      tags_(params.policies),
       home_(counters(), surroundings) {}
 
 Cycles L2Slice::advance(Cycles end) {
@@ -87,7 +91,7 @@ void L2Slice::serve(MemoryRequest& request) {
   }
   serves_copy_ = request.is_copy;
   port_.take(cycle_, count_of(request.sectors));
-  const auto [slot, hit] = tags_.use(slice_mapping_.place_of(line_number(request.line)).row);
+  const auto [slot, hit] = tags_.use(slice_mapping_.place_of(line_number(request.line)).round);
   if (!hit) {
     evict(std::exchange(lines_[slot], Line{request.line, nullptr, {}}));
   }
@@ -166,8 +170,8 @@ void L2Slice::evict(const Line& line) {
 L2Slice::Transfer& L2Slice::start_transfer(Address line, SectorMask sectors, bool is_write) {
   copies_dram_bytes_.add(serves_copy_ ? count_of(sectors) * kSectorBytes : 0);
   Transfer& transfer = transfers_.take();
-  transfer = {{id_, count_of(sectors), is_write}};
-  const unsigned channel = channel_mapping_.place_of(line_number(line)).index;
+  const auto [channel, line_there] = channel_mapping_.place_of(line_number(line));
+  transfer = {{id_, count_of(sectors), is_write, line_there}};
   channels[static_cast<int>(channel)]->receive(cycle_ + way_to_dram_, id_, &transfer);
   return transfer;
 }

@@ -25,6 +25,7 @@ class L2Slice final : public Clocked {
     unsigned dram_accesses = 256;
     Cycles atomic_interval{2};
     Bytes remote_size{};
+    CacheTags::Policies policies{};
 
     void describe(Schema& schema);
     void validate() const;

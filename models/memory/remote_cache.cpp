@@ -4,9 +4,10 @@
 
 namespace weft {
 
-RemoteCache::RemoteCache(Bytes size, unsigned ways)
+RemoteCache::RemoteCache(Bytes size, unsigned ways, const CacheTags::Policies& policies)
     : sets_(static_cast<unsigned>(divide_up(size.count(), std::uint64_t{kLineBytes} * ways))),
-      ways_(ways) {}
+      ways_(ways),
+      tags_(policies) {}
 
 bool RemoteCache::serve(MemoryRequest& request) {
   const auto slot = lines_.empty() ? std::nullopt : tags_.find(line_number(request.line));

@@ -17,7 +17,7 @@ class RemoteCache {
     std::uint64_t generation;
   };
 
-  RemoteCache(Bytes size, unsigned ways);
+  RemoteCache(Bytes size, unsigned ways, const CacheTags::Policies& policies);
 
   /// Serves a weak read if it can. Any write drops the line's copy.
   bool serve(MemoryRequest& request);

@@ -22,7 +22,7 @@ RemotePort::RemotePort(const ModuleName& name, ClockDomain& domain, const L2Slic
              }),
       id_(id),
       hit_latency_(l2.latency),
-      cache_(l2.remote_size, l2.ways) {}
+      cache_(l2.remote_size, l2.ways, l2.policies) {}
 
 // The cache is only touched on the agenda, in SystemC's time, so run-ahead changes nothing.
 Cycles RemotePort::advance(Cycles end) {

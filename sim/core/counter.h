@@ -9,11 +9,12 @@
 
 namespace weft {
 
-/// What a counter means. The texts are literals, so thousands of instances share them.
+/// What a counter means. The texts are literals, and all counters of one name share the first's.
 struct CounterInfo {
   std::string_view name;
   std::string_view unit;
   std::string_view description;
+  std::string_view nsight{};  ///< The Nsight Compute metric that counts the same, if there is one.
 };
 
 class Counter;
@@ -22,7 +23,7 @@ using CounterList = std::vector<Counter*>;
 /// A count that enters itself in its owner's list. Counters of one name are summed per GPU.
 class Counter {
  public:
-  Counter(CounterList& list, const CounterInfo& info) : info_(info) { list.push_back(this); }
+  Counter(CounterList& list, const CounterInfo& info);
   Counter(const Counter&) = delete;
   Counter& operator=(const Counter&) = delete;
   ~Counter() = default;
@@ -39,7 +40,7 @@ class Counter {
 
  private:
   std::uint64_t value_ = 0;
-  CounterInfo info_;
+  const CounterInfo& info_;  ///< Kept elsewhere, so that a part's counts lie close together.
 };
 
 }  // namespace weft

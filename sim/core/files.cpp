@@ -1,5 +1,6 @@
 #include "sim/core/files.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -126,11 +127,24 @@ Path program_directory() {
   return std::filesystem::read_symlink("/proc/self/exe", unreadable).parent_path();
 }
 
+Path library_directory() {
+  static const Path kFolder = [] {
+    static const char kInThisLibrary = 0;
+    Dl_info library{};
+    std::error_code unreadable;
+    return ::dladdr(&kInThisLibrary, &library) != 0
+               ? std::filesystem::canonical(library.dli_fname, unreadable).parent_path()
+               : Path{};
+  }();
+  return kFolder;
+}
+
 Path data_directory() {
   if (const char* chosen = std::getenv("WEFTSIM_DATA")) {
     return chosen;
   }
-  const Path installed = program_directory().parent_path() / "share" / "weftsim";
+  // From the library, since the program may be anyone's: PREFIX/lib/weftsim, or a build's lib.
+  const Path installed = library_directory().parent_path().parent_path() / "share" / "weftsim";
   return std::filesystem::exists(installed / "configs") ? installed : Path{WEFT_SOURCE_DIR};
 }
 

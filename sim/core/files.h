@@ -67,8 +67,11 @@ class OutputFile {
 };
 
 /// The folder that holds `configs` and `workloads`: WEFTSIM_DATA if that is set, else the first of
-/// `../share/weftsim` beside the program and the source tree that it was built from.
+/// an installed copy's `share/weftsim` and the source tree that it was built from.
 Path data_directory();
+
+/// The folder that holds libweftsim.so.
+Path library_directory();
 
 /// The folder that holds the running program.
 Path program_directory();

@@ -18,6 +18,7 @@ std::string to_text(const ParameterValue& value) {
 void Schema::flag(std::string_view name, bool& value, std::string description) {
   const auto read = [&value](std::string_view text, const Path&) { value = parse<bool>(text); };
   add(name, {{}, "true, false", std::move(description), read, [&value] { return value; }});
+  parameters_.back().form.kind = ValueForm::kFlag;
 }
 
 void Schema::text(std::string_view name, std::string& value, std::string description) {
@@ -48,6 +49,7 @@ void Schema::hex(std::string_view name, std::vector<std::byte>& value,
   };
   const auto show = [&value] { return value.empty() ? ParameterValue{} : to_hex(value); };
   add(name, {{}, accepts, std::move(description), read, show});
+  parameters_.back().form.kind = ValueForm::kHex;
 }
 
 const Parameter* Schema::find(std::string_view key) const {
@@ -97,6 +99,7 @@ void Schema::add_list(std::string_view name, const std::string& description,
   };
   add(name,
       {{}, "a list", description, read, [] { return ParameterValue{}; }, std::move(add_item)});
+  parameters_.back().form.kind = ValueForm::kList;
 }
 
 void Schema::add_choice(std::string_view name, const std::vector<std::string>& names,
@@ -115,6 +118,7 @@ void Schema::add_choice(std::string_view name, const std::vector<std::string>& n
     return ParameterValue{};
   };
   add(name, {{}, fmt::format("{}", fmt::join(names, ", ")), std::move(description), read, show});
+  parameters_.back().form = {ValueForm::kChoice, {}, {}, names};
 }
 
 }  // namespace weft

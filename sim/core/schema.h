@@ -23,6 +23,16 @@ using ParameterValue = std::variant<std::monostate, bool, std::uint64_t, double,
 
 std::string to_text(const ParameterValue& value);
 
+/// What a parameter accepts, for programs to read.
+struct ValueForm {
+  enum Kind { kText, kFlag, kWhole, kReal, kQuantity, kChoice, kHex, kList };
+
+  Kind kind = kText;
+  ParameterValue lowest{};  ///< Of a number or a quantity.
+  ParameterValue highest{};
+  std::vector<std::string> choices{};
+};
+
 struct Parameter {
   std::string key;      ///< Dotted, from the schema's root.
   std::string accepts;  ///< The unit and range, or the choices.
@@ -32,6 +42,7 @@ struct Parameter {
   std::function<ParameterValue()> value;
   /// Only for a list: adds the parameters of an item, whose keys go on with its number.
   std::function<void(class Schema&, unsigned index)> add_item{};
+  ValueForm form{};
 };
 
 template <class T>
@@ -64,6 +75,9 @@ class Schema {
       value = given;
     };
     add(name, {{}, limits, std::move(description), read, [&value] { return shown(value); }});
+    const auto kind = std::is_integral_v<T> ? ValueForm::kWhole : ValueForm::kReal;
+    parameters_.back().form = {std::is_arithmetic_v<T> ? kind : ValueForm::kQuantity,
+                               shown(range.lowest), shown(range.highest)};
   }
 
   /// A number that may be left out.

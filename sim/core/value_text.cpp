@@ -233,6 +233,22 @@ std::string exact(Bytes value) { return exact_text(value.count(), kSize); }
 std::string exact(Frequency value) { return exact_text(value.count(), kFrequency); }
 std::string exact(Bandwidth value) { return exact_text(value.count(), kBandwidth); }
 
+std::vector<std::string_view> units_like(std::string_view example) {
+  const std::string_view unit = words(example).back();
+  std::vector<std::string_view> names;
+  for (const Notation* notation : {&kCycles, &kTime, &kSize, &kFrequency, &kBandwidth}) {
+    if (!scale_of(unit, *notation)) {
+      continue;
+    }
+    for (const auto* list : {&notation->units, &notation->aliases}) {
+      for (const UnitName& known : *list) {
+        names.push_back(known.name);
+      }
+    }
+  }
+  return names;
+}
+
 std::string brief(Time value) {
   return brief_text(static_cast<double>(value.count()), kTime.units);
 }

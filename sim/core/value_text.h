@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/core/units.h"
 
@@ -38,6 +39,10 @@ std::string exact(Cycles value);
 std::string exact(Bytes value);
 std::string exact(Frequency value);
 std::string exact(Bandwidth value);
+
+/// The units that `parse` takes for the quantity of which `exact` wrote this example. An empty one
+/// stands for a bare number.
+std::vector<std::string_view> units_like(std::string_view example);
 
 /// Text of about three digits, for people.
 std::string brief(Time value);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.h"
+#include "sim/core/plugins.h"
 
 namespace weft {
 
@@ -34,7 +35,15 @@ const isa::Listing& CodeLibrary::listing(std::string_view module, unsigned archi
 
 Path CodeLibrary::file(std::string_view module, unsigned architecture,
                        std::string_view extension) const {
-  return folder_ / fmt::format("{}.sm_{}.{}", module, architecture, extension);
+  const std::string name = fmt::format("{}.sm_{}.{}", module, architecture, extension);
+  std::error_code unreadable;
+  for (const Path& plugin : loaded_plugins()) {
+    if (!std::filesystem::exists(folder_ / name, unreadable) &&
+        std::filesystem::exists(kernels_folder_of(plugin) / name, unreadable)) {
+      return kernels_folder_of(plugin) / name;
+    }
+  }
+  return folder_ / name;
 }
 
 }  // namespace weft

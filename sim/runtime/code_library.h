@@ -25,7 +25,7 @@ class CodeLibrary {
                                             std::string_view name);
   const isa::Listing& listing(std::string_view module, unsigned architecture);
 
-  /// The module's file with the given extension.
+  /// The module's file with the given extension: the folder's own, or else a plug-in's.
   [[nodiscard]] Path file(std::string_view module, unsigned architecture,
                           std::string_view extension = "sass") const;
 

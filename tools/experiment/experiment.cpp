@@ -52,6 +52,7 @@ Experiment Experiment::of_system(const std::string& system,
 }
 
 Experiment::Experiment(const Settings& settings) : settings_(expand_presets(settings)) {
+  load_plugins();
   if (!settings_.section("workload").all().empty()) {
     // The name decides which other keys exist, so it is read first.
     const Setting* name = settings_.find(kWorkloadNameKey);

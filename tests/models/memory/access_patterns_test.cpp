@@ -55,29 +55,5 @@ TEST(SharedBanks, ConflictsFollowTheStride) {
   EXPECT_EQ(distinct_addresses(strided(0, 4, 4, 0xf0)), 4U);
 }
 
-TEST(Interleave, AnyCountIsSpreadEvenlyWithoutCollisions) {
-  for (const unsigned count : {1U, 7U, 16U, 80U}) {
-    const Interleave mapping(count);
-    std::set<std::pair<unsigned, std::uint64_t>> places;
-    std::vector<unsigned> strided_load(count);
-    for (std::uint64_t line = 0; line < std::uint64_t{100} * count; ++line) {
-      places.emplace(mapping.place_of(line).index, mapping.place_of(line).row);
-      ++strided_load.at(mapping.place_of(line * 1024).index);
-    }
-    EXPECT_EQ(places.size(), 100 * count);
-    EXPECT_LT(*std::max_element(strided_load.begin(), strided_load.end()), 150U);
-  }
-}
-
-TEST(CacheTags, ReplacesTheLeastRecentlyUsedLine) {
-  CacheTags tags;
-  tags.reset(1, 3);
-  for (const std::uint64_t line : {1U, 2U, 3U, 1U, 4U}) {
-    tags.use(line);
-  }
-  EXPECT_TRUE(tags.find(1) && tags.find(3) && tags.find(4));
-  EXPECT_FALSE(tags.find(2));
-}
-
 }  // namespace
 }  // namespace weft::test

@@ -36,11 +36,15 @@ class L2 : public testing::Test {
   }
   std::vector<std::uint64_t> dram_bytes_read_and_written() {
     std::vector<std::uint64_t> bytes;
-    channel.for_each_counter([&](const Counter& counter) { bytes.push_back(counter.value()); });
+    channel.for_each_counter([&](const Counter& counter) {
+      if (counter.info().unit == "bytes") {
+        bytes.push_back(counter.value());
+      }
+    });
     return bytes;
   }
 
-  static constexpr DramChannel::Params kDram{1_MiB, 1, 16_GBps, 100_ns};
+  static inline const DramChannel::Params kDram{1_MiB, 1, 16_GBps, 100_ns};
   Simulation simulation;
   ClockDomain domain{"clock", 1000_MHz, 20_cycles};
   SparseStore store;

@@ -1,0 +1,26 @@
+#include "models/gpu/warp_scheduler.h"
+
+namespace weft {
+namespace {
+
+class LooseRoundRobin final : public WarpScheduler {
+ public:
+  unsigned pick(const WarpView& warps) override {
+    unsigned rank = warps.oldest_ready();
+    while (rank < warps.size() && (warps.serial(rank) <= last_ || !warps.is_ready(rank))) {
+      ++rank;
+    }
+    rank = rank < warps.size() ? rank : warps.oldest_ready();
+    last_ = warps.serial(rank);
+    return rank;
+  }
+
+ private:
+  std::uint32_t last_ = 0;
+};
+
+const PolicyRegistration<LooseRoundRobin> kLooseRoundRobin{
+    "round-robin", "Takes the warps in turn, passing over those that are not ready"};
+
+}  // namespace
+}  // namespace weft

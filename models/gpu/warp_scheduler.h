@@ -1,0 +1,83 @@
+// The policy that picks the warp which a sub-core issues.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "sim/core/policy.h"
+#include "sim/isa/instruction.h"
+
+namespace weft {
+
+/// The execution resources of a sub-core. Several units may share one.
+enum class Pipe : std::uint8_t {
+  Alu,
+  Multiply,
+  Half,
+  Single,
+  Double,
+  Function,
+  Exchange,
+  Uniform,
+  Control,
+  Memory,
+  GlobalMemory
+};
+constexpr std::size_t kPipes = static_cast<std::size_t>(Pipe::GlobalMemory) + 1;
+
+struct Warp;
+
+/// A sub-core's warps in one cycle. A warp's rank is its place among them, oldest first.
+class WarpView {
+ public:
+  struct Entry {
+    Cycles ready;
+    Warp* warp;
+    std::uint32_t serial;
+    Pipe pipe;
+  };
+
+  WarpView(const std::vector<Entry>& entries, const std::array<Cycles, kPipes>& pipe_free,
+           Cycles cycle, unsigned oldest_ready)
+      : entries_(entries), pipe_free_(pipe_free), cycle_(cycle), oldest_ready_(oldest_ready) {}
+
+  [[nodiscard]] Cycles cycle() const { return cycle_; }
+  [[nodiscard]] unsigned size() const { return static_cast<unsigned>(entries_.size()); }
+  /// There always is one.
+  [[nodiscard]] unsigned oldest_ready() const { return oldest_ready_; }
+  [[nodiscard]] bool is_ready(unsigned rank) const {
+    return std::max(entries_[rank].ready, pipe_free_[static_cast<std::size_t>(pipe(rank))]) <=
+           cycle_;
+  }
+  /// Counts the sub-core's warps from 1, as they come. Unlike a rank, it stays as others end.
+  [[nodiscard]] std::uint32_t serial(unsigned rank) const { return entries_[rank].serial; }
+  /// The one that its next instruction needs.
+  [[nodiscard]] Pipe pipe(unsigned rank) const { return entries_[rank].pipe; }
+  [[nodiscard]] const isa::Instruction& next_instruction(unsigned rank) const;
+  /// Before its first instruction, the cycle before it came.
+  [[nodiscard]] Cycles last_issue(unsigned rank) const;
+  [[nodiscard]] unsigned index_in_block(unsigned rank) const;
+
+ private:
+  const std::vector<Entry>& entries_;
+  const std::array<Cycles, kPipes>& pipe_free_;
+  Cycles cycle_;
+  unsigned oldest_ready_;
+};
+
+/// One for each sub-core.
+class WarpScheduler : public Policy {
+ public:
+  static constexpr std::string_view kKind = "warp scheduler";
+  static constexpr std::string_view kDefault = "greedy-then-oldest";
+
+  /// Asked once. If so, the warp that issued last goes on whenever it is ready and has not yielded,
+  /// without a call of `pick`.
+  [[nodiscard]] virtual bool is_greedy() const { return false; }
+
+  /// The rank of a ready warp, which then issues. Cycles in which none is ready have no call.
+  virtual unsigned pick(const WarpView& warps) = 0;
+};
+
+}  // namespace weft

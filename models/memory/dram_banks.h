@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "sim/core/units.h"
+
+namespace weft {
+
+struct DramAccess;
+
+/// An access in a channel's queue.
+struct DramRequest {
+  Cycles arrival;
+  std::uint64_t line;  ///< Numbers the channel's lines.
+  std::uint64_t row;
+  DramAccess* access;
+  unsigned bank;
+  bool is_write;
+};
+
+/// A channel's banks, each with one open row, and the direction of its bus.
+///
+/// Like a Throttle, a bank delays the accesses that come after a use but not that use itself: what
+/// opening a row costs an idle bank is part of the channel's latency. Banks change rows while the
+/// bus serves others.
+class DramBanks {
+ public:
+  struct Timing {
+    Cycles row_switch;
+    Cycles row_cycle;
+    Cycles turnaround;
+  };
+
+  DramBanks(unsigned count, const Timing& timing) : timing_(timing), banks_(count) {}
+
+  [[nodiscard]] bool is_open(const DramRequest& request) const {
+    return banks_[request.bank].row == request.row;
+  }
+  [[nodiscard]] bool turns_bus(const DramRequest& request) const {
+    return request.is_write != is_writing_;
+  }
+  /// When the request's row can be open, and the bus be turned its way.
+  [[nodiscard]] Cycles ready_for(const DramRequest& request) const {
+    return std::max(is_open(request) ? Cycles{} : banks_[request.bank].next_row,
+                    turns_bus(request) ? next_turn_ : Cycles{});
+  }
+
+  /// Notes that the request's data moves until `end`.
+  void use(const DramRequest& request, Cycles end) {
+    Bank& bank = banks_[request.bank];
+    if (!is_open(request)) {
+      bank.row = request.row;
+      bank.next_row = std::max(bank.next_row, request.arrival) + timing_.row_cycle;
+    }
+    bank.next_row = std::max(bank.next_row, end + timing_.row_switch);
+    is_writing_ = request.is_write;
+    next_turn_ = end + timing_.turnaround;
+  }
+
+ private:
+  struct Bank {
+    std::uint64_t row = ~std::uint64_t{0};
+    Cycles next_row;  ///< When another row can be open.
+  };
+
+  Timing timing_;
+  std::vector<Bank> banks_;
+  bool is_writing_ = false;
+  Cycles next_turn_;
+};
+
+}  // namespace weft
