@@ -31,11 +31,15 @@ LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache
           [this](PendingLoad& load) { retire_loads(*static_cast<WarpLoad&>(load).warp); }),
       busy_(owner.counters(), {"lsu.busy_cycles", "cycles", "The memory pipeline was held"}),
       shared_accesses_(owner.counters(),
-                       {"shared.accesses", "instructions", "Shared-memory loads and stores"}),
+                       {"shared.accesses", "instructions", "Shared-memory loads and stores",
+                        "smsp__sass_inst_executed_op_shared.sum"}),
       shared_passes_(owner.counters(),
-                     {"shared.passes", "cycles", "Passes over the banks, conflicts included"}),
+                     {"shared.passes", "cycles", "Passes over the banks, conflicts included",
+                      "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"}),
       requested_bytes_(owner.counters(), {"lsu.requested_bytes", "bytes",
-                                          "What threads asked of global and local memory"}),
+                                          "What threads asked of global and local memory",
+                                          "smsp__sass_data_bytes_mem_global.sum + "
+                                          "smsp__sass_data_bytes_mem_local.sum"}),
       polls_(owner.counters(),
              {"lsu.polls", "instructions", "Reads of system scope: polls, and waits"}) {
   queues_.fill({std::vector<Cycles>(params.queue)});

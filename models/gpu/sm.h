@@ -95,11 +95,15 @@ class Sm final : public Clocked {
   Bytes shared_array_;  ///< What shared memory has of the L1's array.
 
   StallCounters stalls_{counters()};
-  Counter instructions_{counters(), {"sm.warp_instructions", "instructions", "Issued"}};
-  Counter blocks_run_{counters(), {"sm.blocks", "blocks", "Started"}};
-  Counter alu_busy_{counters(), {"sm.alu_cycles", "sub-core cycles", "The ALU pipe was held"}};
+  Counter instructions_{
+      counters(), {"sm.warp_instructions", "instructions", "Issued", "smsp__inst_executed.sum"}};
+  Counter blocks_run_{counters(), {"sm.blocks", "blocks", "Started", "sm__ctas_launched.sum"}};
+  Counter alu_busy_{counters(),
+                    {"sm.alu_cycles", "sub-core cycles", "The ALU pipe was held",
+                     "smsp__pipe_alu_cycles_active.sum"}};
   Counter multiply_busy_{counters(),
-                         {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held"}};
+                         {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held",
+                          "smsp__pipe_fmaheavy_cycles_active.sum"}};
 };
 
 }  // namespace weft

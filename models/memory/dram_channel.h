@@ -71,8 +71,10 @@ class DramChannel final : public Clocked {
   Cycles cycle_;
   Cycles next_pick_ = Cycles::never();
 
-  Counter read_bytes_{counters(), {"dram.read_bytes", "bytes", "Read from DRAM"}};
-  Counter written_bytes_{counters(), {"dram.written_bytes", "bytes", "Written to DRAM"}};
+  Counter read_bytes_{counters(),
+                      {"dram.read_bytes", "bytes", "Read from DRAM", "dram__bytes_read.sum"}};
+  Counter written_bytes_{
+      counters(), {"dram.written_bytes", "bytes", "Written to DRAM", "dram__bytes_write.sum"}};
   Counter row_hits_{counters(), {"dram.row_hits", "accesses", "Found their row open"}};
   Counter row_misses_{counters(), {"dram.row_misses", "accesses", "Had to open their row"}};
   Counter turns_{counters(), {"dram.turnarounds", "turns", "Between reading and writing"}};

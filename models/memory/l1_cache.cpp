@@ -54,9 +54,13 @@ L1Cache::L1Cache(Clocked& owner, const Params& params, const Crossbar::Params& c
       way_in_(kSectorBytes / crossbar.read_width),
       way_out_(kSectorBytes / crossbar.write_width),
       tags_(params.policies),
-      load_sectors_(owner.counters(), {"l1.load_sectors", "sectors", "Asked for by loads"}),
-      fetched_sectors_(owner.counters(), {"l1.fetched_sectors", "sectors", "Fetched from the L2"}),
-      store_sectors_(owner.counters(), {"l1.store_sectors", "sectors", "Written through"}) {
+      load_sectors_(owner.counters(), {"l1.load_sectors", "sectors", "Asked for by loads",
+                                       "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum + "
+                                       "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum"}),
+      fetched_sectors_(owner.counters(), {"l1.fetched_sectors", "sectors", "Fetched from the L2",
+                                          "l1tex__m_xbar2l1tex_read_sectors_mem_lg_op_ld.sum"}),
+      store_sectors_(owner.counters(), {"l1.store_sectors", "sectors", "Written through",
+                                        "l1tex__m_l1tex2xbar_write_sectors_mem_lg_op_st.sum"}) {
   give_to_shared(0_B, {});
 }
 

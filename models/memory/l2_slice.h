@@ -88,11 +88,16 @@ class L2Slice final : public Clocked {
 
   Counter copies_dram_bytes_{
       counters(), {"dram.copy_bytes", "bytes", "Moved for copies and peers, evictions included"}};
-  Counter read_sectors_{counters(), {"l2.read_sectors", "sectors", "Read by SMs and copies"}};
-  Counter read_misses_{counters(), {"l2.read_misses", "sectors", "Read, and fetched from DRAM"}};
+  Counter read_sectors_{
+      counters(),
+      {"l2.read_sectors", "sectors", "Read by SMs and copies", "lts__t_sectors_op_read.sum"}};
+  Counter read_misses_{counters(),
+                       {"l2.read_misses", "sectors", "Read, and fetched from DRAM",
+                        "lts__t_sectors_op_read_lookup_miss.sum"}};
   Counter atomics_{counters(), {"l2.atomics", "operations", "Atomics and waits, by lane"}};
   Counter written_sectors_{counters(),
-                           {"l2.written_sectors", "sectors", "Written, wholly or in part"}};
+                           {"l2.written_sectors", "sectors", "Written, wholly or in part",
+                            "lts__t_sectors_op_write.sum"}};
 };
 
 }  // namespace weft

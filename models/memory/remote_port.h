@@ -32,8 +32,13 @@ class RemotePort final : public Clocked {
   Agenda agenda_;
   Pool<Transfer> transfers_;
   Counter reads_{counters(),
-                 {"remote.reads", "requests", "Sent to other memories, polls included"}};
-  Counter writes_{counters(), {"remote.writes", "requests", "Sent to other memories"}};
+                 {"remote.reads", "requests", "Sent to other memories, polls included",
+                  "lts__t_requests_aperture_peer_op_read.sum + "
+                  "lts__t_requests_aperture_sysmem_op_read.sum"}};
+  Counter writes_{counters(),
+                  {"remote.writes", "requests", "Sent to other memories",
+                   "lts__t_requests_aperture_peer_op_write.sum + "
+                   "lts__t_requests_aperture_sysmem_op_write.sum"}};
   Counter atomics_{counters(),
                    {"remote.atomics", "requests", "Sent to other memories, waits included"}};
   Counter hits_{counters(),
