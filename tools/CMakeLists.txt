@@ -26,5 +26,11 @@ target_link_options(weft PRIVATE LINKER:-Bsymbolic-functions)
 
 add_executable(weftsim cli/main.cpp)
 target_link_libraries(weftsim PRIVATE weft)
+
+# What other projects use. An installed copy has the same names, from weftsimConfig.cmake.
+target_compile_features(weft INTERFACE cxx_std_20)
+add_library(weftsim::weftsim ALIAS weft)
+add_executable(weftsim::program ALIAS weftsim)
+add_executable(weftsim::listing ALIAS weftsim-listing)
 include(Install)
 add_subdirectory(silicon)

@@ -5,6 +5,7 @@
 #include <boost/program_options.hpp>
 #include <ostream>
 
+#include "sim/core/plugins.h"
 #include "sim/core/text.h"
 #include "tools/cli/command.h"
 
@@ -21,23 +22,36 @@ std::vector<Command> all_commands() {
           calibrate_command(), list_command(),   describe_command()};
 }
 
+/// With those that every command has.
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options = command.options;
+  options.push_back({"plugin", "FILE", "Load more policies and workloads; may be repeated"});
+  return options;
+}
+
+std::string_view first_example(const Command& command) {
+  return split(command.example, '\n').front();
+}
+
 std::string program_help() {
   std::string text = "weftsim simulates machines with several NVIDIA GPUs.\n\n";
   for (const Command& command : all_commands()) {
     text +=
         fmt::format("  weftsim {:<27} {}\n", command.name + " " + command.operand, command.summary);
   }
-  return text + "\n'weftsim COMMAND --help' lists a command's options.\n";
+  return text +
+         "\n'weftsim COMMAND --help' gives a command's options and examples, and 'weftsim "
+         "--version' the version.\nTo begin: weftsim run aes-pipeline\n";
 }
 
 std::string command_help(const Command& command) {
   std::string text = fmt::format("Usage: weftsim {} {} [OPTION]...\n{}.\n\n", command.name,
                                  command.operand, command.summary);
-  for (const Option& option : command.options) {
+  for (const Option& option : options_of(command)) {
     text +=
         fmt::format("  --{:<22} {}\n", option.name + " " + option.value_name, option.description);
   }
-  return text + fmt::format("\nExample: {}\n", command.example);
+  return text + fmt::format("\nExamples:\n  {}\n", fmt::join(split(command.example, '\n'), "\n  "));
 }
 
 std::vector<po::option> split_options(const Command& command,
@@ -45,7 +59,7 @@ std::vector<po::option> split_options(const Command& command,
   po::options_description known;
   known.add_options()("help,h", "");
   std::vector<std::string> names{"--help"};
-  for (const Option& option : command.options) {
+  for (const Option& option : options_of(command)) {
     names.push_back("--" + option.name);
     if (option.value_name.empty()) {
       known.add_options()(option.name.c_str(), "");
@@ -88,6 +102,9 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
     console.err << program_help();
     return ExitStatus::BadInput;
   }
+  if (words[0] == "help" && words.size() > 1) {
+    return dispatch({words[1], "--help"}, console);
+  }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
     console.out << (words[0] == "--version" ? "weftsim " WEFT_VERSION "\n" : program_help());
     return ExitStatus::Success;
@@ -104,9 +121,11 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
       return ExitStatus::Success;
     }
     if (!arguments.operand && !command.operand.empty() && !command.operand.starts_with('[')) {
-      throw InputError(
-          fmt::format("{} needs {}, as in: {}", command.name, command.operand, command.example));
+      throw InputError(fmt::format("{} needs {}, as in: {}", command.name, command.operand,
+                                   first_example(command)));
     }
+    const std::vector<std::string> plugins = arguments.values("plugin");
+    load_plugins({plugins.begin(), plugins.end()});
     return command.run(arguments, console);
   }
   throw InputError(

@@ -50,7 +50,7 @@ struct Command {
   std::string name;
   std::string operand;  ///< In square brackets if it may be left out.
   std::string summary;
-  std::string example;
+  std::string example;  ///< One or more, a line each.
   std::vector<Option> options;
   ExitStatus (*run)(const Arguments&, const Console&);
 };

@@ -136,7 +136,8 @@ Command run_command() {
       "run",
       "EXPERIMENT.yaml",
       "Run a workload, check its output, and say where the time went",
-      "weftsim run configs/experiments/aes-pipeline.yaml --set workload.sync=serial",
+      "weftsim run aes-pipeline --set workload.sync=serial\n"
+      "weftsim run field-ops --set system.gpu.l2.replacement=srrip --json result.json",
       with_common_options(
           {{"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
            {"record-trace", "PATH", "Save a trace, for replay; Accel-Sim's if it is kernelslist.g"},
