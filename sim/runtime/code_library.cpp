@@ -37,13 +37,17 @@ Path CodeLibrary::file(std::string_view module, unsigned architecture,
                        std::string_view extension) const {
   const std::string name = fmt::format("{}.sm_{}.{}", module, architecture, extension);
   std::error_code unreadable;
+  if (loaded_plugins().empty() || std::filesystem::exists(folder_ / name, unreadable)) {
+    return folder_ / name;
+  }
+  // If it is missing everywhere, it is most likely a plug-in's, so the error should name that.
+  Path found;
   for (const Path& plugin : loaded_plugins()) {
-    if (!std::filesystem::exists(folder_ / name, unreadable) &&
-        std::filesystem::exists(kernels_folder_of(plugin) / name, unreadable)) {
-      return kernels_folder_of(plugin) / name;
+    if (!std::filesystem::exists(found, unreadable)) {
+      found = kernels_folder_of(plugin) / name;
     }
   }
-  return folder_ / name;
+  return found;
 }
 
 }  // namespace weft
