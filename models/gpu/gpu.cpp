@@ -46,7 +46,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
            [this, routes = surroundings.routes](std::optional<GpuId> owner) {
              return owner == id_ ? kMemoryPort : first_link_port() + routes(owner);
            }) {
-  add_sms(surroundings.home.stale_reads);
+  add_sms(surroundings.home.stale_reads, surroundings.tally);
   add_memory_system(surroundings.home);
   for (unsigned index = 0; index < params.copy.engines; ++index) {
     const Track track(surroundings.spans, place_name(surroundings.id),
@@ -56,10 +56,10 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
   }
 }
 
-void Gpu::add_sms(StaleReads* stale_reads) {
+void Gpu::add_sms(StaleReads* stale_reads, InstructionTally* tally) {
   for (unsigned index = 0; index < params_.sms; ++index) {
-    const Sm::Surroundings surroundings{params_.l1, params_.crossbar, params_.dispatch.latency, id_,
-                                        index,      stale_reads};
+    const Sm::Surroundings surroundings{
+        params_.l1, params_.crossbar, params_.dispatch.latency, id_, index, stale_reads, tally};
     Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm, surroundings);
     command_processor_.sms.bind(sm.orders);
     sm.reports.bind(command_processor_.reports);

@@ -43,6 +43,7 @@ class Gpu final : public Component {
     std::vector<Span>* spans = nullptr;
     Home::Surroundings home;
     Jitter jitter;
+    InstructionTally* tally = nullptr;
   };
 
   Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings);
@@ -54,7 +55,8 @@ class Gpu final : public Component {
   [[nodiscard]] std::uint64_t warp_instructions() const;
   [[nodiscard]] GpuPeaks peaks() const {
     const std::uint64_t warps = std::uint64_t{params_.sms} * params_.sm.limits.capacity.warps;
-    return {params_.dram.bandwidth, params_.clock, warps};
+    return {params_.dram.bandwidth, params_.clock, warps, params_.sms * kSubCores,
+            params_.l2.width * params_.l2.slices};
   }
   /// How long each kind of part was in use for kernels, from the counters.
   [[nodiscard]] std::vector<PartUse> part_use() const;
@@ -74,7 +76,7 @@ class Gpu final : public Component {
     return kFirstEnginePort + params_.copy.engines;
   }
   void add_memory_system(const Home::Surroundings& home);
-  void add_sms(StaleReads* stale_reads);
+  void add_sms(StaleReads* stale_reads, InstructionTally* tally);
 
   Params params_;
   GpuId id_;

@@ -43,6 +43,7 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
       params_(params),
       report_latency_(surroundings.report_latency),
       index_(surroundings.index),
+      tally_(surroundings.tally),
       lsu_(*this, params.lsu, surroundings.l1, surroundings.crossbar,
            {surroundings.gpu, static_cast<SourceId>(index_),
             window_of(surroundings.gpu) + kMaxGpuMemory +
@@ -167,6 +168,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   const Pipe pipe = timing_of(instruction).pipe;
   const Cycles interval = timing_of(instruction).interval;
   stalls_.note_issue(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle);
+  InstructionUse* use = tally_ != nullptr ? &tally_issue(sub_core, warp, cycle) : nullptr;
   instructions_.add();
   alu_busy_.add(pipe == Pipe::Alu ? interval : 0_cycles);
   multiply_busy_.add(pipe == Pipe::Multiply ? interval : 0_cycles);
@@ -175,6 +177,10 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   sub_core.favour(instruction.control.yield ? nullptr : &warp);
 
   const isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
+  if (use != nullptr && instruction.unit == isa::Unit::Global) {
+    use->global_bytes +=
+        std::uint64_t{instruction.access_bytes} * static_cast<unsigned>(std::popcount(step.lanes));
+  }
   warp.next = step.next;
   warp.hold = Warp::Hold::Barrier;
   warp.last_issue = cycle;
@@ -192,6 +198,19 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   } else {
     reach_barrier_or_exit(warp, step, cycle);
   }
+}
+
+InstructionUse& Sm::tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle) {
+  InstructionUse& use = tally_->use_of(*warp.block->kernel->job.grid, *warp.next);
+  ++use.issued;
+  const Pipe pipe = timing_of(*warp.next).pipe;
+  stalls_.split(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle,
+                [&](const Counter& reason, Cycles cycles) {
+                  if (cycles != 0_cycles) {
+                    use.stalls[reason.info().name] += static_cast<std::uint64_t>(cycles.count());
+                  }
+                });
+  return use;
 }
 
 // The compiler's stall counts cover every other unit's latency.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/gpu/instruction_tally.h"
 #include "models/gpu/load_store_unit.h"
 #include "models/gpu/sm_messages.h"
 #include "models/gpu/stall_counters.h"
@@ -40,6 +41,7 @@ class Sm final : public Clocked {
     GpuId gpu{};
     unsigned index = 0;
     StaleReads* stale_reads = nullptr;
+    InstructionTally* tally = nullptr;
   };
 
   Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
@@ -68,6 +70,8 @@ class Sm final : public Clocked {
   void start_block(const SmOrder& order, Cycles cycle);
 
   void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
+  /// Enters the warp's next instruction in the tally, with what it has waited for.
+  InstructionUse& tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle);
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void sleep(Warp& warp, Cycles cycle);
   void update_memory_pipes(unsigned sub_core, Cycles cycle);
@@ -86,6 +90,7 @@ class Sm final : public Clocked {
   Params params_;
   Cycles report_latency_;
   unsigned index_;
+  InstructionTally* tally_;
   LoadStoreUnit lsu_;
   Pool<Warp> warps_;
   Pool<ResidentBlock> blocks_;

@@ -10,19 +10,26 @@ class StallCounters {
  public:
   explicit StallCounters(CounterList& list) : list_(list) {}
 
-  /// Accounts for the time since the warp's last instruction. Of reasons that overlap, the one
-  /// that is listed first below counts.
+  /// Accounts for the time since the warp's last instruction.
   void note_issue(const Warp& warp, Cycles pipe_free, bool is_memory_pipe, Cycles cycle) {
+    split(warp, pipe_free, is_memory_pipe, cycle,
+          [](Counter& reason, Cycles cycles) { reason.add(cycles); });
+  }
+
+  /// Calls `add` with each reason's share of that time. Of reasons that overlap, the one that is
+  /// listed first below counts.
+  template <class Add>
+  void split(const Warp& warp, Cycles pipe_free, bool is_memory_pipe, Cycles cycle, Add add) {
     const Cycles released = std::max(warp.stall_end, warp.released);
     const Cycles has_pipe = std::max(warp.ready, pipe_free);
     const bool waits_for_memory = (warp.next->control.wait_mask & warp.memory_scoreboards) != 0;
-    fixed_.add(warp.stall_end - warp.last_issue - 1_cycles);
+    add(fixed_, warp.stall_end - warp.last_issue - 1_cycles);
     Counter& held = warp.hold == Warp::Hold::Fence ? fence_ : sleep_;
     Counter& for_memory = warp.polls ? poll_ : memory_;
-    (warp.hold == Warp::Hold::Barrier ? barrier_ : held).add(released - warp.stall_end);
-    (waits_for_memory ? for_memory : short_).add(warp.ready - released);
-    (is_memory_pipe ? memory_queue_ : pipe_).add(has_pipe - warp.ready);
-    not_selected_.add(cycle - has_pipe);
+    add(warp.hold == Warp::Hold::Barrier ? barrier_ : held, released - warp.stall_end);
+    add(waits_for_memory ? for_memory : short_, warp.ready - released);
+    add(is_memory_pipe ? memory_queue_ : pipe_, has_pipe - warp.ready);
+    add(not_selected_, cycle - has_pipe);
   }
 
  private:

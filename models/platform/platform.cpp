@@ -48,7 +48,8 @@ void Platform::add_gpu(const PlatformParams& params, GpuId id) {
       .moves_data = options_.moves_data,
       .spans = spans(),
       .home = home(params),
-      .jitter = Jitter{options_.jitter_seed}.of(index_of(id))};
+      .jitter = Jitter{options_.jitter_seed}.of(index_of(id)),
+      .tally = options_.keeps_detail ? &tally_ : nullptr};
   Gpu& gpu = gpus_.emplace_back(place_name(id).c_str(), params.gpu_at(index_of(id)), surroundings);
   queues_.gpus.bind(gpu.kernels());
   for (CopyEngine& engine : gpu.copy_engines()) {
@@ -71,6 +72,9 @@ std::size_t Platform::link_towards(GpuId from, std::optional<GpuId> owner) const
 void Platform::beat() {
   constexpr unsigned kBeatsPerReport = 8;
   deadlocks_.check([this] { return standstill(); }, [this] { return host_wait(); });
+  if (options_.keeps_detail) {
+    sampler_.offer(now() - host_.run_start(), gpus_);
+  }
   if (options_.on_progress && ++beats_ % kBeatsPerReport == 0) {
     Progress progress{now() - host_.run_start()};
     for (const Gpu& gpu : gpus_) {
@@ -119,6 +123,8 @@ void Platform::perform(const Call& call) {
 
 void Platform::forget_activity() {
   activity_ = {};
+  tally_ = {};
+  sampler_ = {};
   for_each_counter([](const std::string&, Counter& counter) { counter.reset(); });
   fabric_.reset_records();
   for (Gpu& gpu : gpus_) {
@@ -162,6 +168,7 @@ Activity Platform::activity() const {
     return std::tie(a.group, a.track) < std::tie(b.group, b.track);
   });
   activity.links = fabric_.records();
+  activity.code = tally_.code();
   for (std::string& message : stale_reads_.messages(start)) {
     activity.findings.push_back({"stale-read", std::move(message)});
   }
@@ -182,7 +189,8 @@ GpuRecord Platform::record_of(GpuId id) const {
     }
   }
   const Gpu& gpu = gpus_[index_of(id)];
-  return {covered_time(kernels), gpu.copying_time(), gpu.part_use(), gpu.peaks()};
+  return {covered_time(kernels), gpu.copying_time(), gpu.part_use(), gpu.peaks(),
+          sampler_.samples_of(id)};
 }
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include "models/interconnect/fabric.h"
 #include "models/platform/platform_params.h"
+#include "models/platform/use_sampler.h"
 #include "sim/runtime/deadlock.h"
 
 namespace weft {
@@ -48,6 +49,8 @@ class Platform final : public Machine {
   Topology topology_;
   Fabric fabric_;
   StaleReads stale_reads_;
+  InstructionTally tally_;
+  UseSampler sampler_;
   std::deque<Gpu> gpus_;
   unsigned beats_ = 0;
 };

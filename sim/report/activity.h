@@ -56,6 +56,14 @@ struct GpuPeaks {
   Bandwidth dram;
   Frequency clock;
   std::uint64_t resident_warps = 0;  ///< In all SMs.
+  unsigned issue_slots = 0;          ///< Warp instructions that can start in one cycle.
+  double l2_width = 0;               ///< Bytes a cycle, of all slices.
+};
+
+/// How long each of a GPU's parts had been in use by a moment of the run.
+struct UseSample {
+  Time when;
+  std::vector<PartUse> parts;
 };
 
 struct GpuRecord {
@@ -63,6 +71,22 @@ struct GpuRecord {
   Time copying;    ///< While any of its copy engines ran.
   std::vector<PartUse> parts;
   GpuPeaks peaks{};
+  std::vector<UseSample> samples{};  ///< In order of time. Only with `keeps_detail`.
+};
+
+/// What one instruction of a kernel cost, over all its launches.
+struct InstructionUse {
+  std::string text;
+  std::string source;  ///< FILE:LINE, or empty.
+  std::uint64_t issued = 0;
+  std::uint64_t global_bytes = 0;  ///< What its threads asked of global and local memory.
+  /// Warp cycles spent waiting to issue it, by the name of the `stall.` counter.
+  std::map<std::string_view, std::uint64_t> stalls{};
+};
+
+struct KernelCode {
+  std::string name;
+  std::vector<InstructionUse> instructions;  ///< In order of address.
 };
 
 /// A stretch on one of the timeline's tracks.
@@ -88,6 +112,7 @@ struct Activity {
   std::vector<LinkRecord> links;
   std::vector<GpuRecord> gpus;
   std::vector<Span> spans;
+  std::vector<KernelCode> code;  ///< Of each kernel that ran. Only with `keeps_detail`.
   std::map<std::string, std::uint64_t> counters;
   std::vector<Finding> findings;  ///< What the machine itself has noticed.
 

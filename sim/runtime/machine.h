@@ -84,6 +84,8 @@ struct MachineOptions {
   bool moves_data = true;
   /// Whether to keep a span for every use of the host, an engine or a link.
   bool keeps_timeline = false;
+  /// Whether to tally each instruction, and to sample the use of each GPU's parts.
+  bool keeps_detail = false;
   /// Whether to look for stale reads, which makes the run slower but changes no time.
   bool diagnoses = false;
   /// Perturbs latencies, in the same way for the same seed.
