@@ -2,6 +2,8 @@ add_library(weft_sim OBJECT)
 # Highway includes the vector file again for each instruction set, so it must stand alone.
 weft_add_sources(weft_sim core config isa runtime report trace
                  ALONE isa/vector_arithmetic.cpp MAY_INCLUDE sim)
+weft_add_sources(weft_sim html MAY_INCLUDE sim)
+include(html/assets/Embed.cmake)
 target_include_directories(weft_sim PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(core/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -65,6 +65,9 @@ Json json_of(const KernelProfile& kernels) {
   }
   return {{"requested_bytes_per_s", kernels.requested_rate},
           {"dram", json_of(kernels.dram)},
+          {"l2", json_of(kernels.l2)},
+          {"l1_hit_rate", or_null(kernels.l1_hit_rate)},
+          {"l2_hit_rate", or_null(kernels.l2_hit_rate)},
           {"sectors",
            {{"used", kernels.used_sectors},
             {"touched", kernels.touched_sectors},
@@ -86,6 +89,23 @@ Json profiles_json(const Activity& activity) {
                         {"kernels", profile.kernels ? json_of(*profile.kernels) : Json()}});
   }
   return profiles;
+}
+
+Json work_json(const Result& result) {
+  std::vector<Interval> kernels;
+  kernels.reserve(result.activity.kernels.size());
+  for (const KernelRecord& kernel : result.activity.kernels) {
+    kernels.push_back(kernel.when.value_or(Interval{}));
+  }
+  const auto over = [&](Time time) {
+    const bool is_known =
+        time != Time{} && result.work.amount != 0 && !result.has_finding("deadlock");
+    return is_known ? Json(static_cast<double>(result.work.amount) / seconds(time)) : Json();
+  };
+  return {{"amount", result.work.amount},
+          {"unit", result.work.unit},
+          {"per_s", over(result.activity.duration.value_or(Time{}))},
+          {"per_kernel_s", over(covered_time(kernels))}};
 }
 
 Json json_of(const Finding& finding) {
@@ -130,7 +150,7 @@ std::string result_json(const Result& result) {
       {"config", config_json(result.config)},
       {"verified", result.verdict ? Json(result.verdict->correct) : Json()},
       {"time_s", activity.duration ? Json(seconds(*activity.duration)) : Json()},
-      {"work", {{"amount", result.work.amount}, {"unit", result.work.unit}}},
+      {"work", work_json(result)},
       {"warp_instructions", or_null(activity.warp_instructions())},
       {"api_calls_s", activity.gpus.empty() ? Json() : Json(seconds(activity.host_busy))},
       {"host_work_s", activity.gpus.empty() ? Json() : Json(seconds(activity.host_work))},

@@ -60,6 +60,15 @@ std::optional<KernelProfile> kernels_of(const Activity& activity, GpuId gpu) {
   profile.used_sectors = count("lsu.requested_bytes") / kBytesInSector;
   profile.touched_sectors = count("l1.load_sectors") + count("l1.store_sectors");
   profile.fetched_sectors = count("l1.fetched_sectors") + count("l1.store_sectors");
+  const auto hertz = static_cast<double>(record.peaks.clock.count());
+  profile.l2 = {kBytesInSector * profile.fetched_sectors / time, hertz * record.peaks.l2_width};
+  profile.instructions = {warp_cycles / time, hertz * record.peaks.issue_slots};
+  const auto hit_rate = [&](const char* misses, const char* reads) {
+    return count(reads) == 0 ? std::nullopt
+                             : std::optional{std::max(0.0, 1 - count(misses) / count(reads))};
+  };
+  profile.l1_hit_rate = hit_rate("l1.fetched_sectors", "l1.load_sectors");
+  profile.l2_hit_rate = hit_rate("l2.read_misses", "l2.read_sectors");
 
   // In each cycle, a resident warp either issues or has exactly one reason not to.
   profile.stalls.push_back({"issuing", warp_cycles});
@@ -75,8 +84,8 @@ std::optional<KernelProfile> kernels_of(const Activity& activity, GpuId gpu) {
   }
   std::stable_sort(profile.stalls.begin(), profile.stalls.end(),
                    [](auto& a, auto& b) { return a.share > b.share; });
-  profile.occupancy = warp_cycles / (time * static_cast<double>(record.peaks.clock.count()) *
-                                     static_cast<double>(record.peaks.resident_warps));
+  profile.occupancy =
+      warp_cycles / (time * hertz * static_cast<double>(record.peaks.resident_warps));
   return profile;
 }
 
@@ -117,10 +126,13 @@ GpuProfile profile_of(const Activity& activity, GpuId gpu) {
           kernels_of(activity, gpu)};
 }
 
+GpuId busiest_gpu(const Activity& activity) {
+  return static_cast<GpuId>(std::ranges::max_element(activity.gpus, {}, &GpuRecord::computing) -
+                            activity.gpus.begin());
+}
+
 std::vector<std::pair<std::string, std::string>> profile_lines(const Activity& activity) {
-  const auto busiest = std::max_element(activity.gpus.begin(), activity.gpus.end(),
-                                        [](auto& a, auto& b) { return a.computing < b.computing; });
-  const auto gpu = static_cast<GpuId>(busiest - activity.gpus.begin());
+  const GpuId gpu = busiest_gpu(activity);
   const GpuProfile profile = profile_of(activity, gpu);
   const std::string whose = activity.gpus.size() > 1 ? place_name(gpu) + ": " : "";
   std::vector<std::pair<std::string, std::string>> lines;

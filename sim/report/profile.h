@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// In bytes a second.
+/// In bytes a second, unless it says otherwise.
 struct RateAndPeak {
   double rate = 0;
   double peak = 0;
@@ -26,7 +26,11 @@ struct StallShare {
 struct KernelProfile {
   double requested_rate = 0;  ///< Bytes a second that threads loaded and stored.
   RateAndPeak dram;
-  double used_sectors = 0;     ///< The bytes that threads asked for, as sectors.
+  RateAndPeak l2;
+  RateAndPeak instructions;           ///< Warp instructions a second.
+  std::optional<double> l1_hit_rate;  ///< Of the sectors that were read, if any were.
+  std::optional<double> l2_hit_rate;  ///< Likewise, with those that copies read.
+  double used_sectors = 0;            ///< The bytes that threads asked for, as sectors.
   double touched_sectors = 0;  ///< Summed over instructions: more than are used, if uncoalesced.
   double fetched_sectors = 0;  ///< From the L2, or written through to it.
   double occupancy = 0;        ///< Resident warps, as a share of the most that there can be.
@@ -46,7 +50,10 @@ std::vector<LinkRecord> links_of(const Activity& activity, GpuId gpu);
 /// The activity must come from the timing model.
 GpuProfile profile_of(const Activity& activity, GpuId gpu);
 
-/// Labelled lines about the GPU that computed longest.
+/// The GPU that computed longest. The activity must come from the timing model.
+GpuId busiest_gpu(const Activity& activity);
+
+/// Labelled lines about that GPU.
 std::vector<std::pair<std::string, std::string>> profile_lines(const Activity& activity);
 
 }  // namespace weft

@@ -52,6 +52,12 @@ std::optional<Bottleneck> bottleneck_of(const Activity& activity);
 /// What bounded the run, and any GPU that had nothing to do.
 std::vector<Finding> diagnose(const Activity& activity);
 
+/// The summary's first lines, each with its label: what ran where, and how it went.
+std::vector<std::pair<std::string, std::string>> headline_facts(const Result& result);
+/// A command as the timeline shows it, on its queue's track.
+Span span_of(const KernelRecord& kernel);
+Span span_of(const CopyRecord& copy);
+
 /// One screen of text.
 std::string summary_text(const Result& result);
 std::string result_json(const Result& result);

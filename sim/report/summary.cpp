@@ -129,14 +129,23 @@ std::string cost_text(const Result& result) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, std::string>> headline_facts(const Result& result) {
+  std::vector<std::pair<std::string, std::string>> facts{
+      {"Workload", result.title},
+      {"System", fmt::format("{} ({} backend)", result.system, result.backend)},
+      {"Result", verdict_text(result.verdict)},
+      {"Time", time_text(result)}};
+  if (!result.activity.kernels.empty() || !result.activity.copies.empty()) {
+    facts.emplace_back("Work", work_text(result.activity));
+  }
+  return facts;
+}
+
 std::string summary_text(const Result& result) {
   const Activity& activity = result.activity;
-  std::string text =
-      labelled("Workload", result.title) +
-      labelled("System", fmt::format("{} ({} backend)", result.system, result.backend)) +
-      labelled("Result", verdict_text(result.verdict)) + labelled("Time", time_text(result));
-  if (!activity.kernels.empty() || !activity.copies.empty()) {
-    text += labelled("Work", work_text(activity));
+  std::string text;
+  for (const auto& [label, fact] : headline_facts(result)) {
+    text += labelled(label, fact);
   }
   if (!activity.gpus.empty() && activity.duration.value_or(Time{}) != Time{}) {
     text += labelled("Overlap",

@@ -50,22 +50,27 @@ class TraceEvents {
   std::string events_;
 };
 
+template <class Record>
+Span on_queue(const Record& record, std::string name) {
+  return {place_name(record.gpu), fmt::format("queue {}", record.queue), std::move(name),
+          record.when.value_or(Interval{})};
+}
+
 }  // namespace
+
+Span span_of(const KernelRecord& kernel) { return on_queue(kernel, kernel.name); }
+
+Span span_of(const CopyRecord& copy) {
+  return on_queue(copy, fmt::format("copy {} > {}", place_name(copy.from), place_name(copy.to)));
+}
 
 std::string timeline_json(const Activity& activity) {
   TraceEvents events;
-  const auto on_queue = [](const auto& record, std::string name) {
-    return Span{place_name(record.gpu), fmt::format("queue {}", record.queue), std::move(name),
-                record.when.value_or(Interval{})};
-  };
   for (const KernelRecord& kernel : activity.kernels) {
-    events.add(on_queue(kernel, kernel.name),
-               {{"warp_instructions", kernel.warp_instructions.value_or(0)}});
+    events.add(span_of(kernel), {{"warp_instructions", kernel.warp_instructions.value_or(0)}});
   }
   for (const CopyRecord& copy : activity.copies) {
-    events.add(
-        on_queue(copy, fmt::format("copy {} > {}", place_name(copy.from), place_name(copy.to))),
-        {{"bytes", copy.size.count()}});
+    events.add(span_of(copy), {{"bytes", copy.size.count()}});
   }
   for (const Span& span : activity.spans) {
     events.add(span);

@@ -121,7 +121,7 @@ Measurement obtain_measurement(const Arguments& arguments, const std::vector<std
 
 ExitStatus compare_cases(const Arguments& arguments, const Console& console) {
   Monitor monitor(console);
-  Outputs outputs(arguments, {"csv", "json", "svg", "save-measurement"},
+  Outputs outputs(arguments, {"csv", "json", "svg", "html", "save-measurement"},
                   arguments.operand.value_or(""));
   const auto max_error = arguments.number<double>("max-error");
   const auto [what, how] = split_assignments(arguments);
@@ -137,6 +137,7 @@ ExitStatus compare_cases(const Arguments& arguments, const Console& console) {
   outputs.write("--csv", [&] { return comparison_csv(comparison); });
   outputs.write("--json", [&] { return comparison_json(comparison); });
   outputs.write("--svg", [&] { return comparison_svg(comparison); });
+  outputs.write("--html", [&] { return comparison_page(comparison); });
   outputs.write("--save-measurement", [&] { return to_json_text(measurement); });
   outputs.commit();
 
@@ -222,6 +223,7 @@ Command compare_command() {
            {"csv", "FILE", "Write the table"},
            {"json", "FILE", "Write the table and its summary"},
            {"svg", "FILE", "Write a scatter plot"},
+           {"html", "FILE", "Write a page with the plot and the table"},
            {"save-measurement", "FILE", "Write what was measured"}},
           compare_cases};
 }

@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "sim/core/digest.h"
+#include "sim/html/run_page.h"
 #include "sim/runtime/deadlock.h"
 
 namespace weft::cli {
@@ -16,6 +17,7 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
                    "sim (the default); functional, for results alone; cuda, a real GPU; cpu"},
                   {"json", "FILE", "Write the full result"},
                   {"timeline", "FILE", "Write a Chrome trace, for ui.perfetto.dev"},
+                  {"html", "FILE", "Write a page with the timeline, topology, stalls and hot code"},
                   {"jitter", "SEED", "Perturb latencies, repeatably, to shake out orderings"},
                   {"max-time", "TIME", "Give up, with status 3, after this much simulated time"}});
   return options;
@@ -26,7 +28,7 @@ SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& 
       console_(console),
       monitor_(console),
       backend_(arguments.read_with("backend", backend_named).value_or(BackendKind::Sim)),
-      outputs_(arguments, {"json", "timeline"}, *arguments.operand) {
+      outputs_(arguments, {"json", "timeline", "html"}, *arguments.operand) {
   for (const char* option : {"timeline", "diagnose", "jitter"}) {
     if (arguments.has(option) && backend_ != BackendKind::Sim) {
       throw InputError(fmt::format("--{} needs the timing model; use --backend sim", option));
@@ -38,7 +40,8 @@ std::unique_ptr<Machine> SimulationCommand::make_machine(const System& system, b
   return weft::make_machine(
       backend_, system,
       {.moves_data = moves_data,
-       .keeps_timeline = arguments_.has("timeline"),
+       .keeps_timeline = arguments_.has("timeline") || arguments_.has("html"),
+       .keeps_detail = arguments_.has("html"),
        .diagnoses = arguments_.has("diagnose"),
        .jitter_seed = arguments_.number<std::uint64_t>("jitter"),
        .max_time = arguments_.number<Time>("max-time").value_or(Time::never()),
@@ -75,6 +78,7 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
   console_.out << summary_text(result) << std::flush;
   outputs_.write("--json", [&] { return result_json(result); });
   outputs_.write("--timeline", [&] { return timeline_json(result.activity); });
+  outputs_.write("--html", [&] { return html::run_page(result); });
   outputs_.commit();
   if (is_deadlocked) {
     throw Deadlock("the summary says who waits for what");

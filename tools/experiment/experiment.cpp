@@ -26,6 +26,9 @@ Experiment Experiment::from_file(const std::string& file,
                                  const std::vector<std::string>& assignments) {
   const Path path = find_config("experiments", file);
   Settings settings = read_yaml(path);
+  if (const Settings axes = settings.section("axes"); !axes.all().empty()) {
+    throw axes.all().front().error("this file is a sweep; give it to 'weftsim sweep'");
+  }
   settings.assign_all(assignments);
   for (const Setting& setting : settings.all()) {
     const std::string_view section = split(setting.key, '.').front();

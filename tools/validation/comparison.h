@@ -42,5 +42,6 @@ std::string comparison_text(const Comparison& comparison);
 std::string comparison_csv(const Comparison& comparison);
 std::string comparison_json(const Comparison& comparison);
 std::string comparison_svg(const Comparison& comparison);
+std::string comparison_page(const Comparison& comparison);
 
 }  // namespace weft::validation

@@ -1,20 +1,14 @@
-// A comparison as a table, as CSV and as JSON.
+// A comparison as a table, as CSV, as JSON and as a page.
 #include <fmt/format.h>
 
+#include "sim/core/text.h"
+#include "sim/html/page.h"
+#include "sim/report/csv.h"
 #include "sim/report/json.h"
 #include "tools/validation/comparison.h"
 
 namespace weft::validation {
 namespace {
-
-/// In quotes, and never something that a spreadsheet would run as a formula.
-std::string csv_text(std::string_view text) {
-  std::string field = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char c : text) {
-    field.append(c == '"' ? 2 : 1, c);
-  }
-  return field + '"';
-}
 
 std::string verdict_lines(const Comparison& comparison) {
   std::string text;
@@ -30,6 +24,15 @@ std::string verdict_lines(const Comparison& comparison) {
                                            : "Some outputs DIFFER from the card's.\n");
 }
 
+std::string card_text(const CardInfo& card) {
+  return fmt::format("{} at {:.0f} MHz (driver {})", card.device.name, card.device.clock / 1_MHz,
+                     card.driver);
+}
+
+std::string error_text(const ComparedCase& one) {
+  return one.comparable ? fmt::format("{:+.1f}%", one.error_percent()) : "n/a";
+}
+
 }  // namespace
 
 std::string comparison_text(const Comparison& comparison) {
@@ -41,18 +44,15 @@ std::string comparison_text(const Comparison& comparison) {
     return fmt::format("| {1:<{0}} | {2:<7} | {3:>9} | {4:>6} | {5:>9} | {6:>7} | {7:<7} |\n",
                        width, cells...);
   };
-  const CardInfo& card = comparison.card;
-  std::string text =
-      fmt::format("Measured on {} at {:.0f} MHz (driver {}); simulated as {}.\n\n",
-                  card.device.name, card.device.clock / 1_MHz, card.driver, comparison.system);
+  std::string text = fmt::format("Measured on {}; simulated as {}.\n\n", card_text(comparison.card),
+                                 comparison.system);
   text += row("Case", "Span", "Measured", "Spread", "Simulated", "Error", "Output");
   text += row(std::string(width, '-'), "-------",
               "--------:", "-----:", "--------:", "------:", "-------");
   for (const ComparedCase& one : comparison.cases) {
     text += row(one.name, name_of(one.extent), brief(one.measured.median),
                 fmt::format("{:.1f}%", 100 * one.measured.spread), brief(one.simulated),
-                one.comparable ? fmt::format("{:+.1f}%", one.error_percent()) : "n/a",
-                one.same_output ? "same" : "DIFFERS");
+                error_text(one), one.same_output ? "same" : "DIFFERS");
   }
   return text + "\n" + verdict_lines(comparison);
 }
@@ -93,6 +93,36 @@ std::string comparison_json(const Comparison& comparison) {
                              {"same_output", one.same_output}});
   }
   return json_text(json);
+}
+
+std::string comparison_page(const Comparison& comparison) {
+  using namespace html;
+  Page page("The simulator against " + comparison.card.device.name,
+            comparison.same_outputs() ? Page::Mood::Good : Page::Mood::Bad,
+            trim(verdict_lines(comparison)),
+            {{"Measured on", card_text(comparison.card)}, {"Simulated as", comparison.system}});
+  Table warnings({"Warning"});
+  for (const std::string& warning : comparison.warnings) {
+    warnings.add({{warning}});
+  }
+  page.add("Findings", "Why these times may not be comparable.", warnings.drawn());
+  page.add("Plot", "Point at a dot for its case.", Markup::trusted(comparison_svg(comparison)));
+  Table cases(
+      {"Case", "Span", "Measured", "Spread", "Simulated", "Error", "Warp instructions", "Output"});
+  for (const ComparedCase& one : comparison.cases) {
+    cases.add(
+        {code_cell(one.name),
+         {name_of(one.extent)},
+         seconds_cell(seconds(one.measured.median)),
+         share_cell(one.measured.spread),
+         seconds_cell(seconds(one.simulated)),
+         {error_text(one), one.comparable ? std::optional{one.error_percent()} : std::nullopt},
+         count_cell(one.warp_instructions),
+         {one.same_output ? "same" : "DIFFERS"}});
+  }
+  page.add("Cases", "The spread is the interquartile range of the card's times over their median.",
+           cases.drawn());
+  return page.text();
 }
 
 }  // namespace weft::validation

@@ -1,0 +1,106 @@
+// The run's data, as sim/html/timeline_part.cpp writes them. All times are picoseconds.
+"use strict";
+
+/**
+ * @typedef {{name: string, kind: "kernel" | "copy" | "call" | "link"}} Label
+ *
+ * @typedef {object} StoredTrack
+ * @property {string} group
+ * @property {string} name
+ * @property {number[]} events Four numbers each: the gap since the one before, its length, the
+ *     number of its label, and its warp instructions or bytes.
+ *
+ * @typedef {object} Samples
+ * @property {number[]} times
+ * @property {Object<string, number[]>} parts How long each part had been in use by those times.
+ *
+ * @typedef {{duration: number, labels: Label[], tracks: StoredTrack[], gpus: Samples[]}} RunData
+ * @typedef {{start: number, end: number, label: Label, amount: number}} Span
+ */
+
+/**
+ * The index of the first of some ascending numbers that exceeds `limit`.
+ * @param {ArrayLike<number>} numbers
+ * @param {number} limit
+ */
+function firstAbove(numbers, limit) {
+  let low = 0;
+  let high = numbers.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle] > limit) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+/** Spans that may overlap. Every question about them takes a binary search, not a scan. */
+class Track {
+  /**
+   * @param {string} group
+   * @param {string} name
+   * @param {Span[]} spans In order of their starts.
+   */
+  constructor(group, name, spans) {
+    this.group = group;
+    this.name = name;
+    this.spans = spans;
+    /** The latest end among the spans up to each. */
+    this.reach = new Float64Array(spans.length);
+    /** The time that they cover. */
+    this.covered = new Float64Array(spans.length);
+    let reach = 0;
+    let covered = 0;
+    spans.forEach((span, index) => {
+      covered += Math.max(0, span.end - Math.max(reach, span.start));
+      reach = Math.max(reach, span.end);
+      this.reach[index] = reach;
+      this.covered[index] = covered;
+    });
+  }
+
+  /**
+   * @param {StoredTrack} stored
+   * @param {Label[]} labels
+   */
+  static unpack({ group, name, events }, labels) {
+    const spans = [];
+    let end = 0;
+    for (let at = 0; at < events.length; at += 4) {
+      const start = end + events[at];
+      end = start + events[at + 1];
+      spans.push({ start, end, label: labels[events[at + 2]], amount: events[at + 3] });
+    }
+    return new Track(group, name, spans);
+  }
+
+  /**
+   * The index of the first span that has not ended by then.
+   * @param {number} time
+   */
+  indexAt(time) {
+    return firstAbove(this.reach, time);
+  }
+
+  /**
+   * How much of the time until then its spans cover.
+   * @param {number} time
+   */
+  busyUntil(time) {
+    const index = this.indexAt(time);
+    if (index === this.spans.length || this.spans[index].start >= time) {
+      return index === 0 ? 0 : this.covered[index - 1];
+    }
+    return this.covered[index] - (this.reach[index] - time);
+  }
+}
+
+/** @param {number} picoseconds */
+function timeText(picoseconds, digits = 3) {
+  const units = ["ps", "ns", "µs", "ms", "s"];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, picoseconds)) / 3));
+  return `${Number((picoseconds / 1000 ** power).toPrecision(digits))} ${units[power]}`;
+}

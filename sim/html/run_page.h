@@ -1,0 +1,20 @@
+// The page for one run, and its parts. Each part is empty if the activity has nothing for it.
+#pragma once
+
+#include "sim/html/page.h"
+#include "sim/report/result.h"
+
+namespace weft::html {
+
+std::string run_page(const Result& result);
+
+/// The canvases that the page's script draws the timeline on, with its data.
+Markup timeline_part(const Activity& activity);
+Markup utilisation_part(const Activity& activity);
+/// The machine's graph, with each link's load, and the same as a table.
+Markup topology_part(const Activity& activity);
+Markup roofline_part(const Activity& activity);
+Markup kernels_part(const Activity& activity);
+Markup hot_instructions_part(const Activity& activity);
+
+}  // namespace weft::html
