@@ -47,7 +47,8 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
       lsu_(*this, params.lsu, surroundings.l1, surroundings.crossbar,
            {surroundings.gpu, static_cast<SourceId>(index_),
             window_of(surroundings.gpu) + kMaxGpuMemory +
-                LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_,
+                Bytes{(LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_).count() %
+                      (kManagedStart - kMaxGpuMemory).count()},
             surroundings.stale_reads},
            [this](Warp& warp, Cycles cycle) {
              warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
@@ -148,7 +149,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
     });
     Warp& warp = warps_.take();
     warp = {};
-    warp.next = grid.kernel().instructions().data();
+    warp.next = block.stream->first(index, grid.kernel());
     warp.block = &block;
     warp.index_in_block = index;
     warp.slot = free_slots_.back();
@@ -185,7 +186,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   warp.hold = Warp::Hold::Barrier;
   warp.last_issue = cycle;
   warp.stall_end = cycle + Cycles{std::max<int>(instruction.control.stall, 1)};
-  if (step.next != &instruction + 1) {
+  if (step.next != &instruction + 1 && !step.falls_through) {
     warp.stall_end += params_.branch_latency;
   }
   if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {
