@@ -8,6 +8,12 @@ if(WEFT_CUDA_HEADERS AND TARGET kernels)
   weft_add_sources(weftsim-tests cuda MAY_INCLUDE sim tools tests)
   add_dependencies(weftsim-tests kernels)
 endif()
+if(WEFT_NVDISASM AND WEFT_CUOBJDUMP AND TARGET kernels)
+  add_subdirectory(programs)
+  weft_add_sources(weftsim-tests exec MAY_INCLUDE sim tools tests)
+  add_dependencies(weftsim-tests test-programs)
+endif()
+target_sources(weftsim-tests PRIVATE ../tools/cudart/core/turns.cpp)
 target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
                       PkgConfig::highway PkgConfig::lzma GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.

@@ -17,12 +17,16 @@ weft_add_sources(weft_tools experiment validation cli EXCEPT cli/main.cpp MAY_IN
 target_compile_definitions(weft_tools PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRIVATE Boost::program_options)
 
+add_library(weft_program OBJECT)
+weft_add_sources(weft_program program MAY_INCLUDE sim tools)
+target_link_libraries(weft_program PUBLIC weft_sim PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+
 # One shared library, so that the program, the stand-in for libcudart and plug-ins have one of each
 # registry between them. It binds to its own symbols, whatever program it is loaded into.
 add_library(weft SHARED)
 set_target_properties(weft PROPERTIES OUTPUT_NAME weftsim)
-target_link_libraries(weft PUBLIC weft_sim weft_models weft_workloads weft_cuda weft_tools)
-target_link_options(weft PRIVATE LINKER:-Bsymbolic-functions)
+target_link_libraries(weft PUBLIC weft_sim weft_models weft_workloads weft_cuda weft_tools weft_program)
+target_link_options(weft PRIVATE LINKER:-Bsymbolic-functions LINKER:--wrap=__cxa_atexit)
 
 add_executable(weftsim cli/main.cpp)
 target_link_libraries(weftsim PRIVATE weft)
@@ -33,4 +37,5 @@ add_library(weftsim::weftsim ALIAS weft)
 add_executable(weftsim::program ALIAS weftsim)
 add_executable(weftsim::listing ALIAS weftsim-listing)
 include(Install)
+add_subdirectory(cudart)
 add_subdirectory(silicon)

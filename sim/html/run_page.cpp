@@ -99,7 +99,8 @@ Page page_with_verdict(const Result& result) {
     }
   }
   Page::Mood mood = result.verdict ? Page::Mood::Good : Page::Mood::Neutral;
-  if (result.has_finding("deadlock") || (result.verdict && !result.verdict->correct)) {
+  if (result.was_cut_short() || (result.program && result.program->exit_status != 0) ||
+      (result.verdict && !result.verdict->correct)) {
     mood = Page::Mood::Bad;
   }
   return {title, mood, verdict, facts};

@@ -17,6 +17,7 @@ constexpr std::string_view kCodePrefix = ".text.";
 
 /// The attributes of `.nv.info` records that a listing needs.
 enum InfoAttribute : std::uint8_t {
+  kLaunchBound = 0x05,
   kParameterBank = 0x0a,
   kFrameSize = 0x11,
   kStackSize = 0x12,
@@ -242,6 +243,28 @@ Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembl
   } catch (const BadBytes& bad) {
     throw bad.within(cubin);
   }
+}
+
+CompilerNotes compiler_notes(std::span<const std::byte> cubin) {
+  constexpr std::string_view kInfoPrefix = ".nv.info.";
+  constexpr std::size_t kPtxArchitectureAt = 0x1a;
+  const ElfFile elf(cubin);
+  const auto note = elf.section(".note.nv.cuinfo").bytes;
+  CompilerNotes notes{
+      note.empty() ? elf.flags() >> 16 & 0xff : read_at<std::uint16_t>(note, kPtxArchitectureAt),
+      elf.section(".nv.constant3").size,
+      {}};
+  for (const ElfFile::Section& section : elf.sections()) {
+    if (section.name.starts_with(kInfoPrefix)) {
+      for_each_record(section.bytes, [&](unsigned attribute, auto payload) {
+        if (attribute == kLaunchBound) {
+          const auto [x, y, z] = read_at<std::array<std::uint32_t, 3>>(payload, 0);
+          notes.launch_bounds.emplace(section.name.substr(kInfoPrefix.size()), x * y * z);
+        }
+      });
+    }
+  }
+  return notes;
 }
 
 std::string code_digest(std::span<const std::byte> cubin, const std::string& kernel) {

@@ -15,6 +15,17 @@ namespace weft::isa {
 /// offset in the cubin.
 Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly);
 
+/// What CUDA tells a program about its kernels, though running them does not need it.
+struct CompilerNotes {
+  unsigned ptx_architecture = 0;
+  std::uint64_t constant_bytes = 0;
+  /// The most threads in a block, of the kernels that have `__launch_bounds__`.
+  std::map<std::string, unsigned, std::less<>> launch_bounds;
+};
+
+/// Throws InputError.
+CompilerNotes compiler_notes(std::span<const std::byte> cubin);
+
 /// What that listing's `code_digest` would be for one kernel.
 std::string code_digest(std::span<const std::byte> cubin, const std::string& kernel);
 

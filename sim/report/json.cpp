@@ -149,6 +149,8 @@ std::string result_json(const Result& result) {
       {"backend", result.backend},
       {"config", config_json(result.config)},
       {"verified", result.verdict ? Json(result.verdict->correct) : Json()},
+      {"exit_status", result.program ? Json(result.program->exit_status) : Json()},
+      {"repeatable", result.program ? result.program->is_repeatable : !result.measured},
       {"time_s", activity.duration ? Json(seconds(*activity.duration)) : Json()},
       {"work", work_json(result)},
       {"warp_instructions", or_null(activity.warp_instructions())},

@@ -24,13 +24,21 @@ struct HostUsage {
 /// Every parameter's value, by dotted key.
 using ResolvedConfig = std::vector<std::pair<std::string, ParameterValue>>;
 
+/// How a user's own program ended.
+struct ProgramEnd {
+  std::string text;
+  int exit_status = 0;  ///< That of `weftsim exec`.
+  bool is_repeatable = true;
+};
+
 struct Result {
   std::string title;
   std::string system;
   std::string backend;
   bool measured = false;  ///< Whether its times come from real hardware.
   ResolvedConfig config;
-  std::optional<Verdict> verdict;  ///< None for a replay, which has no data.
+  std::optional<Verdict> verdict;  ///< None for a replay, which has no data, or for a program.
+  std::optional<ProgramEnd> program;
   WorkDone work;
   Activity activity;
   std::vector<Finding> findings;
@@ -39,6 +47,9 @@ struct Result {
   [[nodiscard]] bool has_finding(std::string_view kind) const {
     return std::any_of(findings.begin(), findings.end(),
                        [&](const Finding& finding) { return finding.kind == kind; });
+  }
+  [[nodiscard]] bool was_cut_short() const {
+    return has_finding("deadlock") || has_finding("fault") || has_finding("error");
   }
 };
 

@@ -106,8 +106,13 @@ std::string busy_table(const Activity& activity, Time duration) {
 }
 
 std::string_view label_of(const Finding& finding) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kLabels{
-      {{"bottleneck", "Bottleneck"}, {"stale-read", "Warning"}, {"deadlock", "Error"}}};
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kLabels{
+      {{"bottleneck", "Bottleneck"},
+       {"stale-read", "Warning"},
+       {"unsupported", "Warning"},
+       {"deadlock", "Error"},
+       {"fault", "Error"},
+       {"error", "Error"}}};
   for (const auto& [kind, label] : kLabels) {
     if (kind == finding.kind) {
       return label;
@@ -133,7 +138,7 @@ std::vector<std::pair<std::string, std::string>> headline_facts(const Result& re
   std::vector<std::pair<std::string, std::string>> facts{
       {"Workload", result.title},
       {"System", fmt::format("{} ({} backend)", result.system, result.backend)},
-      {"Result", verdict_text(result.verdict)},
+      {"Result", result.program ? result.program->text : verdict_text(result.verdict)},
       {"Time", time_text(result)}};
   if (!result.activity.kernels.empty() || !result.activity.copies.empty()) {
     facts.emplace_back("Work", work_text(result.activity));

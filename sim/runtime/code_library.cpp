@@ -21,6 +21,9 @@ std::shared_ptr<const isa::Kernel> CodeLibrary::kernel(std::string_view module,
     }
     return decoded;
   } catch (const InputError& error) {
+    if (folder_.empty()) {
+      throw;
+    }
     throw InputError(fmt::format("{}: {}", file(module, architecture).string(), error.what()));
   }
 }
@@ -37,7 +40,8 @@ Path CodeLibrary::file(std::string_view module, unsigned architecture,
                        std::string_view extension) const {
   const std::string name = fmt::format("{}.sm_{}.{}", module, architecture, extension);
   std::error_code unreadable;
-  if (loaded_plugins().empty() || std::filesystem::exists(folder_ / name, unreadable)) {
+  if (folder_.empty() || loaded_plugins().empty() ||
+      std::filesystem::exists(folder_ / name, unreadable)) {
     return folder_ / name;
   }
   // If it is missing everywhere, it is most likely a plug-in's, so the error should name that.

@@ -14,12 +14,9 @@ namespace {
 
 namespace po = boost::program_options;
 
-/// Not one of the documented outcomes: weftsim itself has failed. As EX_SOFTWARE in sysexits.h.
-constexpr int kInternalError = 70;
-
 std::vector<Command> all_commands() {
-  return {run_command(),       replay_command(), measure_command(), compare_command(),
-          calibrate_command(), list_command(),   describe_command()};
+  return {run_command(),     exec_command(),      replay_command(), measure_command(),
+          compare_command(), calibrate_command(), list_command(),   describe_command()};
 }
 
 /// With those that every command has.
@@ -45,8 +42,10 @@ std::string program_help() {
 }
 
 std::string command_help(const Command& command) {
-  std::string text = fmt::format("Usage: weftsim {} {} [OPTION]...\n{}.\n\n", command.name,
-                                 command.operand, command.summary);
+  std::string text = fmt::format(
+      "Usage: weftsim {} {}\n{}.\n\n", command.name,
+      command.runs_program() ? "[OPTION]... " + command.operand : command.operand + " [OPTION]...",
+      command.summary);
   for (const Option& option : options_of(command)) {
     text +=
         fmt::format("  --{:<22} {}\n", option.name + " " + option.value_name, option.description);
@@ -83,10 +82,19 @@ std::vector<po::option> split_options(const Command& command,
 
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
   Arguments arguments;
-  for (const po::option& given : split_options(command, words)) {
+  const auto dashes =
+      command.runs_program() ? std::find(words.begin(), words.end(), "--") : words.end();
+  if (dashes != words.end() && dashes + 1 != words.end()) {
+    arguments.command_line.assign(dashes + 1, words.end());
+    arguments.operand = arguments.command_line.front();
+  }
+  for (const po::option& given : split_options(command, {words.begin(), dashes})) {
     const std::string value = given.value.empty() ? "" : given.value.front();
     if (given.position_key < 0) {
       arguments.options[given.string_key].push_back(value);
+    } else if (command.runs_program()) {
+      throw InputError(fmt::format("unexpected argument {}; the program follows --, as in: {}",
+                                   in_quotes(value), first_example(command)));
     } else if (arguments.operand || command.operand.empty()) {
       throw InputError(fmt::format("unexpected argument {}; a value with a space needs quotes",
                                    in_quotes(value)));
@@ -145,7 +153,7 @@ int run_program(const std::vector<std::string>& arguments, const Console& consol
     return static_cast<int>(ExitStatus::LimitReached);
   } catch (const std::exception& error) {
     console.err << "weftsim: internal error: " << error.what() << '\n';
-    return kInternalError;
+    return static_cast<int>(kInternalError);
   }
 }
 

@@ -12,6 +12,9 @@
 
 namespace weft::cli {
 
+/// Not one of the documented outcomes: weftsim itself has failed. As EX_SOFTWARE in sysexits.h.
+constexpr ExitStatus kInternalError{70};
+
 struct Option {
   std::string name;
   std::string value_name;  ///< Empty for a switch.
@@ -22,6 +25,7 @@ struct Option {
 struct Arguments {
   std::optional<std::string> operand;
   std::map<std::string, std::vector<std::string>> options;
+  std::vector<std::string> command_line{};  ///< A program and its arguments. It is the operand.
 
   [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const {
@@ -53,6 +57,8 @@ struct Command {
   std::string example;  ///< One or more, a line each.
   std::vector<Option> options;
   ExitStatus (*run)(const Arguments&, const Console&);
+
+  [[nodiscard]] bool runs_program() const { return operand.starts_with("-- "); }
 };
 
 inline Option set_option() {
@@ -61,6 +67,7 @@ inline Option set_option() {
 }
 
 Command run_command();
+Command exec_command();
 Command replay_command();
 Command measure_command();
 Command compare_command();

@@ -7,6 +7,7 @@
 #include "sim/config/yaml_reader.h"
 #include "sim/core/policy.h"
 #include "sim/core/text.h"
+#include "tools/cli/call_table.h"
 #include "tools/cli/command.h"
 #include "tools/experiment/experiment.h"
 #include "tools/experiment/json_schema.h"
@@ -145,6 +146,9 @@ bool is_experiment(const std::string& name) {
 }
 
 std::string description_of(const std::string& name, const std::vector<std::string>& assignments) {
+  if (name == "calls") {
+    return call_table();
+  }
   if (name == "reference") {
     return reference_page();
   }

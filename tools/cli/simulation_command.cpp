@@ -23,6 +23,14 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
   return options;
 }
 
+MachineOptions machine_options(const Arguments& arguments) {
+  return {.keeps_timeline = arguments.has("timeline") || arguments.has("html"),
+          .keeps_detail = arguments.has("html"),
+          .diagnoses = arguments.has("diagnose"),
+          .jitter_seed = arguments.number<std::uint64_t>("jitter"),
+          .max_time = arguments.number<Time>("max-time").value_or(Time::never())};
+}
+
 SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& console)
     : arguments_(arguments),
       console_(console),
@@ -37,15 +45,10 @@ SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& 
 }
 
 std::unique_ptr<Machine> SimulationCommand::make_machine(const System& system, bool moves_data) {
-  return weft::make_machine(
-      backend_, system,
-      {.moves_data = moves_data,
-       .keeps_timeline = arguments_.has("timeline") || arguments_.has("html"),
-       .keeps_detail = arguments_.has("html"),
-       .diagnoses = arguments_.has("diagnose"),
-       .jitter_seed = arguments_.number<std::uint64_t>("jitter"),
-       .max_time = arguments_.number<Time>("max-time").value_or(Time::never()),
-       .on_progress = [this](const Progress& now) { monitor_.update(now); }});
+  MachineOptions options = machine_options(arguments_);
+  options.moves_data = moves_data;
+  options.on_progress = [this](const Progress& now) { monitor_.update(now); };
+  return weft::make_machine(backend_, system, std::move(options));
 }
 
 std::string SimulationCommand::timing_of(Experiment& experiment) const {
@@ -66,20 +69,23 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
     result.findings.insert(result.findings.end(), findings.begin(), findings.end());
   };
   const bool is_deadlocked = result.has_finding("deadlock");
-  add(is_deadlocked ? std::vector<Finding>{} : diagnose(result.activity));
+  add(result.was_cut_short() ? std::vector<Finding>{} : diagnose(result.activity));
   add(result.activity.findings);
   const bool is_wrong = result.verdict && !result.verdict->correct;
   if (is_wrong && !result.verdict->blames_input && !is_deadlocked && backend_ == BackendKind::Sim &&
       !arguments_.has("diagnose")) {
     add({{"hint", "run again with --diagnose, to look for stale reads"}});
   }
-  result.host = monitor_.usage();
+  result.host = result.program ? result.host : monitor_.usage();
   monitor_.clear_line();
   console_.out << summary_text(result) << std::flush;
   outputs_.write("--json", [&] { return result_json(result); });
   outputs_.write("--timeline", [&] { return timeline_json(result.activity); });
   outputs_.write("--html", [&] { return html::run_page(result); });
   outputs_.commit();
+  if (result.program) {
+    return static_cast<ExitStatus>(result.program->exit_status);
+  }
   if (is_deadlocked) {
     throw Deadlock("the summary says who waits for what");
   }

@@ -10,6 +10,9 @@ namespace weft::cli {
 /// Adds the options that SimulationCommand reads.
 std::vector<Option> with_common_options(std::vector<Option> options);
 
+/// What those options ask of a machine. Throws InputError.
+MachineOptions machine_options(const Arguments& arguments);
+
 /// What every command that produces a Result does around the machine.
 class SimulationCommand {
  public:

@@ -18,6 +18,7 @@ endif()
 
 get_filename_component(cuda_programs ${WEFT_NVCC} DIRECTORY)
 find_program(WEFT_NVDISASM nvdisasm HINTS ${cuda_programs})
+find_program(WEFT_CUOBJDUMP cuobjdump HINTS ${cuda_programs})
 execute_process(COMMAND ${WEFT_NVCC} --version OUTPUT_VARIABLE nvcc_banner)
 string(REGEX MATCH ", V([0-9.]+)" nvcc_version "${nvcc_banner}")
 set(nvcc_version ${CMAKE_MATCH_1})

@@ -1,0 +1,172 @@
+// The parts of `weftsim exec` that need no CUDA toolkit.
+#include <dlfcn.h>
+
+#include <random>
+#include <thread>
+
+#include "tests/support/test_machine.h"
+#include "tools/cudart/core/turns.h"
+#include "tools/program/exchange.h"
+#include "tools/program/fat_binary.h"
+#include "tools/program/kernel_names.h"
+#include "tools/program/toolkit.h"
+
+namespace weft::test {
+namespace {
+
+using program::FatBinary;
+
+/// Each target is an architecture, which is negative for PTX.
+std::vector<std::byte> fat_binary_of(std::initializer_list<int> targets) {
+  constexpr std::uint32_t kEntryWords = 18;
+  std::vector<std::uint32_t> words{0xba55ed50, 0x0010'0001,
+                                   static_cast<std::uint32_t>(targets.size()) * kEntryWords * 4, 0};
+  for (const int target : targets) {
+    const std::size_t start = words.size();
+    words.insert(words.end(), {target < 0 ? 1U : 2U, 64, 8, 0, 0, 0, 0,
+                               static_cast<std::uint32_t>(std::abs(target))});
+    words.resize(start + kEntryWords);
+  }
+  const auto bytes = std::as_bytes(std::span{words});
+  return {bytes.begin(), bytes.end()};
+}
+
+int chosen_for(unsigned architecture, std::initializer_list<int> targets) {
+  const auto bytes = fat_binary_of(targets);
+  const auto entry = FatBinary(bytes).entry_for(architecture);
+  return entry ? static_cast<int>(entry->architecture) * (entry->is_ptx ? -1 : 1) : 0;
+}
+
+TEST(FatBinary, TheNewestMachineCodeOfTheSameFamilyBeatsPtx) {
+  EXPECT_EQ(chosen_for(89, {75, 80, 86, 90, -89}), 86);
+  EXPECT_EQ(chosen_for(90, {80, 89, -75, -80, -100}), -80);
+  EXPECT_EQ(chosen_for(86, {75, 89, -90}), 0);
+}
+
+TEST(FatBinary, AnEntryCanBeTakenOutAlone) {
+  const auto bytes = fat_binary_of({80, 90, -90});
+  const FatBinary binary(bytes);
+  const FatBinary::Entry entry = binary.entry_for(90).value_or(FatBinary::Entry{});
+  EXPECT_EQ(binary.reduced_to(entry), fat_binary_of({90}));
+  EXPECT_THAT(binary.mismatch_with(75), HasSubstr("only sm_80, sm_90, compute_90"));
+}
+
+TEST(FatBinary, DamageIsAnErrorOrHarmless) {
+  std::mt19937 random(1);
+  unsigned refused = 0;
+  for (int round = 0; round < 2000; ++round) {
+    auto bytes = fat_binary_of({80, -90});
+    bytes[random() % bytes.size()] = static_cast<std::byte>(random());
+    try {
+      for (const FatBinary& binary : FatBinary::all_in(bytes)) {
+        const auto entry = binary.entry_for(90).value_or(FatBinary::Entry{});
+        EXPECT_LE(entry.bytes.size(), bytes.size());
+      }
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 100U);
+}
+
+TEST(KernelNames, AreAsInTheSource) {
+  using program::with_plain_names;
+  EXPECT_EQ(with_plain_names("kernel _Z3addPiS_i, at a.cu:3"), "kernel add, at a.cu:3");
+  EXPECT_EQ(with_plain_names("_Z6reduceIfLj256EEvPFvT_E"), "reduce<float, 256u>");
+  EXPECT_EQ(with_plain_names("plain _Zoo a_Z3addv"), "plain _Zoo a_Z3addv");
+}
+
+TEST(Exchange, AReportArrivesWhole) {
+  const Scratch folder;
+  program::Report sent{.status = ExitStatus::LimitReached, .is_repeatable = false};
+  sent.activity.duration = 5_us;
+  sent.activity.kernels = {{"one", GpuId{1}, 2, 3, Interval{1_us, 2_us}}, {"two", {}, 0, {}, {}}};
+  sent.activity.code = {{"one", {{"EXIT", "a.cu:1", 4, 0, {{"barrier", 6}}}}}};
+  sent.activity.counters = {{"gpu0.x", 7}};
+  program::write_report(folder.path(), sent);
+  const program::Report got = program::read_reports(folder.path()).at(0);
+  Result before;
+  Result after;
+  before.activity = sent.activity;
+  after.activity = got.activity;
+  EXPECT_EQ(result_json(after), result_json(before));
+  EXPECT_EQ(got.activity.code.at(0).instructions.at(0).stalls.at("barrier"), 6U);
+  EXPECT_EQ(got.status, ExitStatus::LimitReached);
+  EXPECT_FALSE(got.is_repeatable);
+}
+
+TEST(Toolkit, AMissingToolComesWithAHint) {
+  EXPECT_THAT(error_of([] { program::find_tool("absent"); }),
+              AllOf(HasSubstr("absent is needed"), HasSubstr("CUDA_HOME")));
+}
+
+TEST(Turns, AWaitingThreadLetsACallerInAndThenGoesOn) {
+  cudart::Turns turns(0);
+  std::vector<int> order;
+  turns.lock();
+  std::thread caller([&] {
+    const std::scoped_lock turn(turns);
+    order.push_back(2);
+    turns.fail_waits(std::make_exception_ptr(InputError("failed")));
+  });
+  while (!turns.has_caller()) {
+  }
+  EXPECT_TRUE(turns.may_still_act());
+  order.push_back(1);
+  EXPECT_EQ(error_of([&] {
+              for (;;) {
+                turns.give_way();
+              }
+            }),
+            "failed");
+  turns.unlock();
+  caller.join();
+  EXPECT_THAT(order, ElementsAre(1, 2));
+}
+
+TEST(StandIn, HasEveryCallOfItsTable) {
+  std::vector<void*> libraries;
+  for (const char* name : {"libcudart.so.12", "libcudart.so.13"}) {
+    const Path file = program_directory() / "lib" / "cudart" / name;
+    libraries.push_back(::dlopen(file.c_str(), RTLD_NOW));
+    ASSERT_NE(libraries.back(), nullptr) << ::dlerror();
+  }
+#define WEFT_CALL(name) #name,
+#define WEFT_HINT(name) #name,
+#define WEFT_REFUSED(name) #name,
+  const std::vector<const char*> calls{
+#include "tools/cudart/calls.def"
+  };
+  for (const char* call : calls) {
+    EXPECT_TRUE(::dlsym(libraries[0], call) != nullptr || ::dlsym(libraries[1], call) != nullptr)
+        << call;
+  }
+  EXPECT_TRUE(weftsim({"describe", "calls"}).out ==
+              read_text(WEFT_SOURCE_DIR "/docs/cuda-calls.md", 1_MiB))
+      << "run: build/weftsim describe calls > docs/cuda-calls.md";
+}
+
+TEST(ExecCommand, RefusesWhatItCannotRun) {
+  const Scratch folder;
+  const std::string text = folder.write("notes.txt", "text");
+  const std::string damaged = folder.write("damaged", "\177ELF\2 and no more");
+  std::filesystem::permissions(damaged, std::filesystem::perms::owner_all);
+  const std::vector<std::pair<Strings, std::string>> cases{
+      {{"--", "true"}, "needs --system"},
+      {{"--system", "h100"}, "needs -- PROGRAM"},
+      {{"--system", "h100", "true"}, "the program follows --"},
+      {{"--system", "h100", "--backend", "cuda", "--", "true"}, "run the program itself"},
+      {{"--system", "h100", "--max-time", "soon", "--", "true"}, "--max-time"},
+      {{"--system", "h100", "--", "./absent"}, "there is no such program"},
+      {{"--system", "h100", "--", text}, "not an executable file"},
+      {{"--system", "h100", "--", damaged}, "byte 0"}};
+  for (auto [arguments, message] : cases) {
+    arguments.insert(arguments.begin(), "exec");
+    const Outcome outcome = weftsim(arguments);
+    EXPECT_EQ(outcome.status, 2) << message;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,130 @@
+// `exec`: a user's own CUDA program, on simulated GPUs.
+#include <fmt/format.h>
+
+#include "sim/trace/recording.h"
+#include "tools/cli/simulation_command.h"
+#include "tools/program/exchange.h"
+#include "tools/program/kernel_names.h"
+#include "tools/program/launcher.h"
+#include "tools/program/program_file.h"
+#include "tools/program/scratch_folder.h"
+
+namespace weft::cli {
+namespace {
+
+/// Checks here, before the program starts, all that the stand-in will be asked for.
+program::Request request_for(const Arguments& arguments, SimulationCommand& command,
+                             Experiment& experiment) {
+  if (command.backend() == BackendKind::Cuda || command.backend() == BackendKind::Cpu) {
+    throw InputError("--backend: use sim or functional; on a real GPU, run the program itself");
+  }
+  static_cast<void>(machine_options(arguments));
+  program::Request request{experiment.settings().all(), arguments.options,
+                           fmt::format("{}", fmt::join(arguments.command_line, " ")),
+                           command.timing_of(experiment)};
+  if (const auto path = arguments.value("record-trace")) {
+    command.outputs().reserve("--record-trace", *path);
+    trace::start_recording(*path);
+    request.options["record-trace"] = {std::filesystem::absolute(*path)};
+  }
+  return request;
+}
+
+/// The first that failed, or else the latest.
+program::Report report_among(std::vector<program::Report> reports) {
+  program::Report chosen;
+  if (reports.empty()) {
+    chosen.activity.duration = Time{};
+    chosen.activity.findings = {{"no-calls", "the program made no call that needs a GPU"}};
+    return chosen;
+  }
+  chosen = std::move(*std::find_if(reports.begin(), reports.end() - 1, [](const auto& report) {
+    return report.status != ExitStatus::Success;
+  }));
+  if (!chosen.is_complete) {
+    chosen.activity.findings.push_back(
+        {"cut-short", "the program ended without warning, so its last calls may be missing here"});
+  }
+  if (reports.size() > 1) {
+    chosen.activity.findings.push_back(
+        {"processes",
+         fmt::format("{} processes used GPUs, each its own; this is one of them", reports.size())});
+  }
+  return chosen;
+}
+
+void make_names_plain(Activity& activity) {
+  std::map<std::string, std::string> known;
+  const auto rename = [&](auto& records) {
+    for (auto& record : records) {
+      auto [entry, is_new] = known.try_emplace(record.name);
+      if (is_new) {
+        entry->second = program::with_plain_names(record.name);
+      }
+      record.name = entry->second;
+    }
+  };
+  rename(activity.kernels);
+  rename(activity.spans);
+  rename(activity.code);
+  for (Finding& finding : activity.findings) {
+    finding.message = program::with_plain_names(finding.message);
+  }
+}
+
+ProgramEnd end_of(const program::Report& report, const program::Ending& ending) {
+  switch (report.status) {
+    case ExitStatus::Success: return {ending.text(), ending.status(), report.is_repeatable};
+    case ExitStatus::WrongResult:
+      return {"a kernel faulted, and " + ending.text(), static_cast<int>(report.status),
+              report.is_repeatable};
+    default:
+      return {"weftsim stopped the program", static_cast<int>(report.status), report.is_repeatable};
+  }
+}
+
+ExitStatus exec_program(const Arguments& arguments, const Console& console) {
+  if (!arguments.has("system")) {
+    throw InputError("exec needs --system, with a preset's name or a file; see 'weftsim list'");
+  }
+  const Console beside_program{console.err, console.err};
+  SimulationCommand command(arguments, beside_program);
+  Experiment experiment =
+      Experiment::of_system(*arguments.value("system"), arguments.values("set"));
+  const program::Request request = request_for(arguments, command, experiment);
+  const Path file = program::check_program(
+      *arguments.operand, experiment.locating_errors([&] { return experiment.system().info(); }));
+
+  const program::ScratchFolder exchange;
+  program::write_request(exchange.path(), request);
+  const program::Ending ending =
+      program::run_with_stand_in(file, arguments.command_line, exchange.path());
+  program::Report report = report_among(program::read_reports(exchange.path()));
+
+  Result result;
+  result.title = request.title;
+  result.system = experiment.system().title();
+  result.program = end_of(report, ending);
+  result.host = ending.usage;
+  make_names_plain(report.activity);
+  result.findings = std::exchange(report.activity.findings, {});
+  result.activity = std::move(report.activity);
+  return command.report(std::move(result), experiment);
+}
+
+}  // namespace
+
+Command exec_command() {
+  return {"exec",
+          "-- PROGRAM [ARG]...",
+          "Run a CUDA program, linked with -cudart shared, on simulated GPUs",
+          "weftsim exec --system h100 --set system.gpus=4 -- ./app\n"
+          "weftsim exec --system rtx4060ti --diagnose --html app.html -- ./app --size 4096",
+          with_common_options(
+              {{"system", "SYSTEM", "A preset's name, or a system or experiment file"},
+               {"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+               {"record-trace", "PATH", "Save the commands and instruction streams, for replay"}}),
+          exec_program};
+}
+
+}  // namespace weft::cli

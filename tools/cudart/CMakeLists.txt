@@ -1,0 +1,36 @@
+# The stand-in for libcudart: one library for each major version of CUDA, under the real one's name.
+add_library(weft_cudart OBJECT)
+weft_add_sources(weft_cudart core calls MAY_INCLUDE sim tools)
+target_link_libraries(weft_cudart PUBLIC weft Boost::headers)
+# Its time goes to the simulator, which is in the other library.
+target_compile_options(weft_cudart PRIVATE -O1)
+
+set(other_names_12
+    cudaEventElapsedTime_v2=cudaEventElapsedTime
+    cudaGetDeviceProperties_v2=cudaGetDeviceProperties
+    cudaMemAdvise_v2=cudaMemAdvise
+    cudaStreamGetCaptureInfo_v2=cudaStreamGetCaptureInfo
+    cudaStreamGetCaptureInfo_v2_ptsz=cudaStreamGetCaptureInfo_ptsz
+    cudaStreamGetCaptureInfo_v3=cudaStreamGetCaptureInfo
+    cudaStreamGetCaptureInfo_v3_ptsz=cudaStreamGetCaptureInfo_ptsz
+    cudaThreadExit=cudaDeviceReset
+    cudaThreadGetCacheConfig=cudaDeviceGetCacheConfig
+    cudaThreadGetLimit=cudaDeviceGetLimit
+    cudaThreadSetCacheConfig=cudaDeviceSetCacheConfig
+    cudaThreadSetLimit=cudaDeviceSetLimit
+    cudaThreadSynchronize=cudaDeviceSynchronize)
+list(TRANSFORM other_names_12 PREPEND LINKER:--defsym=)
+
+foreach(version 12 13)
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports${version}.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "libcudart.so.${version} { global: cuda*; __cuda*; local: *; };\n")
+  add_library(cudart${version} SHARED versions/cuda${version}.cpp)
+  target_link_libraries(cudart${version} PRIVATE weft_cudart)
+  target_link_options(cudart${version} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
+                      LINKER:-z,nodelete ${other_names_${version}})
+  set_target_properties(cudart${version} PROPERTIES
+                        OUTPUT_NAME cudart SUFFIX .so.${version} INSTALL_RPATH $ORIGIN/..
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+  install(TARGETS cudart${version} LIBRARY DESTINATION lib/weftsim/cudart)
+  add_dependencies(weftsim cudart${version})
+endforeach()

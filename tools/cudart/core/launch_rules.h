@@ -1,0 +1,23 @@
+// What a GPU lets a kernel have.
+#pragma once
+
+#include "tools/cudart/core/modules.h"
+
+namespace weft::cudart {
+
+constexpr isa::Dim3 kLargestBlock{kMaxThreadsPerBlock, kMaxThreadsPerBlock, 64};
+constexpr isa::Dim3 kLargestGrid{0x7fff'ffff, 0xffff, 0xffff};
+
+/// The most shared memory that one block can be given.
+Bytes shared_per_block(const DeviceInfo& device);
+/// As its registers and its launch bounds allow.
+unsigned threads_per_block(const Function& function, const DeviceInfo& device);
+/// Zero if it cannot be launched like this.
+unsigned resident_blocks(const Function& function, const DeviceInfo& device,
+                         const isa::LaunchShape& shape);
+
+/// Throws CallFailure, with the status that a card gives.
+void check_launch(const Function& function, const DeviceInfo& device, const isa::LaunchShape& shape,
+                  bool is_cooperative);
+
+}  // namespace weft::cudart

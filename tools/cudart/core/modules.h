@@ -1,0 +1,44 @@
+#pragma once
+
+#include "sim/isa/cubin.h"
+#include "sim/runtime/driver.h"
+#include "tools/cudart/core/registry.h"
+
+namespace weft::cudart {
+
+/// What a block may have of shared memory unless its kernel has asked for more.
+constexpr Bytes kUsualSharedLimit = 48_KiB;
+
+/// A kernel on one GPU.
+struct Function {
+  Symbol symbol;
+  GpuId gpu;
+  const isa::KernelListing& listing;
+  const isa::CompilerNotes& notes;
+  Bytes dynamic_shared_limit;
+  int preferred_carveout = -1;
+  std::optional<KernelId> decoded{};  ///< From its first launch on.
+};
+
+/// The program's device code, each file of which is disassembled when it is first used. These throw
+/// CallFailure for the program's mistakes, and InputError for code that cannot be simulated.
+class Modules {
+ public:
+  Modules(Driver& driver, CodeLibrary& library) : driver_(driver), library_(library) {}
+
+  Function& function(const void* on_host, GpuId gpu);
+  KernelId decode(Function& function);
+  Allocation variable(const void* on_host, GpuId gpu);
+  /// Also gives the host its pointers to the module's managed variables.
+  const isa::CompilerNotes& load(const Module& module, GpuId gpu);
+  /// Variables get their initial values again, and kernels their attributes.
+  void unload(GpuId gpu);
+
+ private:
+  Driver& driver_;
+  CodeLibrary& library_;
+  std::map<std::pair<const Module*, unsigned>, isa::CompilerNotes> loaded_;
+  std::map<std::pair<const void*, GpuId>, Function> functions_;
+};
+
+}  // namespace weft::cudart

@@ -1,0 +1,43 @@
+#include "tools/cudart/core/reporter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft::cudart {
+
+bool Reporter::add(const Finding& finding) {
+  const bool is_new = std::ranges::count(findings_, finding.message, &Finding::message) == 0;
+  if (is_new) {
+    findings_.push_back(finding);
+  }
+  return is_new;
+}
+
+void Reporter::fail(ExitStatus status, const Finding& finding) {
+  status_ = status_ == ExitStatus::Success ? status : status_;
+  add(finding);
+}
+
+void Reporter::note_unrepeatable(const std::string& cause) {
+  is_repeatable_ = false;
+  add({"unrepeatable", cause + ", so times may differ from run to run"});
+}
+
+void Reporter::write(bool is_complete) {
+  constexpr std::chrono::milliseconds kShortestGap{200};
+  constexpr int kGapPerCost = 50;
+  const auto start = WallClock::now();
+  program::Report report{machine_.activity(), status_, is_repeatable_, is_complete};
+  std::vector<Finding>& findings = report.activity.findings;
+  findings.insert(findings.begin(), findings_.begin(), findings_.end());
+  if (!hints_.empty()) {
+    findings.push_back({"hints", fmt::format("these hints were accepted, but change no time: {}",
+                                             fmt::join(hints_, ", "))});
+  }
+  program::write_report(exchange_, std::move(report));
+  const auto end = WallClock::now();
+  next_due_ = end + kShortestGap + kGapPerCost * (end - start);
+}
+
+}  // namespace weft::cudart

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <set>
+
+#include "sim/runtime/machine.h"
+#include "tools/program/exchange.h"
+
+namespace weft::cudart {
+
+/// Keeps `weftsim exec` told of the results so far, so that they outlive a crash.
+class Reporter {
+ public:
+  Reporter(Path exchange, const Machine& machine)
+      : exchange_(std::move(exchange)), machine_(machine) {}
+
+  /// Returns false if it was known already.
+  bool add(const Finding& finding);
+  /// The first failure decides the exit status.
+  void fail(ExitStatus status, const Finding& finding);
+  /// A call that was accepted, though the model has no use for it.
+  void note_hint(std::string_view call) { hints_.emplace(call); }
+  void note_unrepeatable(const std::string& cause);
+
+  /// Whether enough time has passed that another report costs the run little.
+  [[nodiscard]] bool is_due() const { return WallClock::now() >= next_due_; }
+  /// Throws InputError.
+  void write(bool is_complete);
+
+ private:
+  using WallClock = std::chrono::steady_clock;
+
+  Path exchange_;
+  const Machine& machine_;
+  ExitStatus status_ = ExitStatus::Success;
+  std::vector<Finding> findings_;
+  std::set<std::string, std::less<>> hints_;
+  bool is_repeatable_ = true;
+  WallClock::time_point next_due_;
+};
+
+}  // namespace weft::cudart

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/core/address.h"
+#include "tools/cudart/core/status.h"
+
+namespace weft::cudart {
+
+/// What CUDA keeps for each of the program's threads. It has no destructor, since calls may still
+/// come while a thread or the program ends.
+struct ThreadState {
+  GpuId gpu{};
+  Status last_error = Status::Success;
+  std::optional<unsigned> number;  ///< In the order of the threads' first calls.
+  bool is_in_callback = false;
+  /// Whether the call in progress was compiled with --default-stream per-thread.
+  bool has_own_default_stream = false;
+};
+
+ThreadState& this_thread();
+
+}  // namespace weft::cudart

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sim/isa/cubin.h"
+#include "tools/program/fat_binary.h"
+
+namespace weft::program {
+
+struct DeviceCode {
+  isa::Listing listing;
+  isa::CompilerNotes notes;
+};
+
+/// The code that a GPU of this architecture would run. The toolkit's programs extract, compile and
+/// disassemble it once; what they made is kept in `cache_folder`. Throws InputError.
+DeviceCode load_device_code(const FatBinary& binary, unsigned architecture);
+
+/// WEFTSIM_CACHE, or `weftsim` among the user's caches. Empty if there is neither.
+Path cache_folder();
+
+}  // namespace weft::program
