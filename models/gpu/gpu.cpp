@@ -41,7 +41,8 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
               surroundings.home.stale_reads != nullptr ? 1_cycles : params.window()),
       command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
                          params.sms, surroundings.jitter.of(0)),
-      crossbar_("crossbar", params.crossbar, params.l2.slices, id_, surroundings.jitter.of(1)),
+      crossbar_("crossbar", params.crossbar, params.l2.policies.mapping, params.l2.slices, id_,
+                surroundings.jitter.of(1)),
       pages_("pages", domain_, id_, params.crossbar.latency + params.l2.latency + 1_cycles),
       bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
       remote_("remote", domain_, params.l2, static_cast<SourceId>(params.l2.slices)),
@@ -49,7 +50,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
            [this, routes = surroundings.routes](std::optional<GpuId> owner) {
              return owner == id_ ? kMemoryPort : first_link_port() + routes(owner);
            }) {
-  add_sms(surroundings.home.stale_reads);
+  add_sms(surroundings.home.stale_reads, surroundings.tally);
   add_memory_system(surroundings.home);
   for (unsigned index = 0; index < params.copy.engines; ++index) {
     const Track track(surroundings.spans, place_name(surroundings.id),
@@ -59,10 +60,10 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
   }
 }
 
-void Gpu::add_sms(StaleReads* stale_reads) {
+void Gpu::add_sms(StaleReads* stale_reads, InstructionTally* tally) {
   for (unsigned index = 0; index < params_.sms; ++index) {
-    const Sm::Surroundings surroundings{params_.l1, params_.crossbar, params_.dispatch.latency, id_,
-                                        index,      stale_reads};
+    const Sm::Surroundings surroundings{
+        params_.l1, params_.crossbar, params_.dispatch.latency, id_, index, stale_reads, tally};
     Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm, surroundings);
     command_processor_.sms.bind(sm.orders);
     sm.reports.bind(command_processor_.reports);

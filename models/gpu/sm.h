@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/gpu/instruction_tally.h"
 #include "models/gpu/load_store_unit.h"
 #include "models/gpu/sm_messages.h"
 #include "models/gpu/stall_counters.h"
@@ -29,6 +30,7 @@ class Sm final : public Clocked {
     Cycles special_latency{25};
     Cycles constant_latency{30};
     LoadStoreUnit::Params lsu;
+    PolicyChoice<WarpScheduler> scheduler{};
 
     void describe(Schema& schema);
   };
@@ -40,6 +42,7 @@ class Sm final : public Clocked {
     GpuId gpu{};
     unsigned index = 0;
     StaleReads* stale_reads = nullptr;
+    InstructionTally* tally = nullptr;
   };
 
   Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
@@ -68,6 +71,8 @@ class Sm final : public Clocked {
   void start_block(const SmOrder& order, Cycles cycle);
 
   void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
+  /// Enters the warp's next instruction in the tally, with what it has waited for.
+  InstructionUse& tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle);
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void sleep(Warp& warp, Cycles cycle);
   void update_memory_pipes(unsigned sub_core, Cycles cycle);
@@ -86,6 +91,7 @@ class Sm final : public Clocked {
   Params params_;
   Cycles report_latency_;
   unsigned index_;
+  InstructionTally* tally_;
   LoadStoreUnit lsu_;
   Pool<Warp> warps_;
   Pool<ResidentBlock> blocks_;
@@ -94,11 +100,15 @@ class Sm final : public Clocked {
   Bytes shared_array_;  ///< What shared memory has of the L1's array.
 
   StallCounters stalls_{counters()};
-  Counter instructions_{counters(), {"sm.warp_instructions", "instructions", "Issued"}};
-  Counter blocks_run_{counters(), {"sm.blocks", "blocks", "Started"}};
-  Counter alu_busy_{counters(), {"sm.alu_cycles", "sub-core cycles", "The ALU pipe was held"}};
+  Counter instructions_{
+      counters(), {"sm.warp_instructions", "instructions", "Issued", "smsp__inst_executed.sum"}};
+  Counter blocks_run_{counters(), {"sm.blocks", "blocks", "Started", "sm__ctas_launched.sum"}};
+  Counter alu_busy_{counters(),
+                    {"sm.alu_cycles", "sub-core cycles", "The ALU pipe was held",
+                     "smsp__pipe_alu_cycles_active.sum"}};
   Counter multiply_busy_{counters(),
-                         {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held"}};
+                         {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held",
+                          "smsp__pipe_fmaheavy_cycles_active.sum"}};
 };
 
 }  // namespace weft

@@ -24,13 +24,21 @@ struct HostUsage {
 /// Every parameter's value, by dotted key.
 using ResolvedConfig = std::vector<std::pair<std::string, ParameterValue>>;
 
+/// How a user's own program ended.
+struct ProgramEnd {
+  std::string text;
+  int exit_status = 0;  ///< That of `weftsim exec`.
+  bool is_repeatable = true;
+};
+
 struct Result {
   std::string title;
   std::string system;
   std::string backend;
   bool measured = false;  ///< Whether its times come from real hardware.
   ResolvedConfig config;
-  std::optional<Verdict> verdict;  ///< None for a replay, which has no data.
+  std::optional<Verdict> verdict;  ///< None for a replay, which has no data, or for a program.
+  std::optional<ProgramEnd> program;
   WorkDone work;
   Activity activity;
   std::vector<Finding> findings;
@@ -39,6 +47,9 @@ struct Result {
   [[nodiscard]] bool has_finding(std::string_view kind) const {
     return std::any_of(findings.begin(), findings.end(),
                        [&](const Finding& finding) { return finding.kind == kind; });
+  }
+  [[nodiscard]] bool was_cut_short() const {
+    return has_finding("deadlock") || has_finding("fault") || has_finding("error");
   }
 };
 
@@ -51,6 +62,12 @@ struct Bottleneck {
 std::optional<Bottleneck> bottleneck_of(const Activity& activity);
 /// What bounded the run, and any GPU that had nothing to do.
 std::vector<Finding> diagnose(const Activity& activity);
+
+/// The summary's first lines, each with its label: what ran where, and how it went.
+std::vector<std::pair<std::string, std::string>> headline_facts(const Result& result);
+/// A command as the timeline shows it, on its queue's track.
+Span span_of(const KernelRecord& kernel);
+Span span_of(const CopyRecord& copy);
 
 /// One screen of text.
 std::string summary_text(const Result& result);

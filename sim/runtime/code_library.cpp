@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.h"
+#include "sim/core/plugins.h"
 
 namespace weft {
 
@@ -20,6 +21,9 @@ std::shared_ptr<const isa::Kernel> CodeLibrary::kernel(std::string_view module,
     }
     return decoded;
   } catch (const InputError& error) {
+    if (folder_.empty()) {
+      throw;
+    }
     throw InputError(fmt::format("{}: {}", file(module, architecture).string(), error.what()));
   }
 }
@@ -34,7 +38,20 @@ const isa::Listing& CodeLibrary::listing(std::string_view module, unsigned archi
 
 Path CodeLibrary::file(std::string_view module, unsigned architecture,
                        std::string_view extension) const {
-  return folder_ / fmt::format("{}.sm_{}.{}", module, architecture, extension);
+  const std::string name = fmt::format("{}.sm_{}.{}", module, architecture, extension);
+  std::error_code unreadable;
+  if (folder_.empty() || loaded_plugins().empty() ||
+      std::filesystem::exists(folder_ / name, unreadable)) {
+    return folder_ / name;
+  }
+  // If it is missing everywhere, it is most likely a plug-in's, so the error should name that.
+  Path found;
+  for (const Path& plugin : loaded_plugins()) {
+    if (!std::filesystem::exists(found, unreadable)) {
+      found = kernels_folder_of(plugin) / name;
+    }
+  }
+  return found;
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <boost/program_options.hpp>
 #include <ostream>
 
+#include "sim/core/plugins.h"
 #include "sim/core/text.h"
 #include "tools/cli/command.h"
 
@@ -13,12 +14,20 @@ namespace {
 
 namespace po = boost::program_options;
 
-/// Not one of the documented outcomes: weftsim itself has failed. As EX_SOFTWARE in sysexits.h.
-constexpr int kInternalError = 70;
-
 std::vector<Command> all_commands() {
-  return {run_command(),       replay_command(), measure_command(), compare_command(),
-          calibrate_command(), list_command(),   describe_command()};
+  return {run_command(),     exec_command(),      replay_command(), measure_command(),
+          compare_command(), calibrate_command(), list_command(),   describe_command()};
+}
+
+/// With those that every command has.
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options = command.options;
+  options.push_back({"plugin", "FILE", "Load more policies and workloads; may be repeated"});
+  return options;
+}
+
+std::string_view first_example(const Command& command) {
+  return split(command.example, '\n').front();
 }
 
 std::string program_help() {
@@ -27,17 +36,21 @@ std::string program_help() {
     text +=
         fmt::format("  weftsim {:<27} {}\n", command.name + " " + command.operand, command.summary);
   }
-  return text + "\n'weftsim COMMAND --help' lists a command's options.\n";
+  return text +
+         "\n'weftsim COMMAND --help' gives a command's options and examples, and 'weftsim "
+         "--version' the version.\nTo begin: weftsim run aes-pipeline\n";
 }
 
 std::string command_help(const Command& command) {
-  std::string text = fmt::format("Usage: weftsim {} {} [OPTION]...\n{}.\n\n", command.name,
-                                 command.operand, command.summary);
-  for (const Option& option : command.options) {
+  std::string text = fmt::format(
+      "Usage: weftsim {} {}\n{}.\n\n", command.name,
+      command.runs_program() ? "[OPTION]... " + command.operand : command.operand + " [OPTION]...",
+      command.summary);
+  for (const Option& option : options_of(command)) {
     text +=
         fmt::format("  --{:<22} {}\n", option.name + " " + option.value_name, option.description);
   }
-  return text + fmt::format("\nExample: {}\n", command.example);
+  return text + fmt::format("\nExamples:\n  {}\n", fmt::join(split(command.example, '\n'), "\n  "));
 }
 
 std::vector<po::option> split_options(const Command& command,
@@ -45,7 +58,7 @@ std::vector<po::option> split_options(const Command& command,
   po::options_description known;
   known.add_options()("help,h", "");
   std::vector<std::string> names{"--help"};
-  for (const Option& option : command.options) {
+  for (const Option& option : options_of(command)) {
     names.push_back("--" + option.name);
     if (option.value_name.empty()) {
       known.add_options()(option.name.c_str(), "");
@@ -69,10 +82,19 @@ std::vector<po::option> split_options(const Command& command,
 
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
   Arguments arguments;
-  for (const po::option& given : split_options(command, words)) {
+  const auto dashes =
+      command.runs_program() ? std::find(words.begin(), words.end(), "--") : words.end();
+  if (dashes != words.end() && dashes + 1 != words.end()) {
+    arguments.command_line.assign(dashes + 1, words.end());
+    arguments.operand = arguments.command_line.front();
+  }
+  for (const po::option& given : split_options(command, {words.begin(), dashes})) {
     const std::string value = given.value.empty() ? "" : given.value.front();
     if (given.position_key < 0) {
       arguments.options[given.string_key].push_back(value);
+    } else if (command.runs_program()) {
+      throw InputError(fmt::format("unexpected argument {}; the program follows --, as in: {}",
+                                   in_quotes(value), first_example(command)));
     } else if (arguments.operand || command.operand.empty()) {
       throw InputError(fmt::format("unexpected argument {}; a value with a space needs quotes",
                                    in_quotes(value)));
@@ -87,6 +109,9 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   if (words.empty()) {
     console.err << program_help();
     return ExitStatus::BadInput;
+  }
+  if (words[0] == "help" && words.size() > 1) {
+    return dispatch({words[1], "--help"}, console);
   }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
     console.out << (words[0] == "--version" ? "weftsim " WEFT_VERSION "\n" : program_help());
@@ -104,9 +129,11 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
       return ExitStatus::Success;
     }
     if (!arguments.operand && !command.operand.empty() && !command.operand.starts_with('[')) {
-      throw InputError(
-          fmt::format("{} needs {}, as in: {}", command.name, command.operand, command.example));
+      throw InputError(fmt::format("{} needs {}, as in: {}", command.name, command.operand,
+                                   first_example(command)));
     }
+    const std::vector<std::string> plugins = arguments.values("plugin");
+    load_plugins({plugins.begin(), plugins.end()});
     return command.run(arguments, console);
   }
   throw InputError(
@@ -126,7 +153,7 @@ int run_program(const std::vector<std::string>& arguments, const Console& consol
     return static_cast<int>(ExitStatus::LimitReached);
   } catch (const std::exception& error) {
     console.err << "weftsim: internal error: " << error.what() << '\n';
-    return kInternalError;
+    return static_cast<int>(kInternalError);
   }
 }
 

@@ -26,6 +26,9 @@ Experiment Experiment::from_file(const std::string& file,
                                  const std::vector<std::string>& assignments) {
   const Path path = find_config("experiments", file);
   Settings settings = read_yaml(path);
+  if (const Settings axes = settings.section("axes"); !axes.all().empty()) {
+    throw axes.all().front().error("this file is a sweep; give it to 'weftsim sweep'");
+  }
   settings.assign_all(assignments);
   for (const Setting& setting : settings.all()) {
     const std::string_view section = split(setting.key, '.').front();
@@ -52,6 +55,7 @@ Experiment Experiment::of_system(const std::string& system,
 }
 
 Experiment::Experiment(const Settings& settings) : settings_(expand_presets(settings)) {
+  load_plugins();
   if (!settings_.section("workload").all().empty()) {
     // The name decides which other keys exist, so it is read first.
     const Setting* name = settings_.find(kWorkloadNameKey);
