@@ -21,13 +21,16 @@ class Fields {
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
   /// Takes these very fields, if they come next.
-  bool skip(std::string_view fields) { return rest_.starts_with(fields) && take(fields.size()); }
+  bool skip(std::string_view fields) {
+    return rest_.size() >= fields.size() &&
+           std::memcmp(rest_.data(), fields.data(), fields.size()) == 0 && take(fields.size());
+  }
 
   std::string_view word(std::string_view what);
 
   /// With or without 0x.
   std::uint64_t hex(std::string_view what) {
-    const std::size_t start = rest_.starts_with("0x") ? 2 : 0;
+    const std::size_t start = rest_.size() > 1 && rest_[0] == '0' && rest_[1] == 'x' ? 2 : 0;
     std::size_t end = start;
     std::uint64_t value = 0;
     for (; end < rest_.size() && digit_at(end) < 16; ++end) {

@@ -60,7 +60,8 @@ void name_registers(Operands results, Operands sources, StaticInstruction& code)
 
 }  // namespace
 
-const TracedLine& LineParser::parse(std::string_view text) {
+// GCC stops inlining before it gets here, and most of a trace's bytes pass through this.
+[[gnu::flatten]] const TracedLine& LineParser::parse(std::string_view text) {
   Fields fields(text);
   if (has_line_numbers_) {
     fields.integer("a source line's number");
@@ -100,7 +101,7 @@ const StaticInstruction& LineParser::take_instruction(Fields& fields) {
   return known->code;
 }
 
-StaticInstruction LineParser::decode(Fields& fields) {
+[[gnu::noinline]] StaticInstruction LineParser::decode(Fields& fields) {
   StaticInstruction code;
   const Operands results = take_operands(fields, "a count of results");
   const std::string_view opcode = fields.word("an opcode");

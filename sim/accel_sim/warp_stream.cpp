@@ -39,6 +39,7 @@ void WarpStream::look_ahead() {
     const std::uint64_t end = std::min(spooled_.end, spooled_.begin + kWarpBytes);
     in_.extend(store_->spool.read({std::exchange(spooled_.begin, end), end}));
   }
+  in_.prefetch();
   const std::uint64_t head = in_.number();
   next_ = &store_->steps[head / 2];
   if (head % 2 != 0) {

@@ -1,6 +1,7 @@
 // The primitives of the trace format: variable-length numbers in a byte string.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -65,15 +66,10 @@ class Decoder {
       : bytes_(std::move(bytes)), frame_(frame) {}
 
   std::uint64_t number() {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64 && !at_end(); shift += 7) {
-      const auto byte = static_cast<std::uint8_t>(bytes_[position_++]);
-      value |= std::uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) {
-        return value;
-      }
+    if (!at_end() && static_cast<std::uint8_t>(bytes_[position_]) < 0x80) {
+      return static_cast<std::uint8_t>(bytes_[position_++]);
     }
-    throw damaged("a record is cut short");
+    return long_number();
   }
 
   std::uint64_t below(std::uint64_t limit) {
@@ -116,6 +112,12 @@ class Decoder {
     bytes_ = std::move(joined.append(bytes_, std::exchange(position_, 0)).append(more));
   }
 
+  /// For one of thousands of decoders that take turns, which the processor cannot follow.
+  void prefetch() const {
+    __builtin_prefetch(bytes_.data() + std::min(position_ + 64, bytes_.size()));
+    __builtin_prefetch(bytes_.data() + std::min(position_ + 128, bytes_.size()));
+  }
+
   [[nodiscard]] std::size_t left() const { return bytes_.size() - position_; }
   [[nodiscard]] bool at_end() const { return position_ == bytes_.size(); }
   [[nodiscard]] Damaged damaged(const std::string& problem) const {
@@ -123,6 +125,18 @@ class Decoder {
   }
 
  private:
+  std::uint64_t long_number() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64 && !at_end(); shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(bytes_[position_++]);
+      value |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) {
+        return value;
+      }
+    }
+    throw damaged("a record is cut short");
+  }
+
   std::string bytes_;
   FrameOffset frame_ = 0;
   std::size_t position_ = 0;
