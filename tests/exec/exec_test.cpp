@@ -72,7 +72,7 @@ TEST_F(Exec, OneThreadThatWaitsInCallsRepeatsExactlyAndReplays) {
   Json second = result();
   EXPECT_EQ(first.at("repeatable"), true);
   EXPECT_EQ(first.at("kernels").at(0).at("name"), "append");
-  EXPECT_GT(first.at("counters").at("host.managed.gpu_faults"), 0);
+  EXPECT_GT(first.at("counters").at("host.managed.faults"), 0);
   first.erase("host");
   second.erase("host");
   EXPECT_EQ(first, second);

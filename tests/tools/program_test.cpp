@@ -73,12 +73,12 @@ TEST(KernelNames, AreAsInTheSource) {
   using program::with_plain_names;
   EXPECT_EQ(with_plain_names("kernel _Z3addPiS_i, at a.cu:3"), "kernel add, at a.cu:3");
   EXPECT_EQ(with_plain_names("_Z6reduceIfLj256EEvPFvT_E"), "reduce<float, 256u>");
-  EXPECT_EQ(with_plain_names("plain _Zoo a_Z3addv"), "plain _Zoo a_Z3addv");
+  EXPECT_EQ(with_plain_names("plain _Z a_Z3addv"), "plain _Z a_Z3addv");
 }
 
 TEST(Exchange, AReportArrivesWhole) {
   const Scratch folder;
-  program::Report sent{.status = ExitStatus::LimitReached, .is_repeatable = false};
+  program::Report sent{.activity = {}, .status = ExitStatus::LimitReached, .is_repeatable = false};
   sent.activity.duration = 5_us;
   sent.activity.kernels = {{"one", GpuId{1}, 2, 3, Interval{1_us, 2_us}}, {"two", {}, 0, {}, {}}};
   sent.activity.code = {{"one", {{"EXIT", "a.cu:1", 4, 0, {{"barrier", 6}}}}}};

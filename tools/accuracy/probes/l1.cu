@@ -1,0 +1,156 @@
+// Shared memory, the L1 and constants, in one block. Readings are cycles for each warp's access.
+#include "tools/accuracy/probes/probe.cuh"
+
+namespace weft::accuracy {
+namespace {
+
+constexpr unsigned kAccesses = 128;
+constexpr unsigned kThreads = 512;
+constexpr unsigned kUnits = kAccesses * kThreads / 32;
+
+__constant__ Word constants[16 * kKi];
+
+/// A stride of 99 stands for scattered lanes.
+__device__ unsigned lane_place(unsigned stride, unsigned range) {
+  return (stride == 99 ? scramble(threadIdx.x) : threadIdx.x % 32 * stride) % range;
+}
+
+__device__ Word first_word(Word value) { return value; }
+__device__ Word first_word(uint2 value) { return value.x ^ value.y; }
+__device__ Word first_word(uint4 value) { return value.x ^ value.y ^ value.z ^ value.w; }
+
+template <class T, class Load>
+__device__ Word sum_of_loads(Load load) {
+  Word sum = 0;
+#pragma unroll 16
+  for (unsigned i = 0; i < kAccesses; ++i) {
+    sum += first_word(load(i % 32 * (128 / sizeof(T))));
+  }
+  return sum;
+}
+
+template <class T>
+void add_accesses(const std::string& width, const std::vector<unsigned>& strides) {
+  constexpr unsigned kRange = 16 * kKi / sizeof(T);
+  add_cases("shared-load" + width, strides, [](Bench& bench, unsigned stride) {
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      __shared__ T items[2 * kRange];
+      items[threadIdx.x] = {threadIdx.x};
+      const T* own = items + lane_place(stride, kRange);
+      return sum_of_loads<T>([=](unsigned i) { return own[i]; });
+    });
+  });
+  add_cases("l1-load" + width, strides, [](Bench& bench, unsigned stride) {
+    const T* items = bench.device<T>(2 * kRange);
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      const T* own = items + lane_place(stride, kRange);
+      return sum_of_loads<T>([=](unsigned i) { return __ldca(own + i); });
+    });
+  });
+  add_cases("l2-load" + width, strides, [](Bench& bench, unsigned stride) {
+    const T* items = bench.device<T>(32 * kRange);
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      const T* own = items + threadIdx.x / 32 * 2 * kRange + lane_place(stride, kRange);
+      return sum_of_loads<T>([=](unsigned i) { return __ldcg(own + i); });
+    });
+  });
+  add_cases("store" + width, strides, [](Bench& bench, unsigned stride) {
+    T* items = bench.device<T>(32 * kRange);
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      T* own = items + threadIdx.x / 32 * 2 * kRange + lane_place(stride, kRange);
+#pragma unroll 16
+      for (unsigned i = 0; i < kAccesses; ++i) {
+        __stwb(own + i % 32 * (128 / sizeof(T)), T{i});
+      }
+      __threadfence();
+      return 0;
+    });
+  });
+}
+
+template <class Update>
+void add_shared_updates(const std::string& name, Update update) {
+  add_cases(name, {0, 1, 2, 99}, [=](Bench& bench, unsigned stride) {
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      __shared__ Word words[2048];
+      Word* own = words + lane_place(stride, 256);
+      Word sum = 0;
+#pragma unroll 16
+      for (unsigned i = 0; i < kAccesses; ++i) {
+        sum += update(own + i % 32 * 32, i + threadIdx.x);
+      }
+      return sum + words[threadIdx.x];
+    });
+  });
+}
+
+template <unsigned kWords>
+void add_local_array() {
+  add_cases("local-" + std::to_string(kWords), {0, 99}, [](Bench& bench, unsigned stride) {
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      Word words[kWords];
+      const unsigned own = lane_place(stride, kWords);
+      words[own] = 1;
+#pragma unroll 8
+      for (unsigned i = 0; i < kAccesses; ++i) {
+        words[(own + i * 5) % kWords] += i;
+      }
+      return words[own];
+    });
+  });
+}
+
+void add_others() {
+  add_shared_updates("shared-count",
+                     [] __device__(Word * word, Word) { return atomicAdd(word, 1), 0U; });
+  add_shared_updates("shared-add",
+                     [] __device__(Word * word, Word x) { return atomicAdd(word, x); });
+  add_shared_updates("shared-swap",
+                     [] __device__(Word * word, Word x) { return atomicCAS(word, x, 3); });
+  add_case("shared-and-shuffle", [](Bench& bench) {
+    read_cycles(bench, kThreads, kUnits, [] __device__ {
+      __shared__ Word words[2048];
+      words[threadIdx.x] = threadIdx.x;
+      return sum_of_loads<Word>(
+          [](unsigned i) { return __shfl_xor_sync(~0U, words[threadIdx.x + i], 1); });
+    });
+  });
+  add_cases("constant-lanes", {1, 2, 8, 32}, [](Bench& bench, unsigned distinct) {
+    read_cycles(bench, kThreads, kUnits, [=] __device__ {
+      const Word* own = constants + threadIdx.x % distinct;
+      return sum_of_loads<Word>([=](unsigned i) { return own[i / 4]; });
+    });
+  });
+  // One warp's dependent loads, 64 bytes apart, over this many KiB.
+  add_cases("constant-chase", {1, 4, 32, 64}, [](Bench& bench, unsigned size) {
+    read_cycles(bench, 32, 1024, [=] __device__ {
+      Word at = threadIdx.x / 64;
+#pragma unroll 4
+      for (unsigned i = 0; i < 1024; ++i) {
+        at = (at + constants[at] + 16) & (size * 256 - 1);
+      }
+      return at;
+    });
+  });
+  // All warps read this many KiB again and again.
+  add_cases("l1-capacity", {128, 192, 224, 256, 320}, [](Bench& bench, unsigned size) {
+    const auto* items = bench.device<uint4>(size * 64);
+    read_cycles(bench, kThreads, 4 * size * 2, [=] __device__ {
+      Word sum = 0;
+      for (unsigned pass = 0; pass < 4; ++pass) {
+#pragma unroll 4
+        for (unsigned i = threadIdx.x; i < size * 64; i += kThreads) {
+          sum += first_word(__ldca(items + i));
+        }
+      }
+      return sum;
+    });
+  });
+}
+
+const bool added = (add_accesses<Word>("4", {0, 1, 2, 4, 8, 32, 33, 99}),
+                    add_accesses<uint2>("8", {0, 1, 99}), add_accesses<uint4>("16", {0, 1, 2, 99}),
+                    add_local_array<32>(), add_local_array<256>(), add_others(), true);
+
+}  // namespace
+}  // namespace weft::accuracy
