@@ -4,6 +4,7 @@ include(GoogleTest)
 add_executable(weftsim-tests)
 weft_add_sources(weftsim-tests support sim models workloads tools silicon fuzz EXCEPT fuzz/libfuzzer_main.cpp
                  MAY_INCLUDE sim models workloads tools tests)
+weft_add_sources(weftsim-tests parameters policies MAY_INCLUDE sim models workloads tools tests)
 if(WEFT_CUDA_HEADERS AND TARGET kernels)
   weft_add_sources(weftsim-tests cuda MAY_INCLUDE sim tools tests)
   add_dependencies(weftsim-tests kernels)
@@ -14,6 +15,11 @@ target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
 target_compile_options(weftsim-tests PRIVATE -O0)
 target_compile_definitions(weftsim-tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(weftsim-tests weftsim)
+set(example ${PROJECT_SOURCE_DIR}/examples/plugin)
+weftsim_add_plugin(thrash SOURCES ${example}/bimodal.cpp ${example}/rescan.cpp LISTINGS ${example}/listings)
+weftsim_add_plugin(unruly SOURCES plugins/unruly.cpp)
+set_target_properties(thrash unruly PROPERTIES UNITY_BUILD ON)
+add_dependencies(weftsim-tests thrash unruly)
 gtest_discover_tests(weftsim-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
 

@@ -1,0 +1,202 @@
+// Every parameter of a system changes some result. A new one that no scenario reaches fails here.
+#include <fmt/format.h>
+
+#include "tests/parameters/sensitivity.h"
+#include "tests/workloads/runs.h"
+
+namespace weft::test {
+namespace {
+
+constexpr std::string_view kEveryPipe = R"(
+  IADD3 R4, R0, 0x1, RZ
+  IMAD R5, R4, R4, RZ
+  UIADD3 UR4, UR4, 0x7, URZ
+  FFMA R6, R4, 1.5, -R5
+  DADD R8, R4, R6
+  MUFU.RCP R6, R6
+  SHFL.BFLY PT, R4, R4, 0x1, 0x1f
+  LDC R5, c[0x3][0x4]
+  BRA $far
+  NOP
+  far:
+  BAR.SYNC 0x0
+  3f:1:-:-:1 STS [R0.X4], R4
+  LDS R5, [R0.X4]
+  MEMBAR.SC.GPU
+  MEMBAR.SC.SYS
+  EXIT)";
+
+/// Loads and stores at random in 64 KiB, and adds to one word.
+constexpr std::string_view kScatter = R"(
+  S2R R4, SR_CTAID.X
+  IMAD R4, R4, 0x1000, R0
+  MOV R9, 0x4
+  MOV R10, 0x6
+  again:
+  IMAD R4, R4, 0x2c9277b5, R10
+  SHF.R.U32.HI R5, RZ, 0x12, R4
+  IMAD.WIDE.U32 R6, R5, R9, c[0x0][0x160]
+  00:-:1:-:1 LDG.E R11, [R6.64]
+  00:-:-:-:1 STG.E [R6.64+0x8000], R0
+  IADD3 R10, R10, -0x1, RZ
+  ISETP.NE.AND P0, PT, R10, RZ, PT
+  @P0 BRA $again
+  IMAD.WIDE.U32 R6, RZ, R9, c[0x0][0x160]
+  ATOMG.E.ADD.STRONG.GPU PT, R5, [R6.64], R0
+  EXIT)";
+constexpr Bytes kScatterBytes = 96_KiB;
+
+using Program = std::function<void(TestMachine&)>;
+
+Strings in_system(const Strings& settings) {
+  Strings all;
+  for (const std::string& setting : settings) {
+    all.push_back("system." + setting);
+  }
+  return all;
+}
+
+Strings local_keys(const Strings& settings) {
+  Strings local;
+  for (const std::string& setting : settings) {
+    local.push_back(setting.substr(setting.find('.') + 1));
+  }
+  return local;
+}
+
+/// Two small GPUs. The result is the run's time and its counters.
+Scenario timing(Strings prefixes, const Strings& settings, const Program& program) {
+  const Strings small{"gpus=2",          "gpu.sms=2",           "gpu.l2.size=32KiB",
+                      "gpu.l2.slices=2", "gpu.dram.channels=2", "gpu.l1.size=16KiB"};
+  return {std::move(prefixes), in_system(small + settings), [program](const Strings& all) {
+            TestMachine machine(local_keys(all));
+            program(machine);
+            std::string observed = exact(machine.runtime().now());
+            for (const auto& [name, count] : machine.activity().counters) {
+              observed += count != 0 ? fmt::format(" {}={}", name, count) : "";
+            }
+            return observed;
+          }};
+}
+
+void run_on(TestMachine& machine, std::string_view code, const isa::LaunchShape& shape,
+            Address buffer) {
+  Driver& driver = machine.runtime();
+  const StreamId stream = driver.create_stream({});
+  const KernelId kernel = machine.load(assemble(std::string(kPrologue) + std::string(code)));
+  driver.launch_with(stream, kernel, shape, buffer);
+  driver.synchronize(stream);
+}
+
+void use_every_pipe(TestMachine& machine) {
+  run_on(machine, kEveryPipe, {{30}, {128}}, machine.runtime().allocate({}, 4_B));
+}
+
+Program scatter_in(GpuId owner) {
+  return [owner](TestMachine& machine) {
+    run_on(machine, kScatter, {{4}, {64}}, machine.runtime().allocate(owner, kScatterBytes));
+  };
+}
+
+void make_every_call(TestMachine& machine) {
+  constexpr Bytes kSize = 32_KiB;
+  Driver& driver = machine.runtime();
+  const GpuId last{driver.gpu_count() - 1};
+  const std::array streams{driver.create_stream({}), driver.create_stream({}),
+                           driver.create_stream(last)};
+  const Address near = driver.allocate({}, kSize);
+  const Address pinned = Address::of(driver.allocate_pinned(kSize).data());
+  std::vector<std::byte> pageable(kSize.count());
+  driver.copy(streams[0], near, Address::of(pageable.data()), kSize);
+  driver.copy(streams[0], Address::of(pageable.data()), near, kSize);
+  driver.copy(streams[0], near, pinned, kSize);
+  driver.copy(streams[1], pinned, near, kSize);
+  for (unsigned gpu = 1; gpu < driver.gpu_count(); ++gpu) {
+    driver.copy(streams[0], driver.allocate(GpuId{gpu}, kSize), near, kSize);
+  }
+  driver.launch_with(streams[0], machine.load(assemble("EXIT")), {}, near);
+  driver.submit(streams[0], CallbackCommand{[] { return true; }});
+  const EventId event = driver.create_event({});
+  for (std::size_t next = 1; next < streams.size(); ++next) {
+    driver.record(streams.at(next - 1), event);
+    driver.wait(streams.at(next), event);
+  }
+  driver.synchronize(streams.back());
+}
+
+void fault_on_both_sides(TestMachine& machine) {
+  Driver& driver = machine.runtime();
+  const Address managed = driver.allocate_managed(4_KiB);
+  run_on(machine, "STG.E [R2.64], R0\nEXIT", {}, managed);
+  const StreamId stream = driver.create_stream({});
+  driver.submit(stream, MigrateCommand{PageRange::touched_by({}, 4_KiB), std::nullopt, true});
+  driver.synchronize(stream);
+}
+
+/// What a program is told about its GPU, and whether that has room for 8 GiB.
+std::string observe_device(const Strings& settings) {
+  TestMachine machine(local_keys(settings));
+  const DeviceInfo& device = machine.runtime().device({});
+  machine.runtime().allow_overcommit();
+  try {
+    machine.runtime().allocate({}, 8_GiB);
+  } catch (const OutOfMemory&) {
+    return "too small";
+  }
+  return fmt::format("{} {} {}", device.name, device.pins.bus_width, exact(device.pins.clock));
+}
+
+/// Three GPUs on two NVLink switches, of which the second is faster.
+Strings listed_topology() {
+  Strings settings{"topology.switches.0=a", "topology.switches.1=b"};
+  unsigned links = 0;
+  for (const std::string end : {"a", "b", "host"}) {
+    for (unsigned gpu = 0; gpu < 3; ++gpu) {
+      const std::string link = fmt::format("topology.links.{}", links++);
+      settings = settings + Strings{fmt::format("{}.from=gpu{}", link, gpu),
+                                    fmt::format("{}.to={}", link, end),
+                                    link + (end == "host" ? ".kind=pcie" : ".kind=nvlink"),
+                                    link + (end == "a" ? ".rate=10GB/s" : ".rate=20GB/s"),
+                                    link + ".latency=100ns"};
+    }
+  }
+  return settings;
+}
+
+TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
+  const Strings calls{"gpus", "peer_access", "host.", "queues.", "pcie.", "gpu.copy."};
+  const Strings three_peers{"gpus=3", "peer_access=nvlink", "gpu.copy.peer_window=8KiB"};
+  const std::vector<Scenario> scenarios{
+      timing({"gpu.sm", "gpu.dispatch.", "gpu.clock", "gpu.run_ahead"}, {}, use_every_pipe),
+      timing({"gpu.sm.lsu.", "gpu.l1.", "gpu.crossbar.", "gpu.l2.", "gpu.dram.", "gpu.run_ahead",
+              "per_gpu"},
+             {"gpu.sm.blocks=1", "gpu.sm.lsu.queue=1", "gpu.l1.requests=128",
+              "gpu.l2.dram_accesses=32", "gpu.dram.queue=8", "gpu.dram.fr-fcfs.patience=4"},
+             scatter_in(GpuId{0})),
+      timing({"gpu.l2.remote_size", "nvlink."}, {"peer_access=nvlink"}, scatter_in(GpuId{1})),
+      timing(calls, {"queues.staging.piece=4KiB", "gpu.copy.window=8KiB"}, make_every_call),
+      timing({"gpu.copy.", "nvlink.", "topology."}, three_peers, make_every_call),
+      timing({"topology.routing", "topology.links.0.rate", "topology.links.0.latency"},
+             three_peers + listed_topology(), make_every_call),
+      timing({"queues.managed."}, {}, fault_on_both_sides),
+      {{"gpu.name", "gpu.memory_pins.", "gpu.dram.size"}, {}, observe_device},
+      {{"wait_unit.", "gpu.architecture"},
+       {"system.gpus=2", "system.peer_access=nvlink", "system.gpu.sms=2", "workload.name=aes",
+        "workload.mapping=rounds", "workload.sync=signal", "workload.size=256",
+        "workload.chunk=128"},
+       observe_workload}};
+  const Trials trials{{"system.gpu.name", {"system.gpu.name=Another"}},
+                      {"system.gpu.l2.remote_size", {"system.gpu.l2.remote_size=16KiB"}},
+                      {"system.gpu.dram.turnaround", {"system.gpu.dram.turnaround=10ns"}},
+                      {"system.gpu.run_ahead", {"system.gpu.run_ahead=1"}},
+                      {"system.per_gpu", {"system.per_gpu.0.sms=1"}},
+                      {"system.topology.pcie_switches", {"system.topology.pcie_switches=1"}},
+                      {"system.topology.switch_latency", {"system.topology.switch_latency=1us"}},
+                      {"system.topology.links", in_system(listed_topology())},
+                      {"system.topology.switches", in_system(listed_topology())},
+                      {"system.wait_unit.entries", {"system.wait_unit.entries=0"}}};
+  EXPECT_THAT(idle_parameters("system", scenarios, trials), ElementsAre("system.gpu.run_ahead"));
+}
+
+}  // namespace
+}  // namespace weft::test
