@@ -68,7 +68,7 @@ void list_image(std::string_view input) {
   for (const isa::KernelListing& kernel : listing.kernels) {
     const isa::Kernel decoded(kernel);
   }
-  static_cast<void>(listing.data.placed_at(kFirstGpuWindow));
+  static_cast<void>(listing.data.placed_at({kFirstGpuWindow}));
 }
 
 void replay_trace(const Path& file) {

@@ -13,7 +13,9 @@ constexpr std::string_view kEveryPipe = R"(
   UIADD3 UR4, UR4, 0x7, URZ
   FFMA R6, R4, 1.5, -R5
   DADD R8, R4, R6
-  MUFU.RCP R6, R6
+  00:-:-:-:1 MUFU.RCP R7, R4
+  00:-:0:-:1 MUFU.RCP R6, R6
+  3f:-:-:-:1 SHFL.BFLY PT, R5, R0, 0x1, 0x1f
   SHFL.BFLY PT, R4, R4, 0x1, 0x1f
   LDC R5, c[0x3][0x4]
   BRA $far
@@ -31,7 +33,7 @@ constexpr std::string_view kScatter = R"(
   S2R R4, SR_CTAID.X
   IMAD R4, R4, 0x1000, R0
   MOV R9, 0x4
-  MOV R10, 0x6
+  MOV R10, 0x4
   again:
   IMAD R4, R4, 0x2c9277b5, R10
   SHF.R.U32.HI R5, RZ, 0x12, R4
@@ -64,15 +66,16 @@ Strings local_keys(const Strings& settings) {
   return local;
 }
 
-/// Two small GPUs. The result is the run's time and its counters.
+/// Two small GPUs. The result is the run's time, the host's, and the counters.
 Scenario timing(Strings prefixes, const Strings& settings, const Program& program) {
   const Strings small{"gpus=2",          "gpu.sms=2",           "gpu.l2.size=32KiB",
                       "gpu.l2.slices=2", "gpu.dram.channels=2", "gpu.l1.size=16KiB"};
   return {std::move(prefixes), in_system(small + settings), [program](const Strings& all) {
             TestMachine machine(local_keys(all));
             program(machine);
-            std::string observed = exact(machine.runtime().now());
-            for (const auto& [name, count] : machine.activity().counters) {
+            const Activity activity = machine.activity();
+            std::string observed = exact(machine.runtime().now()) + exact(activity.host_busy);
+            for (const auto& [name, count] : activity.counters) {
               observed += count != 0 ? fmt::format(" {}={}", name, count) : "";
             }
             return observed;
@@ -94,7 +97,7 @@ void use_every_pipe(TestMachine& machine) {
 
 Program scatter_in(GpuId owner) {
   return [owner](TestMachine& machine) {
-    run_on(machine, kScatter, {{4}, {64}}, machine.runtime().allocate(owner, kScatterBytes));
+    run_on(machine, kScatter, {{3}, {160}}, machine.runtime().allocate(owner, kScatterBytes));
   };
 }
 
@@ -167,27 +170,30 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
   const Strings calls{"gpus", "peer_access", "host.", "queues.", "pcie.", "gpu.copy."};
   const Strings three_peers{"gpus=3", "peer_access=nvlink", "gpu.copy.peer_window=8KiB"};
   const std::vector<Scenario> scenarios{
-      timing({"gpu.sm", "gpu.dispatch.", "gpu.clock", "gpu.run_ahead"}, {}, use_every_pipe),
-      timing({"gpu.sm.lsu.", "gpu.l1.", "gpu.crossbar.", "gpu.l2.", "gpu.dram.", "gpu.run_ahead",
+      timing({"gpu.sm", "gpu.dispatch.", "gpu.clock", "gpu.run_ahead"}, {"gpu.sm.lsu.queue=1"},
+             use_every_pipe),
+      timing({"gpu.sm.", "gpu.l1.", "gpu.crossbar.", "gpu.l2.", "gpu.dram.", "gpu.run_ahead",
               "per_gpu"},
-             {"gpu.sm.blocks=1", "gpu.sm.lsu.queue=1", "gpu.l1.requests=128",
-              "gpu.l2.dram_accesses=32", "gpu.dram.queue=8", "gpu.dram.fr-fcfs.patience=4"},
+             {"gpu.sm.blocks=1", "gpu.l1.requests=128", "gpu.l2.dram_accesses=32",
+              "gpu.dram.queue=8", "gpu.dram.fr-fcfs.patience=4"},
              scatter_in(GpuId{0})),
       timing({"gpu.l2.remote_size", "nvlink."}, {"peer_access=nvlink"}, scatter_in(GpuId{1})),
-      timing(calls, {"queues.staging.piece=4KiB", "gpu.copy.window=8KiB"}, make_every_call),
+      timing(calls,
+             {"queues.staging.piece=4KiB", "gpu.copy.window=8KiB", "host.memory.bandwidth=10GB/s"},
+             make_every_call),
       timing({"gpu.copy.", "nvlink.", "topology."}, three_peers, make_every_call),
       timing({"topology.routing", "topology.links.0.rate", "topology.links.0.latency"},
              three_peers + listed_topology(), make_every_call),
       timing({"queues.managed."}, {}, fault_on_both_sides),
       {{"gpu.name", "gpu.memory_pins.", "gpu.dram.size"}, {}, observe_device},
       {{"wait_unit.", "gpu.architecture"},
-       {"system.gpus=2", "system.peer_access=nvlink", "system.gpu.sms=2", "workload.name=aes",
-        "workload.mapping=rounds", "workload.sync=signal", "workload.size=256",
-        "workload.chunk=128"},
+       {"system.gpus=4", "system.peer_access=nvlink", "system.gpu.sms=2", "workload.name=aes",
+        "workload.sync=signal", "workload.size=256", "workload.chunk=128"},
        observe_workload}};
   const Trials trials{{"system.gpu.name", {"system.gpu.name=Another"}},
                       {"system.gpu.l2.remote_size", {"system.gpu.l2.remote_size=16KiB"}},
                       {"system.gpu.dram.turnaround", {"system.gpu.dram.turnaround=10ns"}},
+                      {"system.gpu.copy.engines", {"system.gpu.copy.engines=1"}},
                       {"system.gpu.run_ahead", {"system.gpu.run_ahead=1"}},
                       {"system.per_gpu", {"system.per_gpu.0.sms=1"}},
                       {"system.topology.pcie_switches", {"system.topology.pcie_switches=1"}},

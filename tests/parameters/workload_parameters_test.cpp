@@ -58,7 +58,7 @@ TEST(SlowParameters, EachOfFieldChangesAResult) {
   const std::string one = folder.write("one", "5\n6\n");
   const std::string other = folder.write("other", "7\n8\n");
   EXPECT_THAT(idle_in("field",
-                      {{{""}, {"elements=300"}},
+                      {{{""}, {"elements=600"}},
                        {{"input_", "fusion", "transfer"},
                         {"op=mul_add", "input_a=" + one, "input_b=" + one, "input_c=" + one}},
                        {{"arithmetic"}, {"op=add", "elements=4"}}},
