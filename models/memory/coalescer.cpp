@@ -46,19 +46,29 @@ unsigned group_passes(const isa::MemoryAccess& access, isa::LaneMask lanes) {
 
 std::span<const LineAccess> coalesce(const isa::MemoryAccess& access, LineAccesses& buffer) {
   LineAccess* end = buffer.data();
-  LineAccess* current = nullptr;
-  isa::for_each_bit(access.lanes, [&](unsigned lane) {
-    const std::uint64_t offset = access.addresses[lane] % kLineBytes;
-    const Address line{access.addresses[lane] - offset};
-    if (current == nullptr || current->line != line) {
-      current = std::find_if(buffer.data(), end, [&](auto& known) { return known.line == line; });
-      if (current == end) {
-        *end++ = {line, 0, 0};
+  std::uint64_t highest = 0;
+  // It takes a run of lanes in one line at a time.
+  for (isa::LaneMask left = access.lanes; left != 0;) {
+    const isa::LaneMask before = left;
+    const std::uint64_t start = access.addresses[isa::lowest_lane(left)] / kLineBytes * kLineBytes;
+    unsigned sectors = 0;
+    for (; left != 0; left &= left - 1) {
+      const std::uint64_t offset = access.addresses[isa::lowest_lane(left)] - start;
+      if (offset >= kLineBytes) {
+        break;
       }
+      sectors |= 1U << (offset / kSectorBytes);
     }
-    current->lanes |= 1U << lane;
-    current->sectors |= static_cast<SectorMask>(1U << (offset / kSectorBytes));
-  });
+    // Addresses mostly ascend, and a line above all earlier ones needs no search.
+    const auto is_it = [start](const LineAccess& known) { return known.line == Address{start}; };
+    LineAccess* part = start > highest ? end : std::find_if(buffer.data(), end, is_it);
+    if (part == end) {
+      *end++ = {Address{start}, 0, 0};
+    }
+    part->lanes |= before ^ left;
+    part->sectors |= static_cast<SectorMask>(sectors);
+    highest = std::max(highest, start);
+  }
   return {buffer.data(), end};
 }
 

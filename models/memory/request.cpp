@@ -27,8 +27,11 @@ void ByteMask::copy(const std::byte* from, std::byte* to) const {
   for (const std::uint32_t bytes : sectors_) {
     if (bytes == ~0U) {
       std::memcpy(to, from, kSectorBytes);
-    } else {
-      isa::for_each_bit(bytes, [&](unsigned byte) { to[byte] = from[byte]; });
+    } else if (bytes != 0) {
+      constexpr unsigned kWord = 4;
+      const std::uint32_t words = bytes & bytes >> 1 & bytes >> 2 & bytes >> 3 & 0x1111'1111;
+      isa::for_each_bit(words, [&](unsigned byte) { std::memcpy(to + byte, from + byte, kWord); });
+      isa::for_each_bit(bytes & ~(words * 0xf), [&](unsigned byte) { to[byte] = from[byte]; });
     }
     from += kSectorBytes;
     to += kSectorBytes;

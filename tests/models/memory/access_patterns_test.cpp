@@ -1,6 +1,5 @@
-#include <set>
+#include <random>
 
-#include "models/memory/cache_tags.h"
 #include "models/memory/coalescer.h"
 #include "tests/support/helpers.h"
 
@@ -53,6 +52,24 @@ TEST(SharedBanks, ConflictsFollowTheStride) {
   EXPECT_EQ(bank_passes(strided(0, 16, 16)), 4U);
   EXPECT_EQ(bank_passes(strided(0, 32, 16)), 8U);
   EXPECT_EQ(distinct_addresses(strided(0, 4, 4, 0xf0)), 4U);
+}
+
+TEST(ByteMask, CopiesItsBytesAndNoOthers) {
+  std::mt19937 random(1);
+  LineData ones;
+  ones.fill(std::byte{1});
+  for (unsigned round = 0; round < 100; ++round) {
+    ByteMask mask;
+    for (unsigned run = 0; run < 4; ++run) {
+      mask.add(ByteMask::of_range(static_cast<unsigned>(random() % 89),
+                                  static_cast<unsigned>(random() % 40)));
+    }
+    LineData line{};
+    mask.copy(ones.data(), line.data());
+    for (unsigned offset = 0; offset < kLineBytes; ++offset) {
+      ASSERT_EQ(line[offset] == std::byte{1}, mask.has(offset));
+    }
+  }
 }
 
 }  // namespace
