@@ -64,6 +64,7 @@ class CacheTags {
   [[nodiscard]] std::optional<Slot> find_from(Slot first, std::uint64_t line) const {
     // No early exit: which way hits is random, and the host would mispredict it.
     Slot after = 0;
+#pragma GCC unroll 8
     for (Slot slot = first; slot < first + ways_; ++slot) {
       after = lines_[slot] == line ? slot + 1 : after;
     }

@@ -1,6 +1,7 @@
 #include "models/memory/coalescer.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace weft {
 namespace {
@@ -42,9 +43,30 @@ unsigned group_passes(const isa::MemoryAccess& access, isa::LaneMask lanes) {
   return *std::max_element(counts.begin(), counts.end());
 }
 
+/// The commonest access, a whole warp's words in a row, in a loop that the compiler vectorises.
+std::optional<LineAccess> as_one_line(const isa::MemoryAccess& access) {
+  constexpr std::uint64_t kStride = kLineBytes / isa::kWarpSize;
+  const std::uint64_t start = access.addresses[0];
+  if (access.lanes != isa::kAllLanes || start % kLineBytes != 0 ||
+      access.addresses[1] != start + kStride) {
+    return std::nullopt;
+  }
+  std::uint64_t differences = 0;
+  for (std::size_t lane = 0; lane < isa::kWarpSize; ++lane) {
+    differences |= (access.addresses[lane] - start) ^ (lane * kStride);
+  }
+  constexpr SectorMask kAllSectors = (1U << kSectorsPerLine) - 1;
+  return differences == 0 ? std::optional<LineAccess>{{Address{start}, access.lanes, kAllSectors}}
+                          : std::nullopt;
+}
+
 }  // namespace
 
 std::span<const LineAccess> coalesce(const isa::MemoryAccess& access, LineAccesses& buffer) {
+  if (const std::optional<LineAccess> whole = as_one_line(access)) {
+    buffer[0] = *whole;
+    return {buffer.data(), 1};
+  }
   LineAccess* end = buffer.data();
   std::uint64_t highest = 0;
   // It takes a run of lanes in one line at a time.

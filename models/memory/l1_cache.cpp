@@ -26,8 +26,8 @@ unsigned offset_of(const isa::MemoryAccess& access, unsigned lane) {
 
 ByteMask bytes_in(const isa::MemoryAccess& access, isa::LaneMask lanes) {
   ByteMask bytes;
-  isa::for_each_bit(lanes,
-                    [&](unsigned lane) { bytes.add(offset_of(access, lane), access.bytes); });
+  isa::for_each_lane(lanes,
+                     [&](unsigned lane) { bytes.add(offset_of(access, lane), access.bytes); });
   return bytes;
 }
 
@@ -74,10 +74,15 @@ void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
   }
   const auto filled_by = [&](SectorMask among, const Request* fill) {
     unsigned sectors = 0;
-    isa::for_each_bit(among, [&](unsigned i) { sectors |= line.fills[i] == fill ? 1U << i : 0; });
-    return static_cast<SectorMask>(sectors);
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+      sectors |= static_cast<unsigned>(line.fills[sector] == fill) << sector;
+    }
+    return static_cast<SectorMask>(sectors & among);
   };
   auto awaited = static_cast<SectorMask>(part.sectors & ~line.valid);
+  if (awaited == 0) {
+    return;
+  }
   if (const SectorMask missing = filled_by(awaited, nullptr); missing != 0) {
     Request& fill = fetch(part.line, missing, load, when);
     fill.slot = slot;

@@ -36,6 +36,9 @@ TEST(Coalescer, CountsLinesAndSectors) {
   EXPECT_EQ(lines_and_sectors(strided(0, 16, 16)), Counts(4, 16));
   EXPECT_EQ(lines_and_sectors(strided(0, 32)), Counts(8, 32));
   EXPECT_EQ(lines_and_sectors(strided(0, 128, 4, 0b1011)), Counts(3, 3));
+  isa::MemoryAccess one_astray = strided(0, 4);
+  one_astray.addresses[31] = 4096;
+  EXPECT_EQ(lines_and_sectors(one_astray), Counts(2, 5));
   isa::MemoryAccess back_and_forth = strided(0, 0);
   back_and_forth.addresses[5] = 4096;
   EXPECT_EQ(lines_and_sectors(back_and_forth), Counts(2, 2));
