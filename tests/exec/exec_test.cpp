@@ -61,6 +61,14 @@ TEST_F(Exec, StreamsAndMemoryOfEveryKindBehaveAsOnACard) {
   }
 }
 
+TEST_F(Exec, APluginReachesTheProgramsProcess) {
+  const std::string options =
+      fmt::format("{} --plugin '{}/tests/unruly.so'", kH100, program_directory().string());
+  const Outcome outcome = exec(options + " --set system.gpu.sm.scheduler=unruly", "ordering");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("the warp scheduler policy picked"));
+}
+
 TEST_F(Exec, PtxIsCompiledForTheGpuAndDefaultStreamsMayBePerThread) {
   EXPECT_EQ(exec(kAda, "ordering-ptx").out, on_h100("ordering"));
 }
