@@ -22,6 +22,8 @@ constexpr std::string_view kEveryPipe = R"(
   NOP
   far:
   BAR.SYNC 0x0
+  00:-:-:-:1 STS [R0.X16], R0
+  00:-:-:-:1 STS [R0.X16], R0
   3f:1:-:-:1 STS [R0.X4], R4
   LDS R5, [R0.X4]
   MEMBAR.SC.GPU
