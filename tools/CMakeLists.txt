@@ -14,6 +14,7 @@ endif()
 
 add_library(weft_tools OBJECT)
 weft_add_sources(weft_tools experiment validation cli EXCEPT cli/main.cpp MAY_INCLUDE sim models workloads tools)
+weft_add_sources(weft_tools sweep MAY_INCLUDE sim tools)
 target_compile_definitions(weft_tools PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRIVATE Boost::program_options)
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -77,7 +78,7 @@ OutputFile::OutputFile(Path path) : path_(std::move(path)) {
   if (path_.empty() || (exists && !S_ISREG(status.st_mode))) {
     descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
-    static unsigned serial = 0;
+    static std::atomic<unsigned> serial = 0;
     target_ = exists ? std::filesystem::canonical(path_) : path_;
     temporary_ = target_.parent_path() / fmt::format(".weftsim-{}-{}.part", ::getpid(), serial++);
     const mode_t mode = exists ? status.st_mode & 0777 : 0666;

@@ -17,8 +17,8 @@ namespace po = boost::program_options;
 constexpr int kInternalError = 70;
 
 std::vector<Command> all_commands() {
-  return {run_command(),       replay_command(), measure_command(), compare_command(),
-          calibrate_command(), list_command(),   describe_command()};
+  return {run_command(),     replay_command(),    sweep_command(), measure_command(),
+          compare_command(), calibrate_command(), list_command(),  describe_command()};
 }
 
 std::string program_help() {

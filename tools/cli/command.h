@@ -62,6 +62,7 @@ inline Option set_option() {
 
 Command run_command();
 Command replay_command();
+Command sweep_command();
 Command measure_command();
 Command compare_command();
 Command calibrate_command();

@@ -17,8 +17,7 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 void stop_if_requested() {
-  if (stop_requested) {
-    stop_requested = false;
+  if (take_stop_request()) {
     throw LimitError("interrupted; no file was changed");
   }
 }
@@ -26,6 +25,8 @@ void stop_if_requested() {
 }  // namespace
 
 void request_stop() { stop_requested = true; }
+
+bool take_stop_request() { return stop_requested.exchange(false); }
 
 Monitor::Monitor(const Console& console) : console_(console), start_cpu_seconds_(cpu_seconds()) {}
 

@@ -8,6 +8,9 @@
 
 namespace weft::cli {
 
+/// Whether a stop was requested since this was last asked.
+bool take_stop_request();
+
 /// Watches a command from its start: shows progress on a terminal, notices a request to stop, and
 /// measures what the command costs on this computer.
 class Monitor {

@@ -5,7 +5,7 @@
 #   check-listings  fails if they differ
 file(GLOB kernel_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/workloads/*/*.cu)
-set(WEFT_MODULES_WITH_LINES aes_relay)  # Findings about these name their source lines.
+set(WEFT_MODULES_WITH_LINES aes aes_relay field ntt r1cs)  # Findings and pages name source lines.
 set(WEFT_ARCHITECTURES 89 90)
 
 if(WEFT_CUDA)

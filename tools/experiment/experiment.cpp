@@ -24,6 +24,10 @@ std::vector<std::string> workload_names() {
 
 Experiment Experiment::from_file(const std::string& file,
                                  const std::vector<std::string>& assignments) {
+  return Experiment(read(file, assignments));
+}
+
+Settings Experiment::read(const std::string& file, const std::vector<std::string>& assignments) {
   const Path path = find_config("experiments", file);
   Settings settings = read_yaml(path);
   if (const Settings axes = settings.section("axes"); !axes.all().empty()) {
@@ -40,7 +44,7 @@ Experiment Experiment::from_file(const std::string& file,
   if (settings.section("workload").all().empty()) {
     settings.set({"workload", {}, {path, 1}, {}});
   }
-  return Experiment(settings);
+  return settings;
 }
 
 Experiment Experiment::of_system(const std::string& system,

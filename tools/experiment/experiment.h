@@ -19,6 +19,9 @@ class Experiment {
   static Experiment of_system(const std::string& system,
                               const std::vector<std::string>& assignments);
 
+  /// What `from_file` starts from, with presets not yet expanded.
+  static Settings read(const std::string& file, const std::vector<std::string>& assignments = {});
+
   /// Presets in the settings are expanded. There is a workload if any setting is about one.
   explicit Experiment(const Settings& settings);
 

@@ -43,7 +43,8 @@ class Timeline extends TimeCanvas {
   paint() {
     this.clear(this.height);
     const first = Math.floor(this.scroller.scrollTop / TRACK_HEIGHT);
-    this.tracks.slice(first, first + this.height / TRACK_HEIGHT + 1).forEach((track, row, shown) => {
+    const shown = this.tracks.slice(first, first + this.height / TRACK_HEIGHT + 1);
+    shown.forEach((track, row) => {
       const y = RULER_HEIGHT + (first + row) * TRACK_HEIGHT - this.scroller.scrollTop;
       if (row === 0 || track.group !== shown[row - 1].group) {
         this.box(FAINT, 0, y, this.width, 1);

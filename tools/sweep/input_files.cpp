@@ -1,0 +1,78 @@
+#include "tools/sweep/input_files.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "sim/core/digest.h"
+#include "sim/core/error.h"
+
+namespace weft::sweep {
+namespace {
+
+/// A digest of the digests of its pieces, so that a file of any size takes little memory.
+std::string file_digest(const Path& path) {
+  constexpr Bytes kPiece = 1_MiB;
+  const InputFile file(path);
+  std::vector<std::byte> piece;
+  std::string digests;
+  for (std::uint64_t offset = 0; offset < file.size().count(); offset += kPiece.count()) {
+    piece.resize(std::min(kPiece.count(), file.size().count() - offset));
+    file.read(offset, piece);
+    digests += digest_of(piece);
+  }
+  return digest_of(std::as_bytes(std::span{digests}));
+}
+
+}  // namespace
+
+std::string stamp_of(const Path& file) {
+  struct stat status {};
+  if (::stat(file.c_str(), &status) != 0) {
+    return {};
+  }
+  // Whole seconds, on which all nodes of a network file system agree.
+  return fmt::format("{} bytes at {}", status.st_size, status.st_mtim.tv_sec);
+}
+
+std::vector<Path> files_at(const Path& path) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_directory(path, unreadable)) {
+    return {path};
+  }
+  std::vector<Path> files;
+  try {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+      if (entry.is_regular_file(unreadable)) {
+        files.push_back(entry.path());
+      }
+    }
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), error.code().message()));
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<Path> simulator_files() {
+  static const char kInThisLibrary = 0;
+  Dl_info library{};
+  ::dladdr(&kInThisLibrary, &library);
+  std::vector<Path> files = files_at(data_directory() / "workloads" / "listings");
+  files.emplace_back(library.dli_fname);
+  for (Path& file : files) {
+    file = std::filesystem::absolute(file);
+  }
+  return files;
+}
+
+const InputDigests::Entry& InputDigests::of(const Path& file) {
+  if (!known_.contains(file)) {
+    known_.emplace(file, Entry{stamp_of(file), file_digest(file)});
+  }
+  return known_.at(file);
+}
+
+}  // namespace weft::sweep

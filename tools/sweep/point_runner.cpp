@@ -1,0 +1,121 @@
+#include "tools/sweep/point_runner.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <csignal>
+
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+#include "sim/core/value_text.h"
+#include "tools/sweep/file_lock.h"
+#include "tools/sweep/input_files.h"
+#include "tools/sweep/process.h"
+
+namespace weft::sweep {
+namespace {
+
+constexpr std::size_t kLongestTail = 1U << 16;
+constexpr std::size_t kLongestMessage = 400;
+
+/// What weftsim said last as an error, else its verdict on a wrong result.
+std::string complaint_in(std::string_view output) {
+  std::string_view found;
+  for (const std::string_view line : split(output, '\n')) {
+    for (const std::string_view label : {"weftsim: ", "Result      "}) {
+      found = line.starts_with(label) ? line.substr(label.size()) : found;
+    }
+  }
+  return std::string(found.substr(0, kLongestMessage));
+}
+
+PointOutcome outcome_of(const ProcessEnd& end, std::string_view output, const Job& job) {
+  // As a shell reports a signal, and so `exec` for its program.
+  constexpr int kKilled = 128 + SIGKILL;
+  constexpr int kTerminated = 128 + SIGTERM;
+  if (end.kind == ProcessEnd::Kind::Stopped) {
+    return {PointStatus::TimedOut, "it took more than " + brief(*job.timeout)};
+  }
+  if (end.kind == ProcessEnd::Kind::Signalled) {
+    const bool is_from_outside = end.number == SIGKILL || end.number == SIGTERM ||
+                                 end.number == SIGINT || end.number == SIGHUP;
+    return {is_from_outside ? PointStatus::Lost : PointStatus::Failed,
+            fmt::format("it was ended by signal {}", end.number)};
+  }
+  if (end.number == 0) {
+    return {};
+  }
+  const std::string complaint = complaint_in(output);
+  if (complaint.find("cannot write ") != std::string::npos) {
+    throw InputError(complaint);
+  }
+  const bool is_lost = end.number == kKilled || end.number == kTerminated ||
+                       complaint.starts_with("interrupted") ||
+                       complaint.starts_with("this computer has run out of memory");
+  return {is_lost ? PointStatus::Lost : PointStatus::Failed,
+          fmt::format("status {}{}{}", end.number, complaint.empty() ? "" : ": ", complaint)};
+}
+
+void link_inputs(const Job& job, const Path& work) {
+  for (const Path& input : job.links) {
+    std::error_code failure;
+    std::filesystem::create_symlink(input, work / input.filename(), failure);
+    if (failure) {
+      throw InputError(fmt::format("cannot write {}: {}", work.string(), failure.message()));
+    }
+  }
+}
+
+}  // namespace
+
+void run_point(const PointFolder& folder, const std::function<bool()>& should_stop) {
+  const FileLock lock(folder.path() / ".lock");
+  if (!lock.acquire(should_stop) || folder.outcome()) {
+    return;
+  }
+  const Job job = folder.read_job();
+  const Path work = folder.path() / kWorkFolder;
+  folder.clear();
+  link_inputs(job, work);
+
+  OutputFile output(folder.output_file());
+  std::string tail;
+  const auto start = std::chrono::steady_clock::now();
+  ProcessSpec spec{{program_directory() / "weftsim"}, work, [&](std::string_view piece) {
+                     output.write(piece);
+                     tail += piece;
+                     tail.erase(0, tail.size() - std::min(tail.size(), kLongestTail));
+                   }};
+  spec.words.insert(spec.words.end(), job.arguments.begin(), job.arguments.end());
+  spec.should_stop = [&] {
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    return should_stop() || (job.timeout && taken.count() > seconds(*job.timeout));
+  };
+  const ProcessEnd end = run_process(spec);
+  const bool has_succeeded = end.kind == ProcessEnd::Kind::Exited && end.number == 0;
+  if (!has_succeeded && should_stop()) {
+    return;
+  }
+
+  PointOutcome outcome;
+  try {
+    outcome = outcome_of(end, tail, job);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("in {}: {}", work.string(), error.what()));
+  }
+  std::error_code unreadable;
+  outcome.has_result = std::filesystem::exists(work / kResultFromWork, unreadable);
+  if (has_succeeded && !outcome.has_result) {
+    outcome = {PointStatus::Failed, "it ended without a result"};
+  }
+  for (const auto& [file, stamp] : job.stamps) {
+    if (stamp_of(file) != stamp) {
+      outcome = {PointStatus::Lost, file.string() + " changed while the sweep ran"};
+    }
+  }
+  outcome.timeout = job.timeout;
+  output.commit();
+  folder.record(outcome);
+}
+
+}  // namespace weft::sweep

@@ -1,0 +1,138 @@
+#include "tools/sweep/process.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+
+namespace weft::sweep {
+namespace {
+
+/// A process that leads a group of its own, and the pipe that it writes to.
+class Child {
+ public:
+  explicit Child(const ProcessSpec& spec) {
+    std::vector<std::string> words = spec.words;
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    const std::string complaint = fmt::format("cannot run {}\n", words.front());
+    const pid_t parent = ::getpid();
+    std::array ends{-1, -1};
+    id_ = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+    if (id_ == 0) {
+      become(pointers.data(), spec.folder.c_str(), parent, ends[1], complaint);
+    }
+    const int reason = errno;
+    ::close(ends[1]);
+    pipe_ = ends[0];
+    if (id_ < 0) {
+      ::close(pipe_);
+      throw LimitError(fmt::format("cannot start {}: {}", words.front(), std::strerror(reason)));
+    }
+    ::setpgid(id_, id_);  // The child does too: either may come first.
+  }
+
+  ~Child() {
+    ::kill(-id_, SIGKILL);
+    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+    ::close(pipe_);
+  }
+
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  /// Passes on one piece of output, and says whether there was any.
+  bool relay(const ProcessSpec& spec, int milliseconds) {
+    pollfd wanted{pipe_, POLLIN, 0};
+    if (::poll(&wanted, 1, pipe_ < 0 ? std::min(milliseconds, 2) : milliseconds) <= 0) {
+      return false;
+    }
+    std::array<char, 1U << 16> piece{};
+    const ssize_t got = ::read(pipe_, piece.data(), piece.size());
+    if (got == 0) {
+      ::close(std::exchange(pipe_, -1));
+    } else if (got > 0) {
+      spec.on_output({piece.data(), static_cast<std::size_t>(got)});
+    }
+    return got > 0;
+  }
+
+  /// Leaves it unreaped, so that its group's number stays its own until that has been killed.
+  [[nodiscard]] std::optional<ProcessEnd> end() const {
+    siginfo_t info{};
+    if (::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0) {
+      throw LimitError(fmt::format("cannot wait for a process: {}", std::strerror(errno)));
+    }
+    if (info.si_pid == 0) {
+      return std::nullopt;
+    }
+    ::kill(-id_, SIGKILL);
+    return ProcessEnd{
+        info.si_code == CLD_EXITED ? ProcessEnd::Kind::Exited : ProcessEnd::Kind::Signalled,
+        info.si_status};
+  }
+
+ private:
+  /// Other threads may hold locks at a fork, so this allocates nothing.
+  [[noreturn]] static void become(char* const* words, const char* folder, pid_t parent, int output,
+                                  std::string_view complaint) {
+    constexpr int kCannotRun = 127;
+    ::setpgid(0, 0);
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::dup2(output, STDOUT_FILENO);
+    ::dup2(output, STDERR_FILENO);
+    ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (::getppid() == parent && ::chdir(folder) == 0) {
+      ::execv(words[0], words);
+    }
+    [[maybe_unused]] const ssize_t put = ::write(output, complaint.data(), complaint.size());
+    ::_exit(kCannotRun);
+  }
+
+  pid_t id_ = -1;
+  int pipe_ = -1;
+};
+
+}  // namespace
+
+ProcessEnd run_process(const ProcessSpec& spec) {
+  constexpr int kPatienceInMilliseconds = 50;
+  Child child(spec);
+  while (true) {
+    child.relay(spec, kPatienceInMilliseconds);
+    if (const auto end = child.end()) {
+      while (child.relay(spec, 0)) {
+      }
+      return *end;
+    }
+    if (spec.should_stop()) {
+      return {ProcessEnd::Kind::Stopped, 0};
+    }
+  }
+}
+
+std::optional<Path> find_program(const std::string& name) {
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders == nullptr ? "" : folders, ':')) {
+    std::error_code unreadable;
+    const Path file = std::filesystem::absolute(Path{folder} / name, unreadable);
+    if (std::filesystem::is_regular_file(file, unreadable) && ::access(file.c_str(), X_OK) == 0) {
+      return file;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string_view last_line_of(std::string_view output) { return split(trim(output), '\n').back(); }
+
+}  // namespace weft::sweep
