@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.h"
+#include "sim/core/plugins.h"
 
 namespace weft {
 
@@ -34,7 +35,19 @@ const isa::Listing& CodeLibrary::listing(std::string_view module, unsigned archi
 
 Path CodeLibrary::file(std::string_view module, unsigned architecture,
                        std::string_view extension) const {
-  return folder_ / fmt::format("{}.sm_{}.{}", module, architecture, extension);
+  const std::string name = fmt::format("{}.sm_{}.{}", module, architecture, extension);
+  std::error_code unreadable;
+  if (loaded_plugins().empty() || std::filesystem::exists(folder_ / name, unreadable)) {
+    return folder_ / name;
+  }
+  // If it is missing everywhere, it is most likely a plug-in's, so the error should name that.
+  Path found;
+  for (const Path& plugin : loaded_plugins()) {
+    if (!std::filesystem::exists(found, unreadable)) {
+      found = kernels_folder_of(plugin) / name;
+    }
+  }
+  return found;
 }
 
 }  // namespace weft
