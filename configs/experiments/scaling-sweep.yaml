@@ -1,12 +1,11 @@
-# A sweep: how far does each way of splitting AES scale, from 1 to 16 H100s?
+# A sweep: what stops field multiplication from scaling, on 1 to 16 GPUs?
 version: 1
-experiment: aes-pipeline
-system:
-  preset: h100
+experiment: field-ops
 workload:
-  size: 16 MiB
-  chunk: 1 MiB
+  layout: soa
+  access: uint4
 axes:
-  system.gpus: [1, 2, 4, 8, 12, 16]
-  workload.mapping: [data, rounds, stages]
+  system.gpus: {from: 1, to: 16, times: 2}
+  system.preset: [rtx4060ti, h100]
+  system.topology.pcie_switches: [0, 1]   # a link to the host for each GPU, or one for all
 plots: [work.per_s]

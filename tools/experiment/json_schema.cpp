@@ -165,10 +165,28 @@ Json workload_schema() {
     names.push_back(kind.name);
     cases.push_back({{"if", is_named}, {"then", keys}});
   }
-  return {{"type", "object"},
-          {"properties", {{"name", {{"enum", names}}}}},
-          {"required", Json::array({"name"})},
-          {"allOf", cases}};
+  return {{"type", "object"}, {"properties", {{"name", {{"enum", names}}}}}, {"allOf", cases}};
+}
+
+/// A file with axes is a sweep, and may take its workload's name from another experiment.
+Json sweep_rules() {
+  return Json::parse(R"({
+    "properties": {
+      "experiment": {"type": "string", "description": "What a sweep starts from: a name or a file"},
+      "trace": {"type": "string", "description": "A trace for a sweep to replay"},
+      "program": {"type": ["array", "string"], "description": "A CUDA program, and its arguments"},
+      "backend": {"enum": ["sim", "functional", "cuda", "cpu"]},
+      "jitter": {"type": ["integer", "string"], "description": "A seed that perturbs latencies"},
+      "max_time": {"type": "string", "description": "The most simulated time for a point"},
+      "axes": {"type": "object", "minProperties": 1,
+               "description": "Keys, each with a list or with {from, to, step or times}"},
+      "inputs": {"type": ["array", "string"], "description": "Files that the program reads"},
+      "timeout": {"type": "string", "description": "The most time for a point on this computer"},
+      "metrics": {"type": ["array", "string"], "description": "More columns for results.csv"},
+      "plots": {"type": ["array", "string"], "description": "The metrics to draw"}},
+    "if": {"required": ["axes"]},
+    "else": {"properties": {"workload": {"required": ["name"]}},
+             "propertyNames": {"pattern": "^(version|system|workload)$|\\."}}})");
 }
 
 }  // namespace
@@ -177,19 +195,21 @@ std::string experiment_schema() {
   System system;
   // A system's values come from its preset, so none of them is a default.
   const SchemaWriter writer(Schema(system, "system"), false);
-  return json_text({{"$schema", "http://json-schema.org/draft-07/schema#"},
-                    {"title", "An experiment for weftsim " WEFT_VERSION},
-                    {"type", "object"},
-                    {"properties",
-                     {{"version", version_schema()},
-                      {"system", reference_to("system")},
-                      {"workload", reference_to("workload")}}},
-                    {"patternProperties", {{"\\.", true}}},
-                    {"additionalProperties", false},
-                    {"definitions",
-                     {{"system", with_presets(writer.section("system"), "systems")},
-                      {"gpu", with_presets(writer.section("system.gpu"), "gpus")},
-                      {"workload", workload_schema()}}}});
+  Json schema({{"$schema", "http://json-schema.org/draft-07/schema#"},
+               {"title", "An experiment for weftsim " WEFT_VERSION},
+               {"type", "object"},
+               {"properties",
+                {{"version", version_schema()},
+                 {"system", reference_to("system")},
+                 {"workload", reference_to("workload")}}},
+               {"patternProperties", {{"\\.", true}}},
+               {"additionalProperties", false},
+               {"definitions",
+                {{"system", with_presets(writer.section("system"), "systems")},
+                 {"gpu", with_presets(writer.section("system.gpu"), "gpus")},
+                 {"workload", workload_schema()}}}});
+  schema.merge_patch(sweep_rules());
+  return json_text(schema);
 }
 
 }  // namespace weft

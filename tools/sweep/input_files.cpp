@@ -1,6 +1,5 @@
 #include "tools/sweep/input_files.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 
@@ -8,6 +7,7 @@
 
 #include "sim/core/digest.h"
 #include "sim/core/error.h"
+#include "sim/core/plugins.h"
 
 namespace weft::sweep {
 namespace {
@@ -57,11 +57,20 @@ std::vector<Path> files_at(const Path& path) {
 }
 
 std::vector<Path> simulator_files() {
-  static const char kInThisLibrary = 0;
-  Dl_info library{};
-  ::dladdr(&kInThisLibrary, &library);
-  std::vector<Path> files = files_at(data_directory() / "workloads" / "listings");
-  files.emplace_back(library.dli_fname);
+  std::vector<Path> files = files_at(library_directory());
+  std::erase_if(files, [](const Path& file) {
+    const std::string name = file.filename();
+    return !name.starts_with("libweftsim") && !name.starts_with("libcudart");
+  });
+  std::vector<Path> more{data_directory() / "workloads" / "listings"};
+  for (const Path& plugin : loaded_plugins()) {
+    more.insert(more.end(), {plugin, kernels_folder_of(plugin)});
+  }
+  for (const Path& path : more) {
+    if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) {
+      std::ranges::copy(files_at(path), std::back_inserter(files));
+    }
+  }
   for (Path& file : files) {
     file = std::filesystem::absolute(file);
   }

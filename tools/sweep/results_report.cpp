@@ -69,7 +69,7 @@ html::Markup points_table(const Results& results) {
     for (const std::string& name : metrics) {
       cells.push_back({metric_label(name, row.metric(name)), number_in(row.metric(name))});
     }
-    cells.push_back(html::code_cell(folder_text(row)));
+    cells.push_back({folder_text(row)});
     table.add(cells);
   }
   return table.drawn();

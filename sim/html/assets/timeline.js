@@ -63,13 +63,15 @@ class Timeline extends TimeCanvas {
    */
   paintSpans(track, y, height) {
     let index = track.indexAt(this.view.start);
+    let free = GUTTER; // Long spans leave the strokes of short ones in sight.
     while (index < track.spans.length && track.spans[index].start < this.view.end) {
       const span = track.spans[index];
       const left = Math.max(GUTTER, this.xOf(span.start));
       const width = Math.min(this.width, this.xOf(span.end)) - left;
       const colour = this.colourOf(span.label);
       if (width >= 1.5) {
-        this.box(colour, left, y, width - 0.5, height);
+        const start = Math.max(left, free);
+        this.box(colour, start, y, left + width - 0.5 - start, height);
         if (width > 36) {
           this.text("white", span.label.name, left + 3, y + height / 2, width - 6);
         }
@@ -83,6 +85,7 @@ class Timeline extends TimeCanvas {
       this.pen.globalAlpha = 0.35 + 0.65 * fullness;
       this.box(colour, pixel, y, 1, height);
       this.pen.globalAlpha = 1;
+      free = pixel + 1;
       index = Math.max(index + 1, track.indexAt(to));
     }
   }
