@@ -57,34 +57,33 @@ class SlowPage : public SweepFixture {
         strokes += 1;
         fill.apply(this, box);
       };</script>)";
-    const std::string after = R"(<script>addEventListener("load", () => {
-      const seen = (() => {)" + probe + R"(})();
+    constexpr const char* kAfter = R"js(<script>addEventListener("load", () => {
+      const seen = (() => { PROBE })();
       const foreign = all("img, [src], link, iframe, [href]:not([href^='#'])").length;
-    document.documentElement.textContent =
-        "@@" +
-        JSON.stringify({seen, errors, foreign})
-            .replace(/ [<> & ] / g, (c) = > "\\u00" + c.charCodeAt(0).toString(16)) +
-        "@@";
-  });</script></body>)";
+      const json = JSON.stringify({ seen, errors, foreign });
+      document.documentElement.textContent =
+        `@@${json.replace(/[<>&]/g, (c) => "\\u00" + c.charCodeAt(0).toString(16))}@@`;
+      });</script></body>)js";
+    const std::string after = replaced(kAfter, "PROBE", probe);
     const std::string file =
         folder.write("probed.html", replaced(replaced(page, "<head>", kBefore), "</body>", after));
-  const std::string output =
-      run_tool({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
-                "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--window-size=1280,900", "--user-data-dir=" + folder.path("profile"), "--dump-dom",
-                "file://" + file},
-               folder.path())
-          .out;
-  const std::size_t start = output.find("<html lang=\"en\">@@");
-  if (start == std::string::npos) {
-    throw std::runtime_error("the probe did not run: " + output.substr(0, 2000));
+    const std::string output =
+        run_tool({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
+                  "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
+                  "--window-size=1280,900", "--user-data-dir=" + folder.path("profile"),
+                  "--dump-dom", "file://" + file},
+                 folder.path())
+            .out;
+    const std::size_t start = output.find("<html lang=\"en\">@@");
+    if (start == std::string::npos) {
+      throw std::runtime_error("the probe did not run: " + output.substr(0, 2000));
+    }
+    const std::size_t first = output.find('{', start);
+    const Json json = Json::parse(output.substr(first, output.rfind("@@") - first));
+    EXPECT_EQ(json.at("errors"), Json::array());
+    EXPECT_EQ(json.at("foreign"), 0);
+    return json.at("seen");
   }
-  const std::size_t first = output.find('{', start);
-  const Json json = Json::parse(output.substr(first, output.rfind("@@") - first));
-  EXPECT_EQ(json.at("errors"), Json::array());
-  EXPECT_EQ(json.at("foreign"), 0);
-  return json.at("seen");
-}
 };
 
 TEST_F(SlowPage, ARunsPageHasEveryPartAndChangesNoTime) {

@@ -156,24 +156,24 @@ TEST_F(SlowSweeps, AFullOrReadOnlyDiskIsNamedAndLosesNothing) {
     GTEST_SKIP() << "a small disk needs unshare and user namespaces";
   }
   // Each size lets it get a page further, so every kind of write is the one that fails.
-  constexpr const char* kScript = R"(
-    mkdir out && mount -t tmpfs -o size=4k none out || exit 9
+  constexpr const char* kScript = R"sh(
+    mkdir out && mount -t tmpfs -o size=4k none out || exit
     for size in $(seq 8 4 400); do
-      find out -name result.json -exec cksum {} + > before
+      find out -name result.json -exec sha256sum {} + > before
       "$@" 2> errors && break
-      [ $? = 2 ] && grep -q 'cannot write .*No space left on device' errors || { cat errors; exit 8; }
-      find out -name result.json -exec cksum {} + | grep -cxFf before | grep -qx "$(wc -l < before)" ||
-        [ ! -s before ] || exit 7
+      [ $? = 2 ] && grep 'cannot write .*No space left' errors || { cat errors; exit 1; }
+      [ ! -s before ] || sha256sum --check before || exit
       mount -o remount,size=${size}k out
     done
-    [ "$size" -gt 40 ] && mount -o remount,ro out && "$@" --set jitter=1
+    mount -o remount,ro,bind out && "$@" --set jitter=1
     echo "status $?"
-    cp -r out kept)";
+    cp -r out kept)sh";
   Strings words = program_for(two_points, {"--jobs", "1"});
   words.insert(words.begin(), {"unshare", "-rm", "sh", "-c", kScript, "sh"});
   const Outcome outcome = run_tool(words, folder.path());
   ASSERT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_THAT(outcome.out, HasSubstr("Read-only file system\nstatus 2"));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("No space left"), HasSubstr("result.json: OK"),
+                                 HasSubstr("Read-only file system\nstatus 2")));
   EXPECT_THAT(table("kept"), Each(testing::Contains(testing::Pair("status", "ok"))));
 }
 
