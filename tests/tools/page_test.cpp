@@ -38,7 +38,7 @@ TEST(Chart, MarksLieWhereTheirValuesSay) {
 class SlowPage : public SweepFixture {
  protected:
   void SetUp() override {
-    if (!sweep::find_program("chromium")) {
+    if (!program::find_executable("chromium")) {
       GTEST_SKIP() << "it needs chromium";
     }
   }

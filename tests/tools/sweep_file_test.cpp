@@ -89,7 +89,8 @@ TEST_F(SweepFile, BadOnesAreRefusedBeforeAnythingIsWritten) {
     EXPECT_THAT(folder.names(), ElementsAre("s.yaml"));
   }
   EXPECT_THAT(run_sweep("system: h100\ntrace: t\n" + gpus).err, HasSubstr("s.yaml:2: trace: "));
-  EXPECT_THAT(run_sweep("system: h100\nprogram: s.yaml\n" + gpus).err, HasSubstr("not a program"));
+  EXPECT_THAT(run_sweep("system: h100\nprogram: s.yaml\n" + gpus).err,
+              HasSubstr("not an executable"));
   EXPECT_THAT(run_sweep(kSmallSweep + gpus, {"--set", "system.gpus=2"}).err, HasSubstr("an axis"));
   EXPECT_THAT(run_sweep(kSmallSweep + gpus, {"--jobs", "0"}).err, HasSubstr("--jobs"));
   EXPECT_THAT(weftsim({"run", "l2-sweep"}).err, HasSubstr("give it to 'weftsim sweep'"));

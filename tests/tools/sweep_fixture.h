@@ -6,6 +6,7 @@
 
 #include "sim/core/text.h"
 #include "tests/support/test_machine.h"
+#include "tools/program/environment.h"
 #include "tools/sweep/process.h"
 
 namespace weft::test {
@@ -17,13 +18,14 @@ constexpr const char* kSmallSweep =
     "system: {gpu: {sms: 2}}\n"
     "workload: {op: add, elements: 512}\n";
 
-/// Runs a program to its end, or until `should_stop`. Both its streams land in `out`.
+/// Runs a program to its end, or kills it when `should_stop`. Both its streams land in `out`.
 inline Outcome run_tool(
-    Strings words, const Path& folder, std::function<bool()> should_stop = [] { return false; }) {
-  words.front() = sweep::find_program(words.front()).value_or(words.front());
+    const Strings& words, const Path& folder,
+    std::function<bool()> should_stop = [] { return false; }) {
   Outcome outcome{};
   const auto keep = [&](std::string_view piece) { outcome.out += piece; };
-  const sweep::ProcessEnd end = sweep::run_process({words, folder, keep, std::move(should_stop)});
+  const sweep::ProcessEnd end =
+      sweep::run_process({words, folder, keep, std::move(should_stop), SIGKILL});
   outcome.status = end.kind == sweep::ProcessEnd::Kind::Exited ? end.number : -1;
   return outcome;
 }

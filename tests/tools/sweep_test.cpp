@@ -104,6 +104,37 @@ TEST_F(Sweeps, ATraceIsReplayedOnEachSystem) {
   EXPECT_THAT(column("trace"), Each("'=a b")) << "a spreadsheet would run it";
 }
 
+TEST_F(Sweeps, AProgramRunsInItsOwnFolderWithItsArgumentsAndInputs) {
+  folder.write("data/first", "1");
+  folder.write("second", "2");
+  folder.write("job.sh", "cat data/first \"$1\" > out; printf '%s' \"$2\" >> out; exit $3");
+  const std::string text =
+      "system: h100\nprogram: [sh, job.sh, second, '$(a b)', 0]\ninputs: [data]\n"
+      "axes: {program.4: [0, 7]}";
+  const auto written = [&] { return folder.read("out/" + column("folder")[0] + "/files/out"); };
+  EXPECT_EQ(run_sweep(text).status, 1);
+  EXPECT_THAT(column("exit_status"), ElementsAre("0", "7"));
+  EXPECT_EQ(written(), "12$(a b)");
+  EXPECT_THAT(run_sweep(text).err, HasSubstr("; 0 to run"));
+  for (const char* input : {"data/first", "second"}) {
+    folder.write(input, "3");
+    EXPECT_THAT(run_sweep(text).err, HasSubstr("; 2 to run"));
+  }
+  EXPECT_EQ(written(), "33$(a b)");
+}
+
+TEST_F(Sweeps, APointThatIsKilledOrWhoseInputChangesUnderItIsLost) {
+  folder.write("input", "");
+  folder.write("job.sh", "[ $1 = kill ] && kill -9 $PPID; [ $1 = kill ] || echo more >> input");
+  const std::string text =
+      "system: h100\nprogram: [sh, job.sh, kill]\ninputs: input\naxes: {program.2: [kill, edit]}";
+  EXPECT_EQ(run_sweep(text, {"--jobs", "1"}).status, 3);
+  EXPECT_THAT(column("status"), Each("lost"));
+  EXPECT_THAT(column("message"), ElementsAre(HasSubstr("signal 9"), HasSubstr("input changed")));
+  folder.write("input", "");
+  EXPECT_THAT(run_sweep(text).err, HasSubstr("; 2 to run"));
+}
+
 TEST_F(Sweeps, ItLeavesOthersFilesAndFoldersAlone) {
   folder.write("out/results.csv", "mine");
   EXPECT_THAT(run_sweep(two_points).err, HasSubstr("no sweep made it"));

@@ -18,11 +18,11 @@ namespace {
 constexpr std::size_t kLongestTail = 1U << 16;
 constexpr std::size_t kLongestMessage = 400;
 
-/// What weftsim said last as an error, else its verdict on a wrong result.
+/// The last that weftsim said as an error or as its verdict.
 std::string complaint_in(std::string_view output) {
   std::string_view found;
   for (const std::string_view line : split(output, '\n')) {
-    for (const std::string_view label : {"weftsim: ", "Result      "}) {
+    for (const std::string_view label : {"weftsim: ", "Result      ", "Error       "}) {
       found = line.starts_with(label) ? line.substr(label.size()) : found;
     }
   }
@@ -104,7 +104,8 @@ void run_point(const PointFolder& folder, const std::function<bool()>& should_st
     throw InputError(fmt::format("in {}: {}", work.string(), error.what()));
   }
   std::error_code unreadable;
-  outcome.has_result = std::filesystem::exists(work / kResultFromWork, unreadable);
+  outcome.has_result = end.kind == ProcessEnd::Kind::Exited &&
+                       std::filesystem::exists(work / kResultFromWork, unreadable);
   if (has_succeeded && !outcome.has_result) {
     outcome = {PointStatus::Failed, "it ended without a result"};
   }

@@ -13,6 +13,7 @@
 
 #include "sim/core/error.h"
 #include "sim/core/text.h"
+#include "tools/program/environment.h"
 
 namespace weft::sweep {
 namespace {
@@ -22,8 +23,9 @@ class Child {
  public:
   explicit Child(const ProcessSpec& spec) {
     std::vector<std::string> words = spec.words;
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    words.front() =
+        std::filesystem::absolute(program::find_executable(words.front()).value_or(words.front()));
+    const std::vector<char*> pointers = program::c_strings(words);
     const std::string complaint = fmt::format("cannot run {}\n", words.front());
     const pid_t parent = ::getpid();
     std::array ends{-1, -1};
@@ -82,6 +84,14 @@ class Child {
         info.si_status};
   }
 
+  /// Gives it a second to remove its temporary files.
+  void ask_to_end(int signal) const {
+    ::kill(id_, signal);
+    for (unsigned hundredths = 0; hundredths < 100 && !end(); ++hundredths) {
+      ::poll(nullptr, 0, 10);
+    }
+  }
+
  private:
   /// Other threads may hold locks at a fork, so this allocates nothing.
   [[noreturn]] static void become(char* const* words, const char* folder, pid_t parent, int output,
@@ -116,21 +126,10 @@ ProcessEnd run_process(const ProcessSpec& spec) {
       return *end;
     }
     if (spec.should_stop()) {
+      child.ask_to_end(spec.stop_signal);
       return {ProcessEnd::Kind::Stopped, 0};
     }
   }
-}
-
-std::optional<Path> find_program(const std::string& name) {
-  const char* folders = std::getenv("PATH");
-  for (const std::string_view folder : split(folders == nullptr ? "" : folders, ':')) {
-    std::error_code unreadable;
-    const Path file = std::filesystem::absolute(Path{folder} / name, unreadable);
-    if (std::filesystem::is_regular_file(file, unreadable) && ::access(file.c_str(), X_OK) == 0) {
-      return file;
-    }
-  }
-  return std::nullopt;
 }
 
 std::string_view last_line_of(std::string_view output) { return split(trim(output), '\n').back(); }

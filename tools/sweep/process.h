@@ -1,20 +1,21 @@
 // Running another program, without a shell.
 #pragma once
 
+#include <csignal>
 #include <functional>
-#include <optional>
 
 #include "sim/core/files.h"
 
 namespace weft::sweep {
 
 struct ProcessSpec {
-  std::vector<std::string> words;  ///< The program's path, and its arguments.
+  std::vector<std::string> words;  ///< The program's name or path, and its arguments.
   Path folder;
   /// Gets its standard output and error as they come.
   std::function<void(std::string_view)> on_output;
   /// Is asked many times a second.
   std::function<bool()> should_stop = [] { return false; };
+  int stop_signal = SIGTERM;  ///< SIGKILL follows a second later.
 };
 
 struct ProcessEnd {
@@ -27,9 +28,6 @@ struct ProcessEnd {
 /// Waits for it to end. All that it has started ends with it, and it ends if this process dies.
 /// Throws LimitError if it cannot be started.
 ProcessEnd run_process(const ProcessSpec& spec);
-
-/// Where a shell would find it.
-std::optional<Path> find_program(const std::string& name);
 
 /// The last line that is not blank.
 std::string_view last_line_of(std::string_view output);

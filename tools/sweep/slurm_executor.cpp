@@ -9,6 +9,7 @@
 #include "sim/core/digest.h"
 #include "sim/core/text.h"
 #include "sim/report/json.h"
+#include "tools/program/environment.h"
 #include "tools/sweep/executor.h"
 #include "tools/sweep/point_runner.h"
 #include "tools/sweep/process.h"
@@ -31,7 +32,7 @@ std::string short_digest(std::string_view text) {
 /// Returns what the command printed. Throws InputError if it failed.
 std::string ask_slurm(const std::string& command, std::vector<std::string> words,
                       const Path& folder) {
-  words.insert(words.begin(), find_program(command).value_or(command));
+  words.insert(words.begin(), command);
   std::string output;
   const ProcessEnd end =
       run_process({words, folder, [&](std::string_view piece) { output += piece; }});
@@ -123,7 +124,7 @@ class JobArray {
 
 void check_for_slurm() {
   for (const char* command : {"sbatch", "squeue", "scancel"}) {
-    if (!find_program(command)) {
+    if (!program::find_executable(command)) {
       throw InputError(fmt::format(
           "--executor slurm needs {} on the PATH; without Slurm, use --executor local", command));
     }

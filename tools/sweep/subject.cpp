@@ -1,7 +1,6 @@
 #include "tools/sweep/subject.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "sim/accel_sim/trace_folder.h"
 #include "sim/config/presets.h"
@@ -9,8 +8,8 @@
 #include "sim/trace/trace_file.h"
 #include "tools/experiment/backend.h"
 #include "tools/experiment/experiment.h"
+#include "tools/program/program_file.h"
 #include "tools/sweep/point_folder.h"
-#include "tools/sweep/process.h"
 #include "tools/sweep/sweep_file.h"
 
 namespace weft::sweep {
@@ -94,17 +93,16 @@ void add_trace(Subject& subject, const Setting& trace) {
   });
 }
 
-void add_program_words(Subject& subject, const std::vector<Setting>& command) {
+void add_program_words(Subject& subject, const std::vector<Setting>& command,
+                       const System& system) {
   const Setting& name = command.front();
   std::error_code unreadable;
-  const Path program = std::filesystem::is_regular_file(path_in(name), unreadable)
-                           ? path_in(name)
-                           : find_program(*name.value).value_or(Path{});
-  if (::access(program.c_str(), X_OK) != 0) {
-    throw name.error(fmt::format("{} is not a program that can be run; write [PROGRAM, ARG, ...]",
-                                 in_quotes(*name.value)));
-  }
-  subject.arguments.insert(subject.arguments.end(), {"--", subject.inputs.emplace_back(program)});
+  const bool is_on_path = name.value->find('/') == std::string::npos &&
+                          !std::filesystem::is_regular_file(path_in(name), unreadable);
+  const Path file = std::filesystem::absolute(blaming(name, [&] {
+    return program::check_program(is_on_path ? *name.value : path_in(name).string(), system.info());
+  }));
+  subject.arguments.insert(subject.arguments.end(), {"--", subject.inputs.emplace_back(file)});
   for (const Setting& word : std::span{command}.subspan(1)) {
     const bool is_input = std::filesystem::is_regular_file(path_in(word), unreadable);
     subject.arguments.push_back(is_input ? subject.inputs.emplace_back(path_in(word)).string()
@@ -132,7 +130,7 @@ Subject subject_of(const Settings& point) {
   }
   add_options(subject, point);
   if (!program.empty()) {
-    add_program_words(subject, program);
+    add_program_words(subject, program, experiment.system());
   }
   return subject;
 }
