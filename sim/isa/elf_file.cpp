@@ -55,7 +55,9 @@ ElfFile::ElfFile(std::span<const std::byte> image) try {
     Section& section = sections_.emplace_back(numbered(index));
     section.name = string_at(names, read_at<Elf64_Shdr>(section.header, 0).sh_name);
   }
-  if (section(".symtab").bytes.empty() || section(".strtab").bytes.empty()) {
+  // A host program may have been stripped of them.
+  if (header.e_machine == EM_CUDA &&
+      (section(".symtab").bytes.empty() || section(".strtab").bytes.empty())) {
     throw BadBytes(image, header.e_shoff, "the table of sections lacks .symtab or .strtab");
   }
 } catch (const BadBytes& bad) {

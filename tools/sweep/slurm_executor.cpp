@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <list>
 #include <numeric>
 #include <thread>
@@ -62,10 +63,12 @@ class JobArray {
     // A killed sweep leaves its array behind. Its running tasks may go on: each holds its point.
     ask_slurm("scancel", {name_, user_, "--state=PENDING"}, folder_);
     std::vector<std::string> words = options.sbatch_options;
-    words.insert(words.end(), {"--parsable", "--job-" + name_.substr(2), "--output=%A_%a.log",
-                               fmt::format("--array=0-{}{}", tasks_ - 1,
-                                           options.jobs ? fmt::format("%{}", *options.jobs) : ""),
-                               "task.sh", program_directory() / "weftsim", list_file});
+    words.insert(words.end(),
+                 {"--parsable", "--job-" + name_.substr(2),
+                  "--output=" + boost::replace_all_copy(folder_.string(), "%", "%%") + "/%A_%a.log",
+                  fmt::format("--array=0-{}{}", tasks_ - 1,
+                              options.jobs ? fmt::format("%{}", *options.jobs) : ""),
+                  "task.sh", program_directory() / "weftsim", list_file});
     id_ = split(last_line_of(ask_slurm("sbatch", words, folder_)), ';').front();
   }
 
@@ -106,8 +109,8 @@ class JobArray {
             std::filesystem::exists(log, unreadable)
                 ? fmt::format("its Slurm task ended early; {} says: {}", log.string(),
                               last_line_of(read_text(log, Bytes::never())))
-                : "its Slurm task never started; was it cancelled, or cannot its node see " +
-                      folder_.string() + "?"};
+                : "its Slurm task left no log; it was cancelled, or its node cannot write to " +
+                      folder_.string()};
   }
 
  private:
