@@ -29,6 +29,7 @@ void HostMemory::serve(Payload& payload) {
   (payload.is_read() ? sent_ : received_).add(size);
   const Time start = std::max(free_, now());
   free_ = start + size / params_.bandwidth;
+  busy_.add(free_ - start);
   if (payload.get_extension<KernelAccess>() == nullptr) {
     serve_copy(payload);
   } else if (!serve_kernel(payload)) {

@@ -42,6 +42,7 @@ class HostMemory final : public Component {
   Counter sent_{counters(), {"fabric.sent_bytes", "bytes", "Read from its memory over the fabric"}};
   Counter received_{counters(),
                     {"fabric.received_bytes", "bytes", "Written to its memory over the fabric"}};
+  Counter busy_{counters(), {"memory.busy", "ps", "Time in which the host's memory served GPUs"}};
 };
 
 }  // namespace weft

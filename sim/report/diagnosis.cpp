@@ -10,6 +10,7 @@ namespace {
 
 /// Below this share, a resource is not what the run waits for.
 constexpr double kSaturated = 0.6;
+constexpr double kNearly = 0.9;
 
 struct Suspect {
   std::string name;
@@ -50,6 +51,16 @@ Suspect both_ways_to_host(const Activity& activity, GpuId gpu) {
           {"link", {}}};
 }
 
+Time longest_use_of_a_path(const std::vector<Suspect>& suspects) {
+  Time longest;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.cause.bound == "link" || suspect.cause.bound == "host memory") {
+      longest = std::max(longest, suspect.busy);
+    }
+  }
+  return longest;
+}
+
 const Suspect& busiest_of(const std::vector<Suspect>& suspects) {
   return *std::max_element(suspects.begin(), suspects.end(),
                            [](auto& a, auto& b) { return a.busy < b.busy; });
@@ -68,10 +79,21 @@ std::optional<Bottleneck> bottleneck_of(const Activity& activity) {
     suspects.push_back(
         {fmt::format("the link from {} to {}", link.from, link.to), link.busy, {"link", {}}});
   }
+  if (const auto busy = activity.counters.find("host.memory.busy");
+      busy != activity.counters.end()) {
+    suspects.push_back(
+        {"the host's memory", Time{static_cast<std::int64_t>(busy->second)}, {"host memory", {}}});
+  }
+  const double path_share = longest_use_of_a_path(suspects) / duration;
   for (unsigned index = 0; index < activity.gpus.size(); ++index) {
     const GpuRecord& gpu = activity.gpus[index];
-    suspects.push_back({fmt::format("the kernels on {}", place_name(GpuId{index})), gpu.computing,
-                        what_bounds_kernels(gpu)});
+    const Bottleneck cause = what_bounds_kernels(gpu);
+    // Kernels that only wait, beside a path that is nearly as busy, wait for that path.
+    if (cause.bound != "latency" ||
+        path_share < std::max(kSaturated, kNearly * (gpu.computing / duration))) {
+      suspects.push_back(
+          {fmt::format("the kernels on {}", place_name(GpuId{index})), gpu.computing, cause});
+    }
   }
   if (busiest_of(suspects).busy / duration < kSaturated) {
     for (unsigned index = 0; index < activity.gpus.size(); ++index) {

@@ -158,6 +158,7 @@ TEST(FieldRemedies, TheDiagnosisTellsTheBoundsApart) {
   EXPECT_EQ(run_field(fast + Strings{"op=add"}).at("bound"), "link");
   EXPECT_EQ(run_field({"elements=50", "batch=1"}).at("bound"), "host calls");
   EXPECT_EQ(run_field({"elements=512", "chain=200"}).at("bound"), "multipliers");
+  EXPECT_EQ(run_field(fast, {"system.host.memory.bandwidth=1GB/s"}).at("bound"), "host memory");
   const Json starved =
       run_field(fast + Strings{"op=add"},
                 {"system.gpu.dram.bandwidth=1GB/s", "system.gpu.l2.size=32KiB",

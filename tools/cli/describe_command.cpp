@@ -132,7 +132,8 @@ std::string reference_page() {
   return text + "\n## Policies\n\n[Policies](policies.md) says which keys choose them.\n\n" +
          policy_table() +
          "\n## Counters\n\nEach is summed over a GPU, and named like `gpu0.l2.read_misses`. The "
-         "host has the `fabric` ones.\n[Counters](counters.md) says how they compare with Nsight "
+         "host has the `fabric` and `memory` ones.\n[Counters](counters.md) says how they compare "
+         "with Nsight "
          "Compute's.\n\n" +
          counter_table();
 }

@@ -21,6 +21,8 @@ TEST(Diagnosis, NamesWhatBoundsTheRun) {
   EXPECT_THAT(bottleneck(busy_for(9_us, 80_us, 9_us, 1_us)), HasSubstr("link from host to gpu0"));
   EXPECT_THAT(bottleneck(busy_for(9_us, 9_us, 80_us, 72_us)), HasSubstr("its DRAM (90% used)"));
   EXPECT_THAT(bottleneck(busy_for(9_us, 9_us, 80_us, 8_us)), HasSubstr("bound by latency"));
+  EXPECT_THAT(bottleneck(busy_for(9_us, 92_us, 99_us, 1_us)), HasSubstr("link from host to gpu0"));
+  EXPECT_THAT(bottleneck(busy_for(9_us, 70_us, 99_us, 1_us)), HasSubstr("bound by latency"));
   EXPECT_THAT(bottleneck(busy_for(9_us, 30_us, 9_us, 1_us)), HasSubstr("wait for each other"));
   EXPECT_EQ(diagnose(busy_for(9_us, 9_us, 0_us, 0_us)).back().kind, "idle-gpu");
 }
