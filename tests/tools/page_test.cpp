@@ -115,7 +115,8 @@ TEST_F(SlowPage, ARunsPageHasEveryPartAndChangesNoTime) {
   EXPECT_THAT(seen.at("verdict").get<Strings>(), ElementsAre(HasSubstr("verified")));
   EXPECT_THAT(seen.at("facts").get<std::string>(), HasSubstr(kHostileName));
   EXPECT_THAT(seen.at("nodes").get<Strings>(), Contains("gpu3"));
-  EXPECT_THAT(seen.at("hot").get<std::string>(), HasSubstr("aes_mix_columns"));
+  EXPECT_THAT(seen.at("hot").get<std::string>(),
+              AllOf(HasSubstr("aes_mix_columns"), HasSubstr("steps.cuh:")));
   EXPECT_EQ(seen.at("redrawn"), true);
   EXPECT_EQ(seen.at("restored"), true);
 }

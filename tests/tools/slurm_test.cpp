@@ -143,6 +143,13 @@ TEST_F(SlowSlurm, AnArrayGivesWhatLocalJobsGiveAndOutlivesItsSweep) {
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, AllOf(HasSubstr("sbatch failed"), HasSubstr("partition")));
 
+  // An interrupt takes the array with it.
+  Strings held = on_slurm;
+  held.emplace_back("--sbatch=--hold");
+  const auto is_queued = [&] { return !slurm_says({"squeue", "-h"}).empty(); };
+  sweep::run_process({program_for(text, held), folder.path(), [](std::string_view) {}, is_queued});
+  EXPECT_TRUE(eventually(std::not_fn(is_queued)));
+
   const Outcome killed = run_tool(program_for(text, on_slurm), folder.path(),
                                   [&] { return !finished_points(out).empty(); });
   ASSERT_EQ(killed.status, -1) << killed.out;

@@ -57,8 +57,9 @@ class SweepCommand {
   ExitStatus run() {
     plan();
     const SweepFolder folder(arguments_.value("out").value_or(results_.sweep.name + "-results"));
-    Outputs outputs(arguments_, {"html"}, *arguments_.operand);
-    outputs.reserve("the table of results", folder.table_file());
+    // Only a check for now: held open, it would leave a partial file behind after a kill.
+    Outputs(arguments_, {"html"}, *arguments_.operand)
+        .reserve("the table of results", folder.table_file());
     Ledger ledger(results_, folder, arguments_.has("retry"));
     folder.write_table(results_);
     try {
@@ -73,6 +74,7 @@ class SweepCommand {
     monitor_.clear_line();
     folder.write_table(results_);
     folder.write_plots(results_);
+    Outputs outputs(arguments_, {"html"}, *arguments_.operand);
     outputs.write("--html", [&] { return results_page(results_); });
     outputs.commit();
     warn_of_unknown_metrics();

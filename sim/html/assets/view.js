@@ -141,7 +141,10 @@ class TimeCanvas {
     this.box("white", 0, 0, this.width, RULER_HEIGHT);
     for (let time = Math.ceil(this.view.start / step) * step; time < this.view.end; time += step) {
       this.box("#99a", this.xOf(time), 4, 1, RULER_HEIGHT - 4);
-      this.text(INK, time > 0 ? timeText(time, digits) : "0", this.xOf(time) + 4, 11, 120);
+      const label = time > 0 ? timeText(time, digits) : "0";
+      if (this.xOf(time) + 4 + this.pen.measureText(label).width <= this.width) {
+        this.text(INK, label, this.xOf(time) + 4, 11, 120);
+      }
     }
   }
 
