@@ -84,10 +84,10 @@ class Child {
         info.si_status};
   }
 
-  /// Gives it a second to remove its temporary files.
+  /// Gives it three seconds to remove its temporary files.
   void ask_to_end(int signal) const {
     ::kill(id_, signal);
-    for (unsigned hundredths = 0; hundredths < 100 && !end(); ++hundredths) {
+    for (unsigned hundredths = 0; hundredths < 300 && !end(); ++hundredths) {
       ::poll(nullptr, 0, 10);
     }
   }

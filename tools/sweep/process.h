@@ -15,7 +15,7 @@ struct ProcessSpec {
   std::function<void(std::string_view)> on_output;
   /// Is asked many times a second.
   std::function<bool()> should_stop = [] { return false; };
-  int stop_signal = SIGTERM;  ///< SIGKILL follows a second later.
+  int stop_signal = SIGTERM;  ///< SIGKILL follows soon after.
 };
 
 struct ProcessEnd {
