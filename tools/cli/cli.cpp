@@ -15,8 +15,9 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> all_commands() {
-  return {run_command(),     exec_command(),      replay_command(), measure_command(),
-          compare_command(), calibrate_command(), list_command(),   describe_command()};
+  return {run_command(),       exec_command(),    replay_command(),
+          sweep_command(),     measure_command(), compare_command(),
+          calibrate_command(), list_command(),    describe_command()};
 }
 
 /// With those that every command has.
