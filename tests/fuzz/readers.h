@@ -16,6 +16,8 @@ enum class Reader : char {
   Listing = 'L',
   Cubin = 'C',  ///< The image, kDisassemblyMark, and nvdisasm's text.
   Trace = 'T',
+  /// A trace's calls as decimal numbers, which can change without moving a frame.
+  Calls = 'N',
   AccelSimKernel = 'K',
   AccelSimList = 'G',  ///< Beside it lies a sound kernel-1.traceg.
 };
@@ -29,6 +31,8 @@ std::optional<std::string> try_input(std::string_view input, const Path& scratch
 /// Sound inputs, one for each reader.
 std::vector<std::string> seeds(const Path& scratch);
 extern const std::string_view kSoundKernelTrace;
+/// The seed trace, but with these calls. It has the instructions of one launch.
+Path trace_with_calls(std::string_view numbers, const Path& scratch);
 
 /// Two small GPUs, which are quick to build.
 std::unique_ptr<Machine> small_machine(bool is_timed, bool moves_data);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "sim/core/text.h"
 #include "sim/runtime/driver.h"
@@ -162,7 +163,56 @@ std::string seed_trace(const Path& scratch) {
   return read_text(scratch / "seed.trace", 1_MiB);
 }
 
+// Every kind of record, a line each: see RecordKind.
+std::string seed_calls() {
+  return fmt::format(
+      "0 0 65536\n0 1 65536\n1 0\n1 1\n5\n4\n12 1000\n"
+      "2 0 16 {0} 0 256 1\n"
+      "2 0 25 16 32 64 16 {1} {0} 64 0\n"
+      "2 0 26 16 {0} {0} 64 0\n"
+      "8 1 27 16 {1} {0} 64 0\n"
+      "2 0 20 0 2 0 0\n"
+      "2 0 24 1 17 0 2 1 1 40 1 1 0\n"
+      "2 0 18\n2 0 21\n11 1\n2 1 19 0 6\n2 1 20 1 2 {2} 1\n9\n10\n3 1 3\n11 0\n3 0 7\n7 0 2\n6 "
+      "{1}\n",
+      window_of(GpuId{0}).value(), window_of(GpuId{1}).value(), kMaxGpus);
+}
+
 }  // namespace
+
+Path trace_with_calls(std::string_view numbers, const Path& scratch) {
+  if (!std::filesystem::exists(scratch / "seed.trace")) {
+    seed_trace(scratch);
+  }
+  // Both of its blocks run the stream of the seed's first, whose frame follows the file's header.
+  constexpr trace::FrameOffset kFirstFrame = 12;
+  const trace::FrameReader seed(scratch / "seed.trace");
+  trace::FrameWriter frames(scratch / "input.trace", trace::Framing::Bare);
+  trace::Encoder block;
+  for (trace::Decoder first = seed.read(kFirstFrame); !first.at_end();) {
+    block.number(first.count());
+    block.text(first.view());
+  }
+  trace::Encoder table;
+  table.difference(frames.write(block), 0);
+  table.difference(0, 0);
+  trace::Encoder calls;
+  std::istringstream text{std::string(numbers)};
+  for (std::uint64_t number = 0; text >> number;) {
+    calls.number(number);
+  }
+  trace::Encoder root;
+  root.text("seed");
+  root.number(0);
+  for (const std::string& field : {std::string{}, std::string{}, seed_listing()}) {
+    root.text(field);
+  }
+  root.number(1);
+  root.number(frames.write(table));
+  root.number(frames.write(calls));
+  frames.finish(root);
+  return scratch / "input.trace";
+}
 
 std::vector<std::string> seeds(const Path& scratch) {
   const auto input = [](Reader reader, std::string_view contents) {
@@ -171,6 +221,7 @@ std::vector<std::string> seeds(const Path& scratch) {
   return {input(Reader::Listing, seed_listing()),
           input(Reader::Cubin, seed_image() + std::string(kDisassemblyMark) + seed_disassembly()),
           input(Reader::Trace, seed_trace(scratch)),
+          input(Reader::Calls, seed_calls()),
           input(Reader::AccelSimKernel, kSoundKernelTrace),
           input(Reader::AccelSimList,
                 "MemcpyHtoD,0x00007f1000000000,4096\n#BEGIN_RUN\nkernel-1.traceg\n"
