@@ -22,8 +22,14 @@ InstructionUse& InstructionTally::use_of(const isa::Grid& grid,
       }
     }
   }
-  return code_[place->second]
-      .instructions[static_cast<std::size_t>(&instruction - kernel.instructions().data())];
+  std::vector<InstructionUse>& uses = code_[place->second].instructions;
+  const isa::Instruction* first = kernel.instructions().data();
+  // Accel-Sim's traces have no code, and their kernels only a placeholder.
+  if (std::less{}(&instruction, first) || !std::less{}(&instruction, first + uses.size())) {
+    uses.front().text = "(all of the trace's instructions)";
+    return uses.front();
+  }
+  return uses[static_cast<std::size_t>(&instruction - first)];
 }
 
 }  // namespace weft

@@ -83,10 +83,11 @@ bool is_accel_sim_trace(const Path& path) {
     return true;
   }
   const std::string start = start_of(InputFile(path));
-  const auto starts_with = [&](std::string_view text) { return trim(start).starts_with(text); };
-  return !starts_with("WEFTRACE") &&
-         (path.extension() == ".g" || path.extension() == ".traceg" || starts_with(kXzMagic) ||
-          starts_with("-kernel") || starts_with("kernel-") || starts_with("Memcpy"));
+  const auto holds = [&](std::string_view text) { return start.find(text) != std::string::npos; };
+  return !start.starts_with("WEFTRACE") &&
+         (path.extension() == ".g" || path.extension() == ".traceg" ||
+          path.stem().extension() == ".traceg" || start.starts_with(kXzMagic) || holds("-kernel") ||
+          holds("kernel-") || holds("Memcpy"));
 }
 
 TraceFolder::TraceFolder(const Path& path, const std::function<void(const Path&)>& on_file)

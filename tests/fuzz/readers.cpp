@@ -9,6 +9,10 @@
 #include "sim/runtime/functional_machine.h"
 #include "sim/trace/trace_file.h"
 
+// SystemC never frees the timed events that are pending when a simulation is given up.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:sc_event_timed::allocate"; }
+
 namespace weft::fuzz {
 namespace {
 

@@ -78,11 +78,19 @@ TEST_F(AccelSim, SaysWhatItTimesOnlyRoughly) {
   EXPECT_THAT(replayed("k.traceg").at("findings").dump(), HasSubstr("HMMA timed as"));
 }
 
+TEST_F(AccelSim, APageTalliesTheInstructionsAsOne) {
+  result_of({"replay", folder.write("k.traceg", chain(9).text()), "--system", "rtx4060ti", "--html",
+             folder.path("page.html")});
+  EXPECT_THAT(folder.read("page.html"), HasSubstr("(all of the trace"));
+}
+
 TEST_F(AccelSim, BadInputNamesItsPlaceAndWritesNothing) {
   TracedKernel kernel = chain(1);
   kernel.blocks = 500;
   const std::string text = kernel.text();
   EXPECT_THAT(refusal_of(""), HasSubstr("no kernelslist.g"));
+  folder.write("kernel-1.traceg", std::string("\x1f\x8b\x08\x00", 4));
+  EXPECT_THAT(refusal_of("kernel-1.traceg"), HasSubstr("neither UTF-8 text nor xz"));
   folder.write("kernel-1.traceg", text.substr(0, text.size() - 20));
   for (const Strings& list : std::vector<Strings>{
            {"", "names no kernel"},
