@@ -1,5 +1,6 @@
 #include "sim/isa/cubin.h"
 
+#include <elf.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -239,13 +240,17 @@ Listing list_kernels(const ElfFile& elf, std::string_view disassembly) {
 
 Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly) {
   try {
-    return list_kernels(ElfFile(cubin), disassembly);
+    const ElfFile elf(cubin);
+    if (read_at<Elf64_Ehdr>(cubin, 0).e_machine != EM_CUDA) {
+      throw BadBytes(cubin, offsetof(Elf64_Ehdr, e_machine), "it is not code for a GPU");
+    }
+    return list_kernels(elf, disassembly);
   } catch (const BadBytes& bad) {
     throw bad.within(cubin);
   }
 }
 
-CompilerNotes compiler_notes(std::span<const std::byte> cubin) {
+CompilerNotes compiler_notes(std::span<const std::byte> cubin) try {
   constexpr std::string_view kInfoPrefix = ".nv.info.";
   constexpr std::size_t kPtxArchitectureAt = 0x1a;
   const ElfFile elf(cubin);
@@ -265,6 +270,8 @@ CompilerNotes compiler_notes(std::span<const std::byte> cubin) {
     }
   }
   return notes;
+} catch (const BadBytes& bad) {
+  throw bad.within(cubin);
 }
 
 std::string code_digest(std::span<const std::byte> cubin, const std::string& kernel) {

@@ -34,6 +34,7 @@ TEST_F(Fuzzing, DamageIsRefusedWithItsPlace) {
   const std::vector<std::tuple<fuzz::Reader, std::string_view, std::string_view, const char*>>
       cases{{Listing, ".pointer 8", ".pointer 9", "input.sm_89.sass:3: it ends at byte 17"},
             {Listing, "constant 0 8", "constant 9 8", "input.sm_89.sass:4: it ends at byte 17"},
+            {Cubin, "\0\xbe\0"sv, "\0\x3e\0"sv, "byte 18: it is not code for a GPU"},
             {Cubin, ".symtab", ".symtax", "lacks .symtab"},
             {Cubin, "table\0"sv, "tables", "a name lies outside its table"},
             {Cubin, "\x2f\x08\0\0\0\0\0\x10\0"sv, "\x2f\x08\0\0\0\0\0\x10\x01"sv,

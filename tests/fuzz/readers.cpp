@@ -68,6 +68,7 @@ void list_image(std::string_view input) {
   isa::Listing listing;
   expect_places({"byte ", "code for sm_"}, [&] {
     listing = isa::list_cubin(std::as_bytes(std::span{image}), input.substr(mark));
+    isa::compiler_notes(std::as_bytes(std::span{image}));
   });
   for (const isa::KernelListing& kernel : listing.kernels) {
     const isa::Kernel decoded(kernel);

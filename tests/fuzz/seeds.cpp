@@ -126,6 +126,7 @@ std::string seed_image() {
   Elf64_Ehdr header{};
   std::memcpy(header.e_ident, ELFMAG, SELFMAG);
   header.e_ident[EI_CLASS] = ELFCLASS64;
+  header.e_machine = EM_CUDA;
   header.e_flags = 89;
   header.e_shoff = sizeof(header) + contents.size();
   header.e_shnum = static_cast<Elf64_Half>(sections.size());
