@@ -63,7 +63,7 @@ LineReader::LineReader(Path path)
     : file_(std::move(path)),
       xz_(start_of(file_).starts_with(kXzMagic) ? std::make_unique<Xz>() : nullptr),
       buffer_(kLongestLine.count()),
-      unread_(buffer_.data(), 0) {
+      unread_(buffer_.data(), buffer_.data()) {
   if (!xz_ && start_of(file_).find('\0') != std::string::npos) {
     throw InputError(
         fmt::format("{}: byte {} is zero, so it is neither UTF-8 text nor xz; convert it",
