@@ -8,8 +8,8 @@ architecture: sm_90
 sms: 132                      # measured
 clock: 1980 MHz               # measured: under load
 dispatch:
-  launch_latency: 1602 ns     # measured: 3104 ns between events around an empty kernel
-  latency: 100 cycles         # assumed: as the crossbar's
+  launch_latency: 1501 ns     # measured: 3104 ns between events around an empty kernel
+  latency: 140 cycles         # measured: probe block-turnover-32
   block_interval: 1.19        # measured: 0.60 ns for each of many empty blocks
 sm:
   blocks: 32                  # published: CUDA programming guide, compute capability 9.0
@@ -25,13 +25,24 @@ sm:
   double_interval: 2          # derived: the compiler's stall between independent DFMAs
   function_interval: 8        # derived: the compiler's stall between independent MUFUs
   exchange_interval: 4        # measured: independent shuffles, on an H200
+  reduce_interval: 8          # measured: probe rate-redux
+  barrier_interval: 2         # measured: probes barrier-*, 2 cycles for each further warp
+  operand_window: 3           # measured: probes rate-*; three sources take 1.5 cycles
   double_latency: 8           # measured: a chain of DFMAs, on an H200
   function_latency: 17        # measured: chains of MUFU, F2I and POPC, on an H200
   exchange_latency: 24        # measured: a chain of shuffles, on an H200
   branch_latency: 5           # measured: 28.3 cycles for a turn of the shortest loop
-  barrier_latency: 19         # measured: 20.6 cycles for a barrier of four warps
+  barrier_latency: 11         # measured: 20.6 cycles for a barrier of four warps
   special_latency: 25         # assumed
   constant_latency: 28        # measured: 28.2 cycles for a dependent LDC
+  constants:
+    interval: 2               # measured: probes constant-lanes-*
+    size: 2 KiB               # measured: probes constant-chase-*, between 1 and 4 KiB
+    miss_latency: 70          # measured: probes constant-chase-*
+    cold_latency: 210         # measured: probes one-wave-constants-*
+  code:
+    size: 128 KiB             # measured: probes code-loop-*, between 96 and 192 KiB
+    miss_interval: 46         # measured: probe code-loop-192-128
   lsu:
     interval: 1               # measured: 1.02 cycles between an SM's LDSs
     queue: 8                  # assumed
@@ -43,6 +54,7 @@ l1:
   size: 256 KiB               # published: NVIDIA's Hopper tuning guide
   ways: 8                     # assumed
   latency: 32                 # measured: 32.3 cycles for a load that hits
+  tag_banks: 4                # measured: probes l1-load4-33 and l1-load4-99
   requests: 512               # assumed: enough for the port's rate at DRAM's latency
 crossbar:
   latency: 100                # assumed: with l2.latency it makes up the measured L2 latency
@@ -54,19 +66,25 @@ l2:
   ways: 16                    # assumed
   latency: 41                 # measured: 274 cycles for a load that hits the L2
   width: 49                   # measured: 7759 GB/s for all SMs' reads that hit
+  write_width: 24.4           # measured: probes write-16 to write-32
+  interleave: 512 B           # measured: probes random-add-1 and random-add-16
+  partitions: 2               # measured: probes read-32 to read-48, with Nsight Compute's counters
+  far_latency: 240            # measured: probes atomic-latency-1 and latency-16
   dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
-  atomic_interval: 2          # assumed
+  atomic_interval: 3.45       # measured: probe add-one-word
   remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
 dram:
   size: 80 GiB                # published: NVIDIA's data sheet
   channels: 40                # assumed: 8 for each of five HBM stacks
   bandwidth: 3174 GB/s        # measured: 3171 GB/s for all SMs' reads
-  latency: 202 ns             # measured: 675 cycles for a load that misses
+  latency: 132 ns             # measured: 675 cycles for a load that misses
   queue: 64                   # assumed
   banks: 64                   # assumed: such a channel is four pseudo-channels of 16 banks
   row_size: 1 KiB             # assumed: a pseudo-channel's page
   row_switch: 28 ns           # published: Accel-Sim's timings for an earlier HBM
   row_cycle: 47 ns            # published: Accel-Sim's timings for an earlier HBM
+  row_interval: 1300 ps       # measured: probe random-read-262144
+  burst: 64 B                 # measured: probe read-sector-of-128-2 reads all bytes
   turnaround: 0 ns            # assumed: not yet measured on a card
   fr-fcfs:
     patience: 64              # assumed: one queue's worth

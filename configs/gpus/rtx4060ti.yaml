@@ -8,8 +8,8 @@ architecture: sm_89
 sms: 34                       # published: NInferno, warp_inflight
 clock: 2805 MHz               # published: NInferno, warp_inflight, under load; 2535 MHz is nominal
 dispatch:
-  launch_latency: 900 ns      # fitted: to 1.05 us between launches on an RTX 4090 (NInferno)
-  latency: 100 cycles         # assumed: as the crossbar's
+  launch_latency: 830 ns      # fitted: to 1.05 us between launches on an RTX 4090 (NInferno)
+  latency: 140 cycles         # assumed: as on the H100
   block_interval: 1.19        # assumed: as on the H100
 sm:
   blocks: 24                  # published: CUDA programming guide, compute capability 8.9
@@ -25,13 +25,24 @@ sm:
   double_interval: 64         # assumed: 1/64 of the FP32 rate
   function_interval: 8        # derived: the compiler's stall between independent MUFUs
   exchange_interval: 4        # assumed: as on the H100
+  reduce_interval: 8          # assumed: as on the H100
+  barrier_interval: 2         # assumed: as on the H100
+  operand_window: 3           # assumed: as on the H100
   double_latency: 64          # assumed: no more than its interval
   function_latency: 17        # assumed: as on the H100
   exchange_latency: 27        # published: NInferno, isa_probe, on an RTX 4090
   branch_latency: 5           # assumed: as on the H100
-  barrier_latency: 19         # assumed: as on the H100
+  barrier_latency: 11         # assumed: as on the H100
   special_latency: 25         # assumed: as on the H100
   constant_latency: 28        # assumed: as on the H100
+  constants:
+    interval: 2               # assumed: as on the H100
+    size: 2 KiB               # assumed: as on the H100
+    miss_latency: 70          # assumed: as on the H100
+    cold_latency: 210         # assumed: as on the H100
+  code:
+    size: 128 KiB             # assumed: as on the H100
+    miss_interval: 46         # assumed: as on the H100
   lsu:
     interval: 2               # assumed: 16 load/store lanes an SM
     queue: 8                  # assumed
@@ -43,6 +54,7 @@ l1:
   size: 128 KiB               # published: NVIDIA's Ada tuning guide
   ways: 8                     # assumed
   latency: 34                 # published: NInferno, isa_probe, on an RTX 4090
+  tag_banks: 4                # assumed: as on the H100
   requests: 512               # assumed: enough for the port's rate at DRAM's latency
 crossbar:
   latency: 100                # assumed: with l2.latency it makes up the published L2 latency
@@ -54,8 +66,12 @@ l2:
   ways: 16                    # assumed
   latency: 27                 # fitted: to 261 cycles for an L2 hit on an RTX 4090 (NInferno)
   width: 32                   # assumed: a sector a cycle
+  write_width: 32             # assumed: a sector a cycle
+  interleave: 512 B           # assumed: as on the H100
+  partitions: 1               # assumed: only the largest chips have two
+  far_latency: 0              # assumed: with one partition nothing is far
   dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
-  atomic_interval: 2          # assumed
+  atomic_interval: 3.45       # assumed: as on the H100
   remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
 dram:
   size: 16 GiB                # published: the larger of the card's two versions
@@ -67,6 +83,8 @@ dram:
   row_size: 2 KiB             # published: Ramulator 2's GDDR6, 8 Gb x16
   row_switch: 30 ns           # published: Ramulator 2's GDDR6, 52 clocks of 570 ps
   row_cycle: 45 ns            # published: Ramulator 2's GDDR6, 79 clocks of 570 ps
+  row_interval: 0 ns          # assumed: no limit beyond the bus
+  burst: 32 B                 # derived: 16 transfers on a 16-bit GDDR6 channel
   turnaround: 0 ns            # assumed: not yet measured on a card
   fr-fcfs:
     patience: 64              # assumed: one queue's worth

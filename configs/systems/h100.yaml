@@ -24,10 +24,11 @@ queues:
   event_latency: 1248 ns      # measured
   wait_latency: 421 ns        # measured
   peer_wait_latency: 3 us     # assumed
-  callback_latency: 50 us     # assumed
+  copy_handover: 5200 ns      # measured: probes upload-4 and download-4
+  callback_latency: 23 us     # measured: a callback between two empty kernels
   managed:
-    fault_latency: 30 us      # assumed
-    host_fault_latency: 10 us # assumed
+    fault_latency: 130 us     # measured: a kernel that touches one fresh page
+    host_fault_latency: 80 us # measured: the host writes 64 MiB that lay on the GPU
   staging:
     piece: 512 KiB            # fitted: to published copies through the host, 37 to 38 GB/s
     buffers: 4                # assumed: enough to hide the handover

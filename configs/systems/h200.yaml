@@ -7,7 +7,7 @@ preset: h100
 gpu:
   preset: h200
   dispatch:
-    launch_latency: 1186 ns   # measured: 2720 ns between events around an empty kernel
+    launch_latency: 1085 ns   # measured: 2720 ns between events around an empty kernel
   copy:
     latency: 1413 ns          # measured: 3792 ns between events around a 4 KiB copy
 host:
@@ -21,5 +21,6 @@ host:
 queues:
   event_latency: 1280 ns      # measured
   wait_latency: 389 ns        # measured
+  copy_handover: 7100 ns      # measured: probes upload-4 and download-4
 pcie:
   rate: 61.23 GB/s            # measured: 54.9 GB/s for pinned copies

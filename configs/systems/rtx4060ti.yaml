@@ -21,10 +21,11 @@ queues:
   event_latency: 1248 ns      # assumed: as on the H100's host
   wait_latency: 421 ns        # assumed: as on the H100's host
   peer_wait_latency: 3 us     # assumed
-  callback_latency: 50 us     # assumed
+  copy_handover: 5200 ns      # assumed: as on the H100's host
+  callback_latency: 23 us     # assumed: as on the H100's host
   managed:
-    fault_latency: 30 us      # assumed
-    host_fault_latency: 10 us # assumed
+    fault_latency: 130 us     # assumed: as on the H100's host
+    host_fault_latency: 80 us # assumed: as on the H100's host
   staging:
     piece: 1 MiB              # fitted: to published copies between two RTX 4090s, 22 GB/s at x16
     buffers: 2                # assumed

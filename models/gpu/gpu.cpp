@@ -41,7 +41,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
               surroundings.home.stale_reads != nullptr ? 1_cycles : params.window()),
       command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
                          params.sms, surroundings.jitter.of(0)),
-      crossbar_("crossbar", params.crossbar, params.l2.policies.mapping, params.l2.slices, id_,
+      crossbar_("crossbar", params.crossbar, params.l2.slice_mapping(), params.l2.slices, id_,
                 surroundings.jitter.of(1)),
       pages_("pages", domain_, id_, params.crossbar.latency + params.l2.latency + 1_cycles),
       bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
@@ -117,8 +117,9 @@ std::vector<PartUse> Gpu::part_use() const {
   const double port_cycles =
       kSectorBytes * std::max(total.at("l1.fetched_sectors") / params_.crossbar.read_width,
                               total.at("l1.store_sectors") / params_.crossbar.write_width);
-  const double l2_bytes =
-      kSectorBytes * (total.at("l1.fetched_sectors") + total.at("l1.store_sectors"));
+  const double l2_cycles =
+      kSectorBytes * std::max(total.at("l1.fetched_sectors") / params_.l2.width,
+                              total.at("l1.store_sectors") / params_.l2.write_width);
   // A write-back may still be on its way to DRAM, and so be counted on one side only.
   const double dram_bytes =
       std::max(0.0, total.at("dram.read_bytes") + total.at("dram.written_bytes") -
@@ -128,7 +129,7 @@ std::vector<PartUse> Gpu::part_use() const {
           part("multipliers", total.at("sm.multiply_cycles"), sms * kSubCores),
           part("load/store units", total.at("lsu.busy_cycles"), sms),
           part("crossbar", port_cycles, sms),
-          part("L2", l2_bytes / params_.l2.width, params_.l2.slices),
+          part("L2", l2_cycles, params_.l2.slices),
           {"DRAM", Bytes{static_cast<std::uint64_t>(dram_bytes)} / params_.dram.bandwidth}};
 }
 

@@ -25,6 +25,7 @@ LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache
                              WarpChanged on_change)
     : params_(params),
       l1_latency_(l1.latency),
+      tag_banks_(l1.tag_banks),
       place_(place),
       on_change_(std::move(on_change)),
       l1_(owner, l1, crossbar, place.port,
@@ -88,7 +89,12 @@ Cycles LoadStoreUnit::enter(Warp& warp, const isa::Instruction& instruction, uns
 }
 
 void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
-  const unsigned passes = bank_passes(next_access());
+  unsigned passes = 0;
+  switch (instruction.operation) {
+    case isa::Operation::Load: passes = shared_load_passes(next_access()); break;
+    case isa::Operation::Atomic: passes = atomic_passes(next_access()); break;
+    default: passes = bank_passes(next_access());
+  }
   shared_accesses_.add();
   shared_passes_.add(passes);
   const Cycles last_pass = enter(warp, instruction, passes, cycle) + Cycles{passes - 1};
@@ -105,7 +111,8 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   requested_bytes_.add(Bytes{access.bytes} * static_cast<unsigned>(std::popcount(access.lanes)));
   LineAccesses buffer;
   const std::span<const LineAccess> parts = coalesce(access, buffer);
-  const Cycles start = enter(warp, instruction, static_cast<unsigned>(parts.size()), cycle);
+  const unsigned passes = cache_passes(access, parts, tag_banks_);
+  const Cycles start = enter(warp, instruction, passes, cycle);
   if (place_.stale_reads != nullptr) {
     l1_.report_to(*place_.stale_reads,
                   {place_.gpu, index_of(place_.port), &warp.block->kernel->job.grid->kernel(),
@@ -115,25 +122,23 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   const bool reads = instruction.operation == isa::Operation::Load ||
                      (is_atomic && (instruction.result != isa::kDiscardRow ||
                                     instruction.control.write_scoreboard != isa::kNoScoreboard));
-  Cycles when = start;
   for (const LineAccess& part : parts) {
     if (is_atomic) {
-      l1_.atomic(part, *spare_, reads, when);
+      l1_.atomic(part, *spare_, reads, start);
     } else if (!reads) {
-      l1_.store(part, access, is_local, when);
+      l1_.store(part, access, is_local, start);
     } else if (instruction.scope == isa::Scope::Sm) {
-      l1_.load(part, *spare_, when);
+      l1_.load(part, *spare_, start);
     } else {
-      l1_.load_past(part, *spare_, when);
+      l1_.load_past(part, *spare_, start);
     }
-    when += 1_cycles;
   }
 
   if (reads) {
     warp.polls = instruction.scope == isa::Scope::System;
     polls_.add(warp.polls ? 1 : 0);
   }
-  const Cycles end = when - 1_cycles + l1_latency_;
+  const Cycles end = start + Cycles{passes - 1} + l1_latency_;
   if (reads && (spare_->fills_awaited != 0 || warp.oldest_load != nullptr)) {
     await(warp, instruction.control.write_scoreboard, end);
   } else {

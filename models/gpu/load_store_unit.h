@@ -9,8 +9,8 @@ namespace weft {
 
 /// An SM's memory pipeline, shared by its sub-cores, in front of shared memory and the L1.
 ///
-/// An instruction waits in its sub-core's queue, then holds the pipeline for a cycle per line or
-/// per pass over the banks. Its effect on the L1 is applied at issue, in the same order.
+/// An instruction waits in its sub-core's queue, then holds the pipeline for a cycle per pass
+/// over the banks. Its effect on the L1 is applied at issue, in the same order.
 class LoadStoreUnit {
  public:
   struct Params {
@@ -45,6 +45,10 @@ class LoadStoreUnit {
   isa::MemoryAccess& next_access() { return spare_->access; }
   /// Takes an instruction of the Shared or Global unit that at least one lane executes.
   void issue(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// A shuffle crosses the same pipeline. Returns when it enters.
+  Cycles pass_shuffle(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+    return enter(warp, instruction, 1, cycle);
+  }
   /// When the sub-core's queue has room again.
   [[nodiscard]] Cycles room_at(unsigned sub_core) const {
     const Queue& queue = queues_[sub_core];
@@ -79,6 +83,7 @@ class LoadStoreUnit {
 
   Params params_;
   Cycles l1_latency_;
+  unsigned tag_banks_;
   Place place_;
   WarpChanged on_change_;
   L1Cache l1_;

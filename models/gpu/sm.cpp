@@ -22,7 +22,13 @@ void Sm::Params::describe(Schema& schema) {
   schema.number("function_interval", function_interval, interval,
                 "Between a sub-core's special functions, conversions or searches for bits");
   schema.number("exchange_interval", exchange_interval, interval,
-                "Between a sub-core's shuffles, matches or reductions");
+                "Between a sub-core's shuffles or matches");
+  schema.number("reduce_interval", reduce_interval, interval,
+                "For which a reduction over a warp holds the same pipe");
+  schema.number("barrier_interval", barrier_interval, latency,
+                "Between two warps' arrivals at barriers, over the whole SM");
+  schema.number("operand_window", operand_window, interval,
+                "Within which an instruction must have read its registers from their two banks");
   schema.number("double_latency", double_latency, latency,
                 "Of FP64 arithmetic, where the compiler waits on a scoreboard");
   schema.number("function_latency", function_latency, latency,
@@ -35,6 +41,8 @@ void Sm::Params::describe(Schema& schema) {
   schema.number("special_latency", special_latency, latency, "To read a special register with S2R");
   schema.number("constant_latency", constant_latency, latency, "To load a constant with LDC");
   scheduler.describe(schema, "scheduler", "Picks the warp that a sub-core issues");
+  schema.group("constants", constants);
+  schema.group("code", code);
   schema.group("lsu", lsu);
 }
 
@@ -53,7 +61,9 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
             surroundings.stale_reads},
            [this](Warp& warp, Cycles cycle) {
              warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
-           }) {
+           }),
+      constants_(params.constants),
+      code_(params.code) {
   using isa::Unit;
   units_[index_of(Unit::Alu)] = {Pipe::Alu, params.alu_interval};
   units_[index_of(Unit::Multiply)] = {Pipe::Multiply, params.multiply_interval};
@@ -132,6 +142,7 @@ void Sm::obey(const SmOrder& order, Cycles cycle) {
     shared_array_ =
         std::max(order.kernel->shared_per_sm, blocks_.in_use() != 0 ? shared_array_ : 0_B);
     l1().give_to_shared(shared_array_, order.kernel->start);
+    constants_.invalidate();
   }
   start_block(order, cycle);
 }
@@ -146,6 +157,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
   block.barrier = isa::BlockBarrier{warp_count};
   block.unfinished_warps = warp_count;
   block.instructions = 0;
+  block.outgrows_code_cache = !code_.holds(grid.kernel());
   block.warps.clear();
   for (unsigned index = 0; index < warp_count; ++index) {
     auto* emptiest = std::min_element(sub_cores_.begin(), sub_cores_.end(), [](auto& a, auto& b) {
@@ -179,6 +191,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   multiply_busy_.add(pipe == Pipe::Multiply ? interval : 0_cycles);
   ++warp.block->instructions;
   sub_core.occupy(pipe, cycle + interval);
+  sub_core.read_operands(warp, params_.operand_window, cycle);
   sub_core.note_issue(warp, instruction.control.yield);
 
   const isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
@@ -192,6 +205,10 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   warp.stall_end = cycle + Cycles{std::max<int>(instruction.control.stall, 1)};
   if (step.next != &instruction + 1 && !step.falls_through) {
     warp.stall_end += params_.branch_latency;
+  }
+  if (warp.block->outgrows_code_cache && step.outcome != isa::Outcome::Exited) {
+    warp.stall_end =
+        code_.fetch(warp.block->kernel->job.grid->kernel(), *step.next, warp.stall_end);
   }
   if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {
     time_result(warp, instruction, cycle);
@@ -230,11 +247,17 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
     update_memory_pipes(warp.sub_core, cycle);
     return;
   }
-  const Cycles latency =
-      instruction.unit != isa::Unit::Constant
-          ? timing_of(instruction).latency
-          : params_.constant_latency + Cycles{distinct_addresses(lsu_.next_access()) - 1};
-  warp.scoreboards.hold_until(control.write_scoreboard, cycle + latency);
+  Cycles end = cycle + timing_of(instruction).latency;
+  if (instruction.unit == isa::Unit::Constant) {
+    end =
+        constants_.load(instruction.selector, lsu_.next_access(), cycle) + params_.constant_latency;
+  } else if (instruction.operation == isa::Operation::Reduce) {
+    sub_cores_[warp.sub_core].occupy(Pipe::Exchange, cycle + params_.reduce_interval);
+  } else if (instruction.operation == isa::Operation::Shuffle) {
+    end += lsu_.pass_shuffle(warp, instruction, cycle) - cycle;
+    update_memory_pipes(warp.sub_core, cycle);
+  }
+  warp.scoreboards.hold_until(control.write_scoreboard, end);
   warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);
 }
 
@@ -266,12 +289,13 @@ void Sm::reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle) 
   } else {
     schedule(warp);
   }
+  barrier_free_ = std::max(barrier_free_, cycle) + (exits ? 0_cycles : params_.barrier_interval);
   const isa::WarpMask freed =
       warp.block->barrier.note(warp.index_in_block, step.outcome, step.barrier);
   isa::for_each_bit(freed, [&](unsigned index) {
     Warp& other = *warp.block->warps[index];
     other.state = Warp::State::Running;
-    other.released = cycle + std::max(1_cycles, params_.barrier_latency);
+    other.released = barrier_free_ + std::max(1_cycles, params_.barrier_latency);
     schedule(other);
   });
   if (exits) {

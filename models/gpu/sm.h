@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/gpu/constant_cache.h"
+#include "models/gpu/instruction_cache.h"
 #include "models/gpu/instruction_tally.h"
 #include "models/gpu/load_store_unit.h"
 #include "models/gpu/sm_messages.h"
@@ -9,7 +11,6 @@
 namespace weft {
 
 /// A streaming multiprocessor: four sub-cores that issue what the control bits allow.
-/// It omits instruction and constant caches, and register-bank conflicts.
 class Sm final : public Clocked {
  public:
   struct Params {
@@ -22,6 +23,9 @@ class Sm final : public Clocked {
     Cycles double_interval{2};
     Cycles function_interval{8};
     Cycles exchange_interval{4};
+    Cycles reduce_interval{8};
+    Cycles barrier_interval{0};
+    Cycles operand_window{3};
     Cycles double_latency{8};
     Cycles function_latency{17};
     Cycles exchange_latency{27};
@@ -29,6 +33,8 @@ class Sm final : public Clocked {
     Cycles barrier_latency{15};
     Cycles special_latency{25};
     Cycles constant_latency{30};
+    ConstantCache::Params constants;
+    InstructionCache::Params code;
     LoadStoreUnit::Params lsu;
     PolicyChoice<WarpScheduler> scheduler{};
 
@@ -93,6 +99,9 @@ class Sm final : public Clocked {
   unsigned index_;
   InstructionTally* tally_;
   LoadStoreUnit lsu_;
+  ConstantCache constants_;
+  InstructionCache code_;
+  Cycles barrier_free_;
   Pool<Warp> warps_;
   Pool<ResidentBlock> blocks_;
   std::vector<unsigned> free_slots_;

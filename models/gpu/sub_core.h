@@ -28,6 +28,10 @@ class SubCore {
 
   /// The warp that issues in this cycle, if any.
   Warp* pick(Cycles cycle) {
+    if (cycle < operands_read_) {
+      next_try_ = operands_read_;
+      return nullptr;
+    }
     next_try_ = cycle + 1_cycles;
     if (favourite_ != nullptr && earliest(entries_[favourite_->rank]) <= cycle) {
       return favourite_;
@@ -45,6 +49,17 @@ class SubCore {
   }
 
   void note_issue(Warp& warp, bool yields) { favourite_ = is_greedy_ && !yields ? &warp : nullptr; }
+
+  /// Each of the two banks gives one register a cycle. Reads may lag `window` cycles behind the
+  /// issue, and beyond that hold up all warps.
+  void read_operands(const Warp& warp, Cycles window, Cycles cycle) {
+    const isa::BankReads reads = warp.next->bank_reads[warp.last_issue == last_issue_ ? 1 : 0];
+    for (std::size_t bank = 0; bank < reads.size(); ++bank) {
+      bank_free_[bank] = std::max(bank_free_[bank], cycle) + Cycles{reads[bank]};
+    }
+    operands_read_ = std::max(bank_free_[0], bank_free_[1]) - window + 1_cycles;
+    last_issue_ = cycle;
+  }
 
   [[nodiscard]] Cycles pipe_free(Pipe pipe) const { return pipe_free_[index_of(pipe)]; }
   void occupy(Pipe pipe, Cycles until) { pipe_free_[index_of(pipe)] = until; }
@@ -71,6 +86,9 @@ class SubCore {
   }
 
   Cycles next_try_ = Cycles::never();
+  Cycles last_issue_;
+  Cycles operands_read_;
+  std::array<Cycles, 2> bank_free_{};
   Warp* favourite_ = nullptr;
   std::vector<Entry> entries_;  ///< Oldest first.
   std::array<Cycles, kPipes> pipe_free_{};

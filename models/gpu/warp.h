@@ -48,6 +48,7 @@ struct ResidentBlock {
   std::vector<Warp*> warps;
   isa::BlockBarrier barrier;
   unsigned unfinished_warps = 0;
+  bool outgrows_code_cache = false;
   std::uint64_t instructions = 0;
 };
 

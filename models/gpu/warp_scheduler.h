@@ -70,7 +70,7 @@ class WarpView {
 class WarpScheduler : public Policy {
  public:
   static constexpr std::string_view kKind = "warp scheduler";
-  static constexpr std::string_view kDefault = "greedy-then-oldest";
+  static constexpr std::string_view kDefault = "greedy-then-round-robin";
 
   /// Asked once. If so, the warp that issued last goes on whenever it is ready and has not yielded,
   /// without a call of `pick`.

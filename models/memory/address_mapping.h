@@ -1,6 +1,7 @@
 // The policy that spreads lines over slices, sets, channels and banks.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "sim/core/policy.h"
@@ -29,22 +30,24 @@ class AddressMapping : public Policy {
 /// A mapping over a given count of places, with its answers checked.
 class Interleave {
  public:
-  Interleave(const PolicyChoice<AddressMapping>& mapping, unsigned count)
-      : mapping_(mapping.make()), count_(count) {}
+  /// Each `run` of items stays together. It must be a power of two.
+  Interleave(const PolicyChoice<AddressMapping>& mapping, unsigned count, unsigned run = 1)
+      : mapping_(mapping.make()), count_(count), run_bits_(std::countr_zero(run)) {}
 
   void resize(unsigned count) { count_ = count; }
 
   [[nodiscard]] AddressMapping::Place place_of(std::uint64_t item) const {
-    const AddressMapping::Place place = mapping_->place_of(item, count_);
+    const AddressMapping::Place place = mapping_->place_of(item >> run_bits_, count_);
     if (place.index >= count_) {
       reject_answer(AddressMapping::kKind, "gave an index beyond the count of places");
     }
-    return place;
+    return {place.index, place.round << run_bits_ | (item & ((1U << run_bits_) - 1))};
   }
 
  private:
   std::unique_ptr<const AddressMapping> mapping_;
   unsigned count_;
+  int run_bits_;
 };
 
 }  // namespace weft

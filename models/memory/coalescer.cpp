@@ -43,6 +43,22 @@ unsigned group_passes(const isa::MemoryAccess& access, isa::LaneMask lanes) {
   return *std::max_element(counts.begin(), counts.end());
 }
 
+/// A pass moves 128 bytes: a whole warp's words, or half or a quarter of a warp's wider items.
+unsigned lanes_in_pass(const isa::MemoryAccess& access) {
+  return kBanks * kBankBytes / std::max<unsigned>(access.bytes, kBankBytes);
+}
+
+unsigned passes_in_groups(const isa::MemoryAccess& access, unsigned together) {
+  const isa::LaneMask group = isa::kAllLanes >> (isa::kWarpSize - together);
+  unsigned passes = 0;
+  for (unsigned first = 0; first < isa::kWarpSize; first += together) {
+    if (const isa::LaneMask lanes = access.lanes & group << first; lanes != 0) {
+      passes += group_passes(access, lanes);
+    }
+  }
+  return passes;
+}
+
 /// The commonest access, a whole warp's words in a row, in a loop that the compiler vectorises.
 std::optional<LineAccess> as_one_line(const isa::MemoryAccess& access) {
   constexpr std::uint64_t kStride = kLineBytes / isa::kWarpSize;
@@ -95,29 +111,49 @@ std::span<const LineAccess> coalesce(const isa::MemoryAccess& access, LineAccess
 }
 
 unsigned bank_passes(const isa::MemoryAccess& access) {
-  // A pass moves 128 bytes: a whole warp's words, or half or a quarter of a warp's wider items.
-  const unsigned together = kBanks * kBankBytes / std::max<unsigned>(access.bytes, kBankBytes);
-  const isa::LaneMask group = isa::kAllLanes >> (isa::kWarpSize - together);
-  unsigned passes = 0;
-  for (unsigned first = 0; first < isa::kWarpSize; first += together) {
-    if (const isa::LaneMask lanes = access.lanes & group << first; lanes != 0) {
-      passes += group_passes(access, lanes);
-    }
-  }
-  return passes;
+  return passes_in_groups(access, lanes_in_pass(access));
 }
 
-unsigned distinct_addresses(const isa::MemoryAccess& access) {
-  unsigned count = 0;
-  for (isa::LaneMask left = access.lanes; left != 0; ++count) {
-    const std::uint64_t address = access.addresses[isa::lowest_lane(left)];
-    isa::LaneMask same = 0;
-    for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
-      same |= access.addresses[lane] == address ? 1U << lane : 0;
-    }
-    left &= ~same;
+unsigned shared_load_passes(const isa::MemoryAccess& access) {
+  const auto lanes_agree = [&](unsigned distance) {
+    bool agree = true;
+    isa::for_each_bit(access.lanes, [&](unsigned lane) {
+      const unsigned other = lane ^ distance;
+      agree &=
+          (access.lanes >> other & 1) == 0 || access.addresses[other] == access.addresses[lane];
+    });
+    return agree;
+  };
+  const bool pairs_up = access.bytes > kBankBytes && (lanes_agree(1) || lanes_agree(2));
+  return passes_in_groups(access, lanes_in_pass(access) * (pairs_up ? 2 : 1));
+}
+
+unsigned atomic_passes(const isa::MemoryAccess& access) {
+  if (access.atomic.kind == isa::AtomicKind::Count) {
+    return bank_passes(access);
   }
-  return count;
+  std::array<unsigned, kBanks> lanes_at{};
+  isa::for_each_bit(access.lanes, [&](unsigned lane) {
+    ++lanes_at[access.addresses[lane] / kBankBytes % kBanks];
+  });
+  const unsigned turns = *std::max_element(lanes_at.begin(), lanes_at.end());
+  // It reads, and then writes. A swap's two operands need a pass each.
+  return access.atomic.kind == isa::AtomicKind::CompareAndSwap ? 2 * turns : std::max(2U, turns);
+}
+
+unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,
+                      unsigned tag_banks) {
+  if (lines.size() == 1 && access.bytes <= kBankBytes) {
+    return 1;
+  }
+  std::array<unsigned, kMostTagBanks> lines_at{};
+  for (const LineAccess& part : lines) {
+    // Higher bits take part, so that strides are spread too.
+    const std::uint64_t line = line_number(part.line);
+    ++lines_at[static_cast<unsigned>(line ^ line >> 2 ^ line >> 4 ^ line >> 6 ^ line >> 8) %
+               tag_banks];
+  }
+  return std::max(bank_passes(access), *std::max_element(lines_at.begin(), lines_at.end()));
 }
 
 }  // namespace weft

@@ -24,7 +24,15 @@ std::span<const LineAccess> coalesce(const isa::MemoryAccess& access, LineAccess
 /// cycle. Lanes that want the same word get it together.
 unsigned bank_passes(const isa::MemoryAccess& access);
 
-/// The constant cache serves one address a cycle.
-unsigned distinct_addresses(const isa::MemoryAccess& access);
+/// The same for a load from shared memory, where neighbouring lanes that want the same wide item
+/// count as one.
+unsigned shared_load_passes(const isa::MemoryAccess& access);
+/// The same for an atomic, where lanes that want the same word take turns.
+unsigned atomic_passes(const isa::MemoryAccess& access);
+
+/// The cycles for which an access holds the L1: for its data's banks, or for those of its tags.
+unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,
+                      unsigned tag_banks);
+constexpr unsigned kMostTagBanks = 32;
 
 }  // namespace weft

@@ -11,14 +11,13 @@ void Crossbar::Params::describe(Schema& schema) {
   schema.number("write_width", write_width, {0.5, 4096}, "Bytes a cycle that one SM can send out");
 }
 
-Crossbar::Crossbar(const ModuleName& name, const Params& params,
-                   const PolicyChoice<AddressMapping>& mapping, unsigned slice_count, GpuId gpu,
-                   Jitter jitter)
+Crossbar::Crossbar(const ModuleName& name, const Params& params, Interleave mapping,
+                   unsigned slice_count, GpuId gpu, Jitter jitter)
     : Component(name),
       latency_(params.latency),
       gpu_(gpu),
       remote_port_(slice_count),
       jitter_(jitter),
-      mapping_(mapping, slice_count) {}
+      mapping_(std::move(mapping)) {}
 
 }  // namespace weft

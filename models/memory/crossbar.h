@@ -24,9 +24,8 @@ class Crossbar final : public Component {
     void describe(Schema& schema);
   };
 
-  Crossbar(const ModuleName& name, const Params& params,
-           const PolicyChoice<AddressMapping>& mapping, unsigned slice_count, GpuId gpu,
-           Jitter jitter);
+  Crossbar(const ModuleName& name, const Params& params, Interleave mapping, unsigned slice_count,
+           GpuId gpu, Jitter jitter);
 
   /// Bind the slices, and then the remote port.
   Outputs<MemoryRequest*> slices{"slices"};

@@ -16,6 +16,10 @@ void DramChannel::Params::describe(Schema& schema) {
   schema.number("row_switch", row_switch, {0_ns, 1_ms},
                 "From a bank's last data until data from another row: tRP + tRCD");
   schema.number("row_cycle", row_cycle, {0_ns, 1_ms}, "Between a bank's opening of two rows: tRC");
+  schema.number("row_interval", row_interval, {0_ns, 1_ms},
+                "Between a channel's opening of two rows, in any banks");
+  schema.number("burst", burst, {32_B, 128_B},
+                "The least that is read or written; the L2 keeps it all");
   schema.number("turnaround", turnaround, {0_ns, 1_ms},
                 "For which the bus rests between a read and a write, either way");
   mapping.describe(schema, "mapping", "Spreads lines over the channels, and rows over their banks");
@@ -23,6 +27,9 @@ void DramChannel::Params::describe(Schema& schema) {
 }
 
 void DramChannel::Params::validate() const {
+  if (!std::has_single_bit(burst.count())) {
+    throw SettingError("burst", "use 32 B, 64 B or 128 B");
+  }
   if (row_size.count() % kLineBytes != 0) {
     throw SettingError("row_size", "a row holds whole lines; use a multiple of 128 B");
   }
@@ -49,7 +56,9 @@ DramChannel::DramChannel(const ModuleName& name, ClockDomain& domain, const Para
              {domain.clock().cycle_at(params.row_switch), domain.clock().cycle_at(params.row_cycle),
               domain.clock().cycle_at(params.turnaround)}),
       bus_(static_cast<double>(domain.clock().frequency().count()) * kSectorBytes *
-           params.channels / static_cast<double>(params.bandwidth.count())) {}
+           params.channels / static_cast<double>(params.bandwidth.count())),
+      openings_(seconds(params.row_interval) *
+                static_cast<double>(domain.clock().frequency().count())) {}
 
 Cycles DramChannel::advance(Cycles end) {
   while (true) {
@@ -71,7 +80,7 @@ void DramChannel::enqueue(Cycles arrival, DramAccess& access) {
   (access.is_write ? written_bytes_ : read_bytes_).add(Bytes{kSectorBytes} * access.sectors);
   const auto [bank, row] = bank_mapping_.place_of(access.line / lines_in_row_);
   requests_.push_back({arrival, access.line, row, &access, bank, access.is_write});
-  next_pick_ = std::max(arrival, bus_.next_free());
+  next_pick_ = std::max(arrival, next_free());
 }
 
 void DramChannel::schedule() {
@@ -89,7 +98,7 @@ void DramChannel::schedule() {
   next_pick_ = view.start_of(position);
   if (next_pick_ == cycle_) {
     start(view, position);
-    next_pick_ = oldest_ == requests_.size() ? Cycles::never() : bus_.next_free();
+    next_pick_ = oldest_ == requests_.size() ? Cycles::never() : next_free();
   }
 }
 
@@ -98,7 +107,8 @@ void DramChannel::start(const DramView& view, std::size_t position) {
   const DramRequest& request = view.queue[position];
   (banks_.is_open(request) ? row_hits_ : row_misses_).add();
   turns_.add(banks_.turns_bus(request) ? 1 : 0);
-  bus_.take(cycle_, request.access->sectors);
+  openings_.take(cycle_, banks_.is_open(request) ? 0 : 1);
+  bus_.take(cycle_, request.access->sectors + request.access->padding);
   banks_.use(request, bus_.next_free());
   slices[static_cast<int>(request.access->slice)]->receive(cycle_ + way_back_, id_, request.access);
 

@@ -16,10 +16,11 @@ struct DramAccess {
   unsigned sectors = 0;
   bool is_write = false;
   std::uint64_t line = 0;  ///< Numbers the channel's lines.
+  unsigned padding = 0;    ///< Sectors that only fill up its bursts.
 };
 
 /// One channel: a fixed latency, a queue, banks with open rows, and a bus with the sustained rate.
-/// It omits refresh, bank groups and the limits on activations across banks.
+/// It omits refresh and bank groups.
 class DramChannel final : public Clocked {
  public:
   struct Params {
@@ -32,13 +33,18 @@ class DramChannel final : public Clocked {
     Bytes row_size = 2_KiB;
     Time row_switch = 30_ns;
     Time row_cycle = 45_ns;
+    Time row_interval{};
     Time turnaround{};
+    Bytes burst = 32_B;
     PolicyChoice<AddressMapping> mapping{};
     PolicyChoice<DramScheduler> scheduler{};
 
     void describe(Schema& schema);
     void validate() const;
 
+    [[nodiscard]] unsigned sectors_in_burst() const {
+      return static_cast<unsigned>(burst.count() / kSectorBytes);
+    }
     /// The latency is split between the way there and the way back.
     [[nodiscard]] Cycles way_there(const Clock& clock) const;
     [[nodiscard]] Cycles way_back(const Clock& clock) const;
@@ -56,6 +62,9 @@ class DramChannel final : public Clocked {
   /// Starts the request that the scheduler picks, or notes when to ask again.
   void schedule();
   void start(const DramView& view, std::size_t position);
+  [[nodiscard]] Cycles next_free() const {
+    return std::max(bus_.next_free(), openings_.next_free());
+  }
 
   SourceId id_;
   Cycles way_back_;
@@ -65,6 +74,7 @@ class DramChannel final : public Clocked {
   std::unique_ptr<DramScheduler> scheduler_;
   DramBanks banks_;
   Throttle bus_;
+  Throttle openings_;
   /// From `oldest_` on: the queue, and behind it those that wait for a place in it.
   std::vector<DramRequest> requests_;
   std::size_t oldest_ = 0;

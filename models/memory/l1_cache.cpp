@@ -39,6 +39,8 @@ void L1Cache::Params::describe(Schema& schema) {
   schema.number("ways", ways, {1, 1024}, "Lines of 128 bytes in a set");
   schema.number("latency", latency, {1_cycles, 100'000_cycles},
                 "From a load that hits to the instruction that uses it");
+  schema.number("tag_banks", tag_banks, {1, kMostTagBanks},
+                "Lines that can be looked up in one cycle, if they fall in different banks");
   schema.number("requests", requests, {1, 65536},
                 "Requests to the L2 that may be outstanding before memory instructions stall");
   policies.mapping.describe(schema, "mapping", "Spreads lines over the sets");
@@ -218,7 +220,7 @@ L1Cache::Request& L1Cache::fetch(Address line, SectorMask sectors, const Pending
   fetched_sectors_.add(count_of(sectors));
   Request& request = new_request(line, sectors, load.access);
   // It queues behind earlier stores, which keeps the SM's accesses to one address in order.
-  requests->receive(way_out_.take(when, 0), port_, &request);
+  requests->receive(way_out_.take(when, request.flits()), port_, &request);
   return request;
 }
 
@@ -228,7 +230,7 @@ void L1Cache::send_write(Request& request, Cycles when) {
   }
   request.store_number = stores_sent();
   store_is_done_.push_back(false);
-  requests->receive(way_out_.take(when, count_of(request.sectors)), port_, &request);
+  requests->receive(way_out_.take(when, request.flits()), port_, &request);
 }
 
 void L1Cache::deliver(const PendingLoad& load, isa::LaneMask lanes, const LineData& line,

@@ -29,6 +29,7 @@ class L1Cache {
     Bytes size = 128_KiB;
     unsigned ways = 8;
     Cycles latency{34};
+    unsigned tag_banks = 1;
     unsigned requests = 256;
     CacheTags::Policies policies{};
 

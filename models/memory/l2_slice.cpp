@@ -7,6 +7,18 @@
 #include "sim/core/schema.h"
 
 namespace weft {
+namespace {
+
+SectorMask whole_bursts(SectorMask sectors, unsigned sectors_in_burst) {
+  unsigned whole = 0;
+  for (unsigned burst = (1U << sectors_in_burst) - 1; burst < 1U << kSectorsPerLine;
+       burst <<= sectors_in_burst) {
+    whole |= (sectors & burst) != 0 ? burst : 0;
+  }
+  return static_cast<SectorMask>(whole);
+}
+
+}  // namespace
 
 void L2Slice::Params::describe(Schema& schema) {
   schema.number("size", size, {128_B, 4_GiB}, "All slices together, rounded down to whole sets");
@@ -14,11 +26,19 @@ void L2Slice::Params::describe(Schema& schema) {
   schema.number("ways", ways, {1, 1024}, "Lines of 128 bytes in a set");
   schema.number("latency", latency, {0_cycles, 100'000_cycles},
                 "What a slice adds to a load, beside the L1 and the crossbar");
-  schema.number("width", width, {0.5, 4096}, "Bytes a cycle that one slice reads or writes");
+  schema.number("width", width, {0.5, 4096}, "Bytes a cycle that one slice sends out");
+  schema.number(
+      "write_width", write_width, {0.5, 4096},
+      "Bytes a cycle that it takes in; a read's request, or a mask of bytes, counts as 32");
+  schema.number("interleave", interleave, {128_B, 1_MiB}, "Neighbouring bytes that one slice owns");
+  schema.number("partitions", partitions, {1, 2},
+                "With two, each is near half of the SMs, and copies what those use of the other");
+  schema.number("far_latency", far_latency, {0_cycles, 100'000_cycles},
+                "What the way to the other partition and back adds");
   schema.number("dram_accesses", dram_accesses, {1, 65536},
                 "DRAM accesses that one slice can have outstanding before it stalls");
-  schema.number("atomic_interval", atomic_interval, {1_cycles, 1024_cycles},
-                "For which each atomic on the same word holds a slice");
+  schema.number("atomic_interval", atomic_interval, {0.5, 1024},
+                "Cycles between atomics on the same word; on others, half of that for 64 bytes");
   schema.number("remote_size", remote_size, {0_B, 4_GiB},
                 "The part of it that caches other GPUs' and the host's data, without coherence");
   policies.mapping.describe(schema, "mapping",
@@ -31,6 +51,9 @@ void L2Slice::Params::validate() const {
     throw SettingError("remote_size",
                        fmt::format("it is a part of the L2's {}; use less", exact(size)));
   }
+  if (!std::has_single_bit(interleave.count())) {
+    throw SettingError("interleave", "use a power of two, such as 512 B");
+  }
   if (sets() == 0) {
     throw SettingError("size",
                        fmt::format("{} is less than one set a slice; use at least {}", exact(size),
@@ -42,6 +65,10 @@ unsigned L2Slice::Params::sets() const {
   return static_cast<unsigned>((size - remote_size).count() / kLineBytes / ways / slices);
 }
 
+Interleave L2Slice::Params::slice_mapping() const {
+  return {policies.mapping, slices, static_cast<unsigned>(interleave.count() / kLineBytes)};
+}
+
 L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const Params& params,
                  const DramChannel::Params& dram, SparseStore& store, SourceId id,
                  const Home::Surroundings& surroundings)
@@ -50,9 +77,12 @@ L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const Params& para
       store_(store),
       id_(id),
       way_to_dram_(dram.way_there(domain.clock())),
-      slice_mapping_(params.policies.mapping, params.slices),
+      slice_mapping_(params.slice_mapping()),
       channel_mapping_(dram.mapping, dram.channels),
-      port_(kSectorBytes / params.width),
+      sectors_in_burst_(dram.sectors_in_burst()),
+      way_in_(kSectorBytes / params.write_width),
+      way_out_(kSectorBytes / params.width),
+      atomic_unit_(params.atomic_interval / 2),
       tags_(params.policies),
       home_(counters(), surroundings) {}
 
@@ -63,10 +93,10 @@ Cycles L2Slice::advance(Cycles end) {
   }
   while (true) {
     const Cycles from_dram = dram_replies.next_arrival();
-    const Cycles next_request =
-        transfers_.in_use() >= params_.dram_accesses
-            ? Cycles::never()
-            : std::max({requests.next_arrival(), port_.next_free(), atomics_end_, cycle_});
+    const Cycles next_request = transfers_.in_use() >= params_.dram_accesses
+                                    ? Cycles::never()
+                                    : std::max({requests.next_arrival(), way_in_.next_free(),
+                                                atomic_unit_.next_free(), cycle_});
     const Cycles next = std::min(from_dram, next_request);
     if (next >= end) {
       return next;
@@ -90,17 +120,43 @@ void L2Slice::serve(MemoryRequest& request) {
                   Bytes{kSectorBytes} * static_cast<unsigned>(std::countr_zero(request.sectors))));
   }
   serves_copy_ = request.is_copy;
-  port_.take(cycle_, count_of(request.sectors));
-  const auto [slot, hit] = tags_.use(slice_mapping_.place_of(line_number(request.line)).round);
-  if (!hit) {
-    evict(std::exchange(lines_[slot], Line{request.line, nullptr, {}}));
+  way_in_.take(cycle_, request.flits());
+  const std::uint64_t tag = slice_mapping_.place_of(line_number(request.line)).round;
+  const bool is_from_afar = params_.partitions == 2 && !request.is_copy &&
+                            (index_of(request.requester) + index_of(id_)) % 2 != 0;
+  constexpr std::uint64_t kCopyTag = std::uint64_t{0x9e3779b9} << 16;
+  const bool has_lost_copy =
+      is_from_afar && request.atomics == nullptr && !claim(tag + kCopyTag, request.line).hit;
+  const CacheTags::Slot slot = claim(tag, request.line).slot;
+  if (has_lost_copy) {
+    lines_[slot].copied = 0;
   }
+  track_copy(request, lines_[slot], is_from_afar);
   if (request.is_write) {
     write(request, lines_[slot]);
   } else if (request.atomics != nullptr) {
     perform_atomics(request, slot);
   } else {
     read(request, slot);
+  }
+}
+
+CacheTags::Lookup L2Slice::claim(std::uint64_t tag, Address line) {
+  const CacheTags::Lookup found = tags_.use(tag);
+  if (!found.hit) {
+    evict(std::exchange(lines_[found.slot], Line{line, nullptr, {}}));
+  }
+  return found;
+}
+
+void L2Slice::track_copy(MemoryRequest& request, Line& line, bool is_from_afar) {
+  const bool changes = request.is_write || request.atomics != nullptr;
+  request.is_far = is_from_afar && (changes || (request.sectors & ~line.copied) != 0);
+  far_sectors_.add(request.is_far ? count_of(request.sectors) : 0);
+  if (is_from_afar && request.atomics == nullptr) {
+    line.copied |= request.is_write ? request.written.whole_sectors() : request.sectors;
+  } else if (changes) {
+    line.copied &= static_cast<SectorMask>(~request.sectors);
   }
 }
 
@@ -115,7 +171,10 @@ void L2Slice::read(MemoryRequest& request, CacheTags::Slot slot) {
 void L2Slice::perform_atomics(MemoryRequest& request, CacheTags::Slot slot) {
   const AtomicBatch& batch = *request.atomics;
   atomics_.add(batch.items.size());
-  atomics_end_ = cycle_ + params_.atomic_interval * batch.most_on_one_word();
+  // The first turn on each word must wait only if the line's last atomic has just been.
+  const bool follows = std::exchange(last_atomic_, request.line) == request.line;
+  atomic_unit_.take(cycle_, std::max(divide_up(count_of(request.sectors), 2U),
+                                     2 * (batch.most_on_one_word() - (follows ? 0 : 1))));
   const auto wake = [this, &request](Time delay) {
     replies->receive(cycle_ + params_.latency + domain().clock().cycle_at(delay), id_, &request);
   };
@@ -129,8 +188,9 @@ void L2Slice::perform_atomics(MemoryRequest& request, CacheTags::Slot slot) {
 
 void L2Slice::reply_when_present(MemoryRequest& request, CacheTags::Slot slot) {
   Line& line = lines_[slot];
-  if (const auto missing = static_cast<SectorMask>(request.sectors & ~line.present); missing != 0) {
+  if (auto missing = static_cast<SectorMask>(request.sectors & ~line.present); missing != 0) {
     read_misses_.add(count_of(missing));
+    missing = static_cast<SectorMask>(whole_bursts(missing, sectors_in_burst_) & ~line.present);
     line.fill = &start_transfer(request.line, missing, false);
     line.fill->slot = slot;
     line.present |= missing;
@@ -171,7 +231,8 @@ L2Slice::Transfer& L2Slice::start_transfer(Address line, SectorMask sectors, boo
   copies_dram_bytes_.add(serves_copy_ ? count_of(sectors) * kSectorBytes : 0);
   Transfer& transfer = transfers_.take();
   const auto [channel, line_there] = channel_mapping_.place_of(line_number(line));
-  transfer = {{id_, count_of(sectors), is_write, line_there}};
+  transfer = {{id_, count_of(sectors), is_write, line_there,
+               count_of(whole_bursts(sectors, sectors_in_burst_)) - count_of(sectors)}};
   channels[static_cast<int>(channel)]->receive(cycle_ + way_to_dram_, id_, &transfer);
   return transfer;
 }
@@ -188,7 +249,11 @@ void L2Slice::finish_transfer(Transfer& transfer) {
 }
 
 void L2Slice::reply(MemoryRequest& request) {
-  replies->receive(cycle_ + params_.latency, id_, &request);
+  // A write is acknowledged by the partition that it enters.
+  const Cycles start = request.is_write ? cycle_
+                                        : way_out_.take(cycle_, count_of(request.sectors)) +
+                                              (request.is_far ? params_.far_latency : 0_cycles);
+  replies->receive(start + params_.latency, id_, &request);
 }
 
 }  // namespace weft

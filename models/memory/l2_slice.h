@@ -14,6 +14,10 @@ namespace weft {
 ///
 /// A request reads or writes the GPU's store when the slice serves it. The tags only decide how
 /// long the reply takes, and what DRAM must do.
+///
+/// With two partitions, an SM reaches a line of the other one through a slice of its own, which
+/// keeps a copy. Here the line's owner keeps that copy's tag itself, in place of one that its twin
+/// would keep for it. Capacity and latency come out the same, and each line still has one order.
 class L2Slice final : public Clocked {
  public:
   struct Params {
@@ -22,14 +26,19 @@ class L2Slice final : public Clocked {
     unsigned ways = 16;
     Cycles latency{27};
     double width = 32;
+    double write_width = 32;
+    Bytes interleave = 128_B;
+    unsigned partitions = 1;
+    Cycles far_latency{};
     unsigned dram_accesses = 256;
-    Cycles atomic_interval{2};
+    double atomic_interval = 2;
     Bytes remote_size{};
     CacheTags::Policies policies{};
 
     void describe(Schema& schema);
     void validate() const;
     [[nodiscard]] unsigned sets() const;
+    [[nodiscard]] Interleave slice_mapping() const;
   };
 
   L2Slice(const ModuleName& name, ClockDomain& domain, const Params& params,
@@ -57,10 +66,15 @@ class L2Slice final : public Clocked {
     ByteMask dirty;
     SectorMask present = 0;  ///< Whole, or on the way.
     SectorMask on_the_way = 0;
+    SectorMask copied = 0;  ///< What the other partition has, while its copy keeps its tag.
   };
 
   Cycles advance(Cycles end) override;
   void serve(MemoryRequest& request);
+  /// Makes room for the tag if it is new.
+  CacheTags::Lookup claim(std::uint64_t tag, Address line);
+  /// Notes in the request whether it must cross, and in the line what the other partition then has.
+  void track_copy(MemoryRequest& request, Line& line, bool is_from_afar);
   void read(MemoryRequest& request, CacheTags::Slot slot);
   void write(MemoryRequest& request, Line& line);
   void perform_atomics(MemoryRequest& request, CacheTags::Slot slot);
@@ -77,12 +91,15 @@ class L2Slice final : public Clocked {
   Cycles way_to_dram_;
   Interleave slice_mapping_;
   Interleave channel_mapping_;
-  Throttle port_;
+  unsigned sectors_in_burst_;
+  Throttle way_in_;
+  Throttle way_out_;
+  Throttle atomic_unit_;
   CacheTags tags_;
   std::vector<Line> lines_;
   Pool<Transfer> transfers_;
   Cycles cycle_;
-  Cycles atomics_end_;
+  Address last_atomic_;
   Home home_;
   bool serves_copy_ = false;
 
@@ -94,6 +111,9 @@ class L2Slice final : public Clocked {
   Counter read_misses_{counters(),
                        {"l2.read_misses", "sectors", "Read, and fetched from DRAM",
                         "lts__t_sectors_op_read_lookup_miss.sum"}};
+  Counter far_sectors_{counters(),
+                       {"l2.far_sectors", "sectors", "Moved between the partitions",
+                        "lts__t_sectors_srcunit_ltcfabric.sum"}};
   Counter atomics_{counters(), {"l2.atomics", "operations", "Atomics and waits, by lane"}};
   Counter written_sectors_{counters(),
                            {"l2.written_sectors", "sectors", "Written, wholly or in part",

@@ -91,6 +91,7 @@ struct MemoryRequest {
   bool is_copy = false;    ///< From a copy engine or a peer, not from an SM of this GPU.
   bool moves_data = true;  ///< False in replays and for local memory: only the time matters.
   bool from_remote_cache = false;  ///< Set in the reply.
+  bool is_far = false;             ///< For the L2: whether it has to cross to the other partition.
   ByteMask written;                ///< By a write, or by atomics.
   AtomicBatch* atomics = nullptr;
   /// A copy of remote data will do for this read, if it was fetched in this cycle or later.
@@ -98,6 +99,14 @@ struct MemoryRequest {
   StoreTicket ticket = StoreTicket::None;
   MemoryRequest* next_waiter = nullptr;  ///< For the L2, while the request waits for DRAM.
   LineData data{};
+
+  /// The pieces of 32 bytes that it takes on its way to the L2. Parts of sectors need a mask.
+  [[nodiscard]] unsigned flits() const {
+    if (!is_write) {
+      return atomics != nullptr ? count_of(sectors) : 1;
+    }
+    return count_of(sectors) + (written.whole_sectors() != sectors ? 1 : 0);
+  }
 };
 
 /// Starts to load a request that will be needed next. Its last user was another part, long ago, so

@@ -12,6 +12,21 @@ constexpr SourceId kHostSource{0};
 
 SourceId source_of(StreamId id) { return static_cast<SourceId>(1 + index_of(id)); }
 
+/// Whether a copy between the host and a GPU goes to the host. None for any other command.
+std::optional<bool> goes_to_host(const Command& command) {
+  const auto* copy = std::get_if<CopyCommand>(&command);
+  return copy != nullptr && (!owner_of(copy->to) || !owner_of(copy->from))
+             ? std::optional{!owner_of(copy->to)}
+             : std::nullopt;
+}
+
+bool needs_an_engine(const Command& command) {
+  const auto* record = std::get_if<RecordCommand>(&command);
+  return std::holds_alternative<LaunchCommand>(command) ||
+         std::holds_alternative<CopyCommand>(command) ||
+         (record != nullptr && record->follows_handover);
+}
+
 }  // namespace
 
 void CommandQueues::Params::describe(Schema& schema) {
@@ -21,6 +36,8 @@ void CommandQueues::Params::describe(Schema& schema) {
                 "From an event to a queue of the same GPU that waits for it");
   schema.number("peer_wait_latency", peer_wait_latency, range,
                 "From an event to a queue of another GPU that waits for it");
+  schema.number("copy_handover", copy_handover, range,
+                "From a copy to or from the host until its queue can use another engine");
   schema.number("callback_latency", callback_latency, {1_ns, 1000_ms},
                 "For a queue to have the host run a function, and go on");
   schema.group("staging", staging);
@@ -81,7 +98,14 @@ std::string CommandQueues::wait_chain(StreamId id) const {
 }
 
 void CommandQueues::start(StreamId id) {
-  std::visit([&](const auto& command) { start(id, command); }, queue(id).pending.front().command);
+  Queue& own = queue(id);
+  const Command& command = own.pending.front().command;
+  const auto copy = needs_an_engine(command) ? std::exchange(own.after_copy, {}) : std::nullopt;
+  if (copy && goes_to_host(command) != copy->first && copy->second > now()) {
+    agenda_.at(copy->second, source_of(id), [this, id] { start(id); });
+  } else {
+    std::visit([&](const auto& kind) { start(id, kind); }, command);
+  }
 }
 
 void CommandQueues::start(StreamId id, const LaunchCommand& launch) {
@@ -129,6 +153,9 @@ void CommandQueues::start(StreamId id, const CallbackCommand& callback) {
 
 void CommandQueues::finish(StreamId id) {
   Queue& own = queue(id);
+  if (const auto direction = goes_to_host(own.pending.front().command)) {
+    own.after_copy = {*direction, now() + params_.copy_handover};
+  }
   own.pending.pop_front();
   own.end_times.push_back(now());
   while (!own.listeners.empty() && own.listeners.begin()->first <= own.end_times.size()) {

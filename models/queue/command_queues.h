@@ -31,6 +31,7 @@ class CommandQueues final : public Component, public QueueAccess {
     Time event_latency = 1300_ns;
     Time wait_latency = 1_us;
     Time peer_wait_latency = 3_us;
+    Time copy_handover{};
     Time callback_latency = 50_us;
     CopyRouter::Params staging;
     PageMigrator::Params managed;
@@ -64,6 +65,8 @@ class CommandQueues final : public Component, public QueueAccess {
     std::deque<Submission> pending{};  ///< The first is under way.
     std::vector<Time> end_times{};     ///< Of each finished command.
     std::multimap<std::uint64_t, Completion> listeners{};
+    /// If its latest work was a copy to or from the host: whether to, and when others may follow.
+    std::optional<std::pair<bool, Time>> after_copy{};
   };
 
   void start(StreamId id);

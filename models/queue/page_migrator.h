@@ -44,7 +44,9 @@ class PageMigrator final : public PageFaultHandler {
     bool is_touched = false;  ///< Until then it is nowhere, and there is nothing to copy.
     bool is_moving = false;
 
-    [[nodiscard]] bool is_at(Place where) const { return is_touched && place == where; }
+    [[nodiscard]] bool is_at(Place where) const {
+      return is_touched && !is_moving && place == where;
+    }
     friend bool operator==(const Page&, const Page&) = default;
   };
 

@@ -241,6 +241,9 @@ constexpr Parts kPartsInOrder{0, 16};
 /// The upper word of a 64-bit float or integer function's source lies this much further on.
 constexpr unsigned kUpperWords = 3;
 
+/// How many registers an instruction reads from the even and from the odd bank.
+using BankReads = std::array<std::uint8_t, 2>;
+
 class Registers;
 struct Instruction;
 using Compute = void (*)(Registers&, const Instruction&, LaneMask);
@@ -252,6 +255,8 @@ struct Instruction {
   ControlBits control;
   Modifiers modifiers;
   Predicate guard;
+  /// After another warp's instruction, and after its own warp's, which may have kept operands.
+  std::array<BankReads, 2> bank_reads{};
 
   Row result = kDiscardRow;  ///< Load, Store: the first data register.
   Row result_high = kDiscardRow;

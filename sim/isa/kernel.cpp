@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/isa/architecture.h"
+#include "sim/isa/bank_reads.h"
 #include "sim/isa/forms.h"
 
 namespace weft::isa {
@@ -45,6 +46,7 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
     throw InputError(fmt::format("kernel {} is cut short: it can run past its end", name()));
   }
   finish_bulk_copies_in_time(instructions_);
+  count_bank_reads(listing_.instructions, instructions_);
   // A kernel sets the stack pointer, and moves it once for its own frame.
   constexpr Row kStackPointer = kFirstRegisterRow + 1;
   has_stack_frames_ = std::ranges::count(instructions_, kStackPointer, &Instruction::result) > 2;

@@ -36,7 +36,10 @@ struct LaunchCommand {
 };
 
 /// Notes the time.
-struct RecordCommand {};
+struct RecordCommand {
+  /// As in CUDA's legacy default stream, whose events are not left to a copy engine.
+  bool follows_handover = false;
+};
 
 struct WaitCommand {
   QueuePosition until;

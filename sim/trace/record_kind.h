@@ -24,6 +24,7 @@ enum class RecordKind : unsigned {
   Wait = 19,
   Migrate = 20,
   Callback = 21,
+  RecordAfterHandover = 22,
   // These add to the command that follows them.
   Priority = 24,
   Rows = 25,

@@ -136,7 +136,9 @@ void Recorder::observe(Call& call) {
   const Overloaded observe_command{
       [&](LaunchCommand& launch) { observe(launch); },
       [&](CopyCommand& copy) { observe(copy); },
-      [&](RecordCommand&) { put(calls_, RecordKind::Record); },
+      [&](RecordCommand& record) {
+        put(calls_, record.follows_handover ? RecordKind::RecordAfterHandover : RecordKind::Record);
+      },
       [&](CallbackCommand&) { put(calls_, RecordKind::Callback); },
       [&](MigrateCommand& move) {
         put(calls_, RecordKind::Migrate,

@@ -120,6 +120,7 @@ class TraceFile::CallReader {
         case RecordKind::Copy: return copy(extras);
         case RecordKind::Launch: return launch(gpu, priority);
         case RecordKind::Record: return RecordCommand{};
+        case RecordKind::RecordAfterHandover: return RecordCommand{true};
         case RecordKind::Wait: return WaitCommand{position()};
         case RecordKind::Migrate: return migration();
         case RecordKind::Callback: return CallbackCommand{[] { return true; }};

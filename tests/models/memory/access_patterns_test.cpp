@@ -54,7 +54,27 @@ TEST(SharedBanks, ConflictsFollowTheStride) {
   EXPECT_EQ(bank_passes(strided(0, 128, 4, 0b111)), 3U);
   EXPECT_EQ(bank_passes(strided(0, 16, 16)), 4U);
   EXPECT_EQ(bank_passes(strided(0, 32, 16)), 8U);
-  EXPECT_EQ(distinct_addresses(strided(0, 4, 4, 0xf0)), 4U);
+}
+
+TEST(Banks, NeighboursShareWideLoadsAndAtomicsTakeTurns) {
+  EXPECT_EQ(shared_load_passes(strided(0, 0, 16)), 2U);
+  EXPECT_EQ(shared_load_passes(strided(0, 16, 16)), 4U);
+  isa::MemoryAccess one_word = strided(0, 0);
+  EXPECT_EQ(atomic_passes(one_word), 32U);
+  one_word.atomic.kind = isa::AtomicKind::CompareAndSwap;
+  EXPECT_EQ(atomic_passes(one_word), 64U);
+  one_word.atomic.kind = isa::AtomicKind::Count;
+  EXPECT_EQ(atomic_passes(one_word), 1U);
+}
+
+TEST(Banks, TheL1IsHeldByItsDataOrByItsTags) {
+  const auto passes = [](const isa::MemoryAccess& access) {
+    LineAccesses buffer;
+    return cache_passes(access, coalesce(access, buffer), 4);
+  };
+  EXPECT_EQ(passes(strided(0, 4)), 1U);
+  EXPECT_EQ(passes(strided(0, 132)), 8U);
+  EXPECT_EQ(passes(strided(0, 128)), 32U);
 }
 
 TEST(ByteMask, CopiesItsBytesAndNoOthers) {

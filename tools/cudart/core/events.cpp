@@ -28,7 +28,8 @@ void Events::destroy_all(GpuId gpu) {
 void Events::record(const Event* handle, Stream& stream) {
   Event& event = resolve(handle);
   require(event.gpu == stream.gpu, Status::InvalidResourceHandle);
-  event.recorded = driver_.submit(streams_.enter(stream), RecordCommand{});
+  event.recorded =
+      driver_.submit(streams_.enter(stream), RecordCommand{streams_.is_legacy(stream)});
 }
 
 void Events::hold_until(const Event* handle, Stream& stream) {

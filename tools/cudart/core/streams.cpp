@@ -102,8 +102,8 @@ void Streams::order(const Stream& earlier, Stream& later) {
 }
 
 void Streams::synchronize(Stream& stream) {
-  const bool is_legacy = &stream == gpus_[index_of(stream.gpu)].legacy;
-  std::vector<const Stream*> streams = is_legacy ? tied_to(stream) : std::vector<const Stream*>{};
+  std::vector<const Stream*> streams =
+      is_legacy(stream) ? tied_to(stream) : std::vector<const Stream*>{};
   streams.push_back(&stream);
   wait_for(streams);
 }
@@ -142,7 +142,7 @@ void Streams::wait_for(const std::vector<const Stream*>& streams) {
 
 bool Streams::is_done(Stream& stream) {
   return is_idle(stream) &&
-         (&stream != gpus_[index_of(stream.gpu)].legacy ||
+         (!is_legacy(stream) ||
           std::ranges::all_of(tied_to(stream), [&](const Stream* tied) { return is_idle(*tied); }));
 }
 

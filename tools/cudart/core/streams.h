@@ -38,6 +38,9 @@ class Streams {
   /// Knows the handles of the default streams too. Throws CallFailure.
   Stream& resolve(Stream* handle);
   Stream& legacy(GpuId gpu);
+  [[nodiscard]] bool is_legacy(const Stream& stream) const {
+    return &stream == gpus_[index_of(stream.gpu)].legacy;
+  }
 
   /// The queue for the stream's next command, with the waits that must come before it.
   StreamId enter(Stream& stream);
