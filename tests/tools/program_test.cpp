@@ -78,7 +78,7 @@ TEST(KernelNames, AreAsInTheSource) {
 
 TEST(Exchange, AReportArrivesWhole) {
   const Scratch folder;
-  program::Report sent{.status = ExitStatus::LimitReached, .is_repeatable = false};
+  program::Report sent{.activity = {}, .status = ExitStatus::LimitReached, .is_repeatable = false};
   sent.activity.duration = 5_us;
   sent.activity.kernels = {{"one", GpuId{1}, 2, 3, Interval{1_us, 2_us}}, {"two", {}, 0, {}, {}}};
   sent.activity.code = {{"one", {{"EXIT", "a.cu:1", 4, 0, {{"barrier", 6}}}}}};

@@ -65,7 +65,7 @@ TEST_F(Sweeps, OnlyPointsWhoseConfigOrInputChangedRunAgain) {
   EXPECT_THAT(run_sweep(wider).err, HasSubstr("; 2 to run"));
   EXPECT_EQ(product(), "48\n");
 
-  folder.write("out/" + column("folder")[0] + "/result.json", "{\"schema\": 1, \"ti");
+  folder.write("out/" + column("folder")[0] + "/result.json", R"({"schema": 1, "ti)");
   EXPECT_THAT(run_sweep(wider).err, HasSubstr("; 1 to run"));
   EXPECT_THAT(column("status"), Each("ok"));
 }
@@ -107,7 +107,7 @@ TEST_F(Sweeps, ATraceIsReplayedOnEachSystem) {
 TEST_F(Sweeps, AProgramRunsInItsOwnFolderWithItsArgumentsAndInputs) {
   folder.write("data/first", "1");
   folder.write("second", "2");
-  folder.write("job.sh", "cat data/first \"$1\" > out; printf '%s' \"$2\" >> out; exit $3");
+  folder.write("job.sh", R"(cat data/first "$1" > out; printf %s "$2" >> out; exit $3)");
   const std::string text =
       "system: h100\nprogram: [sh, job.sh, second, '$(a b)', 0]\ninputs: [data]\n"
       "axes: {program.4: [0, 7]}";

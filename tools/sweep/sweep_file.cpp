@@ -115,7 +115,7 @@ std::vector<Setting> items_of(const Settings& settings, const std::string& key) 
 Path path_in(const Setting& setting) {
   const Path path = setting.origin.file.parent_path() / setting.value.value_or("");
   std::error_code unreadable;
-  const Path whole = std::filesystem::absolute(path, unreadable);
+  Path whole = std::filesystem::absolute(path, unreadable);
   // Links among the folders are followed; the name itself stays, since a program may go by it.
   const Path folder = std::filesystem::canonical(whole.parent_path(), unreadable);
   if (unreadable) {
