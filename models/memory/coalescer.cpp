@@ -1,6 +1,7 @@
 #include "models/memory/coalescer.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace weft {
 namespace {
@@ -42,23 +43,54 @@ unsigned group_passes(const isa::MemoryAccess& access, isa::LaneMask lanes) {
   return *std::max_element(counts.begin(), counts.end());
 }
 
+/// The commonest access, a whole warp's words in a row, in a loop that the compiler vectorises.
+std::optional<LineAccess> as_one_line(const isa::MemoryAccess& access) {
+  constexpr std::uint64_t kStride = kLineBytes / isa::kWarpSize;
+  const std::uint64_t start = access.addresses[0];
+  if (access.lanes != isa::kAllLanes || start % kLineBytes != 0 ||
+      access.addresses[1] != start + kStride) {
+    return std::nullopt;
+  }
+  std::uint64_t differences = 0;
+  for (std::size_t lane = 0; lane < isa::kWarpSize; ++lane) {
+    differences |= (access.addresses[lane] - start) ^ (lane * kStride);
+  }
+  constexpr SectorMask kAllSectors = (1U << kSectorsPerLine) - 1;
+  return differences == 0 ? std::optional<LineAccess>{{Address{start}, access.lanes, kAllSectors}}
+                          : std::nullopt;
+}
+
 }  // namespace
 
 std::span<const LineAccess> coalesce(const isa::MemoryAccess& access, LineAccesses& buffer) {
+  if (const std::optional<LineAccess> whole = as_one_line(access)) {
+    buffer[0] = *whole;
+    return {buffer.data(), 1};
+  }
   LineAccess* end = buffer.data();
-  LineAccess* current = nullptr;
-  isa::for_each_bit(access.lanes, [&](unsigned lane) {
-    const std::uint64_t offset = access.addresses[lane] % kLineBytes;
-    const Address line{access.addresses[lane] - offset};
-    if (current == nullptr || current->line != line) {
-      current = std::find_if(buffer.data(), end, [&](auto& known) { return known.line == line; });
-      if (current == end) {
-        *end++ = {line, 0, 0};
+  std::uint64_t highest = 0;
+  // It takes a run of lanes in one line at a time.
+  for (isa::LaneMask left = access.lanes; left != 0;) {
+    const isa::LaneMask before = left;
+    const std::uint64_t start = access.addresses[isa::lowest_lane(left)] / kLineBytes * kLineBytes;
+    unsigned sectors = 0;
+    for (; left != 0; left &= left - 1) {
+      const std::uint64_t offset = access.addresses[isa::lowest_lane(left)] - start;
+      if (offset >= kLineBytes) {
+        break;
       }
+      sectors |= 1U << (offset / kSectorBytes);
     }
-    current->lanes |= 1U << lane;
-    current->sectors |= static_cast<SectorMask>(1U << (offset / kSectorBytes));
-  });
+    // Addresses mostly ascend, and a line above all earlier ones needs no search.
+    const auto is_it = [start](const LineAccess& known) { return known.line == Address{start}; };
+    LineAccess* part = start > highest ? end : std::find_if(buffer.data(), end, is_it);
+    if (part == end) {
+      *end++ = {Address{start}, 0, 0};
+    }
+    part->lanes |= before ^ left;
+    part->sectors |= static_cast<SectorMask>(sectors);
+    highest = std::max(highest, start);
+  }
   return {buffer.data(), end};
 }
 

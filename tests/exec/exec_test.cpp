@@ -61,6 +61,14 @@ TEST_F(Exec, StreamsAndMemoryOfEveryKindBehaveAsOnACard) {
   }
 }
 
+TEST_F(Exec, APluginReachesTheProgramsProcess) {
+  const std::string options =
+      fmt::format("{} --plugin '{}/tests/unruly.so'", kH100, program_directory().string());
+  const Outcome outcome = exec(options + " --set system.gpu.sm.scheduler=unruly", "ordering");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("the warp scheduler policy picked"));
+}
+
 TEST_F(Exec, PtxIsCompiledForTheGpuAndDefaultStreamsMayBePerThread) {
   EXPECT_EQ(exec(kAda, "ordering-ptx").out, on_h100("ordering"));
 }
@@ -72,7 +80,7 @@ TEST_F(Exec, OneThreadThatWaitsInCallsRepeatsExactlyAndReplays) {
   Json second = result();
   EXPECT_EQ(first.at("repeatable"), true);
   EXPECT_EQ(first.at("kernels").at(0).at("name"), "append");
-  EXPECT_GT(first.at("counters").at("host.managed.gpu_faults"), 0);
+  EXPECT_GT(first.at("counters").at("host.managed.faults"), 0);
   first.erase("host");
   second.erase("host");
   EXPECT_EQ(first, second);

@@ -73,7 +73,7 @@ TEST(KernelNames, AreAsInTheSource) {
   using program::with_plain_names;
   EXPECT_EQ(with_plain_names("kernel _Z3addPiS_i, at a.cu:3"), "kernel add, at a.cu:3");
   EXPECT_EQ(with_plain_names("_Z6reduceIfLj256EEvPFvT_E"), "reduce<float, 256u>");
-  EXPECT_EQ(with_plain_names("plain _Zoo a_Z3addv"), "plain _Zoo a_Z3addv");
+  EXPECT_EQ(with_plain_names("plain _Z a_Z3addv"), "plain _Z a_Z3addv");
 }
 
 TEST(Exchange, AReportArrivesWhole) {
