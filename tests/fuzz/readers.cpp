@@ -9,6 +9,10 @@
 #include "sim/runtime/functional_machine.h"
 #include "sim/trace/trace_file.h"
 
+// SystemC never frees the timed events that are pending when a simulation is given up.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:sc_event_timed::allocate"; }
+
 namespace weft::fuzz {
 namespace {
 
@@ -116,6 +120,7 @@ std::optional<std::string> try_input(std::string_view input, const Path& scratch
       case Reader::Listing: run_listing(rest, scratch); break;
       case Reader::Cubin: list_image(rest); break;
       case Reader::Trace: replay_trace(written(scratch / "input.trace", rest)); break;
+      case Reader::Calls: replay_trace(trace_with_calls(rest, scratch)); break;
       case Reader::AccelSimKernel: replay_accel_sim(written(scratch / "input.traceg", rest)); break;
       case Reader::AccelSimList:
         written(scratch / "kernel-1.traceg", kSoundKernelTrace);
