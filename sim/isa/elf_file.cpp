@@ -56,8 +56,8 @@ ElfFile::ElfFile(std::span<const std::byte> image) try {
     section.name = string_at(names, read_at<Elf64_Shdr>(section.header, 0).sh_name);
   }
   // A host program may have been stripped of them.
-  if (header.e_machine == EM_CUDA &&
-      (section(".symtab").bytes.empty() || section(".strtab").bytes.empty())) {
+  const bool is_for_host = header.e_machine == EM_X86_64 || header.e_machine == EM_AARCH64;
+  if (!is_for_host && (section(".symtab").bytes.empty() || section(".strtab").bytes.empty())) {
     throw BadBytes(image, header.e_shoff, "the table of sections lacks .symtab or .strtab");
   }
 } catch (const BadBytes& bad) {

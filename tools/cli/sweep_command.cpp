@@ -206,7 +206,7 @@ Command sweep_command() {
       "SWEEP.yaml",
       "Run many variants of an experiment, a trace or a CUDA program",
       "weftsim sweep configs/experiments/l2-sweep.yaml --out l2 --html l2.html\n"
-      "weftsim sweep scaling-sweep --executor slurm --sbatch=--partition=short",
+      "weftsim sweep scaling-sweep --executor slurm --jobs 10",
       {{"out", "FOLDER", "Write here, and go on from what is there; by default NAME-results"},
        {"jobs", "N", "Run this many points at a time; by default one a core, or as Slurm sees fit"},
        {"executor", "NAME", "local (the default), or slurm, for a job array"},
