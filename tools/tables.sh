@@ -12,7 +12,8 @@ find_weftsim() {
 # Prints a folder for simulated results, which is another one whenever they could be different.
 results_folder() {
   local digest
-  digest=$(cat "$weftsim" "$root"/configs/{gpus,systems}/* "$root"/workloads/listings/* | sha256sum)
+  digest=$(cat "$(ldd "$weftsim" | sed -n 's/.*libweftsim.so => \(.*\) (.*/\1/p')" \
+    "$root"/configs/{gpus,systems}/* "$root"/workloads/listings/* | sha256sum)
   mkdir -p "$root/build/results/${digest:0:16}"
   echo "$root/build/results/${digest:0:16}"
 }

@@ -24,7 +24,7 @@ queues:
   event_latency: 1248 ns      # measured
   wait_latency: 421 ns        # measured
   peer_wait_latency: 3 us     # assumed
-  copy_handover: 5200 ns      # measured: probes upload-4 and download-4
+  copy_handover: 5200 ns      # measured: 1 to 7 us between runs of probes upload-4 and chain-ku-1
   callback_latency: 23 us     # measured: a callback between two empty kernels
   managed:
     fault_latency: 130 us     # measured: a kernel that touches one fresh page

@@ -21,6 +21,5 @@ host:
 queues:
   event_latency: 1280 ns      # measured
   wait_latency: 389 ns        # measured
-  copy_handover: 7100 ns      # measured: probes upload-4 and download-4
 pcie:
   rate: 61.23 GB/s            # measured: 54.9 GB/s for pinned copies

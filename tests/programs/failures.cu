@@ -45,9 +45,7 @@ __global__ void hand_over(int* words) {
 }
 
 __global__ void sample(float* out, cudaTextureObject_t texture) {
-  asm("{ .reg .f32 rest; tex.1d.v4.f32.s32 {%0, rest, rest, rest}, [%1, {0}]; }"
-      : "=f"(*out)
-      : "l"(texture));
+  *out = tex1Dfetch<float>(texture, 0);
 }
 
 struct FreedAtExit {

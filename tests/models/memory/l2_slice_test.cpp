@@ -9,8 +9,13 @@ namespace {
 /// A slice of two lines that takes 10 cycles, and a channel that takes 100 and moves a sector in 2.
 class L2 : public testing::Test {
  protected:
-  explicit L2(unsigned dram_accesses = 16)
-      : slice("slice", domain, {256_B, 1, 2, 10_cycles, 32, dram_accesses}, kDram, store, {}) {
+  static L2Slice::Params small() {
+    return {.size = 256_B, .slices = 1, .ways = 2, .latency = 10_cycles};
+  }
+  static DramChannel::Params dram() { return {1_MiB, 1, 16_GBps, 100_ns}; }
+
+  explicit L2(const L2Slice::Params& params = small(), const DramChannel::Params& memory = dram())
+      : slice("slice", domain, params, memory, store, {}), channel("dram", domain, memory, {}) {
     slice.replies.bind(replies);
     slice.channels.bind(channel.accesses);
     channel.slices.bind(slice.dram_replies);
@@ -44,12 +49,11 @@ class L2 : public testing::Test {
     return bytes;
   }
 
-  static inline const DramChannel::Params kDram{1_MiB, 1, 16_GBps, 100_ns};
   Simulation simulation;
   ClockDomain domain{"clock", 1000_MHz, 20_cycles};
   SparseStore store;
   L2Slice slice;
-  DramChannel channel{"dram", domain, kDram, {}};
+  DramChannel channel;
   RequestLog replies;
   std::deque<MemoryRequest> requests;
 };
@@ -95,9 +99,62 @@ TEST_F(L2, EvictionWritesBackAndCompletesPartialSectors) {
   EXPECT_THAT(dram_bytes_read_and_written(), ElementsAre(32, 64));
 }
 
+template <class Params, class Change>
+Params with(Params params, Change change) {
+  change(params);
+  return params;
+}
+
+TEST_F(L2, APartialWriteTakesOneMoreFlit) {
+  write(0_cycles, 0, 0, 128);
+  write(0_cycles, 0, 0, 127);
+  write(0_cycles, 0, 0, 4);
+  EXPECT_THAT(reply_cycles(), ElementsAre(10, 14, 19));
+}
+
+class SplitL2 : public L2 {
+ protected:
+  SplitL2()
+      : L2(with(small(), [](auto& params) {
+          params.partitions = 2;
+          params.far_latency = 50_cycles;
+        })) {}
+
+  void read_from_afar(Cycles when, unsigned line) { read(when, line).requester = SourceId{1}; }
+};
+
+TEST_F(SplitL2, TheOtherPartitionKeepsACopyUntilTheLineChanges) {
+  write(0_cycles, 0, 0, 128);
+  read_from_afar(100_cycles, 0);
+  read_from_afar(200_cycles, 0);
+  write(300_cycles, 0, 0, 4);
+  read_from_afar(400_cycles, 0);
+  EXPECT_THAT(reply_cycles(), ElementsAre(10, 160, 210, 310, 460));
+}
+
+TEST_F(SplitL2, ACopyTakesALinesRoom) {
+  read(0_cycles, 0);
+  read_from_afar(200_cycles, 1);
+  read(400_cycles, 0);
+  EXPECT_THAT(reply_cycles(), ElementsAre(110, 360, 510));
+}
+
+class L2OnLongBursts : public L2 {
+ protected:
+  L2OnLongBursts() : L2(small(), with(dram(), [](auto& params) { params.burst = 64_B; })) {}
+};
+
+TEST_F(L2OnLongBursts, AMissBringsItsNeighbourAlong) {
+  read(0_cycles, 0, 0b0001);
+  read(200_cycles, 0, 0b0010);
+  read(300_cycles, 0, 0b0100);
+  EXPECT_THAT(reply_cycles(), ElementsAre(110, 210, 410));
+  EXPECT_THAT(dram_bytes_read_and_written(), ElementsAre(128, 0));
+}
+
 class NarrowL2 : public L2 {
  protected:
-  NarrowL2() : L2(1) {}
+  NarrowL2() : L2(with(small(), [](auto& params) { params.dram_accesses = 1; })) {}
 };
 
 TEST_F(NarrowL2, StallsWhileItsDramAccessesAreAllInUse) {

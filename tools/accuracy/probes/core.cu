@@ -11,7 +11,7 @@ constexpr unsigned kSteps = 16;
 /// Cycles for each call of `step` on a sub-core, with four warps of eight chains each.
 template <class T, class Step>
 void read_rate(Bench& bench, Step step) {
-  const T* seeds = bench.filled(1024, [](Word i) { return static_cast<T>(i + 3); });
+  const T* seeds = bench.filled(1024, [](Word i) { return static_cast<T>(i) + 3; });
   read_cycles(bench, 512, 4 * kTurns * kSteps * kChains, [=] __device__ {
     T chains[kChains];
     for (unsigned chain = 0; chain < kChains; ++chain) {
@@ -37,9 +37,11 @@ __device__ Word float_step(Word a, Word b, Word c) {
   return __float_as_uint(__uint_as_float(a) * __uint_as_float(b) + __uint_as_float(c));
 }
 
-#define RATE(name, T, expression)                                                              \
-  add_case("rate-" name, [](Bench& bench) {                                                    \
-    read_rate<T>(bench, [] __device__(T a, T b, T c, unsigned i) -> T { return expression; }); \
+#define RATE(name, T, expression)                                                         \
+  add_case("rate-" name, [](Bench& bench) {                                               \
+    read_rate<T>(bench,                                                                   \
+                 [] __device__(T a, [[maybe_unused]] T b, [[maybe_unused]] T c,           \
+                               [[maybe_unused]] unsigned i) -> T { return expression; }); \
   })
 
 void add_rates() {

@@ -170,7 +170,7 @@ __global__ void rc4(Word* out) {
   }
   Word j = thread_number();
   Word sum = 0;
-  for (unsigned i = 0; i < 256; ++i) {
+  for (unsigned i = 0; i < 256; ++i) {  // NOLINT(modernize-loop-convert): the cipher's own index.
     const unsigned char first = state[i];
     j = scramble(j + first);
     state[i] = state[j % 256];

@@ -1,0 +1,66 @@
+// For clang-tidy on whole CUDA programs. It can read the host's part of a toolkit's headers, and
+// this is the part that they keep for nvcc.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cmath>
+#include <ctime>
+
+#undef __host__
+#undef __device__
+#undef __global__
+#undef __shared__
+#undef __constant__
+#undef __managed__
+#undef __launch_bounds__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __device__
+#define __launch_bounds__(threads) __attribute__((launch_bounds(threads)))
+
+extern "C" unsigned cudaConfigureCall(dim3 grid, dim3 block, std::size_t = 0,
+                                      cudaStream_t = nullptr);
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, std::size_t = 0,
+                                                cudaStream_t = nullptr);
+
+extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
+__device__ long clock();
+__device__ long long clock64();
+template <class... Arguments>
+__device__ int printf(const char*, Arguments...);
+__device__ void __assert_fail(const char*, const char*, unsigned, const char*);
+__device__ void __syncthreads();
+__device__ void __threadfence();
+__device__ void __nanosleep(unsigned);
+__device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned);
+__device__ unsigned __umulhi(unsigned, unsigned);
+__device__ unsigned __popc(unsigned);
+__device__ unsigned __ballot_sync(unsigned, bool);
+__device__ unsigned __reduce_add_sync(unsigned, unsigned);
+__device__ unsigned __float_as_uint(float);
+__device__ float __uint_as_float(unsigned);
+__device__ float fminf(float, float), fmaxf(float, float), __sinf(float), sqrtf(float),
+    rsqrtf(float), logf(float), expf(float), normcdff(float);
+__device__ double sin(double), cos(double), sqrt(double);
+template <class T>
+__device__ T __shfl_xor_sync(unsigned, T, unsigned);
+template <class T>
+__device__ T __shfl_down_sync(unsigned, T, unsigned);
+template <class T>
+__device__ T __ldca(const T*);
+template <class T>
+__device__ T __ldcg(const T*);
+template <class T>
+__device__ T __ldcv(const T*);
+template <class T>
+__device__ void __stwb(T*, T);
+template <class T, class Operand>
+__device__ T atomicAdd(T*, Operand);
+__device__ unsigned atomicOr(unsigned*, unsigned), atomicExch(unsigned*, unsigned),
+    atomicCAS(unsigned*, unsigned, unsigned);
+template <class T>
+__device__ T tex1Dfetch(cudaTextureObject_t, int);

@@ -1,0 +1,31 @@
+# The microbenchmarks and the validation suite: CUDA programs, which the target `accuracy` builds.
+set(WEFT_ACCURACY_ARCHITECTURE 90 CACHE STRING "What the accuracy programs are compiled for")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.cuh)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
+foreach(source IN LISTS sources)
+  string(REPLACE / - object ${source}.o)
+  add_custom_command(
+    OUTPUT ${object}
+    COMMAND ${WEFT_NVCC} -std=c++17 --extended-lambda --Werror all-warnings -I${PROJECT_SOURCE_DIR}
+            -gencode arch=compute_${WEFT_ACCURACY_ARCHITECTURE},code=sm_${WEFT_ACCURACY_ARCHITECTURE}
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
+    DEPENDS ${source} ${headers}
+    VERBATIM)
+  list(APPEND all_objects ${object})
+endforeach()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/accuracy)
+add_custom_target(accuracy)
+foreach(name probes suite)
+  set(objects ${all_objects})
+  list(FILTER objects INCLUDE REGEX "^(${name}-|bench)")
+  set(program ${PROJECT_BINARY_DIR}/accuracy/${name})
+  add_custom_command(
+    OUTPUT ${program}
+    COMMAND ${WEFT_NVCC} -cudart shared -arch=sm_${WEFT_ACCURACY_ARCHITECTURE} ${objects} -o ${program}
+    DEPENDS ${objects}
+    VERBATIM)
+  add_custom_target(accuracy-${name} DEPENDS ${program})
+  add_dependencies(accuracy accuracy-${name})
+endforeach()
+add_dependencies(accuracy-probes accuracy-suite)  # They share an object.
