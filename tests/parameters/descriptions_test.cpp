@@ -64,8 +64,9 @@ TEST(Help, EveryCommandHasExamplesThatUseItsOwnOptions) {
     EXPECT_FALSE(commands_in(help).empty()) << name;
     for (const std::string_view example : commands_in(help)) {
       for (const std::string_view word : words(example.substr(0, example.find(" -- ")))) {
-        EXPECT_TRUE(!word.starts_with("--") ||
-                    help.find("\n  " + std::string(word) + " ") != std::string::npos)
+        const std::string option(word.substr(0, word.find('=')));
+        EXPECT_TRUE(!option.starts_with("--") ||
+                    help.find("\n  " + option + " ") != std::string::npos)
             << example;
       }
     }
