@@ -17,6 +17,13 @@ constexpr std::string_view kEveryPipe = R"(
   00:-:0:-:1 MUFU.RCP R6, R6
   3f:-:-:-:1 SHFL.BFLY PT, R5, R0, 0x1, 0x1f
   SHFL.BFLY PT, R4, R4, 0x1, 0x1f
+  3f:-:-:-:1 REDUX UR4, R0
+  REDUX UR5, R0
+  00:-:-:-:1 FFMA R10, R4, R8, R12
+  00:-:-:-:1 FFMA R11, R4, R8, R12
+  00:-:-:-:1 FFMA R13, R4, R8, R12
+  00:-:-:-:1 FFMA R14, R4, R8, R12
+  00:-:-:-:1 LDC R7, c[0x3][0x40]
   LDC R5, c[0x3][0x4]
   BRA $far
   NOP
@@ -88,8 +95,9 @@ void run_on(TestMachine& machine, std::string_view code, const isa::LaunchShape&
             Address buffer) {
   Driver& driver = machine.runtime();
   const StreamId stream = driver.create_stream({});
-  const KernelId kernel = machine.load(assemble(std::string(kPrologue) + std::string(code)));
-  driver.launch_with(stream, kernel, shape, buffer);
+  isa::KernelListing kernel = assemble(std::string(kPrologue) + std::string(code));
+  kernel.constant_banks.at(3).resize(128);  // Two lines of the constant cache.
+  driver.launch_with(stream, machine.load(kernel), shape, buffer);
   driver.synchronize(stream);
 }
 
@@ -172,13 +180,15 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
   const Strings calls{"gpus", "peer_access", "host.", "queues.", "pcie.", "gpu.copy."};
   const Strings three_peers{"gpus=3", "peer_access=nvlink", "gpu.copy.peer_window=8KiB"};
   const std::vector<Scenario> scenarios{
-      timing({"gpu.sm", "gpu.dispatch.", "gpu.clock", "gpu.run_ahead"}, {"gpu.sm.lsu.queue=1"},
+      timing({"gpu.sm", "gpu.dispatch.", "gpu.clock", "gpu.run_ahead"},
+             {"gpu.sm.lsu.queue=1", "gpu.sm.code.size=256B", "gpu.sm.constants.size=64B"},
              use_every_pipe),
-      timing({"gpu.sm.", "gpu.l1.", "gpu.crossbar.", "gpu.l2.", "gpu.dram.", "gpu.run_ahead",
-              "per_gpu"},
-             {"gpu.sm.blocks=1", "gpu.l1.requests=128", "gpu.l2.dram_accesses=32",
-              "gpu.dram.queue=8", "gpu.dram.fr-fcfs.patience=4"},
-             scatter_in(GpuId{0})),
+      timing(
+          {"gpu.sm.", "gpu.l1.", "gpu.crossbar.", "gpu.l2.", "gpu.dram.", "gpu.run_ahead",
+           "per_gpu"},
+          {"gpu.sm.blocks=1", "gpu.l2.partitions=2", "gpu.l2.far_latency=50", "gpu.l1.requests=128",
+           "gpu.l2.dram_accesses=32", "gpu.dram.queue=8", "gpu.dram.fr-fcfs.patience=4"},
+          scatter_in(GpuId{0})),
       timing({"gpu.l2.remote_size", "nvlink."}, {"peer_access=nvlink"}, scatter_in(GpuId{1})),
       timing(calls,
              {"queues.staging.piece=4KiB", "gpu.copy.window=8KiB", "host.memory.bandwidth=10GB/s"},
@@ -196,6 +206,8 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
                       {"system.gpu.l2.remote_size", {"system.gpu.l2.remote_size=16KiB"}},
                       {"system.gpu.dram.turnaround", {"system.gpu.dram.turnaround=10ns"}},
                       {"system.gpu.copy.engines", {"system.gpu.copy.engines=1"}},
+                      {"system.gpu.l2.partitions", {"system.gpu.l2.partitions=1"}},
+                      {"system.gpu.dram.row_interval", {"system.gpu.dram.row_interval=50ns"}},
                       {"system.gpu.run_ahead", {"system.gpu.run_ahead=1"}},
                       {"system.per_gpu", {"system.per_gpu.0.sms=1"}},
                       {"system.topology.pcie_switches", {"system.topology.pcie_switches=1"}},
