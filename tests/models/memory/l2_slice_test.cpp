@@ -10,7 +10,13 @@ namespace {
 class L2 : public testing::Test {
  protected:
   explicit L2(unsigned dram_accesses = 16)
-      : slice("slice", domain, {256_B, 1, 2, 10_cycles, 32, dram_accesses}, kDram, store, {}) {
+      : slice("slice", domain,
+              {.size = 256_B,
+               .slices = 1,
+               .ways = 2,
+               .latency = 10_cycles,
+               .dram_accesses = dram_accesses},
+              kDram, store, {}) {
     slice.replies.bind(replies);
     slice.channels.bind(channel.accesses);
     channel.slices.bind(slice.dram_replies);
