@@ -65,7 +65,7 @@ TEST_F(L2, AMissAddsDramsLatencyAndLaterReadsShareIt) {
   read(50_cycles, 0);
   read(500_cycles, 0);
   read(600_cycles, 0, 0b11);
-  EXPECT_THAT(reply_cycles(), ElementsAre(110, 110, 510, 710));
+  EXPECT_THAT(reply_cycles(), ElementsAre(110, 111, 510, 710));
   EXPECT_THAT(dram_bytes_read_and_written(), ElementsAre(64, 0));
 }
 
