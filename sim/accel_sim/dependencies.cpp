@@ -51,7 +51,8 @@ Dependencies::Orders Dependencies::issue(const TracedLine& line, isa::Space spac
   }
   // A late result must not overwrite this one's, which cannot happen within a unit.
   for (const Register result : code.results) {
-    if (const Writer writer = writers_[result]; has_scoreboard(writer.unit) && writer.unit != unit) {
+    if (const Writer writer = writers_[result];
+        has_scoreboard(writer.unit) && writer.unit != unit) {
       waits |= boards_of(writer.unit).await(writer.moment);
     }
   }

@@ -9,7 +9,9 @@
 
 namespace weft::accel_sim {
 
-constexpr std::string_view kXzMagic{"\xfd" "7zXZ"};
+constexpr std::string_view kXzMagic{
+    "\xfd"
+    "7zXZ"};
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 

@@ -19,12 +19,10 @@ constexpr std::size_t kMostExportedSources = 4;
 /// Accel-Sim stops at an opcode that it does not know, so Hopper's become Ampere's nearest.
 std::string ampere_opcode(std::string_view text, const isa::Instruction& instruction) {
   static const std::map<std::string_view, std::string_view> kRenamed{
-      {"ACQBULK", "NOP"},     {"ARRIVES", "ATOMS.64"},
-      {"CGAERRBAR", "ERRBAR"}, {"ELECT", "VOTE.ANY"},
-      {"ENDCOLLECTIVE", "NOP"}, {"FENCE", "NOP"},
-      {"PREEXIT", "NOP"},     {"SYNCS", "ATOMS.64"},
-      {"UBLKCP", "LDGSTS.E.BYPASS.128"}, {"VIADD", "IMAD.IADD"},
-      {"VIADDMNMX", "IMNMX"}, {"VIMNMX", "IMNMX"},
+      {"ACQBULK", "NOP"},     {"ARRIVES", "ATOMS.64"},  {"CGAERRBAR", "ERRBAR"},
+      {"ELECT", "VOTE.ANY"},  {"ENDCOLLECTIVE", "NOP"}, {"FENCE", "NOP"},
+      {"PREEXIT", "NOP"},     {"SYNCS", "ATOMS.64"},    {"UBLKCP", "LDGSTS.E.BYPASS.128"},
+      {"VIADD", "IMAD.IADD"}, {"VIADDMNMX", "IMNMX"},   {"VIMNMX", "IMNMX"},
       {"VIMNMX3", "IMNMX"}};
   std::vector<std::string_view> parts = split(text, '.');
   if (const auto renamed = kRenamed.find(parts[0]); renamed != kRenamed.end()) {
@@ -55,7 +53,8 @@ bool writes_register(const isa::Instruction& instruction, std::string_view first
 
 /// The ordinary registers that operands name, with 255 for RZ.
 std::vector<unsigned> registers_in(std::string operands) {
-  std::ranges::replace_if(operands, [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+  std::ranges::replace_if(
+      operands, [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
   std::vector<unsigned> registers;
   for (const std::string_view word : words(operands)) {
     if (const auto name = isa::register_name(word); name && !name->uniform) {
@@ -117,12 +116,14 @@ LineWriter::LineWriter(const isa::Kernel& kernel) : code_(kernel.instructions().
     const auto opcode = all.begin() + (listed.text.starts_with('@') ? 1 : 0);
     const std::string operands = fmt::to_string(fmt::join(opcode + 1, all.end(), " "));
     const std::vector<unsigned> registers = registers_in(operands);
-    const std::size_t results = !registers.empty() && writes_register(instruction, operands) ? 1 : 0;
+    const std::size_t results =
+        !registers.empty() && writes_register(instruction, operands) ? 1 : 0;
     const auto sources = std::span{registers}.subspan(results);
-    Fixed fixed{fmt::format("{:04x} ", lines_.size() * isa::kInstructionBytes),
-                fmt::format(" {} {} {} ", counted(std::span{registers}.first(results)),
-                            ampere_opcode(*opcode, instruction),
-                            counted(sources.first(std::min(sources.size(), kMostExportedSources))))};
+    Fixed fixed{
+        fmt::format("{:04x} ", lines_.size() * isa::kInstructionBytes),
+        fmt::format(" {} {} {} ", counted(std::span{registers}.first(results)),
+                    ampere_opcode(*opcode, instruction),
+                    counted(sources.first(std::min(sources.size(), kMostExportedSources))))};
     for (std::string_view word : std::span{opcode, all.end()}) {
       isa::strip_suffix(word, ",");
       if (const auto value = isa::immediate_value(word)) {
