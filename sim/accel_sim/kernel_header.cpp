@@ -39,7 +39,8 @@ void read_key(std::string_view key, std::string_view value, KernelHeader& header
   if (key == "-kernel name") {
     header.name = value;
     // It goes to terminals and into JSON, and mangled names are plain ASCII.
-    std::ranges::replace_if(header.name, [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::ranges::replace_if(
+        header.name, [](char c) { return c < ' ' || c > '~'; }, '?');
   } else if (key == "-grid dim") {
     header.shape.grid = read_extent(value, {0x7fff'ffff, 0xffff, 0xffff}, ~std::uint64_t{0});
   } else if (key == "-block dim") {

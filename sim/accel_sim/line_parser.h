@@ -45,7 +45,9 @@ struct StandIns {
 class LineParser {
  public:
   LineParser(const KernelHeader& header, StandIns& stand_ins)
-      : version_(header.version), has_line_numbers_(header.has_line_numbers), stand_ins_(stand_ins) {}
+      : version_(header.version),
+        has_line_numbers_(header.has_line_numbers),
+        stand_ins_(stand_ins) {}
 
   /// The result is valid until the next call. Throws InputError.
   const TracedLine& parse(std::string_view text);

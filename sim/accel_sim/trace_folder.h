@@ -28,7 +28,8 @@ class TraceFolder {
   struct Visitor;
 
   void read(const Visitor& visitor) const;
-  [[nodiscard]] std::function<void()> action_of(std::string_view line, const Visitor& visitor) const;
+  [[nodiscard]] std::function<void()> action_of(std::string_view line,
+                                                const Visitor& visitor) const;
 
   Path path_;
   bool is_list_ = true;

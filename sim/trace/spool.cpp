@@ -20,8 +20,9 @@ std::string temporary_folder() {
 
 LimitError spool_failure() {
   const std::string reason = std::strerror(errno);
-  return LimitError(fmt::format("cannot keep a temporary file in {}: {}; set TMPDIR to another folder",
-                                temporary_folder(), reason));
+  return LimitError(
+      fmt::format("cannot keep a temporary file in {}: {}; set TMPDIR to another folder",
+                  temporary_folder(), reason));
 }
 
 }  // namespace
