@@ -10,6 +10,7 @@ namespace {
 
 /// Below this share, a resource is not what the run waits for.
 constexpr double kSaturated = 0.6;
+constexpr double kSaturatedByCalls = 0.4;
 constexpr double kNearly = 0.9;
 
 struct Suspect {
@@ -102,7 +103,8 @@ std::optional<Bottleneck> bottleneck_of(const Activity& activity) {
   }
   const Suspect& worst = busiest_of(suspects);
   const double share = worst.busy / duration;
-  if (share < kSaturated) {
+  // Each call brings latencies of its own along, so calls dominate a run well before they fill it.
+  if (share < (worst.cause.bound == "host calls" ? kSaturatedByCalls : kSaturated)) {
     return Bottleneck{
         "latency", fmt::format("steps wait for each other; the busiest resource is {}, at {:.0f}%",
                                worst.name, 100 * share)};
