@@ -2,7 +2,7 @@
 // process is gone. So this library's static objects are never destroyed: the linker sends their
 // registration here.
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's name.
+// NOLINTNEXTLINE(readability-identifier-naming): the linker's name.
 extern "C" [[gnu::visibility("hidden")]] int __wrap___cxa_atexit(void (* /*destructor*/)(void*),
                                                                  void* /*object*/,
                                                                  void* /*library*/) {

@@ -71,11 +71,16 @@ std::vector<std::string> environment_for(const Path& exchange) {
   // The link has no space in its path, wherever weftsim is installed.
   const Path libraries = exchange / "lib";
   std::filesystem::create_directory_symlink(stand_in_folder(), libraries);
-  const char* others = std::getenv("LD_PRELOAD");
-  std::vector<std::string> entries = environment_without({"LD_PRELOAD", kExchangeVariable});
+  const auto inherited = [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value + std::string{":"} : "";
+  };
+  std::vector<std::string> entries =
+      environment_without({"LD_PRELOAD", "ASAN_OPTIONS", kExchangeVariable});
   entries.push_back(fmt::format("LD_PRELOAD={0}{1}/libcudart.so.13:{1}/libcudart.so.12",
-                                others != nullptr ? others + std::string{":"} : "",
-                                libraries.string()));
+                                inherited("LD_PRELOAD"), libraries.string()));
+  // AddressSanitizer would refuse to start behind a preloaded library.
+  entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
   entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));
   return entries;
 }
