@@ -44,6 +44,17 @@ SourceSlots source_slots(std::string_view text) {
   return slots;
 }
 
+void add_read(Instruction& instruction, std::size_t slot, unsigned number, bool was_kept) {
+  const bool is_pair = instruction.unit == Unit::Double ||
+                       (instruction.unit == Unit::MultiplyWide && slot == kSourceSlots - 1);
+  for (unsigned word = number; word < number + (is_pair ? 2 : 1); ++word) {
+    ++instruction.bank_reads[0].at(word % 2);
+    if (!was_kept) {
+      ++instruction.bank_reads[1].at(word % 2);
+    }
+  }
+}
+
 }  // namespace
 
 void count_bank_reads(std::span<const ListedInstruction> listed, std::span<Instruction> decoded) {
@@ -59,17 +70,12 @@ void count_bank_reads(std::span<const ListedInstruction> listed, std::span<Instr
       if (!source) {
         continue;
       }
+      std::optional<unsigned>& cached = kept.at(slot).at(source->number % 2);
       const bool is_repeated = std::any_of(slots.begin(), slots.begin() + slot, [&](auto other) {
         return other && other->number == source->number;
       });
-      const bool is_pair = instruction.unit == Unit::Double ||
-                           (instruction.unit == Unit::MultiplyWide && slot == kSourceSlots - 1);
-      std::optional<unsigned>& cached = kept.at(slot).at(source->number % 2);
-      for (unsigned word = 0; !is_repeated && word < (is_pair ? 2 : 1); ++word) {
-        ++instruction.bank_reads[0].at((source->number + word) % 2);
-        if (cached != source->number) {
-          ++instruction.bank_reads[1].at((source->number + word) % 2);
-        }
+      if (!is_repeated) {
+        add_read(instruction, slot, source->number, cached == source->number);
       }
       cached = source->is_kept ? std::optional{source->number} : std::nullopt;
     }

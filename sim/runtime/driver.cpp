@@ -136,9 +136,9 @@ const isa::ModulePlace& Driver::place_module(GpuId gpu, std::string_view module)
 Address Driver::grid_workspace(StreamId id) {
   Stream& stream = streams_.at(index_of(id));
   if (!stream.grid_workspace) {
-    constexpr Bytes kSize = 8_B;
-    stream.grid_workspace = allocate(stream.gpu, kSize);
-    machine_.store(stream.gpu).clear(*stream.grid_workspace, kSize);
+    constexpr Bytes kWorkspaceSize = 8_B;
+    stream.grid_workspace = allocate(stream.gpu, kWorkspaceSize);
+    machine_.store(stream.gpu).clear(*stream.grid_workspace, kWorkspaceSize);
   }
   return *stream.grid_workspace;
 }

@@ -117,7 +117,7 @@ class Driver final : public Runtime {
   /// Allocates and fills a module's variables, once for each GPU.
   const isa::ModulePlace& place_module(GpuId gpu, std::string_view module);
   isa::LaunchContext context_of(const LoadedKernel& kernel);
-  Address grid_workspace(StreamId stream);
+  Address grid_workspace(StreamId id);
   void require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const;
 
   void reserve_host_memory(Bytes size);

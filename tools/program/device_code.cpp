@@ -68,15 +68,14 @@ std::optional<DeviceCode> read_cached(const std::string& stem) {
   }
 }
 
-bool try_to_cache(const std::string& stem, const Disassembled& code) {
+void try_to_cache(const std::string& stem, const Disassembled& code) {
   std::error_code unwritable;
   std::filesystem::create_directories(Path{stem}.parent_path(), unwritable);
   try {
     save(stem + ".txt", std::as_bytes(std::span{code.text}));
     save(stem + ".cubin", code.cubin);
-    return true;
   } catch (const InputError&) {
-    return false;  // That only costs time.
+    // A cache that cannot be written only costs time.
   }
 }
 
