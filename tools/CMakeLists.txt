@@ -22,6 +22,9 @@ add_library(weft_program OBJECT)
 weft_add_sources(weft_program program MAY_INCLUDE sim tools)
 target_link_libraries(weft_program PUBLIC weft_sim PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 
+target_compile_options(weft_tools PRIVATE ${WEFT_COLD_CODE})
+target_compile_options(weft_program PRIVATE ${WEFT_COLD_CODE})
+
 # One shared library, so that the program, the stand-in for libcudart and plug-ins have one of each
 # registry between them. It binds to its own symbols, whatever program it is loaded into.
 add_library(weft SHARED)

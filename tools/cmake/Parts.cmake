@@ -27,6 +27,9 @@ if(WEFT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# For code in which no simulation spends its time. It then compiles in about half the time.
+set(WEFT_COLD_CODE $<IF:$<CONFIG:Debug>,-O0,-O1>)
+
 # weft_add_sources(TARGET FOLDER... [ALONE FILE...] [EXCEPT FILE...] [MAY_INCLUDE PART...])
 #
 # Adds the .cpp files under the folders. Each folder compiles as one unit, so that SystemC's, Boost's and

@@ -2,8 +2,7 @@
 add_library(weft_cudart OBJECT)
 weft_add_sources(weft_cudart core calls MAY_INCLUDE sim tools)
 target_link_libraries(weft_cudart PUBLIC weft Boost::headers)
-# Its time goes to the simulator, which is in the other library.
-target_compile_options(weft_cudart PRIVATE -O1)
+target_compile_options(weft_cudart PRIVATE ${WEFT_COLD_CODE})
 
 set(other_names_12
     cudaEventElapsedTime_v2=cudaEventElapsedTime
