@@ -27,6 +27,17 @@ extern "C" unsigned cudaConfigureCall(dim3 grid, dim3 block, std::size_t = 0,
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, std::size_t = 0,
                                                 cudaStream_t = nullptr);
 
+// The forms that take a kernel or a variable itself.
+template <class... Parameters>
+cudaError_t cudaFuncSetAttribute(void (*)(Parameters...), cudaFuncAttribute, int);
+template <class... Parameters>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes*, void (*)(Parameters...));
+template <class T>
+cudaError_t cudaMemcpyToSymbol(const T&, const void*, std::size_t, std::size_t = 0,
+                               cudaMemcpyKind = cudaMemcpyDefault);
+template <class T>
+cudaError_t cudaMemcpyFromSymbol(void*, const T&, std::size_t);
+
 extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
 __device__ long clock();
 __device__ long long clock64();
