@@ -48,7 +48,16 @@ class Exec : public testing::Test {
 
 TEST_F(Exec, CallsGetTheAnswersThatACardGave) {
   const Outcome outcome = exec(kH100, "statuses");
-  EXPECT_EQ(outcome.out, on_h100("statuses"));
+  std::string expected = on_h100("statuses");
+  // Built with CUDA 12, it got another answer for shapes that no GPU takes.
+  const auto image = read_bytes(program_directory() / "programs" / "statuses");
+  if (!std::ranges::search(image, std::as_bytes(std::span{"libcudart.so.12"})).empty()) {
+    for (const std::string shape : {"0, 1", "1, 1025", "1, dim3(1, 1, 65)", "dim3(1, 65536), 1"}) {
+      const std::string launch = "<<<" + shape + ">>>(device): cudaErrorInvalid";
+      expected = replaced(expected, launch + "Value", launch + "Configuration");
+    }
+  }
+  EXPECT_EQ(outcome.out, expected);
   EXPECT_EQ(outcome.status, 1) << "its last kernel faults";
 }
 

@@ -174,7 +174,8 @@ void special_launches(const std::vector<int>& input, int* device) {
   reverse_through_shared<<<1, 256, kBytes>>>(device, kCount);
   print_digest("dynamic shared", device);
   std::array<void*, 1> arguments{&device};
-  check(cudaLaunchCooperativeKernel(rotate_among_blocks, 20, 64, arguments.data()));
+  check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(rotate_among_blocks), 20, 64,
+                                    arguments.data()));
   print_digest("cooperative", device);
 }
 

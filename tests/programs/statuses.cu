@@ -190,7 +190,10 @@ void launches(int* device) {
   SHOW(cudaFuncSetAttribute(plain, cudaFuncAttributeMaxDynamicSharedMemorySize, 232448));
   LAUNCH(plain<<<1, 1, 232448>>>(device));
   std::array<void*, 1> arguments{&device};
-  SHOW(cudaLaunchCooperativeKernel(plain, 265, 1024, arguments.data()));
+  {
+    const auto* plain = reinterpret_cast<const void*>(::plain);  // As CUDA 12.4 needs it.
+    SHOW(cudaLaunchCooperativeKernel(plain, 265, 1024, arguments.data()));
+  }
   SHOW(cudaLaunchKernel(static_cast<const void*>(nullptr), 1, 1, arguments.data(), 0, nullptr));
 
   cudaFuncAttributes a{};
