@@ -51,10 +51,11 @@ TEST_F(Exec, CallsGetTheAnswersThatACardGave) {
   std::string expected = on_h100("statuses");
   // Built with CUDA 12, it got another answer for shapes that no GPU takes.
   const auto image = read_bytes(program_directory() / "programs" / "statuses");
-  if (!std::ranges::search(image, std::as_bytes(std::span{"libcudart.so.12"})).empty()) {
-    for (const std::string shape : {"0, 1", "1, 1025", "1, dim3(1, 1, 65)", "dim3(1, 65536), 1"}) {
-      const std::string launch = "<<<" + shape + ">>>(device): cudaErrorInvalid";
-      expected = replaced(expected, launch + "Value", launch + "Configuration");
+  if (std::string_view{reinterpret_cast<const char*>(image.data()), image.size()}.find(
+          "libcudart.so.12") != std::string_view::npos) {
+    for (const char* shape : {"0, 1", "1, 1025", "1, dim3(1, 1, 65)", "dim3(1, 65536), 1"}) {
+      expected = replaced(expected, fmt::format("<<<{}>>>(device): cudaErrorInvalidValue", shape),
+                          fmt::format("<<<{}>>>(device): cudaErrorInvalidConfiguration", shape));
     }
   }
   EXPECT_EQ(outcome.out, expected);
