@@ -11,7 +11,7 @@ dram:
   size: 140 GiB               # measured
   channels: 48                # assumed: 8 for each of six HBM stacks
   bandwidth: 4622 GB/s        # measured: 4621 GB/s for all SMs' reads
-  latency: 127 ns             # measured: 663 cycles for a load that misses
+  latency: 127 ns             # derived: from 663 cycles for a load that misses, by the H100's fit
 memory_pins:
   bus_width: 6016             # measured
   clock: 3201 MHz             # measured

@@ -8,7 +8,7 @@ architecture: sm_89
 sms: 34                       # published: NInferno, warp_inflight
 clock: 2805 MHz               # published: NInferno, warp_inflight, under load; 2535 MHz is nominal
 dispatch:
-  launch_latency: 830 ns      # fitted: to 1.05 us between launches on an RTX 4090 (NInferno)
+  launch_latency: 830 ns      # derived: from 1.05 us between launches on an RTX 4090 (NInferno)
   latency: 140 cycles         # assumed: as on the H100
   block_interval: 1.19        # assumed: as on the H100
 sm:

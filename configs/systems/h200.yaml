@@ -7,7 +7,7 @@ preset: h100
 gpu:
   preset: h200
   dispatch:
-    launch_latency: 1085 ns   # measured: 2720 ns between events around an empty kernel
+    launch_latency: 1085 ns   # derived: from 2720 ns between events around an empty kernel, by the H100's fit
   copy:
     latency: 1413 ns          # measured: 3792 ns between events around a 4 KiB copy
 host:
