@@ -141,7 +141,7 @@ void CommandQueues::start(StreamId id, const LaunchCommand& launch) {
 void CommandQueues::start(StreamId id, const CopyCommand& copy) {
   copies_.start(copy, source_of(id), [this, id, copy, start = now()] {
     activity_.copies.push_back({owner_of(copy.from), owner_of(copy.to), copy.size, queue(id).gpu,
-                                index_of(id), Interval{start, now()}});
+                                index_of(id), Interval{start, now()}, copy.fill.has_value()});
     finish(id);
   });
 }

@@ -46,6 +46,7 @@ struct CopyRecord {
   GpuId gpu;  ///< The queue's.
   unsigned queue;
   std::optional<Interval> when;
+  bool is_memset = false;  ///< Then `from` is the same as `to`, and nothing is read.
 };
 
 /// One direction of a link.

@@ -117,7 +117,8 @@ bool FunctionalMachine::advance(StreamId id) {
                                                command.size,
                                                queue.gpu,
                                                index_of(id),
-                                               {}});
+                                               {},
+                                               command.fill.has_value()});
                    return true;
                  }},
       queue.pending.front());

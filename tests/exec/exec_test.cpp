@@ -1,50 +1,10 @@
 // `weftsim exec`, end to end, on the CUDA programs of tests/programs.
-#include <fmt/format.h>
-#include <sys/wait.h>
-
 #include <sstream>
 
-#include "sim/report/json.h"
-#include "tests/support/test_machine.h"
+#include "tests/exec/exec_fixture.h"
 
 namespace weft::test {
 namespace {
-
-using ::testing::Not;
-
-const std::string kH100 = "--system h100";
-const std::string kAda = "--system rtx4060ti";
-
-class Exec : public testing::Test {
- protected:
-  /// In a process of its own, since the program writes to the real standard output.
-  Outcome exec(const std::string& options, const std::string& program,
-               const std::string& environment = "") {
-    const std::string build = program_directory();
-    const std::string command = fmt::format(
-        "cd '{0}' && WEFTSIM_CACHE='{1}/cache' {2} '{1}/weftsim' exec --json result {3} -- "
-        "{4} >out 2>err",
-        folder.path(), build, environment, options,
-        program.starts_with("sh ") ? program : fmt::format("'{}'/programs/{}", build, program));
-    const int status = std::system(command.c_str());
-    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
-  }
-
-  [[nodiscard]] Json result() const { return Json::parse(folder.read("result")); }
-
-  static std::string on_h100(const std::string& program) {
-    return read_text(WEFT_SOURCE_DIR "/tests/programs/on_h100/" + program + ".txt", 1_MiB);
-  }
-
-  /// FILE:LINE of the line in failures.cu that is marked like this.
-  static std::string line_of(const std::string& mark) {
-    const std::string text = read_text(WEFT_SOURCE_DIR "/tests/programs/failures.cu", 1_MiB);
-    const std::string before = text.substr(0, text.find("// Line: " + mark));
-    return fmt::format("failures.cu:{}", std::ranges::count(before, '\n') + 1);
-  }
-
-  Scratch folder;
-};
 
 TEST_F(Exec, CallsGetTheAnswersThatACardGave) {
   const Outcome outcome = exec(kH100, "statuses");
