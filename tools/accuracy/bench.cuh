@@ -32,6 +32,9 @@ inline unsigned blocks_for(std::size_t threads, unsigned block = 256) {
   return static_cast<unsigned>((threads + block - 1) / block);
 }
 
+/// Sleeps for about that long, so that work can be queued behind it.
+__global__ void keep_busy(unsigned cycles);
+
 /// Waits for the second event.
 double microseconds_between(cudaEvent_t start, cudaEvent_t end);
 
