@@ -26,6 +26,13 @@ queues:
   peer_wait_latency: 3 us     # assumed
   copy_handover: 5200 ns      # measured: 1 to 7 us between runs of probes upload-4 and chain-ku-1
   callback_latency: 23 us     # measured: a callback between two empty kernels
+  front_end:
+    channels: 8               # published: the default of CUDA_DEVICE_MAX_CONNECTIONS
+    fetchers: 2               # measured: probes pair-*
+    poll: 500 ns              # measured: probes ring-* and beside-*
+    switch_latency: 700 ns    # measured: the same
+    switch_hold: 800 ns       # measured: probes apart-*
+    timed_wait: 650 ns        # fitted: to probes buffered-timed-*
   managed:
     fault_latency: 130 us     # measured: a kernel that touches one fresh page
     host_fault_latency: 80 us # measured: the host writes 64 MiB that lay on the GPU

@@ -23,6 +23,13 @@ queues:
   peer_wait_latency: 3 us     # assumed
   copy_handover: 5200 ns      # assumed: as on the H100's host
   callback_latency: 23 us     # assumed: as on the H100's host
+  front_end:
+    channels: 8               # published: the default of CUDA_DEVICE_MAX_CONNECTIONS
+    fetchers: 2               # assumed: as on the H100
+    poll: 500 ns              # assumed: as on the H100
+    switch_latency: 700 ns    # assumed: as on the H100
+    switch_hold: 800 ns       # assumed: as on the H100
+    timed_wait: 650 ns        # assumed: as on the H100
   managed:
     fault_latency: 130 us     # assumed: as on the H100's host
     host_fault_latency: 80 us # assumed: as on the H100's host

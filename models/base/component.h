@@ -45,9 +45,6 @@ class Component : public sc_core::sc_module {
   CounterList counters_;
 };
 
-/// Tells a requester when its work ends. It may be called before that time, never after.
-using Completion = std::function<void(Time)>;
-
 /// "sm3", for the modules of an array.
 inline std::string numbered(const char* name, std::size_t index) {
   return name + std::to_string(index);

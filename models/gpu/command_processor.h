@@ -35,6 +35,7 @@ class CommandProcessor final : public Clocked, public KernelRunner {
   Input<SmReport> reports{*this};
 
   void run(KernelJob job) override;
+  [[nodiscard]] Time launch_latency() const override { return params_.launch_latency; }
   [[nodiscard]] std::uint64_t instructions_so_far(const isa::Grid& grid) const override;
   /// Samples the kernels that allow it. The site must outlive it.
   void sample_at(const SamplingSite& site) { sampling_ = &site; }

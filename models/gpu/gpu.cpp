@@ -1,7 +1,5 @@
 #include "models/gpu/gpu.h"
 
-#include <map>
-
 #include "models/base/window_runner.h"
 #include "sim/core/schema.h"
 
@@ -70,7 +68,8 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
   for (unsigned index = 0; index < params.copy.engines; ++index) {
     const Track track(surroundings.spans, place_name(surroundings.id),
                       numbered("copy engine ", index));
-    copy_engines_.emplace_back(numbered("copy_engine", index).c_str(), params.copy, track)
+    copy_engines_
+        .emplace_back(numbered("copy_engine", index).c_str(), params.copy, track, surroundings.path)
         .fabric.connect(hub_.ports[kFirstEnginePort + index]);
   }
 }
@@ -139,35 +138,6 @@ std::uint64_t Gpu::warp_instructions() const {
     total += sm.warp_instructions();
   }
   return total;
-}
-
-std::vector<PartUse> Gpu::part_use() const {
-  std::map<std::string_view, double> total;
-  for_each_counter([&](const Counter& counter) {
-    total[counter.info().name] += static_cast<double>(counter.value());
-  });
-  const auto hertz = static_cast<double>(params_.clock.count());
-  const auto part = [&](const char* name, double cycles, unsigned copies) {
-    return PartUse{name, from_seconds(cycles / copies / hertz)};
-  };
-  const unsigned sms = params_.sms;
-  const double port_cycles =
-      kSectorBytes * std::max(total.at("l1.fetched_sectors") / params_.crossbar.read_width,
-                              total.at("l1.written_sectors") / params_.crossbar.write_width);
-  const double l2_cycles =
-      kSectorBytes * std::max(total.at("l1.fetched_sectors") / params_.l2.width,
-                              total.at("l1.written_sectors") / params_.l2.write_width);
-  // A write-back may still be on its way to DRAM, and so be counted on one side only.
-  const double dram_bytes =
-      std::max(0.0, total.at("dram.read_bytes") + total.at("dram.written_bytes") -
-                        total.at("dram.copy_bytes"));
-  return {part("issue slots", total.at("sm.warp_instructions"), sms * kSubCores),
-          part("ALU pipes", total.at("sm.alu_cycles"), sms * kSubCores),
-          part("multipliers", total.at("sm.multiply_cycles"), sms * kSubCores),
-          part("load/store units", total.at("lsu.busy_cycles"), sms),
-          part("crossbar", port_cycles, sms),
-          part("L2", l2_cycles, params_.l2.slices),
-          {"DRAM", Bytes{static_cast<std::uint64_t>(dram_bytes)} / params_.dram.bandwidth}};
 }
 
 Time Gpu::copying_time() const {

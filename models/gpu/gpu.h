@@ -48,12 +48,14 @@ class Gpu final : public Component {
     InstructionTally* tally = nullptr;
     FlatMemory& memory;  ///< It holds this GPU's bytes among the others'.
     WindowRunner& runner;
+    PathFinder& path;
     /// If it is set, kernels are sampled. See SamplingSite.
     std::function<void(Time, std::uint64_t)> on_untimed_progress{};
   };
 
   Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings);
 
+  [[nodiscard]] const Params& params() const { return params_; }
   FabricPort& link_port(std::size_t link) { return hub_.ports[first_link_port() + link]; }
   KernelRunner& kernels() { return command_processor_; }
   std::deque<CopyEngine>& copy_engines() { return copy_engines_; }
@@ -66,8 +68,6 @@ class Gpu final : public Component {
     return {params_.dram.bandwidth, params_.clock, warps, params_.sms * kSubCores,
             params_.l2.width * params_.l2.slices};
   }
-  /// How long each kind of part was in use for kernels, from the counters.
-  [[nodiscard]] std::vector<PartUse> part_use() const;
   [[nodiscard]] Time copying_time() const;
 
   /// Puts these bytes, which all GPUs share, behind the addresses of managed memory.

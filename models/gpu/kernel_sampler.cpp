@@ -146,10 +146,14 @@ KernelSampling KernelSampler::finish() {
   result.met_other_work = met_other_kernel_ || fabric_bytes(totals_at({})) != fabric_bytes_at_skip_;
   owed_counts_["sm.warp_instructions"] = static_cast<double>(untimed_instructions_);
   owed_counts_["sm.blocks"] = static_cast<double>(untimed_blocks_);
-  // Counters of one name are summed, so the first takes it all.
+  // All parts of a kind get an even share, so that none looks busier than it would have been.
+  std::map<std::string_view, unsigned> takers;
+  site_.gpu.for_each_counter([&](const Counter& counter) { ++takers[counter.info().name]; });
   site_.gpu.for_each_counter([&](Counter& counter) {
-    const double count = std::exchange(owed_counts_[counter.info().name], 0);
-    counter.add(static_cast<std::uint64_t>(std::llround(count)));
+    double& owed = owed_counts_[counter.info().name];
+    const double share = std::max(0.0, std::round(owed / takers[counter.info().name]--));
+    owed -= share;
+    counter.add(static_cast<std::uint64_t>(share));
   });
   return result;
 }

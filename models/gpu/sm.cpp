@@ -97,6 +97,11 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
   units_[index_of(Unit::Constant)] = {Pipe::Control, 1_cycles};
   units_[index_of(Unit::Shared)] = {Pipe::Memory, 1_cycles};
   units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
+  pipe_use_[index_of(Pipe::Alu)] = &alu_busy_;
+  pipe_use_[index_of(Pipe::Multiply)] = &multiply_busy_;
+  pipe_use_[index_of(Pipe::Double)] = &double_busy_;
+  pipe_use_[index_of(Pipe::Function)] = &function_busy_;
+  pipe_use_[index_of(Pipe::Exchange)] = &exchange_busy_;
   for (SubCore& sub_core : sub_cores_) {
     sub_core.schedule_with(params.scheduler.make());
   }
@@ -209,8 +214,9 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   stalls_.note_issue(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle);
   InstructionUse* use = tally_ != nullptr ? &tally_issue(sub_core, warp, cycle) : nullptr;
   instructions_.add();
-  alu_busy_.add(pipe == Pipe::Alu ? interval : 0_cycles);
-  multiply_busy_.add(pipe == Pipe::Multiply ? interval : 0_cycles);
+  if (Counter* busy = pipe_use_[index_of(pipe)]) {
+    busy->add(interval);
+  }
   ++warp.block->instructions;
   sub_core.occupy(pipe, cycle + interval);
   sub_core.note_issue(warp, instruction.control.yield);

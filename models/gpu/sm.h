@@ -136,6 +136,15 @@ class Sm final : public Clocked {
   Counter multiply_busy_{counters(),
                          {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held",
                           "smsp__pipe_fmaheavy_cycles_active.sum"}};
+  Counter double_busy_{counters(),
+                       {"sm.double_cycles", "sub-core cycles", "The FP64 pipe was held",
+                        "smsp__pipe_fp64_cycles_active.sum"}};
+  Counter function_busy_{counters(),
+                         {"sm.function_cycles", "sub-core cycles",
+                          "The pipe of special functions and conversions was held"}};
+  Counter exchange_busy_{
+      counters(), {"sm.exchange_cycles", "sub-core cycles", "The pipe of shuffles was held"}};
+  std::array<Counter*, kPipes> pipe_use_{};  ///< Null for the pipes that are not counted.
 };
 
 }  // namespace weft

@@ -33,12 +33,14 @@ void Host::Params::describe(Schema& schema) {
 }
 
 Host::Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track,
-           const Home::Surroundings& home)
+           const Home::Surroundings& home, PathFinder& path)
     : Component(name),
       params_(params),
       moves_data_(options.moves_data),
       max_time_(options.max_time),
       track_(std::move(track)),
+      steps_(path.steps()),
+      path_(path),
       memory_("memory", params.memory, options.moves_data, home),
       pageable_up_(*this, params.pageable_up),
       pageable_down_(*this, params.pageable_down),
@@ -54,6 +56,10 @@ void Host::perform(const Call& call) {
                           spend(params_.other_call, "call");
                           memory_.mappings().remove(unmap.place);
                         },
+                        [&](const call::Query&) {
+                          spend(params_.other_call, "query");
+                          path_.note_poll();
+                        },
                         [&](const call::Idle&) { idle_until(now() + kHostSlice); },
                         [&](const call::SwitchThread& to) {
                           thread_ = to.thread;
@@ -68,7 +74,7 @@ void Host::perform(const Call& call) {
                           wait_for(wait.until);
                         },
                         [&](const call::HostWork& work) {
-                          spend(work.duration, "own work");
+                          spend(work.duration, "own work", bound::kHostWork);
                           own_work_ += work.duration;
                         },
                         [&](const call::BeginRun&) {
@@ -103,13 +109,13 @@ void Host::submit(const call::Submit& submit) {
   } else {
     Submission submission;
     submission.command = submit.command;
-    queues->submit(submit.queue, submission, params_.submit_latency);
+    enqueue(submit.queue, submission);
   }
 }
 
 void Host::submit_pageable(StreamId queue, CopyCommand copy) {
   if (!owner_of(copy.to) || copy.size > params_.inline_copy) {
-    wait_for(queues->submit(queue, {copy}, params_.submit_latency));
+    wait_for(enqueue(queue, {copy}));
     return;
   }
   const auto staged = std::make_shared<std::vector<std::byte>>(copy.size.count());
@@ -119,10 +125,16 @@ void Host::submit_pageable(StreamId queue, CopyCommand copy) {
   spend(copy.size / params_.pageable_up, "stage");
   copy.from = Address::of(staged->data());
   copy.pageable = false;
-  queues->submit(queue, {copy, staged}, params_.submit_latency);
+  enqueue(queue, {copy, staged});
 }
 
-void Host::spend(Time duration, std::string_view what) {
+QueuePosition Host::enqueue(StreamId queue, const Submission& submission) {
+  path_.note_submission();
+  return queues->submit(queue, submission,
+                        steps_.delay(present(), params_.submit_latency, "submitting commands"));
+}
+
+void Host::spend(Time duration, std::string_view what, std::string_view kind) {
   // Even a free call takes a picosecond, so that the first one elaborates the model.
   duration = std::max(duration, 1_ps);
   Time& clock = thread_clocks_[thread_];
@@ -130,6 +142,7 @@ void Host::spend(Time duration, std::string_view what) {
   // The timeline and the busy time count a moment once, however many threads are in calls.
   if (const Time ahead = clock - now(); ahead > Time{}) {
     track_.add(what, {now(), clock});
+    path_.spend({now(), clock}, {kind, std::string(what)});
     busy_ += ahead;
     Simulation::current().run_for(ahead);
   }
@@ -138,7 +151,7 @@ void Host::spend(Time duration, std::string_view what) {
 
 void Host::wait_for(QueuePosition position) {
   const auto wait = waits_.insert(waits_.end(), {position});
-  queues->notify_at(position, [wait](Time end) {
+  queues->notify_at(position, [wait](Moment end) {
     wait->end = end;
     if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
       Simulation::pause();
@@ -153,10 +166,11 @@ void Host::wait_for(QueuePosition position) {
     }
   }
   thread_ = thread;
-  const Time resume = *wait->end + params_.wake_latency;
+  const Moment resume = steps_.delay(*wait->end, params_.wake_latency, "waking the host");
   waits_.erase(wait);
-  if (resume > now()) {
-    idle_until(resume);
+  path_.resume(resume);
+  if (resume.time > now()) {
+    idle_until(resume.time);
   }
 }
 
@@ -190,10 +204,11 @@ void Host::Memcpy::run(CopyJob job) {
   if (host_.moves_data_) {
     copy_on_host(job.to, job.from, job.size);
   }
-  const Time start = std::max(now(), host_.memcpy_free_);
-  host_.memcpy_free_ = start + job.size / rate_;
-  host_.busy_ += host_.memcpy_free_ - start;
-  host_.track_.add("stage", {start, host_.memcpy_free_});
+  const Moment start = later_of({now(), job.ready.cause}, host_.memcpy_free_);
+  const Interval when{start.time, start.time + job.size / rate_};
+  host_.memcpy_free_ = host_.steps_.until(start, when.end, {bound::kHostCalls, "stage"});
+  host_.busy_ += when.length();
+  host_.track_.add("stage", when);
   job.done(host_.memcpy_free_);
 }
 

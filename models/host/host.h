@@ -3,6 +3,7 @@
 #include <list>
 
 #include "models/base/track.h"
+#include "models/critical_path/host_path.h"
 #include "models/host/host_memory.h"
 #include "models/queue/command_queues.h"
 
@@ -31,7 +32,7 @@ class Host final : public Component {
   };
 
   Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track,
-       const Home::Surroundings& home);
+       const Home::Surroundings& home, PathFinder& path);
 
   sc_core::sc_port<QueueAccess> queues{"queues"};
   HostMemory& memory() { return memory_; }
@@ -51,6 +52,8 @@ class Host final : public Component {
   /// Throws LimitError if the limit has passed, or will have within `ahead`.
   void check_time_limit(Time ahead = {}) const;
 
+  /// Now, and why the program has come no further.
+  [[nodiscard]] Moment present() const { return path_.at(now()); }
   [[nodiscard]] Time run_start() const { return run_start_; }
   /// The time spent in calls since the run began, without waits.
   [[nodiscard]] Time busy() const { return busy_ - own_work_; }
@@ -69,12 +72,13 @@ class Host final : public Component {
 
   struct Wait {
     QueuePosition position;
-    std::optional<Time> end{};
+    std::optional<Moment> end{};
   };
 
   void submit(const call::Submit& submit);
   void submit_pageable(StreamId queue, CopyCommand copy);
-  void spend(Time duration, std::string_view what);
+  QueuePosition enqueue(StreamId queue, const Submission& submission);
+  void spend(Time duration, std::string_view what, std::string_view kind = bound::kHostCalls);
   void wait_for(QueuePosition position);
   void run_a_while();
   /// Runs the simulation until then, and brings all threads' clocks along.
@@ -84,10 +88,12 @@ class Host final : public Component {
   bool moves_data_;
   Time max_time_;
   Track track_;
+  StepLog& steps_;
+  HostPath path_;
   HostMemory memory_;
   Memcpy pageable_up_;
   Memcpy pageable_down_;
-  Time memcpy_free_;
+  Moment memcpy_free_;
   Time run_start_;
   Time deadline_ = Time::never();
   Time busy_;

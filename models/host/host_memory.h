@@ -26,6 +26,10 @@ class HostMemory final : public Component {
 
   HostMappings& mappings() { return mappings_; }
   [[nodiscard]] const Home& home() const { return home_; }
+  /// Without what it has yet to serve.
+  [[nodiscard]] Time busy_so_far() const {
+    return Time{static_cast<std::int64_t>(busy_.value())} - std::max(free_ - now(), Time{});
+  }
 
  private:
   void serve(Payload& payload);

@@ -24,6 +24,7 @@ class Fabric final : public Component {
   /// The end of a link at which a GPU has this port.
   FabricPort& end_at(GpuId gpu, std::size_t port) { return end_at(topology_.node_of(gpu), port); }
 
+  [[nodiscard]] const Link& link(std::size_t edge) const { return links_[edge]; }
   /// Both directions of each link.
   [[nodiscard]] std::vector<LinkRecord> records() const;
   void reset_records();

@@ -34,6 +34,10 @@ class Link final : public Component {
     return {wires_[0].record, wires_[1].record};
   }
   void reset_records();
+  /// The time in which one end has sent, without what it has yet to send.
+  [[nodiscard]] Time busy_so_far(std::size_t end) const {
+    return wires_.at(end).record.busy - std::max(wires_.at(end).free - now(), Time{});
+  }
 
  private:
   struct Wire {

@@ -228,8 +228,11 @@ void L2Slice::perform_atomics(MemoryRequest& request, CacheTags::Slot slot) {
   // The unit starts a turn twice in an interval, but a line's turns wait for each other.
   const unsigned turns = batch.most_on_one_word();
   atomic_unit_.take(cycle_, std::max(divide_up(count_of(request.sectors), 2U), turns));
-  const Cycles delay =
-      line_turns_[line_number(request.line) % kLineTurns].take(cycle_, turns) - cycle_;
+  Throttle& line = line_turns_[line_number(request.line) % kLineTurns];
+  const Cycles delay = line.take(cycle_, turns) - cycle_;
+  const Cycles counted = std::max(atomics_end_, cycle_);
+  atomics_end_ = std::max({counted, atomic_unit_.next_free(), line.next_free()});
+  atomic_cycles_.add(atomics_end_ - counted);
   const auto wake = [this, &request](Time latency) {
     replies->receive(cycle_ + params_.latency + domain().clock().cycle_at(latency), id_, &request);
   };

@@ -105,6 +105,7 @@ class L2Slice final : public Clocked {
   Throttle way_across_;
   Throttle atomic_unit_;
   std::vector<Throttle> line_turns_;  ///< Of atomics, by their line's number.
+  Cycles atomics_end_;
   CacheTags tags_;
   std::vector<Line> lines_;
   Pool<Transfer> transfers_;
@@ -124,6 +125,9 @@ class L2Slice final : public Clocked {
                        {"l2.far_sectors", "sectors", "Moved between the partitions",
                         "lts__t_sectors_srcunit_ltcfabric.sum"}};
   Counter atomics_{counters(), {"l2.atomics", "operations", "Atomics and waits, by lane"}};
+  Counter atomic_cycles_{
+      counters(),
+      {"l2.atomic_cycles", "slice cycles", "Atomics held its unit, or one of its lines"}};
   Counter written_sectors_{counters(),
                            {"l2.written_sectors", "sectors", "Written, wholly or in part",
                             "lts__t_sectors_op_write.sum"}};

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "models/gpu/part_loads.h"
+
 namespace weft {
 
 namespace {
@@ -22,8 +24,8 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
     : options_(std::move(options)),
       info_(params.info()),
       windows_(options_.workers, params.gpus),
-      host_("host", params.host, options_, {spans(), "host", "API calls"}, home(params)),
-      queues_("queues", params.queues, info_, engine_counts(params), activity_),
+      host_("host", params.host, options_, {spans(), "host", "API calls"}, home(params), path_),
+      queues_("queues", params.queues, info_, engine_counts(params), activity_, path_),
       topology_(params.make_topology()),
       fabric_("fabric", topology_,
               {params.topology.switch_latency, spans(), Jitter{options_.jitter_seed}.of(kMaxGpus)}),
@@ -37,6 +39,7 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
   for (unsigned index = 0; index < params.gpus; ++index) {
     add_gpu(params, GpuId{index});
   }
+  suspects_.watch({&gpus_, &topology_, &fabric_, &host_.memory(), &queues_.pages()});
   simulation_.on_heartbeat([this] { beat(); });
   host_.on_standstill(
       [this] { deadlocks_.give_up(standstill().value_or(Standstill{}), host_wait()); });
@@ -53,7 +56,8 @@ void Platform::add_gpu(const PlatformParams& params, GpuId id) {
       .jitter = Jitter{options_.jitter_seed}.of(index_of(id)),
       .tally = options_.keeps_detail ? &tally_ : nullptr,
       .memory = memory_,
-      .runner = windows_};
+      .runner = windows_,
+      .path = path_};
   if (options_.samples) {
     surroundings.on_untimed_progress = std::bind_front(&Platform::note_untimed_progress, this);
   }
@@ -204,6 +208,12 @@ Activity Platform::activity() const {
   };
   order_by_start(activity.kernels);
   order_by_start(activity.copies);
+  const Moment present = host_.present();
+  activity.critical_path = path_.steps().parts(present, {start, now()});
+  if (options_.keeps_timeline) {
+    std::ranges::move(path_.steps().spans(present, {start, now()}),
+                      std::back_inserter(activity.spans));
+  }
   for (Span& span : activity.spans) {
     from_start(span.when);
   }
@@ -232,7 +242,7 @@ GpuRecord Platform::record_of(GpuId id, const std::vector<KernelRecord>& kernels
     }
   }
   const Gpu& gpu = gpus_[index_of(id)];
-  return {covered_time(computing), gpu.copying_time(), gpu.part_use(), gpu.peaks(),
+  return {covered_time(computing), gpu.copying_time(), part_use(gpu), gpu.peaks(),
           sampler_.samples_of(id)};
 }
 

@@ -3,6 +3,7 @@
 #include "models/base/window_runner.h"
 #include "models/interconnect/fabric.h"
 #include "models/platform/platform_params.h"
+#include "models/platform/suspect_list.h"
 #include "models/platform/use_sampler.h"
 #include "sim/runtime/deadlock.h"
 
@@ -51,6 +52,8 @@ class Platform final : public Machine {
   FlatMemory memory_;
   DeadlockDetector deadlocks_;
   Activity activity_;  ///< In SystemC's time, which starts before the run does.
+  SuspectList suspects_;
+  mutable PathFinder path_{suspects_};  ///< Following it to the present adds steps.
   Host host_;
   CommandQueues queues_;
   Topology topology_;

@@ -1,5 +1,7 @@
 #include "models/platform/use_sampler.h"
 
+#include "models/gpu/part_loads.h"
+
 namespace weft {
 
 void UseSampler::offer(Time now, const std::deque<Gpu>& gpus) {
@@ -15,7 +17,7 @@ void UseSampler::offer(Time now, const std::deque<Gpu>& gpus) {
     if (std::exchange(series.warp_instructions, issued) == issued) {
       continue;
     }
-    series.samples.push_back({now, gpus[index].part_use()});
+    series.samples.push_back({now, part_use(gpus[index])});
     if (series.samples.size() == kMostSamples) {
       // Samples are running totals, so dropping every other one loses only resolution.
       for (std::size_t kept = 0; kept < kMostSamples / 2; ++kept) {

@@ -12,19 +12,28 @@ constexpr SourceId kHostSource{0};
 
 SourceId source_of(StreamId id) { return static_cast<SourceId>(1 + index_of(id)); }
 
-/// Whether a copy between the host and a GPU goes to the host. None for any other command.
-std::optional<bool> goes_to_host(const Command& command) {
-  const auto* copy = std::get_if<CopyCommand>(&command);
-  return copy != nullptr && (!owner_of(copy->to) || !owner_of(copy->from))
-             ? std::optional{!owner_of(copy->to)}
-             : std::nullopt;
+bool is_timed_event(const Command& command) {
+  const auto* record = std::get_if<RecordCommand>(&command);
+  return record != nullptr && record->is_timed;
 }
 
-bool needs_an_engine(const Command& command) {
-  const auto* record = std::get_if<RecordCommand>(&command);
-  return std::holds_alternative<LaunchCommand>(command) ||
-         std::holds_alternative<CopyCommand>(command) ||
-         (record != nullptr && record->follows_handover);
+/// `last` is that of the queue's earlier work, which records the events behind it. An event without
+/// a time is a part of the command before it.
+std::optional<FrontEnd::Engine> engine_for(const Command& command, FrontEnd::Engine last) {
+  using Engine = FrontEnd::Engine;
+  if (const auto* copy = std::get_if<CopyCommand>(&command)) {
+    const auto from = owner_of(copy->from);
+    const auto to = owner_of(copy->to);
+    // A card runs memsets, and copies within one GPU, as kernels.
+    if (from && to) {
+      return from == to ? Engine::Sms : Engine::Peer;
+    }
+    return to ? Engine::Upload : Engine::Download;
+  }
+  if (is_timed_event(command)) {
+    return std::get<RecordCommand>(command).follows_handover ? Engine::Sms : last;
+  }
+  return std::holds_alternative<LaunchCommand>(command) ? std::optional{Engine::Sms} : std::nullopt;
 }
 
 }  // namespace
@@ -38,45 +47,55 @@ void CommandQueues::Params::describe(Schema& schema) {
   schema.number("peer_wait_latency", peer_wait_latency, range,
                 "From an event to a queue of another GPU that waits for it");
   schema.number("copy_handover", copy_handover, range,
-                "From a copy to or from the host until another engine or queue can follow it");
+                "From a copy to or from the host until another engine can follow it");
   schema.number("callback_latency", callback_latency, {1_ns, 1000_ms},
                 "For a queue to have the host run a function, and go on");
+  schema.group("front_end", front_end);
   schema.group("staging", staging);
   schema.group("managed", managed);
 }
 
 CommandQueues::CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
-                             std::vector<unsigned> engines, Activity& activity)
+                             std::vector<unsigned> engines, Activity& activity, PathFinder& path)
     : Component(name),
       params_(params),
       activity_(activity),
-      copies_(agenda_, params.staging, system, std::move(engines)),
-      pages_(agenda_, params.managed, copies_, counters()) {}
+      path_(path),
+      copies_(agenda_, params.staging, system, std::move(engines), path.steps()),
+      pages_(agenda_, params.managed, copies_, counters()),
+      front_ends_(system.gpu_count(), FrontEnd{params.front_end}) {}
 
-QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, Time delay) {
-  agenda_.after(delay, kHostSource, [this, id, submission] {
-    queue(id).pending.push_back(submission);
-    if (queue(id).pending.size() == 1) {
-      start(id);
+QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, Moment arrival) {
+  agenda_.at(arrival.time, kHostSource, [this, id, submission, arrival] {
+    Queue& own = queue(id);
+    const auto engine = engine_for(submission.command, own.last_engine);
+    if (engine) {
+      own.last_engine = *engine;
+      FrontEnd& front_end = front_ends_[index_of(own.gpu)];
+      own.channel = own.channel ? own.channel : front_end.assign_channel();
+      front_end.expect({*engine, *own.channel});
+    }
+    own.pending.push_back({submission, arrival, engine});
+    if (own.pending.size() == 1) {
+      take_next(id);
     }
   });
   return {id, ++queue(id).submitted};
 }
 
 void CommandQueues::notify_at(QueuePosition position, Completion done) {
-  if (const auto time = recorded_time(position)) {
-    done(*time);
+  Queue& own = queue(position.queue);
+  if (position.commands < own.ended.size()) {
+    done(own.ended[position.commands].when);
   } else {
-    queue(position.queue).listeners.emplace(position.commands, std::move(done));
+    own.listeners.emplace(position.commands, std::move(done));
   }
 }
 
 std::optional<Time> CommandQueues::recorded_time(QueuePosition position) const {
-  const std::vector<Time>& times = queues_[index_of(position.queue)].end_times;
-  if (position.commands > times.size()) {
-    return std::nullopt;
-  }
-  return position.commands == 0 ? Time{} : times[position.commands - 1];
+  const std::deque<Ended>& ended = queues_[index_of(position.queue)].ended;
+  return position.commands < ended.size() ? std::optional{ended[position.commands].when.time}
+                                          : std::nullopt;
 }
 
 std::vector<KernelRecord> CommandQueues::running_kernels() const {
@@ -111,81 +130,128 @@ std::string CommandQueues::wait_chain(StreamId id) const {
                          : "runs kernel " + std::get<LaunchCommand>(command).grid->kernel().name());
 }
 
-void CommandQueues::start(StreamId id) {
+void CommandQueues::take_next(StreamId id) {
   Queue& own = queue(id);
-  const Command& command = own.pending.front().command;
-  const auto copy = needs_an_engine(command) ? std::exchange(own.after_copy, {}) : std::nullopt;
-  if (copy && goes_to_host(command) != copy->first && copy->second > now()) {
-    agenda_.at(copy->second, source_of(id), [this, id] { start(id); });
-  } else {
-    std::visit([&](const auto& kind) { start(id, kind); }, command);
+  const Pending& next = own.pending.front();
+  Moment ready = later_of(own.ended.back().when, next.arrival);
+  if (!next.engine) {
+    start(id, ready);
+    return;
   }
+  if (next.engine != own.handover.from) {
+    ready = later_of(ready, own.handover.end);
+  }
+  no_sooner_than(ready.time, id, [this, id, ready] { fetch(id, ready); });
 }
 
-void CommandQueues::start(StreamId id, const LaunchCommand& launch) {
+void CommandQueues::fetch(StreamId id, Moment ready) {
+  Queue& own = queue(id);
+  FrontEnd& front_end = front_ends_[index_of(own.gpu)];
+  const Pending& next = own.pending.front();
+  const FrontEnd::Seat seat{next.engine.value(), own.channel.value()};
+  const FrontEnd::Turn turn = front_end.fetch(seat, now(), std::exchange(own.timed_waits, 0));
+  const Time duration = is_timed_event(next.command) ? params_.event_latency : Time{};
+  no_sooner_than(turn.start, id, [=, this, &front_end] {
+    const Moment taken = path_.steps().until(ready, front_end.pass_on(seat, turn, duration),
+                                             {bound::kLatency, "switching between streams"});
+    no_sooner_than(taken.time, id, [this, id, taken] { start(id, taken); });
+  });
+}
+
+void CommandQueues::start(StreamId id, Moment start) {
+  std::visit([&](const auto& command) { this->start(id, command, start); },
+             queue(id).pending.front().command);
+}
+
+void CommandQueues::start(StreamId id, const LaunchCommand& launch, Moment start) {
   const GpuId gpu = queue(id).gpu;
+  KernelRunner& runner = *gpus[static_cast<int>(gpu)];
+  const isa::Kernel& kernel = launch.grid->kernel();
+  const auto work = path_.begin_kernel(
+      path_.steps().delay(start, runner.launch_latency(), "starting kernels"), kernel, gpu);
   queue(id).kernel_start = now();
-  const auto done = [this, id, gpu, start = now(), name = launch.grid->kernel().name()](
+  const auto done = [this, id, gpu, work, &kernel, began = now()](
                         Time end, std::uint64_t warp_instructions,
                         const std::optional<KernelSampling>& sampling) {
-    agenda_.at(end, source_of(id), [=, this] {
-      activity_.kernels.push_back(
-          {name, gpu, index_of(id), warp_instructions, Interval{start, end}, true, sampling});
+    agenda_.at(end, source_of(id), [=, this, &kernel] {
+      activity_.kernels.push_back({kernel.name(), gpu, index_of(id), warp_instructions,
+                                   Interval{began, end}, true, sampling});
       queue(id).kernel_start.reset();
-      finish(id);
+      finish(id, path_.end_kernel(work, kernel, now()));
     });
   };
-  gpus[static_cast<int>(gpu)]->run({launch.grid, done, launch.priority});
+  runner.run({launch.grid, done, launch.priority});
 }
 
-void CommandQueues::start(StreamId id, const CopyCommand& copy) {
-  copies_.start(copy, source_of(id), [this, id, copy, start = now()] {
+void CommandQueues::start(StreamId id, const CopyCommand& copy, Moment start) {
+  copies_.start(copy, start, source_of(id), [this, id, copy, began = now()](Moment end) {
     activity_.copies.push_back({owner_of(copy.from), owner_of(copy.to), copy.size, queue(id).gpu,
-                                index_of(id), Interval{start, now()}, copy.fill.has_value()});
-    finish(id);
+                                index_of(id), Interval{began, now()}, copy.fill.has_value()});
+    finish(id, end);
   });
 }
 
-void CommandQueues::start(StreamId id, const RecordCommand& record) {
-  agenda_.after(record.is_timed ? params_.event_latency : Time{}, source_of(id),
-                [this, id] { finish(id); });
+void CommandQueues::start(StreamId id, const RecordCommand& record, Moment start) {
+  const Time latency = record.is_timed ? params_.event_latency : Time{};
+  finish_at(id, path_.steps().delay(start, latency, "recording events"));
 }
 
-void CommandQueues::start(StreamId id, const WaitCommand& wait) {
-  notify_at(wait.until, [this, id, until = wait.until](Time reached) {
+void CommandQueues::start(StreamId id, const WaitCommand& wait, Moment start) {
+  notify_at(wait.until, [this, id, start, until = wait.until](Moment reached) {
+    Queue& own = queue(id);
     const Queue& other = queue(until.queue);
     if (until.queue != id) {
-      reached += other.gpu == queue(id).gpu ? params_.wait_latency : params_.peer_wait_latency;
-      reached = std::max(reached, other.handed_over(until.commands));
+      const Ended& awaited = other.ended[until.commands];
+      const Time latency = other.gpu == own.gpu ? params_.wait_latency : params_.peer_wait_latency;
+      reached = path_.steps().delay(reached, latency, "waits between streams");
+      own.timed_waits += awaited.is_timed_event ? 1 : 0;
+      own.handover =
+          awaited.handover.end.time > own.handover.end.time ? awaited.handover : own.handover;
     }
-    agenda_.at(reached, source_of(id), [this, id] { finish(id); });
+    finish_at(id, later_of(start, reached));
   });
 }
 
-void CommandQueues::start(StreamId id, const MigrateCommand& migration) {
-  pages_.migrate(migration,
-                 [this, id] { agenda_.after({}, source_of(id), [this, id] { finish(id); }); });
+void CommandQueues::start(StreamId id, const MigrateCommand& migration, Moment start) {
+  pages_.migrate(migration, [this, id, work = path_.begin_migration(start, migration.to)] {
+    finish_at(id, path_.end(work, now()));
+  });
 }
 
-void CommandQueues::start(StreamId id, const CallbackCommand& callback) {
-  agenda_.after(params_.callback_latency, source_of(id),
-                [this, id, &callback] { callback.has_ended() ? finish(id) : start(id, callback); });
+void CommandQueues::start(StreamId id, const CallbackCommand& callback, Moment start) {
+  const Moment end = path_.steps().delay(start, params_.callback_latency, "callbacks");
+  agenda_.at(end.time, source_of(id), [this, id, end, &callback] {
+    callback.has_ended() ? finish(id, end) : this->start(id, callback, end);
+  });
 }
 
-void CommandQueues::finish(StreamId id) {
+void CommandQueues::finish_at(StreamId id, Moment end) {
+  agenda_.at(end.time, source_of(id), [this, id, end] { finish(id, end); });
+}
+
+void CommandQueues::finish(StreamId id, Moment end) {
   Queue& own = queue(id);
-  if (const auto direction = goes_to_host(own.pending.front().command)) {
-    own.after_copy = {*direction, now() + params_.copy_handover};
+  const Pending& done = own.pending.front();
+  // An agenda runs nothing at the instant of asking, but a picosecond later.
+  end.time = now();
+  if (std::holds_alternative<CopyCommand>(done.command) &&
+      (done.engine == Engine::Upload || done.engine == Engine::Download)) {
+    own.handover = {path_.steps().delay(end, params_.copy_handover, "handing over after copies"),
+                    *done.engine};
   }
+  own.ended.push_back({end, own.handover, is_timed_event(done.command)});
   own.pending.pop_front();
-  own.end_times.push_back(now());
-  own.handover_ends.push_back(own.after_copy ? own.after_copy->second : Time{});
-  while (!own.listeners.empty() && own.listeners.begin()->first <= own.end_times.size()) {
-    own.listeners.extract(own.listeners.begin()).mapped()(now());
+  path_.note_completion(end);
+  while (!own.listeners.empty() && own.listeners.begin()->first < own.ended.size()) {
+    own.listeners.extract(own.listeners.begin()).mapped()(end);
   }
   if (!own.pending.empty()) {
-    start(id);
+    take_next(id);
   }
+}
+
+void CommandQueues::no_sooner_than(Time time, StreamId id, Agenda::Action action) {
+  time > now() ? agenda_.at(time, source_of(id), std::move(action)) : action();
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "models/queue/copy_router.h"
+#include "models/queue/front_end.h"
 #include "models/queue/page_migrator.h"
 
 namespace weft {
@@ -18,9 +19,9 @@ struct Submission {
 class QueueAccess : public virtual sc_core::sc_interface {
  public:
   virtual void create_queue(GpuId gpu) = 0;
-  /// The command reaches its queue after `delay`. Returns the position at which it has ended.
-  virtual QueuePosition submit(StreamId queue, const Submission& submission, Time delay) = 0;
-  /// Calls `done` with the time at which the position is reached, or at once if it was.
+  /// The command reaches its queue at `arrival`. Returns the position at which it has ended.
+  virtual QueuePosition submit(StreamId queue, const Submission& submission, Moment arrival) = 0;
+  /// Calls `done` with the moment at which the position is reached, or at once if it was.
   virtual void notify_at(QueuePosition position, Completion done) = 0;
 };
 
@@ -33,6 +34,7 @@ class CommandQueues final : public Component, public QueueAccess {
     Time peer_wait_latency = 3_us;
     Time copy_handover{};
     Time callback_latency = 50_us;
+    FrontEnd::Params front_end;
     CopyRouter::Params staging;
     PageMigrator::Params managed;
 
@@ -41,14 +43,14 @@ class CommandQueues final : public Component, public QueueAccess {
 
   /// Finished kernels and copies are added to `activity`.
   CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
-                std::vector<unsigned> engines, Activity& activity);
+                std::vector<unsigned> engines, Activity& activity, PathFinder& path);
 
   sc_core::sc_port<KernelRunner, 0> gpus{"gpus"};
   CopyRouter& copies() { return copies_; }
   PageMigrator& pages() { return pages_; }
 
   void create_queue(GpuId gpu) override { queues_.push_back({gpu}); }
-  QueuePosition submit(StreamId id, const Submission& submission, Time delay) override;
+  QueuePosition submit(StreamId id, const Submission& submission, Moment arrival) override;
   void notify_at(QueuePosition position, Completion done) override;
 
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
@@ -62,37 +64,60 @@ class CommandQueues final : public Component, public QueueAccess {
   [[nodiscard]] std::string wait_chain(StreamId id) const;
 
  private:
-  struct Queue {
-    GpuId gpu;
-    std::uint64_t submitted = 0;
-    std::deque<Submission> pending{};  ///< The first is under way.
-    std::vector<Time> end_times{};     ///< Of each finished command.
-    std::multimap<std::uint64_t, Completion> listeners{};
-    /// If its latest work was a copy to or from the host: whether to, and when others may follow.
-    std::optional<std::pair<bool, Time>> after_copy{};
-    std::optional<Time> kernel_start{};  ///< If one is under way.
-    std::vector<Time> handover_ends{};   ///< What `after_copy` said at each command's end.
+  using Engine = FrontEnd::Engine;
 
-    [[nodiscard]] Time handed_over(std::uint64_t commands) const {
-      return commands == 0 ? Time{} : handover_ends[commands - 1];
-    }
+  struct Pending : Submission {
+    Moment arrival;
+    std::optional<Engine> engine;  ///< None if the queue deals with it by itself.
   };
 
-  void start(StreamId id);
-  void start(StreamId id, const LaunchCommand& launch);
-  void start(StreamId id, const CopyCommand& copy);
-  void start(StreamId id, const RecordCommand& record);
-  void start(StreamId id, const WaitCommand& wait);
-  void start(StreamId id, const MigrateCommand& migration);
-  void start(StreamId id, const CallbackCommand& callback);
-  void finish(StreamId id);
+  /// When other engines may follow a copy to or from the host.
+  struct Handover {
+    Moment end;
+    Engine from = Engine::Sms;
+  };
+
+  struct Ended {
+    Moment when;
+    Handover handover;  ///< Which a queue that waits for the command takes over.
+    bool is_timed_event = false;
+  };
+
+  struct Queue {
+    GpuId gpu;
+    std::optional<unsigned> channel{};
+    std::uint64_t submitted = 0;
+    Engine last_engine = Engine::Sms;  ///< That any submitted command needs.
+    std::deque<Pending> pending{};     ///< The first is under way.
+    std::deque<Ended> ended{Ended{}};  ///< By the number of commands so far.
+    std::multimap<std::uint64_t, Completion> listeners{};
+    Handover handover{};
+    unsigned timed_waits = 0;            ///< Since its last command for an engine.
+    std::optional<Time> kernel_start{};  ///< If one is under way.
+  };
+
+  void take_next(StreamId id);
+  void fetch(StreamId id, Moment ready);
+  void start(StreamId id, Moment start);
+  void start(StreamId id, const LaunchCommand& launch, Moment start);
+  void start(StreamId id, const CopyCommand& copy, Moment start);
+  void start(StreamId id, const RecordCommand& record, Moment start);
+  void start(StreamId id, const WaitCommand& wait, Moment start);
+  void start(StreamId id, const MigrateCommand& migration, Moment start);
+  void start(StreamId id, const CallbackCommand& callback, Moment start);
+  void finish_at(StreamId id, Moment end);
+  void finish(StreamId id, Moment end);
+  /// Does it at once if the time has come.
+  void no_sooner_than(Time time, StreamId id, Agenda::Action action);
   Queue& queue(StreamId id) { return queues_[index_of(id)]; }
 
   Params params_;
   Activity& activity_;
+  PathFinder& path_;
   Agenda agenda_;
   CopyRouter copies_;
   PageMigrator pages_;
+  std::vector<FrontEnd> front_ends_;
   std::deque<Queue> queues_;
 };
 

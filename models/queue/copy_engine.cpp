@@ -19,7 +19,7 @@ void CopyEngine::Params::describe(Schema& schema) {
   schema.number("peer_window", peer_window, {32_B, 64_MiB}, "Data under way between GPU memories");
 }
 
-CopyEngine::CopyEngine(const ModuleName& name, const Params& params, Track track)
+CopyEngine::CopyEngine(const ModuleName& name, const Params& params, Track track, PathFinder& path)
     : Component(name),
       fabric("fabric",
              [this](Payload& payload, Leg, Time delay) {
@@ -27,7 +27,8 @@ CopyEngine::CopyEngine(const ModuleName& name, const Params& params, Track track
                              [this, &payload] { take_response(static_cast<Burst&>(payload)); });
              }),
       params_(params),
-      track_(std::move(track)) {}
+      track_(std::move(track)),
+      path_(path) {}
 
 void CopyEngine::run(CopyJob job) {
   agenda_.after({}, kNewJob, [this, job = std::move(job)] {
@@ -41,7 +42,13 @@ void CopyEngine::run(CopyJob job) {
 void CopyEngine::start_next() {
   started_ = now();
   sent_ = written_ = 0_B;
-  agenda_.after(params_.latency, kEngineItself, [this] { send_bursts(); });
+  const Moment set_up =
+      path_.steps().until(later_of(jobs_.front().ready, free_), now() + params_.latency,
+                          {bound::kLatency, "starting copies"});
+  agenda_.at(set_up.time, kEngineItself, [this, set_up] {
+    work_ = path_.begin_copy(set_up, owner_of(jobs_.front().from), owner_of(jobs_.front().to));
+    send_bursts();
+  });
 }
 
 void CopyEngine::send_bursts() {
@@ -86,7 +93,8 @@ void CopyEngine::take_response(Burst& burst) {
   copied_.add(job.size);
   busy_.push_back({started_, now()});
   track_.add(place_name(owner_of(job.from)) + " > " + place_name(owner_of(job.to)), busy_.back());
-  job.done(now());
+  free_ = path_.end(work_, now());
+  job.done(free_);
   jobs_.pop_front();
   if (!jobs_.empty()) {
     start_next();

@@ -26,7 +26,7 @@ class CopyEngine final : public Component, public CopyRunner {
     void describe(Schema& schema);
   };
 
-  CopyEngine(const ModuleName& name, const Params& params, Track track);
+  CopyEngine(const ModuleName& name, const Params& params, Track track, PathFinder& path);
 
   FabricPort fabric;
 
@@ -51,8 +51,11 @@ class CopyEngine final : public Component, public CopyRunner {
 
   Params params_;
   Track track_;
+  PathFinder& path_;
   Agenda agenda_;
   std::deque<CopyJob> jobs_;  ///< The first is under way.
+  PathFinder::Work work_;
+  Moment free_;
   Time started_;
   Bytes sent_;
   Bytes written_;

@@ -14,10 +14,14 @@ void CopyRouter::Params::describe(Schema& schema) {
 }
 
 CopyRouter::CopyRouter(Agenda& agenda, const Params& params, const SystemInfo& system,
-                       std::vector<unsigned> engine_counts)
-    : agenda_(agenda), params_(params), system_(system), engine_counts_(std::move(engine_counts)) {}
+                       std::vector<unsigned> engine_counts, StepLog& steps)
+    : agenda_(agenda),
+      params_(params),
+      system_(system),
+      engine_counts_(std::move(engine_counts)),
+      steps_(steps) {}
 
-void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action done) {
+void CopyRouter::start(const CopyCommand& copy, Moment ready, SourceId source, Completion done) {
   const auto from = owner_of(copy.from);
   const auto to = owner_of(copy.to);
   CopyRunner* out = from ? engine(*from, Direction::ToHost) : pageable_up[0];
@@ -25,15 +29,15 @@ void CopyRouter::start(const CopyCommand& copy, SourceId source, Agenda::Action 
   const bool between_gpus = from && to;
   if (copy.pageable || copy.through_host ||
       (between_gpus && system_.peer_access(*from, *to) == PeerAccess::None)) {
-    start_staged(
-        {copy, out, in, between_gpus ? params_.handover : Time{}, source, std::move(done)});
+    start_staged({copy, out, in, between_gpus ? params_.handover : Time{}, source, std::move(done)},
+                 ready);
     return;
   }
   CopyRunner* runner = from ? out : in;
   if (between_gpus) {
     runner = engine(*from, Direction::BetweenGpus);
   }
-  runner->run({copy.to, copy.from, copy.size, then({}, source, std::move(done)), copy.fill});
+  runner->run({copy.to, copy.from, copy.size, ready, then({}, source, std::move(done)), copy.fill});
 }
 
 CopyRunner* CopyRouter::engine(GpuId gpu, Direction direction) {
@@ -42,46 +46,48 @@ CopyRunner* CopyRouter::engine(GpuId gpu, Direction direction) {
   return engines[static_cast<int>(first + std::min(index_of(direction), *own - 1))];
 }
 
-void CopyRouter::start_staged(Staged staged) {
+void CopyRouter::start_staged(Staged staged, Moment ready) {
   const auto copy = staged_.insert(staged_.end(), std::move(staged));
   const Bytes staging = std::min(copy->copy.size, params_.piece * params_.buffers);
   copy->buffers.resize(staging.count());
   for (Bytes offset; offset < staging; offset += params_.piece) {
-    start_piece(copy, Address::of(copy->buffers.data()) + offset);
+    start_piece(copy, Address::of(copy->buffers.data()) + offset, ready);
   }
 }
 
-void CopyRouter::start_piece(StagedCopy staged, Address buffer) {
+void CopyRouter::start_piece(StagedCopy staged, Address buffer, Moment ready) {
   const Bytes offset = staged->started;
   const Bytes size = std::min(params_.piece, staged->copy.size - offset);
   staged->started += size;
-  const auto second_leg = [=, this] {
+  const auto arrive = [=, this](Moment end) { finish_piece(staged, buffer, size, end); };
+  const auto second_leg = [=, this](Moment filled) {
     staged->second_leg->run(
-        {staged->copy.to + offset, buffer, size,
-         then({}, staged->source, [=, this] { finish_piece(staged, buffer, size); })});
+        {staged->copy.to + offset, buffer, size, filled, then({}, staged->source, arrive)});
+  };
+  const auto first_leg = [=, this](Moment emptied) {
+    staged->first_leg->run({buffer, staged->copy.from + offset, size, emptied,
+                            then(staged->handover, staged->source, second_leg)});
   };
   // A buffer that is used again has first to be handed back.
-  const Time delay = offset.count() < staged->buffers.size() ? Time{} : staged->handover;
-  agenda_.after(delay, staged->source, [=, this] {
-    staged->first_leg->run({buffer, staged->copy.from + offset, size,
-                            then(staged->handover, staged->source, second_leg)});
-  });
+  const Time handover = offset.count() < staged->buffers.size() ? Time{} : staged->handover;
+  then(handover, staged->source, first_leg)(ready);
 }
 
-void CopyRouter::finish_piece(StagedCopy staged, Address buffer, Bytes size) {
+void CopyRouter::finish_piece(StagedCopy staged, Address buffer, Bytes size, Moment end) {
   staged->arrived += size;
   if (staged->started < staged->copy.size) {
-    start_piece(staged, buffer);
+    start_piece(staged, buffer, end);
   } else if (staged->arrived == staged->copy.size) {
-    const Agenda::Action done = std::move(staged->done);
+    const Completion done = std::move(staged->done);
     staged_.erase(staged);
-    done();
+    done(end);
   }
 }
 
-Completion CopyRouter::then(Time delay, SourceId source, Agenda::Action action) {
-  return [this, delay, source, action = std::move(action)](Time when) {
-    agenda_.at(when + delay, source, action);
+Completion CopyRouter::then(Time handover, SourceId source, Completion next) {
+  return [this, handover, source, next = std::move(next)](Moment done) {
+    const Moment known = steps_.delay(done, handover, "handing over staging buffers");
+    agenda_.at(known.time, source, [next, known] { next({Simulation::now(), known.cause}); });
   };
 }
 

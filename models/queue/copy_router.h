@@ -26,7 +26,7 @@ class CopyRouter {
 
   /// `engine_counts` has how many copy engines each GPU has. `system` must outlive the router.
   CopyRouter(Agenda& agenda, const Params& params, const SystemInfo& system,
-             std::vector<unsigned> engine_counts);
+             std::vector<unsigned> engine_counts, StepLog& steps);
 
   /// Bind all engines of the first GPU, then those of the second, and so on.
   sc_core::sc_port<CopyRunner, 0> engines{"engines"};
@@ -34,7 +34,7 @@ class CopyRouter {
   sc_core::sc_port<CopyRunner> pageable_down{"pageable_down"};
 
   /// `done` runs on the agenda, under `source`, when the last byte has arrived.
-  void start(const CopyCommand& copy, SourceId source, Agenda::Action done);
+  void start(const CopyCommand& copy, Moment ready, SourceId source, Completion done);
 
  private:
   struct Staged {
@@ -43,7 +43,7 @@ class CopyRouter {
     CopyRunner* second_leg;
     Time handover;
     SourceId source;
-    Agenda::Action done;
+    Completion done;
     std::vector<std::byte> buffers{};
     Bytes started{};
     Bytes arrived{};
@@ -53,15 +53,17 @@ class CopyRouter {
   enum class Direction { FromHost, ToHost, BetweenGpus };
 
   CopyRunner* engine(GpuId gpu, Direction direction);
-  void start_staged(Staged staged);
-  void start_piece(StagedCopy staged, Address buffer);
-  void finish_piece(StagedCopy staged, Address buffer, Bytes size);
-  Completion then(Time delay, SourceId source, Agenda::Action action);
+  void start_staged(Staged staged, Moment ready);
+  void start_piece(StagedCopy staged, Address buffer, Moment ready);
+  void finish_piece(StagedCopy staged, Address buffer, Bytes size, Moment end);
+  /// Makes `next` run on the agenda, a handover after the moment that it is given.
+  Completion then(Time handover, SourceId source, Completion next);
 
   Agenda& agenda_;
   Params params_;
   const SystemInfo& system_;
   std::vector<unsigned> engine_counts_;
+  StepLog& steps_;
   std::list<Staged> staged_;
 };
 

@@ -60,6 +60,11 @@ bool PageMigrator::is_idle() const {
   return std::ranges::all_of(lanes_, [](const auto& lane) { return lane.second.jobs.empty(); });
 }
 
+Time PageMigrator::faulting(std::optional<GpuId> place) const {
+  const auto lane = lanes_.find(place);
+  return lane == lanes_.end() ? Time{} : lane->second.faulting.total(Simulation::now());
+}
+
 PageMigrator::Page& PageMigrator::page(std::uint32_t number) {
   pages_.resize(std::max<std::size_t>(pages_.size(), number + 1));
   return pages_[number];
@@ -69,6 +74,7 @@ void PageMigrator::start_batches() {
   for (auto& [to, lane] : lanes_) {
     if (lane.batch.empty()) {
       start_batch(to, lane);
+      lane.faulting.set(!lane.jobs.empty(), Simulation::now());
     }
   }
 }
@@ -164,8 +170,10 @@ void PageMigrator::move_next_run(Place to) {
     return;
   }
   migrated_.add(kManagedPage * count);
-  copies_.start({scratch_of(to), scratch_of(origin.place), kManagedPage * count}, kMigrator,
-                arrive);
+  lanes_[to].faulting.set(false, Simulation::now());
+  // The critical path goes through the kernel or the command that waits, and not through this copy.
+  copies_.start({scratch_of(to), scratch_of(origin.place), kManagedPage * count},
+                {Simulation::now()}, kMigrator, [arrive](Moment) { arrive(); });
 }
 
 Address PageMigrator::scratch_of(Place place) {

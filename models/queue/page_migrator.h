@@ -35,6 +35,8 @@ class PageMigrator final : public PageFaultHandler {
   void forget(PageRange pages);
 
   [[nodiscard]] bool is_idle() const;
+  /// For how long a GPU, or the host, has wanted pages while none was being copied to it.
+  [[nodiscard]] Time faulting(std::optional<GpuId> place) const;
 
  private:
   using Place = std::optional<GpuId>;
@@ -60,6 +62,7 @@ class PageMigrator final : public PageFaultHandler {
   struct Lane {
     std::deque<Job> jobs;
     std::deque<std::uint32_t> batch;
+    BusyTime faulting;
   };
 
   Page& page(std::uint32_t number);

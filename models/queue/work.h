@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "models/base/component.h"
+#include "models/critical_path/path_finder.h"
 #include "sim/core/strided.h"
 #include "sim/isa/grid.h"
 #include "sim/report/activity.h"
@@ -21,6 +22,8 @@ struct KernelJob {
 class KernelRunner : public virtual sc_core::sc_interface {
  public:
   virtual void run(KernelJob job) = 0;
+  /// The part of a kernel's time in which none of it runs yet.
+  [[nodiscard]] virtual Time launch_latency() const = 0;
   /// Of a running kernel's blocks that have ended.
   [[nodiscard]] virtual std::uint64_t instructions_so_far(const isa::Grid& grid) const = 0;
 };
@@ -29,6 +32,7 @@ struct CopyJob {
   Strided to;
   Strided from;
   Bytes size;
+  Moment ready;
   Completion done;
   std::optional<std::byte> fill{};  ///< What to write instead of reading anything.
 };

@@ -112,6 +112,13 @@ struct Span {
   Interval when;
 };
 
+/// The time of the critical path that one resource is blamed for.
+struct PathPart {
+  std::string kind;  ///< One of `bound`'s, or a part of a GPU.
+  std::string name;  ///< Which link, call, kernel or latency.
+  Time time;
+};
+
 struct Finding {
   std::string kind;
   std::string message;
@@ -127,7 +134,8 @@ struct Activity {
   std::vector<LinkRecord> links;
   std::vector<GpuRecord> gpus;
   std::vector<Span> spans;
-  std::vector<KernelCode> code;  ///< Of each kernel that ran. Only with `keeps_detail`.
+  std::vector<PathPart> critical_path;  ///< Its times add up to the duration.
+  std::vector<KernelCode> code;         ///< Of each kernel that ran. Only with `keeps_detail`.
   std::map<std::string, std::uint64_t> counters;
   std::vector<Finding> findings;  ///< What the machine itself has noticed.
 

@@ -2,6 +2,7 @@
 
 #include "sim/core/overloaded.h"
 #include "sim/core/text.h"
+#include "sim/report/critical_path.h"
 #include "sim/report/profile.h"
 
 namespace weft {
@@ -30,7 +31,7 @@ Json sampling_json(const Activity& activity) {
     return {};
   }
   Json json = json_of(*total);
-  json["extrapolated_keys"] = {"time_s", "work",    "bound",  "profiles",
+  json["extrapolated_keys"] = {"time_s", "work",    "bound",  "critical_path", "profiles",
                                "gpus",   "kernels", "copies", "counters"};
   return json;
 }
@@ -131,6 +132,21 @@ Json work_json(const Result& result) {
           {"per_kernel_s", over(covered_time(kernels))}};
 }
 
+Json path_json(const std::vector<PathShare>& path, Time duration) {
+  const auto entry = [&](const std::string& name, Time time) {
+    return Json{{"name", name}, {"seconds", seconds(time)}, {"share", time / duration}};
+  };
+  Json shares = Json::array();
+  for (const PathShare& share : path) {
+    Json& json = shares.emplace_back(Json{{"kind", share.kind}});
+    json.update(entry(share.name(), share.time));
+    for (const PathPart& part : share.parts) {
+      json["parts"].push_back(entry(part.name, part.time));
+    }
+  }
+  return shares;
+}
+
 Json json_of(const Finding& finding) {
   return {{"kind", finding.kind}, {"message", finding.message}};
 }
@@ -166,7 +182,7 @@ std::string json_text(const Json& json, int indent) {
 
 std::string result_json(const Result& result) {
   const Activity& activity = result.activity;
-  const auto bottleneck = bottleneck_of(activity);
+  const std::vector<PathShare> path = critical_path_of(activity);
   return json_text({
       {"schema", kResultVersion},
       {"backend", result.backend},
@@ -180,7 +196,8 @@ std::string result_json(const Result& result) {
       {"warp_instructions", or_null(activity.warp_instructions())},
       {"api_calls_s", activity.gpus.empty() ? Json() : Json(seconds(activity.host_busy))},
       {"host_work_s", activity.gpus.empty() ? Json() : Json(seconds(activity.host_work))},
-      {"bound", bottleneck ? Json(bottleneck->bound) : Json()},
+      {"bound", path.empty() ? Json() : Json(path.front().kind)},
+      {"critical_path", path_json(path, activity.duration.value_or(Time{}))},
       {"findings", array_of(result.findings)},
       {"profiles", profiles_json(activity)},
       {"gpus", array_of(activity.gpus)},

@@ -62,13 +62,6 @@ struct Result {
   }
 };
 
-struct Bottleneck {
-  std::string bound;  ///< "host calls", "host work", "link", "latency", or a part of a GPU.
-  std::string message;
-};
-
-/// None unless the activity comes from the timing model.
-std::optional<Bottleneck> bottleneck_of(const Activity& activity);
 /// What bounded the run, and any GPU that had nothing to do.
 std::vector<Finding> diagnose(const Activity& activity);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/core/text.h"
+#include "sim/report/critical_path.h"
 #include "sim/report/profile.h"
 #include "sim/report/result.h"
 
@@ -13,6 +14,7 @@ namespace {
 // More rows than these would not fit on one screen. The JSON has them all.
 constexpr std::size_t kMostGpuRows = 8;
 constexpr std::size_t kMostLinkRows = 8;
+constexpr std::size_t kMostPathRows = 3;
 constexpr std::size_t kMostStaleReads = 2;
 
 std::string labelled(std::string_view label, std::string_view text) {
@@ -105,7 +107,16 @@ std::string busy_table(const Activity& activity, Time duration) {
     text += share_row(links[i].from + " > " + links[i].to, links[i].busy, duration,
                       brief(links[i].payload));
   }
-  return text + left_out(links.size(), kMostLinkRows, "links, less busy,") + "\n";
+  return text + left_out(links.size(), kMostLinkRows, "links, less busy,");
+}
+
+std::string path_table(const Activity& activity, Time duration) {
+  const std::vector<PathShare> path = critical_path_of(activity);
+  std::string text = "Critical path\n";
+  for (std::size_t i = 0; i < std::min(path.size(), kMostPathRows); ++i) {
+    text += share_row(path[i].kind, path[i].time, duration, path[i].name());
+  }
+  return text;
 }
 
 std::string_view label_of(const Finding& finding) {
@@ -165,7 +176,8 @@ std::string summary_text(const Result& result) {
   if (!activity.gpus.empty() && activity.duration.value_or(Time{}) != Time{}) {
     text += labelled("Overlap",
                      fmt::format("{:.1f} commands at once, on average", overlap_of(activity)));
-    text += busy_table(activity, *activity.duration);
+    text +=
+        busy_table(activity, *activity.duration) + path_table(activity, *activity.duration) + "\n";
     for (const auto& [label, line] : profile_lines(activity)) {
       text += labelled(label, line);
     }

@@ -66,6 +66,7 @@ void make_names_plain(Activity& activity) {
   };
   rename(activity.kernels);
   rename(activity.spans);
+  rename(activity.critical_path);
   rename(activity.code);
   for (Finding& finding : activity.findings) {
     finding.message = program::with_plain_names(finding.message);

@@ -32,9 +32,10 @@ WEFT_FIELDS(GpuRecord, computing, copying, parts, peaks, samples);
 WEFT_FIELDS(InstructionUse, text, source, issued, global_bytes, stalls);
 WEFT_FIELDS(KernelCode, name, instructions);
 WEFT_FIELDS(Span, group, track, name, when);
+WEFT_FIELDS(PathPart, kind, name, time);
 WEFT_FIELDS(Finding, kind, message);
-WEFT_FIELDS(Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans, code,
-            counters, findings);
+WEFT_FIELDS(Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans,
+            critical_path, code, counters, findings);
 WEFT_FIELDS(Report, activity, status, is_repeatable, is_complete, workers);
 // NOLINTEND(bugprone-macro-parentheses)
 

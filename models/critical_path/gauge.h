@@ -1,0 +1,53 @@
+// How the critical path sees the resources that have a rate.
+#pragma once
+
+#include <optional>
+
+#include "models/critical_path/step_log.h"
+
+namespace weft {
+
+struct Gauge {
+  Blame blame;                 ///< Without a name, it takes that of the work.
+  std::function<Time()> busy;  ///< For how long the resource has been in use so far.
+};
+
+using Gauges = std::vector<Gauge>;
+
+/// All that may hold up one kind of work at one place.
+struct Suspects {
+  Gauges parts{};  ///< Of GPUs.
+  Gauges paths{};  ///< Links, and the host's memory.
+  /// Rises when the work takes the paths, which others may be keeping busy. If unset, it always
+  /// does.
+  std::function<std::uint64_t()> path_uses{};
+  /// The waits for the driver to serve page faults. They add to the time of any other resource.
+  std::optional<Gauge> paging{};
+};
+
+/// What it returns must stay where it is.
+class SuspectSource {
+ public:
+  virtual ~SuspectSource() = default;
+
+  virtual const Suspects& of_kernel(GpuId gpu) = 0;
+  /// For one engine's job. None stands for the host.
+  virtual const Suspects& of_copy(std::optional<GpuId> from, std::optional<GpuId> to) = 0;
+  virtual const Suspects& of_migration(std::optional<GpuId> to) = 0;
+};
+
+/// Adds up the time in which something is so.
+class BusyTime {
+ public:
+  void set(bool is_busy, Time now) {
+    earlier_ = total(now);
+    since_ = is_busy ? now : Time::never();
+  }
+  [[nodiscard]] Time total(Time now) const { return earlier_ + std::max(now - since_, Time{}); }
+
+ private:
+  Time earlier_;
+  Time since_ = Time::never();
+};
+
+}  // namespace weft

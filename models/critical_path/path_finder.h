@@ -1,0 +1,43 @@
+#pragma once
+
+#include <list>
+
+#include "models/critical_path/stint.h"
+#include "sim/isa/kernel.h"
+
+namespace weft {
+
+/// Where a machine's parts say what each of their steps waited for. It changes no time.
+class PathFinder {
+ public:
+  using Work = std::list<Stint>::iterator;
+
+  /// `suspects` must outlive it.
+  explicit PathFinder(SuspectSource& suspects) : suspects_(suspects) {}
+
+  StepLog& steps() { return steps_; }
+
+  // The gauges are read now, though `start` may be a little later.
+  Work begin_kernel(Moment start, const isa::Kernel& kernel, GpuId gpu);
+  Work begin_copy(Moment start, std::optional<GpuId> from, std::optional<GpuId> to);
+  Work begin_migration(Moment start, std::optional<GpuId> to);
+  Moment end(Work work, Time now);
+  Moment end_kernel(Work work, const isa::Kernel& kernel, Time now);
+
+  void note_completion(Moment end) { last_completion_ = end; }
+  /// The end of the latest command of any queue.
+  [[nodiscard]] Moment last_completion() const { return last_completion_; }
+
+  /// For a host that has let time pass since `own` without saying what it waits for, as when it
+  /// spins on a flag or is stopped. It is taken to have waited for whatever the GPUs did last.
+  Moment catch_up(Moment own, Time now);
+
+ private:
+  SuspectSource& suspects_;
+  StepLog steps_;
+  std::list<Stint> under_way_;
+  Moment last_completion_;
+  Moment last_signaller_end_;
+};
+
+}  // namespace weft

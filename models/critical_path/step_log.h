@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "models/critical_path/moment.h"
+#include "sim/report/critical_path.h"
+
+namespace weft {
+
+/// What a stretch of time is charged to. See PathPart.
+struct Blame {
+  std::string_view kind;
+  std::string name;
+
+  friend auto operator<=>(const Blame&, const Blame&) = default;
+};
+
+/// Every step of a run, each with the one that it had to wait for. Going back from any moment gives
+/// an unbroken chain, which is the critical path to it.
+class StepLog {
+ public:
+  /// A step from one moment until a time. Returns the moment itself if that is no earlier.
+  Moment until(Moment from, Time end, const Blame& blame);
+  /// A step that takes a fixed time, which no faster resource would shorten.
+  Moment delay(Moment from, Time latency, std::string name) {
+    return until(from, from.time + latency, {bound::kLatency, std::move(name)});
+  }
+
+  /// The time that each resource has of the path to `end`, as far as that lies within the run.
+  [[nodiscard]] std::vector<PathPart> parts(Moment end, Interval run) const;
+  /// The same in order of time, for the timeline.
+  [[nodiscard]] std::vector<Span> spans(Moment end, Interval run) const;
+
+ private:
+  struct Step {
+    Time end;
+    StepId previous = StepId::None;
+    std::uint32_t blame = 0;
+  };
+
+  /// Calls `visit` with each step's blame and times, the last step first.
+  void walk_back(Moment end, Interval run, const auto& visit) const;
+
+  std::deque<Step> steps_{Step{}};  ///< The first stands for the beginning of time.
+  std::map<Blame, std::uint32_t> blame_numbers_;
+  std::vector<const Blame*> blames_;
+};
+
+}  // namespace weft

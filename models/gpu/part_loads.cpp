@@ -1,0 +1,142 @@
+#include "models/gpu/part_loads.h"
+
+#include <algorithm>
+#include <map>
+
+namespace weft {
+namespace {
+
+/// One way in which a part is kept busy.
+struct Load {
+  std::string_view part;
+  std::string_view counter;
+  double cycles;        ///< For each count.
+  unsigned copies = 1;  ///< With several, each has a counter of its own.
+};
+
+std::vector<Load> loads_of_kernels(const Gpu::Params& params) {
+  constexpr double kOneSubCore = 1.0 / kSubCores;
+  const double sector_of_l2 = static_cast<double>(kSectorBytes) / params.l2.slices;
+  const unsigned sms = params.sms;
+  return {{"issue slots", "sm.warp_instructions", kOneSubCore, sms},
+          {"ALU pipes", "sm.alu_cycles", kOneSubCore, sms},
+          {"multipliers", "sm.multiply_cycles", kOneSubCore, sms},
+          {"FP64 pipes", "sm.double_cycles", kOneSubCore, sms},
+          {"function units", "sm.function_cycles", kOneSubCore, sms},
+          {"shuffle units", "sm.exchange_cycles", kOneSubCore, sms},
+          {"load/store units", "lsu.busy_cycles", 1, sms},
+          {"crossbar", "l1.fetched_sectors", kSectorBytes / params.crossbar.read_width, sms},
+          {"crossbar", "l1.written_sectors", kSectorBytes / params.crossbar.write_width, sms},
+          {"L2", "l1.fetched_sectors", sector_of_l2 / params.l2.width},
+          {"L2", "l1.written_sectors", sector_of_l2 / params.l2.write_width},
+          {"L2", "l2.atomic_cycles", 1, params.l2.slices}};
+}
+
+/// The sum of some counters.
+class Total {
+ public:
+  void add(const Counter& counter) { counters_.push_back(&counter); }
+  [[nodiscard]] const std::vector<const Counter*>& each() const { return counters_; }
+
+  std::uint64_t operator()() const {
+    std::uint64_t sum = 0;
+    for (const Counter* counter : counters_) {
+      sum += counter->value();
+    }
+    return sum;
+  }
+
+ private:
+  std::vector<const Counter*> counters_;
+};
+
+class Totals {
+ public:
+  /// `whole` is a Gpu, or the same as a Component to have an unused one's counters too.
+  explicit Totals(const auto& whole) {
+    whole.for_each_counter(
+        [&](const Counter& counter) { by_name_[counter.info().name].add(counter); });
+  }
+  const Total& operator[](std::string_view name) const { return by_name_.at(name); }
+
+ private:
+  std::map<std::string_view, Total> by_name_;
+};
+
+Totals all_counters_of(const Gpu& gpu) { return Totals(static_cast<const Component&>(gpu)); }
+
+/// Gives the time that `count` takes, at `cycles` for each.
+auto timed(auto count, double cycles, Frequency clock) {
+  const double picoseconds = cycles * kPicosecondsPerSecond / static_cast<double>(clock.count());
+  return
+      [=] { return Time{static_cast<std::int64_t>(static_cast<double>(count()) * picoseconds)}; };
+}
+
+enum class Cause : std::uint8_t { Kernels, Copies, Any };
+
+Gauge dram_gauge(const Totals& totals, Bandwidth rate, Cause cause) {
+  return {{"DRAM", {}},
+          [rate, cause, read = totals["dram.read_bytes"], written = totals["dram.written_bytes"],
+           copied = totals["dram.copy_bytes"]] {
+            if (cause == Cause::Copies) {
+              return Bytes{copied()} / rate;
+            }
+            // A write-back may still be on its way to DRAM, and so be counted on one side only.
+            const std::uint64_t all = read() + written();
+            return Bytes{cause == Cause::Any ? all : all - std::min(all, copied())} / rate;
+          }};
+}
+
+}  // namespace
+
+std::vector<PartUse> part_use(const Gpu& gpu) {
+  const Gpu::Params& params = gpu.params();
+  const Totals totals(gpu);
+  std::vector<PartUse> parts;
+  for (const Load& load : loads_of_kernels(params)) {
+    if (parts.empty() || parts.back().name != load.part) {
+      parts.push_back({std::string(load.part), {}});
+    }
+    const auto busy =
+        timed(std::cref(totals[load.counter]), load.cycles / load.copies, params.clock);
+    parts.back().busy = std::max(parts.back().busy, busy());
+  }
+  parts.push_back({"DRAM", dram_gauge(totals, params.dram.bandwidth, Cause::Kernels).busy()});
+  return parts;
+}
+
+Gauges kernel_gauges(const Gpu& gpu) {
+  const Gpu::Params& params = gpu.params();
+  const Totals totals = all_counters_of(gpu);
+  Gauges gauges{dram_gauge(totals, params.dram.bandwidth, Cause::Kernels)};
+  for (const Load& load : loads_of_kernels(params)) {
+    if (load.copies == 1) {
+      gauges.push_back({{load.part, {}}, timed(totals[load.counter], load.cycles, params.clock)});
+      continue;
+    }
+    for (const Counter* counter : totals[load.counter].each()) {
+      const auto count = [counter] { return counter->value(); };
+      gauges.push_back({{load.part, {}}, timed(count, load.cycles, params.clock)});
+    }
+  }
+  return gauges;
+}
+
+Gauges copy_gauges(const Gpu& gpu, bool is_within_gpu) {
+  const Gpu::Params& params = gpu.params();
+  const Totals totals = all_counters_of(gpu);
+  const auto l2 = [&](std::string_view bytes, double width) {
+    return Gauge{{"L2", {}}, timed(totals[bytes], 1 / (width * params.l2.slices), params.clock)};
+  };
+  return {dram_gauge(totals, params.dram.bandwidth, is_within_gpu ? Cause::Any : Cause::Copies),
+          l2("fabric.sent_bytes", params.l2.width),
+          l2("fabric.received_bytes", params.l2.write_width)};
+}
+
+std::function<std::uint64_t()> remote_accesses(const Gpu& gpu) {
+  const Totals totals = all_counters_of(gpu);
+  return [reads = totals["remote.reads"], writes = totals["remote.writes"],
+          atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); };
+}
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+// How a GPU's counters tell the time for which each of its parts was in use.
+#pragma once
+
+#include "models/critical_path/gauge.h"
+#include "models/gpu/gpu.h"
+
+namespace weft {
+
+/// How long each kind of part was in use for kernels: the mean of all of that kind.
+std::vector<PartUse> part_use(const Gpu& gpu);
+
+/// The same for each SM and slice by itself, since one that is saturated holds up its kernel.
+Gauges kernel_gauges(const Gpu& gpu);
+/// The parts that a copy needs. One within the GPU shares them with kernels, but a link is so much
+/// slower that a copy over it waits only for its own bytes.
+Gauges copy_gauges(const Gpu& gpu, bool is_within_gpu);
+
+/// Counts the accesses of the GPU's kernels to other memories.
+std::function<std::uint64_t()> remote_accesses(const Gpu& gpu);
+
+}  // namespace weft

@@ -1,0 +1,80 @@
+#include "models/platform/suspect_list.h"
+
+#include <fmt/format.h>
+
+#include "models/gpu/part_loads.h"
+
+namespace weft {
+
+const Suspects& SuspectList::of_kernel(GpuId gpu) {
+  const auto [entry, is_new] = kernels_.try_emplace(gpu);
+  Suspects& suspects = entry->second;
+  if (is_new) {
+    const Gpu& own = resources_.gpus->at(index_of(gpu));
+    suspects = around(gpu);
+    suspects.parts = kernel_gauges(own);
+    suspects.path_uses = remote_accesses(own);
+  }
+  return suspects;
+}
+
+const Suspects& SuspectList::of_copy(std::optional<GpuId> from, std::optional<GpuId> to) {
+  const auto [entry, is_new] = copies_.try_emplace({from, to});
+  Suspects& suspects = entry->second;
+  if (is_new) {
+    suspects.paths = paths_of({{from, to}});
+    for (const Place side : std::set{from, to}) {
+      if (side) {
+        std::ranges::move(copy_gauges(resources_.gpus->at(index_of(*side)), from == to),
+                          std::back_inserter(suspects.parts));
+      }
+    }
+  }
+  return suspects;
+}
+
+const Suspects& SuspectList::of_migration(std::optional<GpuId> to) {
+  const auto [entry, is_new] = migrations_.try_emplace(to);
+  if (is_new) {
+    entry->second = around(to);
+  }
+  return entry->second;
+}
+
+Suspects SuspectList::around(Place place) const {
+  std::vector<Way> ways{{place, std::nullopt}, {std::nullopt, place}};
+  for (unsigned index = 0; index < resources_.gpus->size(); ++index) {
+    ways.insert(ways.end(), {{place, GpuId{index}}, {GpuId{index}, place}});
+  }
+  return {.paths = paths_of(ways),
+          .paging = Gauge{{bound::kPaging, place ? "" : "the host's faults"},
+                          [pages = resources_.pages, place] { return pages->faulting(place); }}};
+}
+
+Gauges SuspectList::paths_of(const std::vector<Way>& ways) const {
+  const Topology& topology = *resources_.topology;
+  Gauges gauges;
+  std::set<std::pair<std::size_t, std::size_t>> known;
+  bool touches_host = false;
+  for (const auto& [from, to] : ways) {
+    if (from == to) {
+      continue;
+    }
+    touches_host = touches_host || !from || !to;
+    for (const Topology::Hop hop : topology.route(topology.node_of(from), topology.node_of(to))) {
+      if (known.emplace(hop.edge, hop.end).second) {
+        const Link& link = resources_.fabric->link(hop.edge);
+        const LinkRecord record = link.records().at(hop.end);
+        gauges.push_back({{bound::kLink, fmt::format("{} > {}", record.from, record.to)},
+                          [&link, hop] { return link.busy_so_far(hop.end); }});
+      }
+    }
+  }
+  if (touches_host) {
+    gauges.push_back({{bound::kHostMemory, {}},
+                      [memory = resources_.host_memory] { return memory->busy_so_far(); }});
+  }
+  return gauges;
+}
+
+}  // namespace weft
