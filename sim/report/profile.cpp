@@ -6,12 +6,14 @@
 #include <cmath>
 
 #include "sim/core/value_text.h"
+#include "sim/report/stall_reasons.h"
 
 namespace weft {
 namespace {
 
 constexpr double kBytesInSector = 32;
 constexpr std::size_t kMostStallsShown = 4;
+constexpr const char* kIssuing = "issuing";
 
 std::vector<TransferUse> transfers_of(const Activity& activity, GpuId gpu) {
   const std::vector<LinkRecord> links = links_of(activity, gpu);
@@ -71,7 +73,7 @@ std::optional<KernelProfile> kernels_of(const Activity& activity, GpuId gpu) {
   profile.l2_hit_rate = hit_rate("l2.read_misses", "l2.read_sectors");
 
   // In each cycle, a resident warp either issues or has exactly one reason not to.
-  profile.stalls.push_back({"issuing", warp_cycles});
+  profile.stalls.push_back({kIssuing, warp_cycles});
   const std::string stall = owner + "stall.";
   for (auto entry = activity.counters.lower_bound(stall);
        entry != activity.counters.end() && entry->first.starts_with(stall); ++entry) {
@@ -129,6 +131,15 @@ GpuProfile profile_of(const Activity& activity, GpuId gpu) {
 GpuId busiest_gpu(const Activity& activity) {
   return static_cast<GpuId>(std::ranges::max_element(activity.gpus, {}, &GpuRecord::computing) -
                             activity.gpus.begin());
+}
+
+std::string_view meaning_of_stall(std::string_view reason) {
+  for (const CounterInfo& counter : stall::kAll) {
+    if (counter.name.substr(stall::kPrefix.size()) == reason) {
+      return counter.description;
+    }
+  }
+  return reason == kIssuing ? "It did not wait, but issued an instruction" : "";
 }
 
 std::vector<std::pair<std::string, std::string>> profile_lines(const Activity& activity) {

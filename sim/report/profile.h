@@ -53,6 +53,9 @@ GpuProfile profile_of(const Activity& activity, GpuId gpu);
 /// The GPU that computed longest. The activity must come from the timing model.
 GpuId busiest_gpu(const Activity& activity);
 
+/// What a StallShare's reason means, in the words of its counter.
+std::string_view meaning_of_stall(std::string_view reason);
+
 /// Labelled lines about that GPU.
 std::vector<std::pair<std::string, std::string>> profile_lines(const Activity& activity);
 

@@ -63,6 +63,9 @@ Span span_of(const KernelRecord& kernel) {
 }
 
 Span span_of(const CopyRecord& copy) {
+  if (copy.is_memset) {
+    return on_queue(copy, "memset " + place_name(copy.to));
+  }
   return on_queue(copy, fmt::format("copy {} > {}", place_name(copy.from), place_name(copy.to)));
 }
 
