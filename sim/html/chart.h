@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "sim/html/labels.h"
 #include "sim/html/markup.h"
 
 namespace weft::html {
@@ -26,6 +27,7 @@ struct Mark {
   double x;
   double y;
   std::string tooltip{};
+  bool is_ringed = false;
 };
 
 struct Series {
@@ -48,23 +50,19 @@ struct Chart {
   ChartAxis x;
   ChartAxis y;
   std::vector<Series> series{};
-  double height = 320;  ///< Of the plotted area, which is 440 wide.
+  double height = 320;      ///< Of the plotted area, which is 440 wide.
+  std::string ring_name{};  ///< What a ring around a mark means, for the legend.
 };
 
 Markup chart_svg(const Chart& chart);
 
-/// A picture of this size on white, with the font that charts use.
+/// A picture of this size on white, with the font that charts use. In a page, the style sheet
+/// recolours its text and the classes `paper`, `grid` and `ring`.
 Markup picture(double width, double height, std::string_view description, const Markup& content);
 /// `anchor` is "start", "middle" or "end".
 Markup text_at(double x, double y, const char* anchor, std::string_view text);
 
 /// Colours that stay apart for colour-blind readers too. They repeat after a dozen.
 const char* colour_at(std::size_t index);
-
-// Labels for axes, of about three digits.
-std::string number_label(double number);
-std::string seconds_label(double time);
-std::string bytes_label(double size);
-std::string rate_label(double bytes_a_second);
 
 }  // namespace weft::html

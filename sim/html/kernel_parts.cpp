@@ -71,13 +71,14 @@ struct HotSpot {
     }
   }
 
-  [[nodiscard]] std::string main_stall() const {
+  [[nodiscard]] Markup main_stall() const {
     const auto longest = std::ranges::max_element(stalls, {}, [](auto& one) { return one.second; });
-    if (longest == stalls.end()) {
+    if (longest == stalls.end() || longest->second == 0) {
       return {};
     }
-    return fmt::format("{} {}%", longest->first.substr(longest->first.find('.') + 1),
-                       100 * longest->second / cycles);
+    const std::string_view reason = longest->first.substr(longest->first.find('.') + 1);
+    return markup("<span class='term' data-tip='{}'>{} {}%</span>", meaning_of_stall(reason),
+                  reason, 100 * longest->second / cycles);
   }
 };
 
@@ -147,11 +148,12 @@ Markup roofline_part(const Activity& activity) {
   std::vector<KernelTotal> totals = kernel_totals(activity);
   totals.resize(std::min(totals.size(), kMostRooflineKernels));
   for (const KernelTotal& total : totals) {
-    add(total.name.substr(0, kLongestLegendName) + ", by its threads' bytes",
+    const bool is_cut = total.name.size() > kLongestLegendName;
+    add(total.name.substr(0, kLongestLegendName) + (is_cut ? "…" : "") + ", by its threads' bytes",
         static_cast<double>(total.warp_instructions) / seconds(total.time),
         static_cast<double>(total.global_bytes) / seconds(total.time));
   }
-  return chart_svg(chart);
+  return figure(chart_svg(chart));
 }
 
 Markup hot_instructions_part(const Activity& activity) {

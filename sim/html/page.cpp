@@ -5,7 +5,7 @@
 
 #include "sim/core/text.h"
 #include "sim/html/assets.h"
-#include "sim/html/chart.h"
+#include "sim/html/labels.h"
 
 namespace weft::html {
 namespace {
@@ -32,6 +32,8 @@ constexpr const char* kDocument = R"(<!DOCTYPE html>
 </header>
 <main>
 {5}</main>
+<div id="tooltip" aria-hidden="true" hidden></div>
+<div id="spoken" role="status"></div>
 <script>
 {6}</script>
 </body>
@@ -41,8 +43,8 @@ constexpr const char* kDocument = R"(<!DOCTYPE html>
 }  // namespace
 
 Cell share_cell(double share) {
-  return {markup("{:.1f}% <span class='bar'><span style='width:{:.1f}%'></span></span>",
-                 100 * share, 100 * std::clamp(share, 0.0, 1.0)),
+  return {markup("{} <span class='bar'><span style='width:{:.1f}%'></span></span>",
+                 percent_label(share), 100 * std::clamp(share, 0.0, 1.0)),
           share};
 }
 
@@ -56,7 +58,11 @@ Cell rate_cell(double bytes_a_second) { return {rate_label(bytes_a_second), byte
 
 Cell code_cell(std::string_view text) { return {markup("<code>{}</code>", text)}; }
 
-void Table::add(const std::vector<Cell>& row) {
+Cell prose_cell(std::string_view text) { return {markup("<div class='prose'>{}</div>", text)}; }
+
+Markup figure(const Markup& picture) { return markup("<figure>{}</figure>\n", picture); }
+
+void Table::add(const std::vector<Cell>& row, bool stands_out) {
   Markup cells;
   for (std::size_t column = 0; column < row.size(); ++column) {
     const Cell& cell = row[column];
@@ -64,7 +70,7 @@ void Table::add(const std::vector<Cell>& row) {
     cells += cell.number ? markup("<td data-number='{}'>{}</td>", *cell.number, cell.content)
                          : markup("<td>{}</td>", cell.content);
   }
-  rows_ += markup("<tr>{}</tr>\n", cells);
+  rows_ += markup(stands_out ? "<tr class='best'>{}</tr>\n" : "<tr>{}</tr>\n", cells);
 }
 
 Markup Table::drawn() const {

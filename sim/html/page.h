@@ -21,13 +21,19 @@ Cell seconds_cell(double time);
 Cell rate_cell(double bytes_a_second);
 /// In the font of code.
 Cell code_cell(std::string_view text);
+/// A sentence, which keeps a width that can be read in a narrow window.
+Cell prose_cell(std::string_view text);
+
+/// A picture whose marks can be read by pointer, touch and keys. It scrolls where a narrow window
+/// would make it too small.
+Markup figure(const Markup& picture);
 
 /// A table that a click on a heading sorts.
 class Table {
  public:
   explicit Table(std::vector<std::string> headings) : headings_(std::move(headings)) {}
 
-  void add(const std::vector<Cell>& row);
+  void add(const std::vector<Cell>& row, bool stands_out = false);
   /// Nothing, if there are no rows.
   [[nodiscard]] Markup drawn() const;
 

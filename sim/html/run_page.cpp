@@ -1,13 +1,9 @@
 #include "sim/html/run_page.h"
 
-#include "sim/html/chart.h"
-#include "sim/report/profile.h"
+#include "sim/html/labels.h"
 
 namespace weft::html {
 namespace {
-
-/// Those of the GPUs that ran kernels, by name.
-using KernelProfiles = std::vector<std::pair<std::string, KernelProfile>>;
 
 KernelProfiles kernel_profiles(const Activity& activity) {
   KernelProfiles profiles;
@@ -22,39 +18,9 @@ KernelProfiles kernel_profiles(const Activity& activity) {
 Markup findings_part(const std::vector<Finding>& findings) {
   Table table({"Kind", "Finding"});
   for (const Finding& finding : findings) {
-    table.add({code_cell(finding.kind), {finding.message}});
+    table.add({code_cell(finding.kind), prose_cell(with_micro_signs(finding.message))});
   }
   return table.drawn();
-}
-
-Markup stalls_part(const KernelProfiles& profiles) {
-  // A reason has the same colour and place for every GPU.
-  std::map<std::string, std::vector<double>> shares;
-  for (const auto& entry : profiles) {
-    for (const StallShare& stall : entry.second.stalls) {
-      shares[stall.reason].push_back(stall.share);
-    }
-  }
-  std::erase_if(shares, [](const auto& entry) { return std::ranges::max(entry.second) == 0; });
-  std::vector<Markup> stacks(profiles.size());
-  Markup legend;
-  std::size_t colour = 0;
-  for (const auto& [reason, by_gpu] : shares) {
-    legend += markup("<li><i style='background:{}'></i>{}</li>", colour_at(colour), reason);
-    for (std::size_t gpu = 0; gpu < by_gpu.size(); ++gpu) {
-      const double percent = 100 * by_gpu[gpu];
-      const std::string label = fmt::format("{} {:.0f}%", reason, percent);
-      stacks[gpu] += markup("<span style='width:{:.2f}%;background:{}' title='{}'>{}</span>",
-                            percent, colour_at(colour), label, percent >= 10 ? label : "");
-    }
-    ++colour;
-  }
-  Markup part;
-  for (std::size_t gpu = 0; gpu < profiles.size(); ++gpu) {
-    part += markup("<div class='stack'><b>{}</b><div>{}</div></div>\n", profiles[gpu].first,
-                   stacks[gpu]);
-  }
-  return profiles.empty() ? part : part + markup("<ul class='legend'>{}</ul>\n", legend);
 }
 
 Markup memory_part(const KernelProfiles& profiles) {
@@ -77,7 +43,7 @@ Markup memory_part(const KernelProfiles& profiles) {
 Markup settings_part(const ResolvedConfig& config) {
   Table table({"Key", "Value"});
   for (const auto& [key, value] : config) {
-    table.add({code_cell(key), {to_text(value)}});
+    table.add({code_cell(key), {setting_label(key, to_text(value))}});
   }
   return markup("<details><summary>All {} settings</summary>{}</details>\n", config.size(),
                 table.drawn());
@@ -93,9 +59,11 @@ Page page_with_verdict(const Result& result) {
   };
   const std::string title = take("Workload");
   const std::string verdict = take("Result");
+  std::string& time = std::ranges::find(facts, "Time", &Facts::value_type::first)->second;
+  time = with_micro_signs(time);
   for (const Finding& finding : result.findings) {
     if (finding.kind == "bottleneck") {
-      facts.emplace_back("Bottleneck", finding.message);
+      facts.emplace_back("Bottleneck", with_micro_signs(finding.message));
     }
   }
   Page::Mood mood = result.verdict ? Page::Mood::Good : Page::Mood::Neutral;
@@ -103,7 +71,7 @@ Page page_with_verdict(const Result& result) {
       (result.verdict && !result.verdict->correct)) {
     mood = Page::Mood::Bad;
   }
-  return {title, mood, verdict, facts};
+  return {title, mood, with_micro_signs(verdict), facts};
 }
 
 }  // namespace
@@ -115,10 +83,11 @@ std::string run_page(const Result& result) {
   page.add("Findings",
            activity.gpus.empty() ? "" : "What bounds the run, and what else the simulator noticed.",
            findings_part(result.findings));
-  page.add("Timeline",
-           "Drag to move, and scroll with Ctrl to zoom. A double click fills the view with an "
-           "event. Keys: + and -, the arrows, and 0 for the whole run.",
-           timeline_part(activity));
+  page.add(
+      "Timeline",
+      "Point at an event or tap it to read it, and double-click to fill the view with it. Drag "
+      "to move; pinch, or scroll with Ctrl, to zoom.",
+      timeline_part(activity));
   page.add("Utilisation",
            "How much of the time each resource was in use, over the stretch that the timeline "
            "shows. The figures are that stretch's means.",
@@ -140,7 +109,8 @@ std::string run_page(const Result& result) {
   page.add("Kernels", "All launches of each kernel together.", kernels_part(activity));
   page.add("Hot instructions",
            "Where warps spent their cycles. A wait counts for the instruction that could not "
-           "issue, so a slow load shows at the first use of its result.",
+           "issue, so a slow load shows at the first use of its result. Stalls, above, explains "
+           "the reasons.",
            hot_instructions_part(activity));
   page.add("Settings", "With presets resolved.", settings_part(result.config));
   return page.text();

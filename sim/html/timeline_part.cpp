@@ -8,6 +8,23 @@
 namespace weft::html {
 namespace {
 
+constexpr std::string_view kPathGroup = "critical path";
+
+constexpr const char* kTimelineElements = R"(<p class='controls'>
+<button id='zoom-in'>Zoom in</button> <button id='zoom-out'>Zoom out</button>
+<button id='zoom-all'>Whole run</button>
+<button id='previous-event'>Previous event</button> <button id='next-event'>Next event</button>
+<span id='stretch'></span></p>
+<div id='legend'></div>
+<div id='tracks' tabindex='-1'><div><canvas tabindex='0' role='application' aria-label='Timeline'
+ aria-describedby='keys'></canvas></div></div>
+<p id='keys' class='remark'>Keys: up and down choose a track; left, right, Home and End an event on
+it. Enter fills the view with the event, and Escape lets it go. Shift with left and right moves the
+view, + and - zoom, and 0 shows the whole run.</p>
+<noscript>This part needs JavaScript.</noscript>
+<script id='run-data' type='application/json'>{}</script>
+)";
+
 class TrackData {
  public:
   /// The spans of one track must come in order of time.
@@ -44,10 +61,12 @@ class TrackData {
   using Name = std::pair<std::size_t, std::string>;
   using Place = std::tuple<int, Name, bool, Name>;
 
-  /// The host comes first and the links last, and a GPU's queues before its engines.
+  /// The critical path and the host come first, the links last, and a GPU's queues before its
+  /// engines.
   static Place place_of(const Span& span) {
-    const int rank =
-        static_cast<int>(span.group == "links") - static_cast<int>(span.group == "host");
+    const int rank = span.group == kPathGroup ? -2
+                                              : static_cast<int>(span.group == "links") -
+                                                    static_cast<int>(span.group == "host");
     return {rank,
             {span.group.size(), span.group},
             !span.track.starts_with("queue"),
@@ -60,10 +79,16 @@ class TrackData {
 };
 
 const char* kind_of(const Span& span) {
-  if (span.group == "host") {
-    return "call";
+  if (span.group == kPathGroup) {
+    return "path";
   }
-  return span.group == "links" ? "link" : "copy";
+  if (span.group == "host") {
+    return span.name == "own work" ? "work" : "call";
+  }
+  if (span.group == "links") {
+    return "link";
+  }
+  return span.name.starts_with("memset") ? "memset" : "copy";
 }
 
 Json tracks_json(const Activity& activity) {
@@ -77,7 +102,7 @@ Json tracks_json(const Activity& activity) {
     events.push_back({span_of(kernel), "kernel", kernel.warp_instructions.value_or(0)});
   }
   for (const CopyRecord& copy : activity.copies) {
-    events.push_back({span_of(copy), "copy", copy.size.count()});
+    events.push_back({span_of(copy), copy.is_memset ? "memset" : "copy", copy.size.count()});
   }
   for (const Span& span : activity.spans) {
     events.push_back({span, kind_of(span), 0});
@@ -123,14 +148,7 @@ Markup timeline_part(const Activity& activity) {
   }
   // Without a "<", no name can end the element that holds the data.
   const std::string data = boost::replace_all_copy(json_text(json, -1), "<", "\\u003c");
-  return markup(
-      "<p class='controls'><button id='zoom-in'>Zoom in</button> "
-      "<button id='zoom-out'>Zoom out</button> <button id='zoom-all'>Whole run</button> "
-      "<output id='stretch'></output></p>\n"
-      "<div id='tracks'><div><canvas tabindex='0' aria-label='Timeline'></canvas></div></div>\n"
-      "<div id='tooltip' hidden></div>\n<noscript>This part needs JavaScript.</noscript>\n"
-      "<script id='run-data' type='application/json'>{}</script>\n",
-      Markup::trusted(data));
+  return markup(kTimelineElements, Markup::trusted(data));
 }
 
 Markup utilisation_part(const Activity& activity) {
@@ -143,9 +161,11 @@ Markup utilisation_part(const Activity& activity) {
         markup("<option{}>{}</option>", GpuId{index} == busiest_gpu(activity) ? " selected" : "",
                place_name(GpuId{index}));
   }
+  // Without autocomplete, Back does not restore a choice behind the script's back.
   return markup(
-      "<p class='controls'><label>GPU <select id='chosen-gpu'>{}</select></label></p>\n"
-      "<canvas id='use' tabindex='0' aria-label='Utilisation over time'></canvas>\n",
+      "<p class='controls'><label>GPU <select id='chosen-gpu' "
+      "autocomplete='off'>{}</select></label></p>\n"
+      "<canvas id='use' tabindex='0' role='group'></canvas>\n",
       options);
 }
 

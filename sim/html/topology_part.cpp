@@ -9,7 +9,7 @@ namespace weft::html {
 namespace {
 
 constexpr double kRowGap = 120;
-constexpr double kColumnGap = 110;
+constexpr double kColumnGap = 120;
 constexpr double kMargin = 30;
 /// With more directions than this, their figures would cover each other.
 constexpr std::size_t kMostLabelledLinks = 32;
@@ -81,11 +81,11 @@ class Graph {
     wires_ += markup(
         "<path d='M{:.1f} {:.1f}Q{:.1f} {:.1f} {:.1f} {:.1f}' fill='none' "
         "stroke='hsl(20 {:.0f}% {:.0f}%)' stroke-width='{:.1f}'>"
-        "<title>{} to {}: {:.1f}% busy</title></path>\n",
+        "<title>{} to {}: {} busy</title></path>\n",
         from.x, from.y, control.x, control.y, end.x, end.y, 100 * std::sqrt(load), 78 - 36 * load,
-        2 + 8 * load, link.from, link.to, 100 * load);
+        2 + 8 * load, link.from, link.to, percent_label(load));
     if (is_labelled) {
-      labels_ += text_at(at(0.36).x, at(0.36).y + 4, "middle", fmt::format("{:.0f}%", 100 * load));
+      labels_ += text_at(at(0.4).x, at(0.4).y + 4, "middle", percent_label(load));
     }
   }
 
@@ -93,15 +93,17 @@ class Graph {
     Markup nodes;
     for (const auto& [name, spot] : spots_) {
       const double width = std::max(60.0, 12 + 7 * static_cast<double>(name.size()));
-      nodes += markup(
-                   "<rect x='{:.1f}' y='{:.1f}' width='{}' height='28' rx='5' fill='{}' "
-                   "stroke='#567'/>",
-                   spot.x - width / 2, spot.y - 14, width,
-                   name.starts_with("gpu") ? "#dcecf7" : "#f1f1f1") +
-               text_at(spot.x, spot.y + 4, "middle", name);
+      nodes +=
+          markup(
+              "<rect class='node' x='{:.1f}' y='{:.1f}' width='{}' height='28' rx='5' fill='{}' "
+              "stroke='#567'/>",
+              spot.x - width / 2, spot.y - 14, width,
+              name.starts_with("gpu") ? "#dcecf7" : "#f1f1f1") +
+          text_at(spot.x, spot.y + 4, "middle", name);
     }
     return picture(width_, height_, "Topology",
-                   markup("{}{}<g stroke='white' stroke-width='3' paint-order='stroke'>{}</g>",
+                   markup("{}{}<g class='halo' stroke='white' stroke-width='6' "
+                          "stroke-linejoin='round' paint-order='stroke'>{}</g>",
                           wires_, nodes, labels_));
   }
 
@@ -136,7 +138,7 @@ Markup topology_part(const Activity& activity) {
                {bytes_label(data), data},
                share_cell(link.busy / duration)});
   }
-  return markup("<div class='beside'>{}{}</div>\n", graph.drawn(), table.drawn());
+  return markup("<div class='beside'>{}{}</div>\n", figure(graph.drawn()), table.drawn());
 }
 
 }  // namespace weft::html

@@ -11,6 +11,7 @@ function(weft_read_assets variable)
 endfunction()
 
 weft_read_assets(style_sheet page.css)
-weft_read_assets(script tracks.js view.js timeline.js utilisation.js tables.js main.js)
+weft_read_assets(script elements.js tracks.js colours.js tooltip.js view.js time_canvas.js
+                 timeline.js cursor.js utilisation.js figures.js tables.js main.js)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/assets.cpp.in page_assets.cpp @ONLY)
 target_sources(weft_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)

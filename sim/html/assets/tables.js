@@ -7,6 +7,7 @@ function sortBy(heading) {
   const descends = heading.getAttribute("aria-sort") === "ascending";
   table.querySelectorAll("th").forEach((other) => other.removeAttribute("aria-sort"));
   heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
+  announce(`Sorted by ${heading.textContent}, ${heading.getAttribute("aria-sort")}`);
 
   const collator = new Intl.Collator("en", { numeric: true });
   const rows = Array.from(table.tBodies[0].rows, (row) => {

@@ -2,41 +2,38 @@
 // pixels, however many events it has, and only the tracks in view are drawn.
 "use strict";
 
-const TRACK_HEIGHT = 18;
+const TRACK_HEIGHT = matchMedia("(pointer: coarse)").matches ? 26 : 18;
 const TALLEST_TIMELINE = 600;
-const KIND_COLOURS = { copy: "#c97c00", call: "#6b7785", link: "#d55e00" };
-const KERNEL_COLOURS = ["#0072b2", "#009e73", "#7a4fb5", "#b8508d", "#2f9bd6", "#5c7f1e"];
+/** The room for a group's name, left of its tracks' names. */
+const GROUP_WIDTH = 42;
+const LONGEST_TOLD_NAME = 300;
+
+/** @typedef {{row: number, index: number}} Place An event, by its track and its number there. */
 
 class Timeline extends TimeCanvas {
   /**
    * @param {HTMLElement} scroller It holds an element as tall as all tracks, with the canvas.
    * @param {View} view
    * @param {Track[]} tracks
-   * @param {Label[]} labels
+   * @param {Palette} palette
    */
-  constructor(scroller, view, tracks, labels) {
+  constructor(scroller, view, tracks, palette) {
     super(/** @type {HTMLCanvasElement} */ (scroller.querySelector("canvas")), view);
     this.scroller = scroller;
     this.tracks = tracks;
-    this.kernels = new Map(
-      labels.filter(({ kind }) => kind === "kernel").map((label, index) => [label, index])
-    );
+    this.palette = palette;
+    /** @type {Place | undefined} The event that a click, a tap or keys chose. */
+    this.chosen = undefined;
     const fullHeight = RULER_HEIGHT + TRACK_HEIGHT * tracks.length;
     this.height = Math.min(fullHeight, TALLEST_TIMELINE);
     scroller.style.height = `${this.height}px`;
     /** @type {HTMLElement} */ (scroller.firstElementChild).style.height = `${fullHeight}px`;
-    this.tooltip = elementOf("tooltip");
 
     view.painters.push(() => this.paint());
     scroller.addEventListener("scroll", () => this.paint());
-    this.canvas.addEventListener("pointermove", (event) => this.explain(event));
-    this.canvas.addEventListener("pointerleave", () => (this.tooltip.hidden = true));
-    this.canvas.addEventListener("dblclick", (event) => {
-      const span = this.spanUnder(event);
-      if (span) {
-        const length = span.end - span.start;
-        view.show(span.start - length / 4, 1.5 * length);
-      }
+    tooltip.watch(this.canvas, (point) => {
+      const place = this.placeNear(point, 2);
+      return place && this.describe(place);
     });
   }
 
@@ -45,15 +42,39 @@ class Timeline extends TimeCanvas {
     const first = Math.floor(this.scroller.scrollTop / TRACK_HEIGHT);
     const shown = this.tracks.slice(first, first + this.height / TRACK_HEIGHT + 1);
     shown.forEach((track, row) => {
-      const y = RULER_HEIGHT + (first + row) * TRACK_HEIGHT - this.scroller.scrollTop;
-      if (row === 0 || track.group !== shown[row - 1].group) {
-        this.box(FAINT, 0, y, this.width, 1);
-        this.text(INK, track.group, 0, y + TRACK_HEIGHT / 2, 44);
-      }
-      this.text("#566", track.name, 46, y + TRACK_HEIGHT / 2, GUTTER - 50);
+      const y = this.yOf(first + row);
+      this.paintNames(track, y, row === 0 || track.group !== shown[row - 1].group);
       this.paintSpans(track, y + 2, TRACK_HEIGHT - 3);
     });
+    const box = this.chosen && this.boxOf(this.chosen);
+    if (box) {
+      this.pen.strokeStyle = this.theme.ink;
+      this.pen.lineWidth = 2;
+      this.pen.strokeRect(box.x - 1, box.y + 1, box.width + 2, box.height - 1);
+    }
     this.drawRuler();
+  }
+
+  /**
+   * @param {Track} track
+   * @param {number} y
+   * @param {boolean} startsGroup
+   */
+  paintNames(track, y, startsGroup) {
+    const { ink, quiet, faint } = this.theme;
+    const { kind } = track.spans[0].label;
+    const middle = y + TRACK_HEIGHT / 2;
+    if (startsGroup) {
+      this.box(faint, 0, y, this.width, 1);
+    }
+    if (kind === "path") {
+      this.text(ink, track.group, 0, middle, this.gutter - 3);
+    } else if (kind === "link" && this.isNarrow) {
+      this.text(quiet, track.name, 0, middle, this.gutter - 3);
+    } else {
+      this.text(ink, startsGroup ? track.group : "", 0, middle, GROUP_WIDTH - 2);
+      this.text(quiet, track.name, GROUP_WIDTH, middle, this.gutter - GROUP_WIDTH - 3);
+    }
   }
 
   /**
@@ -63,12 +84,12 @@ class Timeline extends TimeCanvas {
    */
   paintSpans(track, y, height) {
     let index = track.indexAt(this.view.start);
-    let free = GUTTER; // Long spans leave the strokes of short ones in sight.
+    let free = this.gutter; // Long spans leave the strokes of short ones in sight.
     while (index < track.spans.length && track.spans[index].start < this.view.end) {
       const span = track.spans[index];
-      const left = Math.max(GUTTER, this.xOf(span.start));
+      const left = Math.max(this.gutter, this.xOf(span.start));
       const width = Math.min(this.width, this.xOf(span.end)) - left;
-      const colour = this.colourOf(span.label);
+      const colour = this.palette.colourOf(span.label);
       if (width >= 1.5) {
         const start = Math.max(left, free);
         this.box(colour, start, y, left + width - 0.5 - start, height);
@@ -90,45 +111,60 @@ class Timeline extends TimeCanvas {
     }
   }
 
-  /** @param {Label} label */
-  colourOf(label) {
-    return label.kind === "kernel"
-      ? KERNEL_COLOURS[(this.kernels.get(label) || 0) % KERNEL_COLOURS.length]
-      : KIND_COLOURS[label.kind];
+  /** @param {number} row */
+  yOf(row) {
+    return RULER_HEIGHT + row * TRACK_HEIGHT - this.scroller.scrollTop;
+  }
+
+  /** @param {Place} place */
+  spanAt({ row, index }) {
+    return this.tracks[row].spans[index];
   }
 
   /**
-   * The span within a pixel of the pointer, if any.
-   * @param {MouseEvent} event
+   * The part of the canvas that shows the event, if any does.
+   * @param {Place} place
    */
-  spanUnder({ offsetX: x, offsetY: y }) {
-    const row = Math.floor((y + this.scroller.scrollTop - RULER_HEIGHT) / TRACK_HEIGHT);
-    if (x < GUTTER || y < RULER_HEIGHT || row >= this.tracks.length) {
-      return undefined;
-    }
-    const track = this.tracks[row];
-    const span = track.spans[track.indexAt(this.timeAt(x - 1))];
-    return span && span.start <= this.timeAt(x + 1) ? span : undefined;
+  boxOf(place) {
+    const { start, end } = this.spanAt(place);
+    const x = Math.max(this.gutter, this.xOf(start));
+    const width = Math.min(this.width, this.xOf(end)) - x;
+    const y = this.yOf(place.row);
+    const isShown = width >= 0 && y + TRACK_HEIGHT > RULER_HEIGHT && y < this.height;
+    return isShown ? new DOMRect(x, y, width, TRACK_HEIGHT) : undefined;
   }
 
-  /** @param {MouseEvent} event */
-  explain(event) {
-    const span = this.spanUnder(event);
-    this.tooltip.hidden = !span;
-    if (!span) {
-      return;
+  /**
+   * The event within so many pixels of the point, if any.
+   * @param {Point} point
+   * @param {number} pixels
+   * @returns {Place | undefined}
+   */
+  placeNear(point, pixels) {
+    const { x, y } = this.within(point);
+    const row = Math.floor((y + this.scroller.scrollTop - RULER_HEIGHT) / TRACK_HEIGHT);
+    if (x < this.gutter || y < RULER_HEIGHT || row >= this.tracks.length) {
+      return undefined;
     }
+    const place = { row, index: this.tracks[row].indexNear(this.timeAt(x)) };
+    const box = this.boxOf(place);
+    return box && box.left - pixels <= x && x <= box.right + pixels ? place : undefined;
+  }
+
+  /** @param {Place} place */
+  describe(place) {
+    const { label, start, end, amount } = this.spanAt(place);
+    const { group, name, spans } = this.tracks[place.row];
     const lines = [
-      span.label.name,
-      `${timeText(span.end - span.start)}, from ${timeText(span.start, 6)}`,
+      shortened(label.name, LONGEST_TOLD_NAME),
+      `${timeText(end - start)}, from ${timeText(start, 6)}`,
     ];
-    if (span.amount > 0) {
-      const unit = span.label.kind === "kernel" ? "warp instructions" : "bytes";
-      lines.push(`${span.amount.toLocaleString("en")} ${unit}`);
+    if (amount > 0) {
+      const unit = label.kind === "kernel" ? "warp instructions" : "bytes";
+      lines.push(`${amount.toLocaleString("en")} ${unit}`);
     }
-    this.tooltip.textContent = lines.join("\n");
-    const room = document.documentElement.clientWidth - this.tooltip.offsetWidth;
-    this.tooltip.style.left = `${Math.min(event.clientX + 12, room)}px`;
-    this.tooltip.style.top = `${event.clientY + 14}px`;
+    const track = label.kind === "path" ? group : `${group}, ${name}`;
+    const [number, count] = [place.index + 1, spans.length].map((n) => n.toLocaleString("en"));
+    return [...lines, `${track}: ${number} of ${count}`].join("\n");
   }
 }

@@ -2,7 +2,8 @@
 "use strict";
 
 /**
- * @typedef {{name: string, kind: "kernel" | "copy" | "call" | "link"}} Label
+ * @typedef {"path" | "call" | "work" | "kernel" | "copy" | "memset" | "link"} Kind
+ * @typedef {{name: string, kind: Kind}} Label A path's name is its cause, a colon, and a place.
  *
  * @typedef {object} StoredTrack
  * @property {string} group
@@ -86,6 +87,17 @@ class Track {
   }
 
   /**
+   * The index of the span at that time, or else of the nearest. There must be one.
+   * @param {number} time
+   */
+  indexNear(time) {
+    const next = Math.min(this.indexAt(time), this.spans.length - 1);
+    return next > 0 && time - this.reach[next - 1] < this.spans[next].start - time
+      ? next - 1
+      : next;
+  }
+
+  /**
    * How much of the time until then its spans cover.
    * @param {number} time
    */
@@ -100,7 +112,16 @@ class Track {
 
 /** @param {number} picoseconds */
 function timeText(picoseconds, digits = 3) {
+  if (picoseconds === 0) {
+    return "0";
+  }
   const units = ["ps", "ns", "µs", "ms", "s"];
-  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, picoseconds)) / 3));
-  return `${Number((picoseconds / 1000 ** power).toPrecision(digits))} ${units[power]}`;
+  const rounded = Number(picoseconds.toPrecision(digits));
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, rounded)) / 3));
+  return `${Number((rounded / 1000 ** power).toPrecision(digits))} ${units[power]}`;
+}
+
+/** @param {number} share */
+function percentText(share) {
+  return `${(100 * share).toFixed(1)}%`;
 }
