@@ -5,8 +5,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "tools/sweep/best_points.h"
+#include "tools/sweep/drawn_labels.h"
 #include "tools/sweep/ranges.h"
-#include "tools/sweep/results.h"
 
 namespace weft::sweep {
 namespace {
@@ -19,7 +20,7 @@ std::string step_text(const Axis& axis, std::size_t step) {
   std::vector<std::string> values;
   values.reserve(axis.strands.size());
   for (const Strand& strand : axis.strands) {
-    values.push_back(*strand.steps[step].value);
+    values.push_back(html::setting_label(strand.key, *strand.steps[step].value));
   }
   return fmt::format("{}", fmt::join(values, " + "));
 }
@@ -54,9 +55,10 @@ bool lay_out(const Axis& axis, html::ChartAxis& drawn) {
                     : fmt::format("{} ({})", axis.strands.front().key, axis.name);
   drawn.logarithmic = magnitudes && grows_by_factors(*magnitudes);
   for (std::size_t step = 0; step < values.size(); ++step) {
-    drawn.ticks.push_back(magnitudes
-                              ? html::Tick{(*magnitudes)[step], values[step]}
-                              : html::Tick{static_cast<double>(step), step_text(axis, step)});
+    drawn.ticks.push_back(
+        magnitudes ? html::Tick{(*magnitudes)[step],
+                                html::setting_label(axis.strands.front().key, values[step])}
+                   : html::Tick{static_cast<double>(step), step_text(axis, step)});
   }
   return magnitudes.has_value();
 }
@@ -84,13 +86,21 @@ std::string metric_title(const Results& results, const std::string& metric) {
              : metric;
 }
 
+std::string tooltip_of(const Results& results, std::size_t point, const std::string& metric) {
+  const Row& row = results.rows[point];
+  const std::string bound = to_text(row.metric("bound"));
+  return fmt::format("{}: {}{}", drawn_point_title(results.sweep, point),
+                     drawn_metric_label(metric, row.metric(metric)),
+                     bound.empty() ? "" : "; bound: " + bound);
+}
+
 }  // namespace
 
 html::Chart chart_of(const Results& results, const std::string& metric) {
   const std::vector<Axis>& axes = results.sweep.axes;
   const std::size_t lines = results.rows.size() / axes.front().length();
   html::Chart chart{results.sweep.name, {}, {}, {metric_title(results, metric), [metric](double y) {
-                                                   return metric_label(metric, y);
+                                                   return drawn_metric_label(metric, y);
                                                  }}};
   for (std::size_t axis = 1; axis < axes.size(); ++axis) {
     chart.subtitle += (axis == 1 ? "By " : ", ") + keys_text(axes[axis]);
@@ -99,18 +109,22 @@ html::Chart chart_of(const Results& results, const std::string& metric) {
     chart.subtitle += fmt::format(": the first {} of {}", kMostLines, lines);
   }
   const bool is_numeric = lay_out(axes.front(), chart.x);
+  const BestPoints best = best_points(results, metric).value_or(BestPoints{});
 
   std::vector<double> heights;
   for (std::size_t line = 0; line < std::min(lines, kMostLines); ++line) {
     html::Series series = empty_series(axes, line, lines);
     for (std::size_t step = 0; step < axes.front().length(); ++step) {
-      const Row& row = results.rows[step * lines + line];
+      const std::size_t point = step * lines + line;
+      const Row& row = results.rows[point];
       if (const auto y = number_in(row.metric(metric)); y && row.is_ok()) {
-        const std::string bound = to_text(row.metric("bound"));
-        series.marks.push_back(
-            {chart.x.ticks[step].value, heights.emplace_back(*y),
-             fmt::format("{}: {}{}", point_title(results.sweep, step * lines + line),
-                         metric_label(metric, *y), bound.empty() ? "" : "; bound: " + bound)});
+        series.marks.push_back({chart.x.ticks[step].value, heights.emplace_back(*y),
+                                tooltip_of(results, point, metric)});
+        if (best.has(point)) {
+          series.marks.back().is_ringed = true;
+          series.marks.back().tooltip += "; the best";
+          chart.ring_name = "best";
+        }
       }
     }
     std::ranges::stable_sort(series.marks, {}, &html::Mark::x);

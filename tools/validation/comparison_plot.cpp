@@ -3,6 +3,17 @@
 #include "tools/validation/comparison.h"
 
 namespace weft::validation {
+namespace {
+
+std::string tooltip_of(const ComparedCase& one) {
+  return fmt::format(
+      "{}: {}\n{} measured, {} simulated", one.name,
+      one.comparable ? fmt::format("{:+.1f}%", one.error_percent()) : "not comparable",
+      html::seconds_label(seconds(one.measured.median)),
+      html::seconds_label(seconds(one.simulated)));
+}
+
+}  // namespace
 
 std::string comparison_svg(const Comparison& comparison) {
   using html::Series;
@@ -10,8 +21,7 @@ std::string comparison_svg(const Comparison& comparison) {
                              {"Whole runs", Series::Kind::Dots, 1}};
   std::vector<double> times;  // Both axes get the same range.
   for (const ComparedCase& one : comparison.cases) {
-    const html::Mark mark{seconds(one.measured.median), seconds(one.simulated),
-                          fmt::format("{}: {:+.1f}%", one.name, one.error_percent())};
+    const html::Mark mark{seconds(one.measured.median), seconds(one.simulated), tooltip_of(one)};
     series.at(index_of(one.extent)).marks.push_back(mark);
     times.insert(times.end(), {mark.x, mark.y});
   }

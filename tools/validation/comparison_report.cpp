@@ -1,7 +1,11 @@
 // A comparison as a table, as CSV, as JSON and as a page.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "sim/core/text.h"
+#include "sim/html/labels.h"
 #include "sim/html/page.h"
 #include "sim/report/csv.h"
 #include "sim/report/json.h"
@@ -31,6 +35,29 @@ std::string card_text(const CardInfo& card) {
 
 std::string error_text(const ComparedCase& one) {
   return one.comparable ? fmt::format("{:+.1f}%", one.error_percent()) : "n/a";
+}
+
+html::Markup cases_table(std::vector<ComparedCase> cases) {
+  using namespace html;
+  const auto size_of_error = [](const ComparedCase& one) {
+    return one.comparable ? std::optional{std::abs(one.error_percent()) / 100} : std::nullopt;
+  };
+  std::ranges::stable_sort(cases, std::greater{}, size_of_error);
+  Table table({"Case", "Size of error", "Error", "Span", "Measured", "Spread", "Simulated",
+               "Warp instructions", "Output"});
+  for (const ComparedCase& one : cases) {
+    const auto size = size_of_error(one);
+    table.add({code_cell(one.name),
+               size ? share_cell(*size) : Cell{"n/a"},
+               {error_text(one), size ? std::optional{one.error_percent()} : std::nullopt},
+               {name_of(one.extent)},
+               seconds_cell(seconds(one.measured.median)),
+               {percent_label(one.measured.spread), one.measured.spread},
+               seconds_cell(seconds(one.simulated)),
+               count_cell(one.warp_instructions),
+               {one.same_output ? "same" : "DIFFERS"}});
+  }
+  return table.drawn();
 }
 
 }  // namespace
@@ -103,25 +130,15 @@ std::string comparison_page(const Comparison& comparison) {
             {{"Measured on", card_text(comparison.card)}, {"Simulated as", comparison.system}});
   Table warnings({"Warning"});
   for (const std::string& warning : comparison.warnings) {
-    warnings.add({{warning}});
+    warnings.add({prose_cell(warning)});
   }
   page.add("Findings", "Why these times may not be comparable.", warnings.drawn());
-  page.add("Plot", "Point at a dot for its case.", Markup::trusted(comparison_svg(comparison)));
-  Table cases(
-      {"Case", "Span", "Measured", "Spread", "Simulated", "Error", "Warp instructions", "Output"});
-  for (const ComparedCase& one : comparison.cases) {
-    cases.add(
-        {code_cell(one.name),
-         {name_of(one.extent)},
-         seconds_cell(seconds(one.measured.median)),
-         share_cell(one.measured.spread),
-         seconds_cell(seconds(one.simulated)),
-         {error_text(one), one.comparable ? std::optional{one.error_percent()} : std::nullopt},
-         count_cell(one.warp_instructions),
-         {one.same_output ? "same" : "DIFFERS"}});
-  }
-  page.add("Cases", "The spread is the interquartile range of the card's times over their median.",
-           cases.drawn());
+  page.add("Plot", "Point at a dot, tap it or go to it with the arrow keys, for its case.",
+           figure(Markup::trusted(comparison_svg(comparison))));
+  page.add("Cases",
+           "The largest errors come first; click a heading to sort otherwise. The spread is the "
+           "interquartile range of the card's times over their median.",
+           cases_table(comparison.cases));
   return page.text();
 }
 
