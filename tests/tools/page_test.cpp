@@ -4,8 +4,9 @@
 #include "sim/html/chart.h"
 #include "sim/html/run_page.h"
 #include "sim/report/csv.h"
-#include "sim/report/json.h"
-#include "tests/tools/sweep_fixture.h"
+#include "sim/report/stall_reasons.h"
+#include "tests/tools/page_fixture.h"
+#include "tools/validation/comparison.h"
 
 namespace weft::test {
 namespace {
@@ -35,57 +36,6 @@ TEST(Chart, MarksLieWhereTheirValuesSay) {
   EXPECT_THAT(svg, HasSubstr("points='23.6,320.0 220.0,169.1 416.4,18.1 '"));
 }
 
-class SlowPage : public SweepFixture {
- protected:
-  void SetUp() override {
-    if (!program::find_executable("chromium")) {
-      GTEST_SKIP() << "it needs chromium";
-    }
-  }
-
-  /// What `probe`, the body of a function, returns once the page's own script has run.
-  Json in_browser(const std::string& page, const std::string& probe) {
-    constexpr const char* kBefore = R"(<head><script>
-      const errors = [];
-      addEventListener("error", (event) => errors.push(event.message), true);
-      addEventListener("securitypolicyviolation", (event) => errors.push(event.blockedURI));
-      const all = (selector) => Array.from(document.querySelectorAll(selector));
-      const texts = (selector) => all(selector).map((element) => element.textContent);
-      let strokes = 0;
-      const fill = CanvasRenderingContext2D.prototype.fillRect;
-      CanvasRenderingContext2D.prototype.fillRect = function (...box) {
-        strokes += 1;
-        fill.apply(this, box);
-      };</script>)";
-    constexpr const char* kAfter = R"js(<script>addEventListener("load", () => {
-      const seen = (() => { PROBE })();
-      const foreign = all("img, [src], link, iframe, [href]:not([href^='#'])").length;
-      const json = JSON.stringify({ seen, errors, foreign });
-      document.documentElement.textContent =
-        `@@${json.replace(/[<>&]/g, (c) => "\\u00" + c.charCodeAt(0).toString(16))}@@`;
-      });</script></body>)js";
-    const std::string after = replaced(kAfter, "PROBE", probe);
-    const std::string file =
-        folder.write("probed.html", replaced(replaced(page, "<head>", kBefore), "</body>", after));
-    const std::string output =
-        run_tool({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
-                  "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
-                  "--window-size=1280,900", "--user-data-dir=" + folder.path("profile"),
-                  "--dump-dom", "file://" + file},
-                 folder.path())
-            .out;
-    const std::size_t start = output.find("<html lang=\"en\">@@");
-    if (start == std::string::npos) {
-      throw std::runtime_error("the probe did not run: " + output.substr(0, 2000));
-    }
-    const std::size_t first = output.find('{', start);
-    const Json json = Json::parse(output.substr(first, output.rfind("@@") - first));
-    EXPECT_EQ(json.at("errors"), Json::array());
-    EXPECT_EQ(json.at("foreign"), 0);
-    return json.at("seen");
-  }
-};
-
 TEST_F(SlowPage, ARunsPageHasEveryPartAndChangesNoTime) {
   const Strings settings{"workload.size=32KiB", "workload.chunk=16KiB", "system.gpu.sms=3",
                          "system.gpu.name=" + kHostileName};
@@ -107,7 +57,13 @@ TEST_F(SlowPage, ARunsPageHasEveryPartAndChangesNoTime) {
     return { headings: texts("h2"), verdict: texts("#verdict.good"), facts: texts("dd").join(),
              redrawn: zoomed[0] !== whole[0] && zoomed[1] !== whole[1],
              restored: texts("#stretch")[0] === whole[1],
-             nodes: texts("#topology svg text"), hot: texts("#hot-instructions code").join() };)");
+             nodes: texts("#topology svg text"), hot: texts("#hot-instructions code").join(),
+             stalls: texts("#stalls tbody tr"), terms: all(".term").map((term) => term.dataset.tip),
+             used: texts("#use p").filter((text) => text.includes(" > ")),
+             listed: all("#topology tbody tr").map(({ cells }) =>
+               `${cells[0].textContent} > ${cells[1].textContent}: ${cells[4].textContent.trim()}`),
+             withoutMicroSign: texts("header, section").join().match(/.{9}\d us\b/g) };)",
+                               kNarrowWindow);
   EXPECT_THAT(
       seen.at("headings").get<Strings>(),
       ElementsAre("Findings", "Timeline", "Utilisation", "Topology", "Stalls", "Caches and DRAM",
@@ -119,6 +75,13 @@ TEST_F(SlowPage, ARunsPageHasEveryPartAndChangesNoTime) {
               AllOf(HasSubstr("aes_mix_columns"), HasSubstr("steps.cuh:")));
   EXPECT_EQ(seen.at("redrawn"), true);
   EXPECT_EQ(seen.at("restored"), true);
+  EXPECT_THAT(seen.at("stalls").get<Strings>(),
+              Contains(HasSubstr(std::string(stall::kMemory.description))));
+  EXPECT_THAT(seen.at("terms").get<Strings>(), Contains(stall::kMemory.description));
+  EXPECT_THAT(
+      seen.at("used").get<Strings>(),
+      AllOf(Not(testing::IsEmpty()), testing::IsSubsetOf(seen.at("listed").get<Strings>())));
+  EXPECT_EQ(seen.at("withoutMicroSign"), Json());
 }
 
 TEST_F(SlowPage, DrawingCostsNoMoreThanThePixelsWithAHundredThousandEvents) {
@@ -142,19 +105,35 @@ TEST_F(SlowPage, DrawingCostsNoMoreThanThePixelsWithAHundredThousandEvents) {
   EXPECT_THAT(seen.at("tooltip").get<std::string>(), HasSubstr(kHostileName + "\n500 ns"));
 }
 
-TEST_F(SlowPage, ASweepsPageHasItsPlotAndSorts) {
+TEST_F(SlowPage, ASweepsPageHasItsPlotSortsAndMarksTheBestPoint) {
   const std::string axes =
-      fmt::format("axes:\n  system.gpu.l2.size: [2 MiB, 512 KiB, 1 MiB]\n  system.gpu.name: [{}]",
+      fmt::format("axes:\n  system.pcie.latency: [2 us, 500 ns, 1us]\n  system.gpu.name: [{}]",
                   json_text(kHostileName));
   const Outcome outcome = run_sweep(kSmallSweep + axes, {"--html", folder.path("page")});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  const Json seen = in_browser(folder.read("page"), R"(
+  const Json seen = in_browser(folder.read("page"), R"js(
     document.querySelector("#points th").click();
-    return { sizes: texts("#points td:first-child"), labels: texts("#plots text"),
-             dots: texts("#plots circle").filter(Boolean).length };)");
-  EXPECT_THAT(seen.at("sizes").get<Strings>(), ElementsAre("512 KiB", "1 MiB", "2 MiB"));
-  EXPECT_THAT(seen.at("labels").get<Strings>(), Contains(kHostileName));
+    const figure = one("#plots figure");
+    press(figure, "ArrowRight");
+    const byKeys = [tip(), texts("#spoken")[0]];
+    const [last, box] = [all("#plots circle")[3], figure].map((e) => e.getBoundingClientRect());
+    point(figure, "click", "touch", last.left - box.left - 9, last.top - box.top);
+    return { values: texts("#points td:first-child"), labels: texts("#plots text"), byKeys,
+             tapped: tip(), best: texts("#points .best td:first-child"), facts: texts("dd"),
+             ringed: texts("#plots circle:has(+ .ring)").filter(Boolean),
+             dots: texts("#plots circle").filter(Boolean).length };)js",
+                               kNarrowWindow);
+  EXPECT_THAT(seen.at("values").get<Strings>(), ElementsAre("500 ns", "1 µs", "2 µs"));
+  EXPECT_THAT(seen.at("labels").get<Strings>(),
+              AllOf(Contains(kHostileName), Contains("2 µs"), Not(Contains(HasSubstr(" us")))));
   EXPECT_EQ(seen.at("dots"), 3);
+  EXPECT_THAT(seen.at("best").get<Strings>(), ElementsAre("500 ns"));
+  EXPECT_THAT(seen.at("ringed").get<Strings>(), ElementsAre(HasSubstr("latency=500 ns")));
+  EXPECT_THAT(seen.at("facts").get<Strings>().front(),
+              AllOf(HasSubstr("latency=500 ns"), HasSubstr("lowest time_s")));
+  EXPECT_THAT(seen.at("byKeys").get<Strings>(), testing::Each(HasSubstr("; the best")));
+  EXPECT_THAT(seen.at("tapped").get<std::string>(), HasSubstr("latency=2 µs"));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr(" us "), Not(HasSubstr("µs"))));
 }
 
 TEST_F(SlowPage, AComparisonsPageHasARowAndADotForEachCase) {
@@ -167,6 +146,33 @@ TEST_F(SlowPage, AComparisonsPageHasARowAndADotForEachCase) {
   const std::size_t cases = Json::parse(folder.read("json")).at("cases").size();
   EXPECT_EQ(seen, Json({cases, cases}));
   EXPECT_THAT(cases, Not(0U));
+}
+
+TEST_F(SlowPage, AComparisonSortsByTheSizeOfTheError) {
+  validation::Comparison comparison;
+  for (const auto& [name, simulated] : {std::pair{"+10", 110_us},
+                                        {"-30", 70_us},
+                                        {"other", 900_us},
+                                        {"-5", 95_us},
+                                        {"+20", 120_us}}) {
+    validation::ComparedCase& one = comparison.cases.emplace_back();
+    one.name = name;
+    one.measured.median = 100_us;
+    one.simulated = simulated;
+    one.comparable = one.name != "other";
+  }
+  const Json seen = in_browser(validation::comparison_page(comparison), R"(
+    const order = () => texts("#cases td:first-child").join(" ");
+    const sortedBy = (name) => {
+      all("#cases th").find((heading) => heading.textContent === name).click();
+      return order();
+    };
+    press(one("#plot figure"), "Home");
+    return [tip(), order(), sortedBy("Size of error"), sortedBy("Error")];)",
+                               kNarrowWindow);
+  EXPECT_THAT(seen.get<Strings>(),
+              ElementsAre("+10: +10.0%\n100 µs measured, 110 µs simulated", "-30 +20 +10 -5 other",
+                          "-5 +10 +20 -30 other", "-30 -5 +10 +20 other"));
 }
 
 }  // namespace
