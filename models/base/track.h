@@ -24,12 +24,13 @@ class Track {
     }
   }
 
-  /// Lengthens the last span instead, if that ended less than `gap` before.
+  /// Lengthens the last span by as much instead, if that ended less than `gap` before. So the spans
+  /// add up to the busy time, and nothing shows more than `gap` early.
   void extend(std::string_view what, Interval when, Time gap) {
     const bool has_last = spans_ != nullptr && last_ < spans_->size() &&
                           (*spans_)[last_].track == name_ && (*spans_)[last_].group == group_;
     if (has_last && when.start < (*spans_)[last_].when.end + gap) {
-      (*spans_)[last_].when.end = when.end;
+      (*spans_)[last_].when.end += when.length();
     } else {
       add(what, when);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/gpu/warp.h"
-#include "sim/core/counter.h"
+#include "sim/report/stall_reasons.h"
 
 namespace weft {
 
@@ -34,36 +34,16 @@ class StallCounters {
 
  private:
   CounterList& list_;
-  Counter fixed_{list_,
-                 {"stall.fixed", "warp cycles", "The compiler's stall count, or a branch",
-                  "smsp__warps_issue_stalled_wait.sum + "
-                  "smsp__warps_issue_stalled_branch_resolving.sum"}};
-  Counter barrier_{list_,
-                   {"stall.barrier", "warp cycles", "At the block's barrier",
-                    "smsp__warps_issue_stalled_barrier.sum"}};
-  Counter fence_{
-      list_, {"stall.fence", "warp cycles", "At a fence", "smsp__warps_issue_stalled_membar.sum"}};
-  Counter sleep_{
-      list_,
-      {"stall.sleep", "warp cycles", "In NANOSLEEP", "smsp__warps_issue_stalled_sleeping.sum"}};
-  Counter poll_{list_,
-                {"stall.poll", "warp cycles", "For a read of system scope: a poll, or a wait"}};
-  Counter memory_{list_,
-                  {"stall.memory", "warp cycles", "For any other global or local access",
-                   "smsp__warps_issue_stalled_long_scoreboard.sum"}};
-  Counter short_{list_,
-                 {"stall.short", "warp cycles", "For shared memory, a constant or S2R",
-                  "smsp__warps_issue_stalled_short_scoreboard.sum"}};
-  Counter pipe_{list_,
-                {"stall.pipe", "warp cycles", "For a busy arithmetic pipe",
-                 "smsp__warps_issue_stalled_math_pipe_throttle.sum"}};
-  Counter memory_queue_{list_,
-                        {"stall.memory_queue", "warp cycles", "For room in the memory pipeline",
-                         "smsp__warps_issue_stalled_lg_throttle.sum + "
-                         "smsp__warps_issue_stalled_mio_throttle.sum"}};
-  Counter not_selected_{list_,
-                        {"stall.not_selected", "warp cycles", "Another warp issued",
-                         "smsp__warps_issue_stalled_not_selected.sum"}};
+  Counter fixed_{list_, stall::kFixed};
+  Counter barrier_{list_, stall::kBarrier};
+  Counter fence_{list_, stall::kFence};
+  Counter sleep_{list_, stall::kSleep};
+  Counter poll_{list_, stall::kPoll};
+  Counter memory_{list_, stall::kMemory};
+  Counter short_{list_, stall::kShort};
+  Counter pipe_{list_, stall::kPipe};
+  Counter memory_queue_{list_, stall::kMemoryQueue};
+  Counter not_selected_{list_, stall::kNotSelected};
 };
 
 }  // namespace weft

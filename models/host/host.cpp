@@ -90,7 +90,9 @@ std::optional<QueuePosition> Host::awaited() const {
 void Host::submit(const call::Submit& submit) {
   if (!submit.is_implied) {
     std::visit(Overloaded{[&](const LaunchCommand&) { spend(params_.launch_call, "launch"); },
-                          [&](const CopyCommand&) { spend(params_.copy_call, "copy"); },
+                          [&](const CopyCommand& copy) {
+                            spend(params_.copy_call, copy.fill ? "memset" : "copy");
+                          },
                           [&](const MigrateCommand&) { spend(params_.copy_call, "prefetch"); },
                           [&](const CallbackCommand&) { spend(params_.event_call, "callback"); },
                           [&](const RecordCommand&) { spend(params_.event_call, "record event"); },

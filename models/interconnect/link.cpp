@@ -61,9 +61,8 @@ Time Link::occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const
   wire.record.wire += size;
   wire.record.packets += packets;
   wire.record.busy += wire.free - start;
-  if (has_data) {
-    wire.track.extend("data", {start, wire.free}, 100_ns);
-  }
+  // Requests are so many and so short that the timeline gathers them from farther apart.
+  wire.track.extend("packets", {start, wire.free}, has_data ? 100_ns : 10_us);
   return wire.free;
 }
 

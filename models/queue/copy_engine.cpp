@@ -85,7 +85,8 @@ void CopyEngine::take_response(Burst& burst) {
   }
   copied_.add(job.size);
   busy_.push_back({started_, now()});
-  track_.add(place_name(owner_of(job.from)) + " > " + place_name(owner_of(job.to)), busy_.back());
+  const std::string source = job.fill ? "memset " : place_name(owner_of(job.from)) + " > ";
+  track_.add(source + place_name(owner_of(job.to)), busy_.back());
   job.done(now());
   jobs_.pop_front();
   if (!jobs_.empty()) {

@@ -54,11 +54,14 @@ std::string time_text(const Result& result) {
 
 std::string work_text(const Activity& activity) {
   Bytes copied;
+  Bytes set;
   for (const CopyRecord& copy : activity.copies) {
-    copied += copy.size;
+    (copy.is_memset ? set : copied) += copy.size;
   }
+  const auto memsets = std::ranges::count(activity.copies, true, &CopyRecord::is_memset);
   std::string text = fmt::format("{} kernels, {} copies ({})", activity.kernels.size(),
-                                 activity.copies.size(), brief(copied));
+                                 std::ssize(activity.copies) - memsets, brief(copied));
+  text += memsets == 0 ? "" : fmt::format(", {} memsets ({})", memsets, brief(set));
   if (const auto count = activity.warp_instructions()) {
     text += fmt::format(", {} warp instructions", brief(static_cast<double>(*count)));
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/core/value_text.h"
+
 namespace weft::sweep {
 
 ParameterValue Row::metric(const std::string& name) const {
@@ -79,7 +81,7 @@ std::string metric_label(const std::string& name, const ParameterValue& value) {
   }
   const bool is_time = (name.ends_with("_s") && name.find(".per_") == std::string::npos) ||
                        name.find(".parts_busy_s.") != std::string::npos;
-  return is_time ? html::seconds_label(*number) : html::number_label(*number);
+  return is_time && *number != 0 ? brief(from_seconds(*number)) : html::number_label(*number);
 }
 
 }  // namespace weft::sweep
