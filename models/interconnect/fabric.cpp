@@ -15,8 +15,11 @@ Fabric::Fabric(const ModuleName& name, const Topology& topology, const Surroundi
     const bool is_host = node == topology.host();
     const std::size_t links = topology.ports_of(node).size();
     const auto routes = [&topology, node, links](std::optional<GpuId> owner) {
+      if (owner && topology.node_of(owner) >= topology.host()) {
+        return Switch::kNoPort;
+      }
       const Topology::Node to = topology.node_of(owner);
-      return to == node ? links : topology.port_towards(node, to);
+      return to == node ? links : topology.find_port(node, to).value_or(Switch::kNoPort);
     };
     Switch& hub = switches_.emplace_back(numbered("switch", switches_.size()).c_str(),
                                          links + (is_host ? 1 : 0),

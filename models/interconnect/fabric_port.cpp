@@ -1,17 +1,8 @@
 #include "models/interconnect/fabric_port.h"
 
-#include <fmt/format.h>
-
-#include "sim/core/error.h"
+#include "models/interconnect/foreign_peer.h"
 
 namespace weft {
-
-void require_success(const Payload& payload, const sc_core::sc_object& initiator) {
-  if (payload.is_response_error()) {
-    throw KernelFault(fmt::format("{}: the access at {:#x} failed with {}", initiator.name(),
-                                  payload.get_address(), payload.get_response_string()));
-  }
-}
 
 FabricPort::FabricPort(const std::string& name, Handler on_payload)
     : initiator((name + "_initiator").c_str()),
@@ -21,27 +12,21 @@ FabricPort::FabricPort(const std::string& name, Handler on_payload)
   target.bind(static_cast<tlm::tlm_fw_transport_if<>&>(*this));
 }
 
+FabricPort::~FabricPort() = default;
+
 void FabricPort::connect(FabricPort& other) {
   initiator.bind(other.target);
   other.initiator.bind(target);
+  connected_ = &other;
+  other.connected_ = this;
 }
 
 void FabricPort::send(Payload& payload, Leg leg, Time delay) {
-  sc_core::sc_time annotated = to_systemc(delay);
-  tlm::tlm_phase phase = leg == Leg::Request ? tlm::BEGIN_REQ : tlm::BEGIN_RESP;
-  if (leg == Leg::Response) {
-    target->nb_transport_bw(payload, phase, annotated);
-    return;
+  if (connected_ != nullptr) {
+    connected_->on_payload_(payload, leg, delay);
+  } else {
+    foreign().send(payload, leg, delay);
   }
-  // A simple target may serve the request within the call.
-  const tlm::tlm_sync_enum status = initiator->nb_transport_fw(payload, phase, annotated);
-  if (status == tlm::TLM_UPDATED && phase == tlm::BEGIN_RESP) {
-    phase = tlm::END_RESP;
-    initiator->nb_transport_fw(payload, phase, annotated);
-  } else if (status != tlm::TLM_COMPLETED) {
-    return;
-  }
-  on_payload_(payload, Leg::Response, from_systemc(annotated));
 }
 
 void FabricPort::answer(Payload& payload, Time delay) {
@@ -49,27 +34,49 @@ void FabricPort::answer(Payload& payload, Time delay) {
   send(payload, Leg::Response, delay);
 }
 
+bool FabricPort::turn_away(Payload& payload, bool serves_byte_enables) {
+  const unsigned length = payload.get_data_length();
+  const unsigned width = payload.get_streaming_width();
+  if (!payload.is_read() && !payload.is_write()) {
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  } else if (length == 0 || (width != 0 && width < length)) {
+    payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
+  } else if (payload.get_byte_enable_ptr() != nullptr &&
+             (!serves_byte_enables || payload.get_byte_enable_length() == 0)) {
+    payload.set_response_status(tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+  } else {
+    return false;
+  }
+  send(payload, Leg::Response);
+  return true;
+}
+
+ForeignPeer& FabricPort::foreign() {
+  if (!foreign_) {
+    foreign_ = std::make_unique<ForeignPeer>(*this, on_payload_);
+  }
+  return *foreign_;
+}
+
 tlm::tlm_sync_enum FabricPort::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                                sc_core::sc_time& delay) {
-  if (phase != tlm::BEGIN_REQ) {
-    return tlm::TLM_COMPLETED;
-  }
-  on_payload_(payload, Leg::Request, from_systemc(delay));
-  phase = tlm::END_REQ;
-  return tlm::TLM_UPDATED;
+  return foreign().forward(payload, phase, from_systemc(delay));
 }
 
 tlm::tlm_sync_enum FabricPort::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                                sc_core::sc_time& delay) {
-  if (phase != tlm::BEGIN_RESP) {
-    return tlm::TLM_ACCEPTED;
-  }
-  on_payload_(payload, Leg::Response, from_systemc(delay));
-  return tlm::TLM_COMPLETED;
+  return foreign().backward(payload, phase, from_systemc(delay));
 }
 
-void FabricPort::b_transport(Payload& payload, sc_core::sc_time& /*delay*/) {
-  payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+void FabricPort::b_transport(Payload& payload, sc_core::sc_time& delay) {
+  foreign().transport_blocking(payload, from_systemc(std::exchange(delay, sc_core::SC_ZERO_TIME)));
+}
+
+bool FabricPort::get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& access) {
+  // It describes what is denied: both kinds of access, at every address.
+  access.init();
+  access.allow_read_write();
+  return false;
 }
 
 }  // namespace weft

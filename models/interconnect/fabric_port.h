@@ -2,43 +2,13 @@
 #pragma once
 
 #include <functional>
-#include <span>
-#include <tlm>
+#include <memory>
 
-#include "models/base/component.h"
-#include "sim/core/address.h"
+#include "models/interconnect/payload.h"
 
 namespace weft {
 
-using Payload = tlm::tlm_generic_payload;
-
-inline std::span<std::byte> bytes_of(Payload& payload) {
-  return {reinterpret_cast<std::byte*>(payload.get_data_ptr()), payload.get_data_length()};
-}
-
-/// Makes a payload ready to be sent as a request.
-inline void prepare(Payload& payload, tlm::tlm_command command, Address address,
-                    std::span<std::byte> data) {
-  payload.set_command(command);
-  payload.set_address(address.value());
-  payload.set_data_ptr(reinterpret_cast<unsigned char*>(data.data()));
-  payload.set_data_length(static_cast<unsigned>(data.size()));
-  payload.set_streaming_width(static_cast<unsigned>(data.size()));
-  payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
-}
-
-/// What a copy engine says of its writes. A target may ignore it.
-struct CopyOrigin final : tlm::tlm_extension<CopyOrigin> {
-  bool is_upload = false;  ///< The bytes come from the host's memory.
-
-  [[nodiscard]] tlm_extension_base* clone() const override { return new CopyOrigin(*this); }
-  void copy_from(const tlm_extension_base& other) override {
-    *this = static_cast<const CopyOrigin&>(other);
-  }
-};
-
-/// Throws KernelFault if the target has refused the payload.
-void require_success(const Payload& payload, const sc_core::sc_object& initiator);
+class ForeignPeer;
 
 /// The half of a transaction that a payload is on.
 enum class Leg { Request, Response };
@@ -47,6 +17,8 @@ enum class Leg { Request, Response };
 ///
 /// It accepts each phase at once, and hands the payload to its owner with the annotated delay. The
 /// owner must not let the payload take effect until that delay has passed.
+/// Between two ports no phase ever waits, so a call is all that it takes. Any other model that is
+/// bound to the sockets is served by a ForeignPeer.
 class FabricPort final : private tlm::tlm_fw_transport_if<>, private tlm::tlm_bw_transport_if<> {
  public:
   using Handler = std::function<void(Payload&, Leg, Time delay)>;
@@ -54,6 +26,7 @@ class FabricPort final : private tlm::tlm_fw_transport_if<>, private tlm::tlm_bw
 
   /// The sockets belong to the module that is under construction.
   FabricPort(const std::string& name, Handler on_payload);
+  ~FabricPort() override;
 
   tlm::tlm_initiator_socket<kBusBits, tlm::tlm_base_protocol_types, 1,
                             sc_core::SC_ZERO_OR_MORE_BOUND>
@@ -65,19 +38,25 @@ class FabricPort final : private tlm::tlm_fw_transport_if<>, private tlm::tlm_bw
   void send(Payload& payload, Leg leg, Time delay = {});
   /// Sends the response to a request that has been served.
   void answer(Payload& payload, Time delay = {});
+  /// For a memory: answers a request that is no plain read or write, and then returns true.
+  bool turn_away(Payload& payload, bool serves_byte_enables);
 
  private:
+  ForeignPeer& foreign();
+
   tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
   tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
-  // Blocking, direct and debug access would bypass the timing, so they are refused.
   void b_transport(Payload& payload, sc_core::sc_time& delay) override;
-  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*access*/) override { return false; }
+  // Direct and debug access would bypass the caches, so they are refused.
+  bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& access) override;
   unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
   Handler on_payload_;
+  FabricPort* connected_ = nullptr;
+  std::unique_ptr<ForeignPeer> foreign_;  ///< Made on first use.
 };
 
 }  // namespace weft

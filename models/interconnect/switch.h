@@ -15,6 +15,8 @@ class Switch final : public Component {
  public:
   /// Gives the port that leads to a GPU, or to the host for none.
   using Routes = std::function<std::size_t(std::optional<GpuId>)>;
+  /// What Routes gives if no port does. The request is then answered with an address error.
+  static constexpr std::size_t kNoPort = ~std::size_t{0};
 
   Switch(const ModuleName& name, std::size_t port_count, Time latency, Routes routes);
 

@@ -78,6 +78,10 @@ class Topology {
   [[nodiscard]] std::size_t port_towards(Node from, Node to) const {
     return next_port_[to][from].value();
   }
+  /// The same, or none if there is no such way, as from an NVLink switch to the host.
+  [[nodiscard]] std::optional<std::size_t> find_port(Node from, Node to) const {
+    return next_port_[to][from];
+  }
   [[nodiscard]] std::vector<Hop> route(Node from, Node to) const;
   [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const;
 

@@ -1,0 +1,43 @@
+// What travels over the fabric: TLM-2.0's generic payload.
+#pragma once
+
+#include <span>
+#include <tlm>
+
+#include "models/base/component.h"
+#include "sim/core/address.h"
+
+namespace weft {
+
+using Payload = tlm::tlm_generic_payload;
+
+inline std::span<std::byte> bytes_of(Payload& payload) {
+  return {reinterpret_cast<std::byte*>(payload.get_data_ptr()), payload.get_data_length()};
+}
+
+/// Makes a payload ready to be sent as a request.
+inline void prepare(Payload& payload, tlm::tlm_command command, Address address,
+                    std::span<std::byte> data) {
+  payload.set_command(command);
+  payload.set_address(address.value());
+  payload.set_data_ptr(reinterpret_cast<unsigned char*>(data.data()));
+  payload.set_data_length(static_cast<unsigned>(data.size()));
+  payload.set_streaming_width(static_cast<unsigned>(data.size()));
+  payload.set_dmi_allowed(false);
+  payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+}
+
+/// What a copy engine says of its writes. A target may ignore it.
+struct CopyOrigin final : tlm::tlm_extension<CopyOrigin> {
+  bool is_upload = false;  ///< The bytes come from the host's memory.
+
+  [[nodiscard]] tlm_extension_base* clone() const override { return new CopyOrigin(*this); }
+  void copy_from(const tlm_extension_base& other) override {
+    *this = static_cast<const CopyOrigin&>(other);
+  }
+};
+
+/// Throws KernelFault if the target has refused the payload.
+void require_success(const Payload& payload, const sc_core::sc_object& initiator);
+
+}  // namespace weft
