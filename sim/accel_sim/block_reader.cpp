@@ -71,9 +71,6 @@ std::unique_ptr<isa::BlockStream> BlockReader::read_block() {
 
 PackedWarp BlockReader::read_warp() {
   const auto count = sole_number<std::uint64_t>(expect("insts"), "a count of instructions");
-  if (count == 0) {
-    throw InputError("a warp has no instructions, not even its EXIT");
-  }
   KnownRoute& known = routes_[count % routes_.size()];
   if (known.route && known.route->lines() == count &&
       known.route->follow(lines_, parser_, followed_)) {
@@ -99,10 +96,18 @@ PackedWarp BlockReader::read_lines(std::uint64_t count, std::unique_ptr<Route>& 
       throw unexpected_line(fmt::format("instruction {} of the warp's {}", read + 1, count), line);
     }
     const TracedLine& parsed = parser_.parse(line);
-    packer.add(parsed);
+    if (const Role role = parsed.code->opcode.role; role == Role::BulkCopy) {
+      packer.add_bulk_copy(parsed);
+      route.reset();
+    } else if (role != Role::Marker) {
+      packer.add(parsed);
+    }
     if (route) {
       route->add(lines_.whole_line(), line, parsed);
     }
+  }
+  if (packer.is_empty()) {
+    throw InputError("a warp has no instructions, not even its EXIT");
   }
   PackedWarp warp = packer.finish();
   if (route && !route->finish(packer)) {
@@ -144,7 +149,11 @@ void BlockReader::read_past_block() {
 }
 
 std::string_view BlockReader::expect(std::string_view key) {
-  const std::string_view line = lines_.next();
+  std::string_view line = lines_.next();
+  // The model places the blocks of a cluster as it does any others.
+  while (key == "warp" && line.starts_with("cluster ")) {
+    line = lines_.next();
+  }
   if (const auto value = value_of(line, key)) {
     return *value;
   }

@@ -22,7 +22,7 @@ class BlockReader {
 
   std::unique_ptr<isa::BlockStream> read_block();
   PackedWarp read_warp();
-  /// Also fills in the route, if one is given, or drops it if the warp is too long.
+  /// Also fills in the route, if one is given, or drops it if the warp cannot be followed.
   PackedWarp read_lines(std::uint64_t count, std::unique_ptr<Route>& route);
   void note_block(std::string_view place);
   void read_past_block();

@@ -39,18 +39,18 @@ Dependencies::Orders Dependencies::issue(const TracedLine& line, isa::Space spac
   const isa::Unit unit = space == isa::Space::Shared ? isa::Unit::Shared : code.opcode.unit;
   std::uint64_t cycle = cycle_ + least_stall_;
   unsigned waits = role == Role::AwaitsCopies ? await_copies(code.immediate) : 0;
-  for (const Register source : code.sources) {
+  for (const Register source : code.registers.sources) {
     const Writer writer = writers_[source];
     if (has_scoreboard(writer.unit)) {
       waits |= boards_of(writer.unit).await(writer.moment);
-    } else if (source == kPredicate && role == Role::Branches && writer.moment != 0) {
+    } else if (source >= kFirstPredicate && role == Role::Branches && writer.moment != 0) {
       cycle = std::max(cycle, writer.moment + kUntilGuard);
     } else {
       cycle = std::max(cycle, writer.moment + latency_between(writer.unit, unit));
     }
   }
   // A late result must not overwrite this one's, which cannot happen within a unit.
-  for (const Register result : code.results) {
+  for (const Register result : code.registers.results) {
     if (const Writer writer = writers_[result];
         has_scoreboard(writer.unit) && writer.unit != unit) {
       waits |= boards_of(writer.unit).await(writer.moment);
@@ -60,12 +60,13 @@ Dependencies::Orders Dependencies::issue(const TracedLine& line, isa::Space spac
   Orders orders{static_cast<std::uint8_t>(cycle - cycle_), static_cast<std::uint8_t>(waits)};
   Writer writer{cycle, unit};
   const bool runs = line.lanes != 0;
-  if (runs && has_scoreboard(unit) && (!code.results.empty() || role == Role::StartsCopy)) {
+  if (runs && has_scoreboard(unit) &&
+      (!code.registers.results.empty() || role == Role::StartsCopy)) {
     // Scoreboards are scarce, and loads that leave together return together.
     writer.moment = boards_of(unit).join(unit == isa::Unit::Global && last_unit_ == unit);
     orders.write_scoreboard = boards_of(unit).board_of(writer.moment);
   }
-  for (const Register result : code.results) {
+  for (const Register result : code.registers.results) {
     writers_[result] = runs ? writer : writers_[result];
   }
   if (role == Role::CommitsCopies) {

@@ -49,7 +49,7 @@ class Dependencies {
   Boards& boards_of(isa::Unit unit) { return unit == isa::Unit::Global ? slow_ : quick_; }
   unsigned await_copies(unsigned groups_left);
 
-  std::array<Writer, kPredicate + 1> writers_{};
+  std::array<Writer, kLatestPredicate + 1> writers_{};
   Boards slow_{0};
   Boards quick_{isa::kScoreboards / 2};
   std::uint64_t cycle_ = 0;  ///< The sum of all stall counts.

@@ -61,6 +61,7 @@ void Exporter::observe(StreamId queue, LaunchCommand& launch) {
                       kernel.registers, exported_architecture(kernel.architecture),
                       index_of(queue),  isa::kSharedWindow,
                       isa::kLocalWindow};
+  header.exported_from = kernel.architecture;
   header.shape.dynamic_shared += Bytes{kernel.shared_bytes};
   const std::string& name =
       commands_.emplace_back(fmt::format("{}{}.traceg", kKernelPrefix, ++launches_));

@@ -20,6 +20,10 @@ class Fields {
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
+  [[nodiscard]] bool has_number() const {
+    return !rest_.empty() && (rest_.front() == '-' || digit_at(0) < 10);
+  }
+
   /// Takes these very fields, if they come next.
   bool skip(std::string_view fields) {
     return rest_.size() >= fields.size() &&

@@ -25,7 +25,7 @@ isa::Dim3 read_extent(std::string_view text, isa::Dim3 most, std::uint64_t most_
 
 unsigned read_version(std::string_view text) {
   for (unsigned version = kOldestTracer; version <= kNewestTracer; ++version) {
-    if (text == std::to_string(version)) {
+    if (text.substr(0, text.find('.')) == std::to_string(version)) {
       return version;
     }
   }
@@ -51,6 +51,8 @@ void read_key(std::string_view key, std::string_view value, KernelHeader& header
     header.registers = sole_number(value, "up to 255 registers", 255U);
   } else if (key == "-binary version") {
     header.architecture = sole_number<unsigned>(value, "an architecture's number");
+  } else if (key == "-weftsim architecture") {
+    header.exported_from = sole_number<unsigned>(value, "an architecture's number");
   } else if (key == "-cuda stream id") {
     header.stream = sole_number<std::uint64_t>(value, "a stream's number");
   } else if (key == "-shmem base_addr") {
@@ -96,12 +98,13 @@ std::string to_text(const KernelHeader& header, std::uint64_t id) {
       "-kernel name = {}\n-kernel id = {}\n-grid dim = ({},{},{})\n-block dim = ({},{},{})\n"
       "-shmem = {}\n-nregs = {}\n-binary version = {}\n-cuda stream id = {}\n"
       "-shmem base_addr = {:#018x}\n-local mem base_addr = {:#018x}\n-nvbit version = none\n"
-      "-accelsim tracer version = {}\n-enable lineinfo = {:d}\n\n"
+      "-accelsim tracer version = {}\n-enable lineinfo = {:d}\n-weftsim architecture = {}\n\n"
       "#traces format = PC mask dest_num [dests] opcode src_num [srcs] mem_width "
       "[mode addresses] immediate\n",
       header.name, id, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count(),
       header.registers, header.architecture, header.stream, header.shared_window,
-      header.local_window, header.version, header.has_line_numbers);
+      header.local_window, header.version, header.has_line_numbers,
+      header.exported_from.value_or(header.architecture));
 }
 
 }  // namespace weft::accel_sim

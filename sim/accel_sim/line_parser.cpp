@@ -2,59 +2,24 @@
 
 #include <fmt/format.h>
 
+#include "sim/accel_sim/bulk_copy.h"
 #include "sim/core/text.h"
-#include "sim/isa/operand_text.h"
 
 namespace weft::accel_sim {
 namespace {
 
-constexpr unsigned kZeroRegister = 255;
 constexpr std::uint64_t kSmallestInstruction = 8;
 constexpr std::uint64_t kMostKnown = 1 << 15;
 
-using Operands = boost::container::static_vector<unsigned, kMostOperands>;
-
-Operands take_operands(Fields& fields, std::string_view what) {
-  Operands operands(fields.number(what, kMostOperands));
-  for (unsigned& operand : operands) {
-    const Fields before = fields;
-    const auto name = isa::register_name(fields.word("a register"));
-    if (!name || name->number > kZeroRegister) {
-      before.refuse("a register from R0 to R255");
+/// Timing has no use for the values that version 6 may give, each as one word or as one a lane.
+[[gnu::noinline]] void skip_register_values(Fields& fields) {
+  if (fields.skip("NoVal") || !fields.skip("Val")) {
+    return;
+  }
+  while (!fields.rest().empty()) {
+    for (unsigned left = fields.number("a count of values", isa::kWarpSize); left != 0; --left) {
+      fields.hex("a register's value in hex");
     }
-    operand = name->uniform ? kZeroRegister : name->number.value_or(kZeroRegister);
-  }
-  return operands;
-}
-
-template <class List>
-void add_registers(List& list, unsigned first, unsigned count) {
-  for (unsigned number = first; number < std::min(first + count, kZeroRegister); ++number) {
-    list.push_back(static_cast<Register>(number));
-  }
-}
-
-void name_registers(Operands results, Operands sources, StaticInstruction& code) {
-  const Opcode& opcode = code.opcode;
-  if (opcode.hides_result && results.empty() && !sources.empty()) {
-    results.push_back(sources.front());
-    sources.erase(sources.begin());
-  }
-  for (const unsigned first : results) {
-    add_registers(code.results, first, opcode.result_registers);
-  }
-  const std::array sizes{opcode.first_source_registers, opcode.source_registers,
-                         opcode.third_source_registers};
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    add_registers(code.sources, sources[i], sizes[std::min(i, sizes.size() - 1)]);
-  }
-  // Arithmetic on registers that leaves no register behind has set a predicate.
-  if (results.empty() && !sources.empty() && opcode.unit < isa::Unit::Exchange &&
-      opcode.unit != isa::Unit::Control) {
-    code.results.push_back(kPredicate);
-  }
-  if (opcode.role == Role::Selects || opcode.role == Role::Branches) {
-    code.sources.push_back(kPredicate);
   }
 }
 
@@ -63,6 +28,9 @@ void name_registers(Operands results, Operands sources, StaticInstruction& code)
 // GCC stops inlining before it gets here, and most of a trace's bytes pass through this.
 [[gnu::flatten]] const TracedLine& LineParser::parse(std::string_view text) {
   Fields fields(text);
+  for (unsigned i = 0; version_ < 3 && i < 4; ++i) {
+    fields.integer("a block's or a warp's number");
+  }
   if (has_line_numbers_) {
     fields.integer("a source line's number");
   }
@@ -79,7 +47,8 @@ void name_registers(Operands results, Operands sources, StaticInstruction& code)
   line_.code = &take_instruction(fields);
   if (line_.code->has_addresses) {
     line_.addresses_start = text.size() - fields.rest().size();
-    return parse_addresses(fields.rest(), line_.lanes);
+    return line_.code->opcode.role == Role::BulkCopy ? parse_bulk_copy(fields)
+                                                     : parse_addresses(fields.rest(), line_.lanes);
   }
   if (line_.code->opcode.needs_addresses && line_.lanes != 0) {
     throw InputError("the instruction accesses memory, but its width is 0");
@@ -92,6 +61,12 @@ void name_registers(Operands results, Operands sources, StaticInstruction& code)
   Fields fields(text);
   line_.lanes = lanes;
   take_addresses(fields);
+  take_immediate(fields);
+  return line_;
+}
+
+[[gnu::noinline]] const TracedLine& LineParser::parse_bulk_copy(Fields& fields) {
+  line_.bulk_pieces = take_bulk_pieces(fields);
   take_immediate(fields);
   return line_;
 }
@@ -116,16 +91,24 @@ const StaticInstruction& LineParser::take_instruction(Fields& fields) {
   const Operands results = take_operands(fields, "a count of results");
   const std::string_view opcode = fields.word("an opcode");
   code.opcode = classify(opcode);
-  name_registers(results, take_operands(fields, "a count of sources"), code);
+  if (code.opcode.role == Role::Marker) {
+    fields.take(fields.rest().size());
+    return code;
+  }
+  code.registers =
+      registers_used(code.opcode, results, take_operands(fields, "a count of sources"));
+  if (code.opcode.has_commit_flag) {
+    fields.number("0 or 1, for the end of a group", 1U);
+  }
   // Tracers get the width wrong, so the opcode gives the size.
-  code.has_addresses = fields.number<unsigned>("an access's width") != 0;
+  code.has_addresses =
+      code.opcode.role == Role::BulkCopy || fields.number<unsigned>("an access's width") != 0;
   if (!code.has_addresses) {
     code.immediate = take_immediate(fields);
   }
   if (code.opcode.role >= Role::Tensor) {
     const std::lock_guard lock(stand_ins_.mutex);
-    (code.opcode.role == Role::Tensor ? stand_ins_.tensor : stand_ins_.texture)
-        .emplace(opcode.substr(0, opcode.find('.')));
+    stand_ins_.mnemonics[code.opcode.role].emplace(opcode.substr(0, opcode.find('.')));
   }
   return code;
 }
@@ -151,14 +134,20 @@ void LineParser::take_addresses(Fields& fields) {
     }
   }
   // The first tracers of version 3 also count the lanes whose guard failed.
-  for (unsigned i = count; version_ == 3 && i < isa::kWarpSize && !fields.rest().empty(); ++i) {
+  for (unsigned i = count; version_ <= 3 && i < isa::kWarpSize && !fields.rest().empty(); ++i) {
     mode == AddressMode::Listed ? fields.hex("an address in hex") : fields.integer("a difference");
   }
 }
 
 std::uint32_t LineParser::take_immediate(Fields& fields) const {
   const bool has_one = version_ >= 5 || !fields.rest().empty();
-  const std::uint64_t value = has_one ? fields.integer("an immediate, as the last field") : 0;
+  const std::uint64_t value = has_one ? fields.integer("an immediate") : 0;
+  if (version_ >= 5 && fields.has_number()) {
+    fields.integer("a second immediate");
+  }
+  if (version_ >= 6) {
+    skip_register_values(fields);
+  }
   fields.expect_end();
   return static_cast<std::uint32_t>(value);
 }

@@ -1,30 +1,22 @@
 // One instruction's line:
-// [LINE] PC MASK NDST [Rd] OPCODE NSRC [Rs...] WIDTH [MODE ADDRESSES] [IMMEDIATE]
+// [LINE] PC MASK NDST [Rd] OPCODE NSRC [Rs...] WIDTH [MODE ADDRESSES] [IMMEDIATES] [VALUES]
 #pragma once
 
-#include <boost/container/static_vector.hpp>
+#include <map>
 #include <mutex>
 #include <set>
 
-#include "sim/accel_sim/fields.h"
 #include "sim/accel_sim/kernel_header.h"
-#include "sim/accel_sim/opcodes.h"
+#include "sim/accel_sim/registers.h"
 
 namespace weft::accel_sim {
-
-/// R0 to R254 have their own numbers. RZ is never waited for, so its number stands for all the
-/// predicates, which a line does not name.
-using Register = std::uint8_t;
-constexpr Register kPredicate = 255;
-constexpr unsigned kMostOperands = 8;
 
 /// The part of a line that is the same whenever its instruction runs.
 struct StaticInstruction {
   Opcode opcode;
   bool has_addresses = false;
   std::uint32_t immediate = 0;  ///< Only kept without addresses.
-  boost::container::static_vector<Register, 4 * std::size_t{kMostOperands}> results;
-  boost::container::static_vector<Register, 4 * std::size_t{kMostOperands} + 1> sources;
+  UsedRegisters registers;
 };
 
 struct TracedLine {
@@ -35,12 +27,12 @@ struct TracedLine {
   /// With a stride, only the first address is filled in.
   std::optional<std::uint64_t> stride;
   std::array<std::uint64_t, isa::kWarpSize> addresses{};  ///< Of the active lanes, without gaps.
+  std::vector<std::uint64_t> bulk_pieces;                 ///< What a bulk copy has in their place.
 };
 
 /// The mnemonics met so far that the model has no unit for.
 struct StandIns {
-  std::set<std::string> tensor;
-  std::set<std::string> texture;
+  std::map<Role, std::set<std::string>> mnemonics;
   std::mutex mutex;  ///< Kernels that run side by side add to them.
 };
 
@@ -66,6 +58,8 @@ class LineParser {
   const StaticInstruction& take_instruction(Fields& fields);
   StaticInstruction decode(Fields& fields);
   void take_addresses(Fields& fields);
+  const TracedLine& parse_bulk_copy(Fields& fields);
+  /// Takes the rest of the line, and returns its first immediate.
   std::uint32_t take_immediate(Fields& fields) const;
 
   unsigned version_;

@@ -5,18 +5,15 @@
 #include <vector>
 
 #include "sim/accel_sim/differences.h"
+#include "sim/accel_sim/text_source.h"
 #include "sim/core/error.h"
-#include "sim/core/files.h"
 
 namespace weft::accel_sim {
 
-constexpr std::string_view kXzMagic{
-    "\xfd"
-    "7zXZ"};
-
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
-constexpr std::size_t kLongestLine = (64_KiB).count();
+/// A bulk copy's line may list an address for each byte of shared memory.
+constexpr std::size_t kLongestLine = (8_MiB).count();
 
 constexpr std::string_view without_blanks(std::string_view line) {
   while (!line.empty() && is_blank(line.back())) {
@@ -28,15 +25,12 @@ constexpr std::string_view without_blanks(std::string_view line) {
   return line;
 }
 
-/// The lines of a text file of any length, which may be compressed with xz. All text that it gives
+/// The lines of a text file of any length, which may be compressed. All text that it gives
 /// out has kTextMargin around it.
 class LineReader {
  public:
   /// Throws InputError.
   explicit LineReader(Path path);
-  ~LineReader();
-  LineReader(const LineReader&) = delete;
-  LineReader& operator=(const LineReader&) = delete;
 
   /// The next line that is not blank, trimmed, or an empty one at the end of the file. It is valid
   /// until the next call. Throws InputError, which lacks the place.
@@ -88,27 +82,20 @@ class LineReader {
   }
 
  private:
-  class Xz;
-
   [[nodiscard]] InputError located(const InputError& error) const;
   /// Adds to a line that has no end yet. Returns false if no text is left.
   bool complete_line();
+  void make_room(std::size_t least);
   void gather(std::size_t least);
   /// Adds to the unread text, unless the file has ended.
   bool refill();
-  /// Returns how many bytes it got, which is zero only at the end.
-  std::size_t read_stored(std::span<char> room);
 
   InputFile file_;
-  std::uint64_t offset_ = 0;
-  std::unique_ptr<Xz> xz_;
+  std::unique_ptr<TextSource> source_;
   std::vector<char> buffer_;
   std::string_view unread_;
   std::string_view whole_line_;
   std::uint64_t line_ = 0;
 };
-
-/// The first bytes of a file, or all of a short one.
-std::string start_of(const InputFile& file);
 
 }  // namespace weft::accel_sim

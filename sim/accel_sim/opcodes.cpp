@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "sim/accel_sim/bulk_copy.h"
 #include "sim/core/text.h"
 #include "sim/isa/forms.h"
 
@@ -31,12 +32,14 @@ constexpr auto kOpcodeGroups = std::to_array<std::pair<std::string_view, Opcode>
      {Unit::Alu}},
     {"IDP4A IMADSP IMUL IMUL32I XMAD", {Unit::Multiply}},
     {"FADD32I FFMA32I FMUL32I", {Unit::Single}},
-    {"HADD2_32I HFMA2_32I HMUL2_32I", {Unit::Half}},
+    {"HADD2_32I HFMA2_32I HMUL2_32I VHMNMX", {Unit::Half}},
     {"DMNMX DSET", {Unit::Double}},
     {"MOVM", {Unit::Exchange}},
-    {"UCLEA UF2FP ULEPC ULOP ULOP32I UPSETP USHL USHR", {Unit::Uniform}},
+    {"UCGABAR_ARV UCGABAR_GET UCGABAR_SET UCLEA UF2FP ULEPC ULOP ULOP32I UPSETP USETMAXREG "
+     "USETSHMSZ USHL USHR UTMACCTL UTMACMDFLUSH",
+     {Unit::Uniform}},
     {"CCTL CCTLL CCTLT CSMTEST GETLMEMBASE PBK PCNT PEXIT PMTRIG PRET R2B RPCMOV SETCTAID "
-     "SETLMEMBASE SSY TEXDEPBAR VOTE_VTG",
+     "SETLMEMBASE SSY TEXDEPBAR VOTE_VTG WARPGROUP WARPGROUPSET",
      {Unit::Control}},
     {"SEL FSEL VOTE VOTEU", {Unit::Alu, Role::Selects}},
     {"BRA BRK CAL CALL CONT EXIT JCAL JMP KILL RTT SYNC", {Unit::Control, Role::Branches}},
@@ -51,10 +54,10 @@ constexpr auto kOpcodeGroups = std::to_array<std::pair<std::string_view, Opcode>
     {"LD", access_of(Operation::Load, Space::Global, true)},
     {"STG", access_of(Operation::Store, Space::Global)},
     {"STL", access_of(Operation::Store, Space::Local)},
-    {"STS STSCUL STSM", access_of(Operation::Store, Space::Shared)},
+    {"STAS STS STSCUL STSM", access_of(Operation::Store, Space::Shared)},
     {"ST", access_of(Operation::Store, Space::Global, true)},
     {"ATOMG RED REDG", access_of(Operation::Atomic, Space::Global)},
-    {"ATOMS", access_of(Operation::Atomic, Space::Shared)},
+    {"ATOMS REDAS", access_of(Operation::Atomic, Space::Shared)},
     {"ATOM", access_of(Operation::Atomic, Space::Global, true)},
     {"LDC", {Unit::Constant, Role::Plain, Operation::Load, Space::Constant}},
     {"ARRIVES SYNCS", {Unit::Shared, Role::Plain, Operation::Atomic, Space::Shared}},
@@ -63,7 +66,11 @@ constexpr auto kOpcodeGroups = std::to_array<std::pair<std::string_view, Opcode>
      {Unit::Global, Role::StartsCopy, Operation::Load, Space::Global, isa::Scope::Sm, true, true}},
     {"LDGDEPBAR", {Unit::Control, Role::CommitsCopies}},
     {"DEPBAR", {Unit::Control, Role::AwaitsCopies}},
-    {"BMMA DMMA HMMA IMMA", {Unit::Function, Role::Tensor}},
+    {"REPLAY_START REPLAY_END", {Unit::Control, Role::Marker}},
+    {"UCGABAR_WAIT", {Unit::Control, Role::AwaitsOthers}},
+    {"UBLKCP UBLKPF UTMALDG UTMAPF", {Unit::Global, Role::BulkCopy, Operation::Load}},
+    {"UBLKRED UTMAREDG UTMASTG", {Unit::Global, Role::BulkCopy, Operation::Store}},
+    {"BGMMA BMMA DMMA HGMMA HMMA IGMMA IMMA QGMMA", {Unit::Function, Role::Tensor}},
     {"SUATOM SULD SULDGA SUQUERY TEX TEXS TLD TLD4 TLD4S TLDS TMML TXD TXQ",
      {Unit::Global, Role::Texture, Operation::Load}},
     {"SURED SUST SUSTGA", {Unit::Global, Role::Texture, Operation::Store}},
@@ -172,8 +179,16 @@ Opcode classify(std::string_view text) {
   Opcode opcode = found->second;
   opcode.hides_result =
       parts.mnemonic() == "SHFL" || parts.mnemonic() == "ATOM" || parts.mnemonic() == "ATOMG";
+  opcode.has_commit_flag = parts.mnemonic().ends_with("GMMA");
+  if (parts.has({"TRYWAIT"})) {
+    opcode.role = Role::AwaitsOthers;
+  }
   if (opcode.operation == Operation::Fence) {
     opcode.scope = parts.scope();
+  } else if (opcode.role == Role::BulkCopy) {
+    opcode.operation = text.starts_with("UBLKCP.G.") ? Operation::Store : opcode.operation;
+    opcode.scope = isa::Scope::Gpu;
+    opcode.access_bytes = kBulkPieceBytes;
   } else if (opcode.unit >= Unit::Constant) {
     refine_access(parts, opcode);
   } else if (parts.mnemonic() == "CCTL" && parts.has({"IVALL"})) {

@@ -16,9 +16,12 @@ enum class Role : std::uint8_t {
   StartsCopy,
   CommitsCopies,
   AwaitsCopies,
-  // The model has no unit for these two.
+  Marker,  ///< No instruction: the tracer's note that a loop which polls begins or ends.
+  // The model has no unit for the rest.
   Tensor,
   Texture,
+  BulkCopy,
+  AwaitsOthers,  ///< At an mbarrier or a cluster's barrier, which a replay cannot follow.
 };
 
 struct Opcode {
@@ -30,6 +33,7 @@ struct Opcode {
   bool is_generic = false;        ///< Its address decides the space.
   bool needs_addresses = false;   ///< Without them, others count as one word for the warp.
   bool hides_result = false;      ///< The tracer lists its result as the first source.
+  bool has_commit_flag = false;   ///< One more field follows its sources.
   std::uint8_t access_bytes = 0;  ///< Zero unless it is timed as an access.
   // A line names only the first register of each operand. These are the operands' sizes.
   std::uint8_t result_registers = 1;

@@ -5,6 +5,7 @@
 #include "sim/accel_sim/placement.h"
 #include "sim/accel_sim/stream_order.h"
 #include "sim/accel_sim/traced_grid.h"
+#include "sim/accel_sim/tracez.h"
 #include "sim/core/text.h"
 
 namespace weft::accel_sim {
@@ -32,7 +33,7 @@ Path list_in(const Path& folder) {
 
 bool is_kernel_file(const Path& path) {
   LineReader lines(path);
-  return path.extension() == ".traceg" ||
+  return path.extension() == ".traceg" || path.extension() == kTracezExtension ||
          lines.locating_errors([&] { return lines.next().starts_with('-'); });
 }
 
@@ -57,16 +58,23 @@ CopyCommand read_copy(const std::vector<std::string_view>& parts) {
   return parts[0] == kUpload ? CopyCommand{device, {}, size} : CopyCommand{{}, device, size};
 }
 
+std::string_view stand_in_for(Role role) {
+  switch (role) {
+    case Role::Tensor: return "special functions, since there are no tensor cores";
+    case Role::Texture: return "accesses to one cached word, since there are no texture units";
+    case Role::BulkCopy:
+      return "the warp's own accesses of 512 bytes each, which count as instructions";
+    default: return "if what they wait for had already happened";
+  }
+}
+
 std::vector<Finding> findings_of(const StandIns& stand_ins) {
   std::vector<Finding> findings;
-  const auto add = [&](const std::set<std::string>& mnemonics, std::string_view how) {
-    if (!mnemonics.empty()) {
-      findings.push_back(
-          {"approximation", fmt::format("{} timed as {}", fmt::join(mnemonics, ", "), how)});
-    }
-  };
-  add(stand_ins.tensor, "special functions, since there are no tensor cores");
-  add(stand_ins.texture, "accesses to one cached word, since there are no texture units");
+  findings.reserve(stand_ins.mnemonics.size());
+  for (const auto& [role, mnemonics] : stand_ins.mnemonics) {
+    findings.push_back({"approximation", fmt::format("{} timed as {}", fmt::join(mnemonics, ", "),
+                                                     stand_in_for(role))});
+  }
   return findings;
 }
 
@@ -86,8 +94,8 @@ bool is_accel_sim_trace(const Path& path) {
   const auto holds = [&](std::string_view text) { return start.find(text) != std::string::npos; };
   return !start.starts_with("WEFTRACE") &&
          (path.extension() == ".g" || path.extension() == ".traceg" ||
-          path.stem().extension() == ".traceg" || start.starts_with(kXzMagic) || holds("-kernel") ||
-          holds("kernel-") || holds("Memcpy"));
+          path.extension() == kTracezExtension || path.stem().extension() == ".traceg" ||
+          start.starts_with(kXzMagic) || holds("-kernel") || holds("kernel-") || holds("Memcpy"));
 }
 
 TraceFolder::TraceFolder(const Path& path, const std::function<void(const Path&)>& on_file)
@@ -97,6 +105,9 @@ TraceFolder::TraceFolder(const Path& path, const std::function<void(const Path&)
     on_file(file);
     ++kernels_;
     streams_.insert(header.stream);
+    if (const unsigned number = header.exported_from.value_or(header.architecture); number != 0) {
+      architectures_.insert(number);
+    }
   }});
   if (kernels_ == 0) {
     throw InputError(fmt::format("{}: the list names no kernel", path_.string()));

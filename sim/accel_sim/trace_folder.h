@@ -19,6 +19,8 @@ class TraceFolder {
       const Path& path, const std::function<void(const Path&)>& on_file = [](const Path&) {});
 
   [[nodiscard]] std::string title() const;
+  /// Those that its kernels were compiled for, as 90 for sm_90.
+  [[nodiscard]] const std::set<unsigned>& architectures() const { return architectures_; }
 
   /// Returns notes on what was timed only roughly. The machine must not move data.
   /// Throws InputError, with the file and line, on reaching a block that is malformed.
@@ -35,6 +37,7 @@ class TraceFolder {
   bool is_list_ = true;
   std::uint64_t kernels_ = 0;
   std::set<std::uint64_t> streams_{0};
+  std::set<unsigned> architectures_;
 };
 
 }  // namespace weft::accel_sim

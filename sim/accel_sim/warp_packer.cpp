@@ -94,6 +94,21 @@ void WarpPacker::add(const TracedLine& line) {
   }
 }
 
+void WarpPacker::add_bulk_copy(const TracedLine& line) {
+  TracedLine access;
+  access.pc = line.pc;
+  access.code = line.code;
+  std::span<const std::uint64_t> left = line.bulk_pieces;
+  left = left.first(line.lanes == 0 ? 0 : left.size());
+  do {
+    const std::size_t count = std::min<std::size_t>(left.size(), isa::kWarpSize);
+    std::ranges::copy(left.first(count), access.addresses.begin());
+    access.lanes = static_cast<isa::LaneMask>((std::uint64_t{1} << count) - 1);
+    add(access);
+    left = left.subspan(count);
+  } while (!left.empty());
+}
+
 PackedWarp WarpPacker::finish() {
   StepKind& last = held_.value();
   if (last.operation == isa::Operation::Fence) {

@@ -31,6 +31,9 @@ class WarpPacker {
       : header_(header), store_(store), spool_start_(store.spool.size()) {}
 
   void add(const TracedLine& line);
+  /// Adds as many accesses as the copy has groups of 32 pieces.
+  void add_bulk_copy(const TracedLine& line);
+  [[nodiscard]] bool is_empty() const { return !held_; }
   /// There must have been a line. The warp exits with the last, whatever that is.
   PackedWarp finish();
 

@@ -123,6 +123,7 @@ std::optional<std::string> try_input(std::string_view input, const Path& scratch
       case Reader::Trace: replay_trace(written(scratch / "input.trace", rest)); break;
       case Reader::Calls: replay_trace(trace_with_calls(rest, scratch)); break;
       case Reader::AccelSimKernel: replay_accel_sim(written(scratch / "input.traceg", rest)); break;
+      case Reader::AccelSimTracez: replay_accel_sim(written(scratch / "input.tracez", rest)); break;
       case Reader::AccelSimList:
         written(scratch / "kernel-1.traceg", kSoundKernelTrace);
         replay_accel_sim(written(scratch / "kernelslist.g", rest));

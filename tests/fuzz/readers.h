@@ -19,6 +19,7 @@ enum class Reader : char {
   /// A trace's calls as decimal numbers, which can change without moving a frame.
   Calls = 'N',
   AccelSimKernel = 'K',
+  AccelSimTracez = 'Z',
   AccelSimList = 'G',  ///< Beside it lies a sound kernel-1.traceg.
 };
 
@@ -31,6 +32,9 @@ std::optional<std::string> try_input(std::string_view input, const Path& scratch
 /// Sound inputs, one for each reader.
 std::vector<std::string> seeds(const Path& scratch);
 extern const std::string_view kSoundKernelTrace;
+/// The same kernel as a .tracez, with so many lines in a chunk.
+std::string tracez_of(std::string_view traceg, std::size_t chunk_lines,
+                      std::string_view dictionary = {});
 /// The seed trace, but with these calls. It has the instructions of one launch.
 Path trace_with_calls(std::string_view numbers, const Path& scratch);
 

@@ -60,6 +60,30 @@ insts = 3
 
 namespace {
 
+constexpr std::string_view kHopperKernelTrace = R"(-kernel name = seed
+-grid dim = (1,1,1)
+-block dim = (32,1,1)
+-shmem = 256
+-nregs = 16
+-accelsim tracer version = 6
+#BEGIN_TB
+thread block = 0,0,0
+cluster id = 0,0,0
+cluster cta = 0,0,0
+cluster rank = 0
+warp = 0
+insts = 8
+0000 ffffffff 1 UR4 S2UR 0 0 0 0 Val 1 00000400
+0010 ffffffff 1 P0 ISETP.GE.AND 3 R1 UR4 P7 0 0 0 NoVal
+0020 00000001 0 UTMALDG.2D 0 16 0x00000400 1 0x0003 48 0 4 0x7f1000000000 3 16 4080 0 0 NoVal
+0030 00000001 0 UBLKCP.G.S 0 16 0x00000000 0 32 0 3 2 0x7f1000000000 0x7f1000000010 0 0 NoVal
+0040 ffffffff 0 REPLAY_START 0 0 0 0 NoVal
+0040 ffffffff 0 REPLAY_END 0 0 0 0 NoVal
+0050 ffffffff 1 R8 HGMMA.64x8x16.F32 2 UR4 R8 1 0 0 0 NoVal
+0060 ffffffff 0 EXIT 0 0 0 0 NoVal
+#END_TB
+)";
+
 constexpr std::string_view kSeedCode = R"(S2R R0, SR_TID.X
 MOV R2, 0x4
 IMAD.WIDE.U32 R2, R0, R2, c[0x0][0x160]
@@ -224,6 +248,8 @@ std::vector<std::string> seeds(const Path& scratch) {
           input(Reader::Trace, seed_trace(scratch)),
           input(Reader::Calls, seed_calls()),
           input(Reader::AccelSimKernel, kSoundKernelTrace),
+          input(Reader::AccelSimKernel, kHopperKernelTrace),
+          input(Reader::AccelSimTracez, tracez_of(kHopperKernelTrace, 3)),
           input(Reader::AccelSimList,
                 "MemcpyHtoD,0x00007f1000000000,4096\n#BEGIN_RUN\nkernel-1.traceg\n"
                 "kernel-1.traceg\nMemcpyDtoH,0x00007f1000000000,64\n")};

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/accel_sim/trace_folder.h"
+#include "tests/fuzz/readers.h"
 #include "tests/support/traced_kernels.h"
 
 namespace weft::test {
@@ -51,6 +52,55 @@ TEST_F(AccelSim, TakesAListAFolderOrOneFile) {
   EXPECT_TRUE(list.at("verified").is_null());
   EXPECT_EQ(replayed("").at("time_s"), list.at("time_s"));
   EXPECT_EQ(replayed("kernel-1.traceg.xz").at("warp_instructions"), 10);
+}
+
+TEST_F(AccelSim, TakesATracezAloneOrFromAList) {
+  folder.write("kernel-1-ctx_0x5a.tracez", fuzz::tracez_of(chain(9).text(), 4));
+  folder.write("kernelslist.g", "kernel-1-ctx_0x5a.tracez\nkernel-1-ctx_0x5a.tracez\n");
+  EXPECT_EQ(replayed("").at("warp_instructions"), 20);
+  EXPECT_EQ(replayed("kernel-1-ctx_0x5a.tracez").at("warp_instructions"), 10);
+}
+
+TEST_F(AccelSim, CodeOfAnotherArchitectureIsAFindingInEitherFormat) {
+  const auto notes = [&](const std::string& name, const std::string& system) {
+    const auto result = result_of({"replay", folder.path(name), "--system", system}, {kFewSms});
+    Strings messages;
+    for (const auto& finding : result.at("findings")) {
+      if (finding.at("kind") == "other-architecture") {
+        messages.push_back(finding.at("message"));
+      }
+    }
+    return messages;
+  };
+  folder.write("card.traceg", "-binary version = 90\n" + chain(1).text());
+  for (const char* name : {"own.trace", "export/kernelslist.g"}) {
+    result_of({"run", "field-ops", "--record-trace", folder.path(name)},
+              {"workload.elements=40", "system.preset=h100", kFewSms});
+  }
+  const auto names_both = HasSubstr("for sm_90, but the simulated GPU is an sm_89");
+  for (const char* name : {"card.traceg", "own.trace", "export"}) {
+    EXPECT_THAT(notes(name, "h100"), testing::IsEmpty()) << name;
+    EXPECT_THAT(notes(name, "rtx4060ti"), ElementsAre(names_both)) << name;
+  }
+  EXPECT_THAT(
+      weftsim({"replay", folder.path("card.traceg"), "--system", "rtx4060ti"}, {kFewSms}).out,
+      names_both);
+}
+
+TEST_F(AccelSim, ABulkCopyMovesAllItsBytes) {
+  std::string differences;
+  for (unsigned element = 1; element < 128; ++element) {
+    differences += " 16";
+  }
+  const std::string rest = " 0 16 0x400 0 2048 0 4 0x7f1000000000 128" + differences + " 0";
+  folder.write(
+      "k.traceg",
+      TracedKernel{{{"00000001 0 UBLKCP.S.G" + rest, "00000001 0 UBLKCP.G.S" + rest, kTracedExit}}}
+          .text());
+  const auto result = replayed("k.traceg");
+  EXPECT_EQ(result.at("counters").at("gpu0.l2.read_sectors"), 64);
+  EXPECT_EQ(result.at("counters").at("gpu0.l1.store_sectors"), 64);
+  EXPECT_THAT(result.at("findings").dump(), HasSubstr("UBLKCP timed as"));
 }
 
 TEST_F(AccelSim, ADependentInstructionTakesFourCycles) {

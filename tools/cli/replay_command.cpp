@@ -1,4 +1,6 @@
 // `replay`: a trace, on any system.
+#include <fmt/format.h>
+
 #include "sim/accel_sim/trace_folder.h"
 #include "sim/trace/trace_file.h"
 #include "tools/cli/simulation_command.h"
@@ -6,12 +8,30 @@
 namespace weft::cli {
 namespace {
 
+Finding other_architecture(unsigned code, unsigned gpu) {
+  return {"other-architecture",
+          fmt::format("the trace has code for sm_{0}, but the simulated GPU is an sm_{1}; code for "
+                      "sm_{1} would have other instructions, and take another time",
+                      code, gpu)};
+}
+
 Result replay_own(const Path& path, SimulationCommand& command, Experiment& experiment) {
   const trace::TraceFile trace(path);
   auto machine = command.make_machine(experiment.system(), false);
   Result result;
-  if (const auto stop = stop_in([&] { trace.replay(*machine, command.timing_of(experiment)); })) {
+  std::set<std::pair<unsigned, unsigned>> mismatches;
+  const auto note_launch = [&](unsigned code, unsigned gpu) {
+    // Code for sm_80 or sm_86 was recorded on an sm_89, which runs it as it is.
+    if (code / 10 != gpu / 10) {
+      mismatches.emplace(code, gpu);
+    }
+  };
+  if (const auto stop =
+          stop_in([&] { trace.replay(*machine, command.timing_of(experiment), note_launch); })) {
     result.findings.push_back(*stop);
+  }
+  for (const auto& [code, gpu] : mismatches) {
+    result.findings.push_back(other_architecture(code, gpu));
   }
   result.title = "replay of " + trace.title();
   result.work = trace.work();
@@ -27,6 +47,11 @@ Result replay_accel_sim(const Path& path, SimulationCommand& command, Experiment
   Result result;
   if (const auto stop = stop_in([&] { result.findings = trace.replay(*machine); })) {
     result.findings.push_back(*stop);
+  }
+  for (const unsigned code : trace.architectures()) {
+    if (const unsigned gpu = machine->info().device(GpuId{}).architecture; code != gpu) {
+      result.findings.push_back(other_architecture(code, gpu));
+    }
   }
   result.title = "replay of " + trace.title();
   result.activity = machine->activity();

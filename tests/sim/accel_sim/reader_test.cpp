@@ -4,72 +4,10 @@
 
 #include <random>
 
-#include "sim/accel_sim/traced_grid.h"
-#include "tests/support/traced_kernels.h"
+#include "tests/sim/accel_sim/reader_fixture.h"
 
 namespace weft::test {
 namespace {
-
-class AccelSimReader : public testing::Test {
- protected:
-  struct Seen {
-    isa::Instruction instruction;
-    isa::Outcome outcome;
-    std::vector<std::uint64_t> addresses;  ///< Their low 30 bits, which a replay keeps.
-  };
-
-  /// The steps of every warp, one after another.
-  std::vector<Seen> read(const std::string& text) {
-    const Path file = folder.write("k.traceg", text);
-    accel_sim::LineReader lines(file);
-    accel_sim::StandIns stand_ins;
-    accel_sim::TracedGrid grid(
-        file, lines.locating_errors([&] { return accel_sim::read_header(lines); }), stand_ins);
-    std::vector<Seen> steps;
-    for (std::uint64_t index = 0; index < grid.shape().grid.volume(); ++index) {
-      const auto block = grid.start_block(index);
-      for (unsigned warp = 0; warp < grid.shape().warps_per_block(); ++warp) {
-        read_warp(*block, warp, block->first(warp, grid.kernel()), steps);
-      }
-    }
-    return steps;
-  }
-
-  std::vector<Seen> read_lines(Strings lines) {
-    lines.emplace_back(kTracedExit);
-    return read(TracedKernel{{lines}}.text());
-  }
-
-  std::string description_of(const std::string& text) {
-    std::string all;
-    for (const auto& [instruction, outcome, addresses] : read(text)) {
-      all +=
-          fmt::format("{} {} {} {} {}\n", index_of(instruction.unit), instruction.control.stall,
-                      instruction.control.wait_mask, index_of(outcome), fmt::join(addresses, " "));
-    }
-    return all;
-  }
-
-  Scratch folder;
-  TracedKernel sample{
-      {{"ffffffff 1 R2 S2R 0 0", "0000000f 1 R4 LDG.E.64 1 R2 8 1 0x7f1000000000 8",
-        "00000005 0 STS 2 R2 R4 4 2 0x100 -64", "ffffffff 0 BAR.SYNC 0 0", kTracedExit},
-       {"00000003 1 R0 LDG.E 1 R2 4 0 0x7f1000000040 0x7f1000000400", kTracedExit}},
-      2};
-
- private:
-  static void read_warp(isa::BlockStream& block, unsigned warp, const isa::Instruction* next,
-                        std::vector<Seen>& steps) {
-    do {
-      isa::MemoryAccess access{};
-      const isa::Step step = block.step(warp, {}, access);
-      Seen& seen = steps.emplace_back(Seen{*std::exchange(next, step.next), step.outcome, {}});
-      isa::for_each_bit(access.lanes, [&](unsigned lane) {
-        seen.addresses.push_back(access.addresses[lane] % (1U << 30));
-      });
-    } while (steps.back().outcome != isa::Outcome::Exited);
-  }
-};
 
 TEST(AccelSimFields, NumbersOfEveryLengthComeBack) {
   std::mt19937_64 random(2);
@@ -199,7 +137,7 @@ TEST_F(AccelSimReader, EveryVersionAndEncodingGivesTheSameSteps) {
                                   xz_of(plain.substr(0, 400)) + xz_of(plain.substr(400))}) {
     EXPECT_EQ(description_of(text), wanted);
   }
-  for (sample.version = 3; sample.version <= 5; ++sample.version) {
+  for (sample.version = 3; sample.version <= 6; ++sample.version) {
     sample.has_line_numbers = sample.version == 4;
     EXPECT_EQ(description_of(sample.text()), wanted) << sample.version;
   }
@@ -258,7 +196,7 @@ TEST_F(AccelSimReader, AMalformedFileGetsItsLineAndCause) {
       {"(2,1,1)", "(2,1)", ":2: expected x,y,z"},
       {"(64,1,1)", "(2048,1,1)", ":3: no GPU can launch"},
       {"-nregs = 32\n", "", ":10: the header lacks '-nregs'"},
-      {"version = 5", "version = 6", ":9: this weftsim reads tracer versions 3 to 5, not '6'"},
+      {"version = 5", "version = 7", ":9: this weftsim reads tracer versions 1 to 6, not '7'"},
       {"#BEGIN_TB\n", "0 0 0 0 0000 ffffffff 0 NOP 0 0\n", "post-traces-processing"},
       {"block = 0,0,0", "block = 2,0,0", ":12: block '2,0,0' lies outside"},
       {"block = 1,0,0", "block = 0,0,0", ":26: block '0,0,0' comes twice"},
@@ -268,12 +206,13 @@ TEST_F(AccelSimReader, AMalformedFileGetsItsLineAndCause) {
       {"insts = 5", "insts = 4", ":19: expected 'warp = ...'"},
       {"S2R", "S2X", ":15: the opcode 'S2X' is not supported"},
       {"R2 S2R", "R256 S2R", ":15: expected a register from R0 to R255"},
+      {"R2 S2R", "P8 S2R", ":15: expected a register from R0 to R255"},
       {"0000000f", "10000000f", ":16: expected a mask of 32 lanes"},
       {" 8 1 0x7f1000000000 8", " 0", ":16: the instruction accesses memory, but its width is 0"},
       {" 8 1 0x", " 8 3 0x", ":16: expected an address mode from 0 to 2, not '3'"},
       {"0x100 -64 0", "0x100", ":17: expected a difference for each active lane"},
-      {"-64 0", "-64 0 7", ":17: expected the end of the line, not '7'"},
-      {"traced", std::string(70000, 'x'), ":1: the line is longer than 64 KiB"},
+      {"-64 0", "-64 0 0 7", ":17: expected the end of the line, not '7'"},
+      {"traced", std::string((9_MiB).count(), 'x'), ":1: the line is longer than 8 MiB"},
       {"(2,1,1)", "(3,1,1)", ":38: expected #BEGIN_TB for block 3 of 3, but the file ends"},
       {"(2,1,1)", "(1,1,1)", ":25: expected the end of the file"}};
   for (const Strings& edit : edits) {
