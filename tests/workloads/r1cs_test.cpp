@@ -123,6 +123,29 @@ TEST_F(R1cs, ACircuitMayHaveNoConstraints) {
   EXPECT_THAT(check(empty, witness, "functional").out, HasSubstr("verified: all 0 constraints"));
 }
 
+TEST_F(R1cs, CustomGatesAreRefusedIfAnyIsApplied) {
+  const auto word = [](std::uint32_t value) { return with_word(std::string(4, '\0'), 0, value); };
+  const auto section = [&](std::uint32_t type, const std::string& body) {
+    return word(type) + word(static_cast<std::uint32_t>(body.size())) + word(0) + body;
+  };
+  const std::string declared = with_word(circuit, 8, 6) + section(77, "unknown, so ignored") +
+                               section(4, word(1) + "Gate" + '\0' + word(0));
+  EXPECT_THAT(check(declared + section(5, word(0)), witness).out, HasSubstr("verified: all 83"));
+  const std::string use_on_wire_3 = word(0) + word(1) + word(3) + word(0);
+  EXPECT_THAT(refusal(declared + section(5, word(1) + use_on_wire_3), witness),
+              HasSubstr("c.r1cs: it applies custom gates (1 time)"));
+}
+
+TEST_F(R1cs, AWireMayNotComeTwiceInARow) {
+  std::uint32_t terms = 0;
+  std::memcpy(&terms, &circuit[kFirstRow], sizeof(terms));
+  std::string longer = with_word(circuit, kFirstRow, terms + 1);
+  longer.insert(kFirstRow + 4, circuit.substr(kFirstRow + 4, 36));
+  const auto size = static_cast<std::uint32_t>(sections_of(circuit)[1].size() - 12 + 36);
+  EXPECT_THAT(refusal(with_word(longer, 16, size), witness),
+              AllOf(HasSubstr("constraint 0: it has wire"), HasSubstr("twice")));
+}
+
 TEST_F(R1cs, BadFilesAreRefusedWithTheirCause) {
   constexpr std::uint32_t kHuge = 0xffff'ffff;
   EXPECT_THAT(refusal(witness, circuit), HasSubstr("c.r1cs: it starts with 'wtns'"));

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/core/value_text.h"
 #include "workloads/field/reference.h"
 #include "workloads/r1cs/section_file.h"
@@ -11,6 +13,7 @@ namespace {
 
 constexpr std::uint32_t kHeaderSection = 1;
 constexpr std::uint32_t kBodySection = 2;
+constexpr std::uint32_t kGateUsesSection = 5;
 /// Keeps the numbers of rows and terms within 32 bits.
 constexpr Bytes kLargestCircomFile = 15_GiB;
 
@@ -24,6 +27,19 @@ void require_fr(ByteReader& header) {
   if (const Element prime = header.element(); prime != modulus_of(field::Field::Fr).value) {
     throw InputError(fmt::format("its prime is {}, not that of BN254's Fr; {}",
                                  field::to_decimal(prime), kAdvice));
+  }
+}
+
+/// `pragma custom_templates` alone makes the section, with no use in it.
+void require_no_custom_gates(const SectionFile& file) {
+  if (!file.has(kGateUsesSection)) {
+    return;
+  }
+  if (const std::uint32_t uses = file.section(kGateUsesSection, "custom gates").word(); uses != 0) {
+    throw InputError(fmt::format(
+        "it applies custom gates ({} time{}), whose rules are not among its constraints, so no "
+        "witness can be checked against it; replace its 'template custom' with ordinary templates",
+        uses, uses == 1 ? "" : "s"));
   }
 }
 
@@ -50,6 +66,7 @@ class ConstraintReader {
   void read_row() {
     const std::uint32_t terms = body_.word();
     body_.require_room(terms, sizeof(std::uint32_t) + sizeof(Element), "terms");
+    row_wires_.clear();
     for (std::uint32_t term = 0; term < terms; ++term) {
       const std::uint32_t wire = body_.word();
       if (wire >= circuit_.wires) {
@@ -57,6 +74,12 @@ class ConstraintReader {
             fmt::format("it uses wire {}, but the circuit has {}", wire, circuit_.wires));
       }
       circuit_.terms.push_back({wire, number_of(body_.element())});
+      row_wires_.push_back(wire);
+    }
+    // The format allows a wire once in a row. snarkjs would take its last term, and not their sum.
+    std::ranges::sort(row_wires_);
+    if (const auto twice = std::ranges::adjacent_find(row_wires_); twice != row_wires_.end()) {
+      throw InputError(fmt::format("it has wire {} twice in one linear combination", *twice));
     }
     circuit_.row_starts.push_back(static_cast<std::uint32_t>(circuit_.terms.size()));
   }
@@ -76,6 +99,7 @@ class ConstraintReader {
   ByteReader body_;
   Circuit circuit_;
   std::map<Element, std::uint32_t> numbers_;
+  std::vector<std::uint32_t> row_wires_;
 };
 
 template <class Parse>
@@ -102,7 +126,10 @@ Circuit read_circuit(const Path& path) {
     const std::uint32_t wires = header.word();
     // The numbers of outputs, public inputs, private inputs and labels.
     header.take(3 * sizeof(std::uint32_t) + sizeof(std::uint64_t));
-    return ConstraintReader(file.section(kBodySection, "constraints"), wires).read(header.word());
+    const std::uint32_t constraints = header.word();
+    header.require_end();
+    require_no_custom_gates(file);
+    return ConstraintReader(file.section(kBodySection, "constraints"), wires).read(constraints);
   });
 }
 
@@ -112,6 +139,7 @@ std::vector<Element> read_witness(const Path& path) {
     ByteReader header = file.section(kHeaderSection, "header");
     require_fr(header);
     const std::uint32_t wires = header.word();
+    header.require_end();
     if (wires == 0) {
       throw InputError("it has no values, not even the constant 1");
     }

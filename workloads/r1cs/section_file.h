@@ -44,6 +44,7 @@ class SectionFile {
   /// `magic` is the format's first four bytes. Throws InputError, without the file's name.
   SectionFile(std::vector<std::byte> bytes, std::string_view magic, std::uint32_t newest_version);
 
+  [[nodiscard]] bool has(std::uint32_t type) const { return sections_.contains(type); }
   /// Throws InputError unless there is exactly one of this type.
   [[nodiscard]] ByteReader section(std::uint32_t type, std::string_view name) const;
 
