@@ -9,8 +9,31 @@ build_packages=(
   libfmt-dev libzstd-dev liblzma-dev libhwy-dev libssl-dev libgtest-dev libgmock-dev
 )
 
+# The version of Highway that a build would get, or nothing if that cannot be told.
+highway_version() {
+  pkg-config --modversion libhwy 2>/dev/null && return
+  LC_ALL=C apt-cache policy libhwy-dev 2>/dev/null | grep -oP 'Candidate: (\d+:)?\K\d[\d.]*' && return
+  # A fresh container has no lists of packages yet. Mint and its like name their Ubuntu here too.
+  if grep -qs 'CODENAME=jammy' /etc/os-release; then
+    echo 0.16
+  fi
+}
+
+require_supported_system() {
+  local version
+  version=$(highway_version)
+  [[ $version == 0.* ]] || return 0
+  cat >&2 <<END
+weftsim needs Highway 1.0 or later, and this system has $version. Nothing was installed or built.
+Debian 12 is tested. Debian 13 and Ubuntu 24.04 have new enough packages; Ubuntu 22.04 has not.
+Use one of those, perhaps as a container, or see docs/installation.md#systems.
+END
+  exit 2
+}
+
 # install_packages PACKAGE...
 install_packages() {
+  require_supported_system
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     [[ -x $root/build/weftsim ]] ||
       echo "This is not Debian or Ubuntu. If the build fails, install your system's: $*" >&2

@@ -1,11 +1,24 @@
 # The libraries that weftsim uses. tools/setup.sh names their Debian packages.
 find_package(PkgConfig REQUIRED)
+
+# Of them all, only Highway is known to be too old on a current system, so it comes first.
+pkg_check_modules(highway IMPORTED_TARGET libhwy>=1.0)
+if(NOT highway_FOUND)
+  message(FATAL_ERROR
+    "weftsim needs Highway 1.0 or later (libhwy-dev). Debian 12 is tested. Debian 13 and Ubuntu 24.04 "
+    "have new enough packages; Ubuntu 22.04, with Highway 0.16, has not. "
+    "See docs/installation.md#systems.")
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(WARNING "weftsim is tested with GCC 12, and this is ${CMAKE_CXX_COMPILER_VERSION}. "
+                  "If the build fails, choose a newer one with -DCMAKE_CXX_COMPILER.")
+endif()
+
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(lzma REQUIRED IMPORTED_TARGET liblzma)
 pkg_check_modules(systemc REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
@@ -17,4 +30,8 @@ list(GET systemc_LINK_LIBRARIES 0 systemc_library)
 file(STRINGS ${systemc_library} systemc_api REGEX "sc_api_version_[0-9_]+cxx[0-9]+" LIMIT_COUNT 1)
 if(systemc_api MATCHES "cxx([0-9]+)")
   target_compile_definitions(PkgConfig::systemc INTERFACE SC_CPLUSPLUS=${CMAKE_MATCH_1}L)
+endif()
+# SystemC 2 needs SC_HAS_PROCESS, of which SystemC 3 warns.
+if(systemc_VERSION VERSION_GREATER_EQUAL 3)
+  target_compile_definitions(PkgConfig::systemc INTERFACE SC_ALLOW_DEPRECATED_IEEE_API)
 endif()
