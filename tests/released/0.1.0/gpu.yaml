@@ -1,0 +1,116 @@
+# H100 SXM5 80 GB (Hopper, sm_90).
+#
+# Each comment gives a number's source. "Measured" is on one card, in a virtual machine: these
+# are the values that `weftsim calibrate --readings configs/measurements/h100-readings.json` finds.
+version: 1
+name: H100
+architecture: sm_90
+sms: 132                      # measured
+clock: 1980 MHz               # measured: under load
+dispatch:
+  launch_latency: 1501 ns     # measured: 3104 ns between events around an empty kernel
+  latency: 140 cycles         # measured: probe block-turnover-32
+  block_interval: 1.19        # measured: 0.60 ns for each of many empty blocks
+sm:
+  blocks: 32                  # published: CUDA programming guide, compute capability 9.0
+  warps: 64                   # published: CUDA programming guide
+  registers: 65536            # published: CUDA programming guide
+  shared: 228 KiB             # published: CUDA programming guide
+  shared_reserved: 1 KiB      # published: CUDA programming guide
+  alu_interval: 2             # measured: 2.02 cycles between shifts
+  multiply_interval: 2        # measured: 2.01 cycles between multiplications
+  multiply_wide_interval: 4   # measured: 4.02 cycles between wide multiplications
+  uniform_interval: 2         # assumed
+  single_interval: 1          # derived: the compiler's stall between independent FFMAs
+  double_interval: 2          # derived: the compiler's stall between independent DFMAs
+  function_interval: 8        # derived: the compiler's stall between independent MUFUs
+  exchange_interval: 4        # measured: independent shuffles, on an H200
+  reduce_interval: 8          # measured: probe rate-redux
+  special_interval: 8         # measured: probe rate-special
+  start_interval: 2           # measured: probes turnover-empty-*
+  barrier_interval: 2         # measured: probes barrier-*, 2 cycles for each further warp
+  operand_window: 3           # measured: probes rate-*; three sources take 1.5 cycles
+  double_latency: 8           # measured: a chain of DFMAs, on an H200
+  function_latency: 17        # measured: chains of MUFU, F2I and POPC, on an H200
+  exchange_latency: 24        # measured: a chain of shuffles, on an H200
+  reduce_latency: 38          # measured: probe delay-redux
+  multiply_high_latency: 3    # measured: probe delay-mulhi-alone
+  branch_latency: 10          # measured: 28.3 cycles for a turn of the shortest loop
+  converge_latency: 8         # measured: probes delay-root and shared-branch-32
+  return_latency: 28          # measured: probe delay-call
+  barrier_latency: 11         # measured: 20.6 cycles for a barrier of four warps
+  special_latency: 25         # assumed
+  constant_latency: 28        # measured: 28.2 cycles for a dependent LDC
+  constants:
+    interval: 2               # measured: probes constant-lanes-*
+    size: 2 KiB               # measured: probes constant-chase-*, between 1 and 4 KiB
+    miss_latency: 70          # measured: probes constant-chase-*
+    cold_latency: 210         # measured: probes one-wave-constants-*
+  code:
+    size: 128 KiB             # measured: probes code-loop-*, between 96 and 192 KiB
+    miss_interval: 46         # measured: probe code-loop-192-128
+  lsu:
+    interval: 1               # measured: 1.02 cycles between an SM's LDSs
+    global_interval: 2        # measured: probes l1-load4-0 and l1-load4-1
+    pass_latency: 2           # measured: probes shared-conflict-chase-* and l1-chase-*
+    queue: 1                  # derived: a card queues 16, but its sub-cores take turns (probes merge-warps-*)
+    operand_latency: 10       # assumed
+    shared_latency: 23        # measured: 23.2 cycles for a dependent LDS
+    fence_latency: 418        # measured: 670 cycles for a store and a fence
+    system_fence_latency: 1018 # measured: 1271 cycles for a store and a system fence
+l1:
+  size: 256 KiB               # published: NVIDIA's Hopper tuning guide
+  ways: 8                     # assumed
+  latency: 32                 # measured: 32.3 cycles for a load that hits
+  tag_banks: 4                # measured: probes l1-load4-33 and l1-load4-99
+  requests: 512               # assumed: enough for the port's rate at DRAM's latency
+  merge_window: 32            # measured: probes merge-pause-*, with Nsight Compute's counters
+  merge_lines: 28             # measured: probes merge-room-*
+  backlog: 64                 # assumed
+crossbar:
+  latency: 100                # assumed: with l2.latency it makes up the measured L2 latency
+  read_width: 121             # measured: 240 GB/s for one SM's reads from the L2
+  write_width: 32             # measured: 63.4 GB/s for one SM's writes to the L2
+l2:
+  size: 50 MiB                # measured
+  slices: 80                  # assumed: 16 for each of five HBM stacks
+  ways: 16                    # assumed
+  latency: 41                 # measured: 274 cycles for a load that hits the L2
+  width: 49                   # measured: 7759 GB/s for all SMs' reads that hit
+  write_width: 24.4           # measured: probes write-16 to write-32
+  interleave: 512 B           # measured: probes random-add-1 and random-add-16
+  partitions: 2               # measured: probes read-32 to read-48, with Nsight Compute's counters
+  far_latency: 200            # measured: probes l2-percentile-*
+  far_width: 12.7             # measured: probes read-uploaded-* and write-16 to write-32
+  sector_latency: 2           # measured: probes l2-chase-0 to l2-chase-4
+  dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
+  atomic_interval: 3.45       # measured: probe add-one-word
+  uploads_write_through: true # measured: probes read-after-*
+  remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
+dram:
+  size: 80 GiB                # published: NVIDIA's data sheet
+  channels: 40                # assumed: 8 for each of five HBM stacks
+  bandwidth: 3174 GB/s        # measured: 3171 GB/s for all SMs' reads
+  latency: 130 ns             # measured: 675 cycles for a load that misses
+  queue: 64                   # assumed
+  banks: 64                   # assumed: such a channel is four pseudo-channels of 16 banks
+  row_size: 1 KiB             # assumed: a pseudo-channel's page
+  row_switch: 28 ns           # published: Accel-Sim's timings for an earlier HBM
+  row_cycle: 47 ns            # published: Accel-Sim's timings for an earlier HBM
+  row_interval: 1300 ps       # measured: probe random-read-262144
+  burst: 64 B                 # measured: probe read-sector-of-128-2 reads all bytes
+  interleave: 512 B           # assumed: as for slices; probes read-sector-of-128-* rule out 128 B
+  turnaround: 8 ns            # measured: probes copy-64 and update-64
+  refresh_interval: 1950 ns   # measured: probes dram-percentile-*; an eighth of the loads wait
+  refresh_time: 260 ns        # measured: probes dram-percentile-*; they wait up to this
+  fr-fcfs:
+    patience: 512             # assumed: enough to outlast a refresh
+memory_pins:
+  bus_width: 5120             # measured
+  clock: 2619 MHz             # measured
+copy:
+  engines: 3                  # assumed: one each way, and one for peers
+  latency: 1511 ns            # measured: 4048 ns between events around a 4 KiB copy
+  burst: 4 KiB                # assumed
+  window: 128 KiB             # assumed: enough for the link's rate at its latency
+  peer_window: 1 MiB          # assumed: enough for NVLink's rate at its latency

@@ -1,0 +1,51 @@
+# H100s on PCIe 5.0 x16 and an NVLink switch, as in a DGX H100.
+#
+# The host is that of the card which was measured, a virtual machine. Its figures move by 20% or
+# more between machines.
+version: 1
+gpus: 1
+gpu:
+  preset: gpu.yaml
+peer_access: nvlink
+host:
+  launch_call: 3666 ns        # measured
+  copy_call: 1794 ns          # measured
+  event_call: 621 ns          # measured
+  other_call: 1449 ns         # measured
+  submit_latency: 2 us        # assumed: with wake_latency it makes up a launch and a wait
+  wake_latency: 1900 ns       # measured: 9429 ns to launch an empty kernel and wait
+  pageable_up: 6.19 GB/s      # measured
+  pageable_down: 9.91 GB/s    # measured
+  inline_copy: 64 KiB         # published: CUDA programming guide
+  memory:
+    bandwidth: 300 GB/s       # assumed: eight channels of DDR5
+    latency: 100 ns           # assumed
+queues:
+  event_latency: 1248 ns      # measured
+  wait_latency: 421 ns        # measured
+  peer_wait_latency: 3 us     # assumed
+  copy_handover: 5200 ns      # measured: 1 to 7 us between runs of probes upload-4 and chain-ku-1
+  callback_latency: 23 us     # measured: a callback between two empty kernels
+  managed:
+    fault_latency: 130 us     # measured: a kernel that touches one fresh page
+    host_fault_latency: 80 us # measured: the host writes 64 MiB that lay on the GPU
+  staging:
+    piece: 512 KiB            # fitted: to published copies through the host, 37 to 38 GB/s
+    buffers: 4                # assumed: enough to hide the handover
+    handover: 11 us           # fitted: to published small copies through the host, 14 to 19 us
+pcie:
+  rate: 53.43 GB/s            # measured: 47.9 GB/s for pinned copies; PCIe 5.0 x16 carries 63
+  latency: 490 ns             # measured: probe host-latency
+  payload: 256 B              # assumed: usual on servers
+  overhead: 28 B              # published: 20 to 28 B a packet
+nvlink:
+  rate: 450 GB/s              # published: NVIDIA's data sheet, 900 GB/s both ways
+  latency: 150 ns             # fitted: to a published remote load of 826 ns
+  payload: 256 B              # published: for copy engines
+  overhead: 48 B              # fitted: to published peer copies of 365 to 394 GB/s
+topology:
+  pcie_switches: 0            # assumed: each GPU has a link of its own to the host
+  switch_latency: 0 ns        # assumed: the links' latencies include it
+wait_unit:
+  entries: 32                 # assumed: no real card has one, and only `sync: signal` uses it
+  latency: 10 ns              # assumed
