@@ -16,7 +16,7 @@ if(WEFT_NVDISASM AND WEFT_CUOBJDUMP AND TARGET kernels)
 endif()
 target_sources(weftsim-tests PRIVATE ../tools/cudart/core/turns.cpp)
 target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
-                      PkgConfig::highway PkgConfig::lzma GTest::gmock_main)
+                      PkgConfig::highway PkgConfig::lzma PkgConfig::zstd GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(weftsim-tests PRIVATE -O0)
 target_compile_definitions(weftsim-tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -31,9 +31,9 @@ gtest_discover_tests(weftsim-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 
 
 # For tools/fuzz, which builds with Clang.
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES fuzzer-no-link)
-  add_executable(weftsim-fuzz fuzz/libfuzzer_main.cpp fuzz/readers.cpp fuzz/seeds.cpp)
+  add_executable(weftsim-fuzz fuzz/libfuzzer_main.cpp fuzz/readers.cpp fuzz/seeds.cpp fuzz/tracez_writer.cpp)
   set_target_properties(weftsim-fuzz PROPERTIES UNITY_BUILD ON)
-  target_link_libraries(weftsim-fuzz PRIVATE weft_sim weft_models)
+  target_link_libraries(weftsim-fuzz PRIVATE weft_sim weft_models PkgConfig::zstd)
   target_link_options(weftsim-fuzz PRIVATE -fsanitize=fuzzer)
   # Instrumenting them for every instruction set takes minutes.
   set_source_files_properties(../sim/isa/vector_arithmetic.cpp ../sim/isa/access_forms.cpp

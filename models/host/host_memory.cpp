@@ -25,6 +25,9 @@ HostMemory::HostMemory(const ModuleName& name, const Params& params, bool moves_
       home_(counters(), surroundings) {}
 
 void HostMemory::serve(Payload& payload) {
+  if (payload.get_extension<KernelAccess>() == nullptr && fabric.turn_away(payload, false)) {
+    return;
+  }
   const Bytes size{payload.get_data_length()};
   (payload.is_read() ? sent_ : received_).add(size);
   const Time start = std::max(free_, now());

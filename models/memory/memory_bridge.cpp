@@ -23,6 +23,10 @@ MemoryBridge::MemoryBridge(const ModuleName& name, ClockDomain& domain, SourceId
       moves_data_(moves_data) {}
 
 void MemoryBridge::split(Payload& payload) {
+  if (payload.get_extension<KernelAccess>() == nullptr &&
+      fabric.turn_away(payload, payload.is_write())) {
+    return;
+  }
   Burst& burst = bursts_.take();
   burst = {&payload, 0};
   const std::size_t size = payload.get_data_length();

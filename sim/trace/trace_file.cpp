@@ -11,8 +11,11 @@ namespace weft::trace {
 /// Decodes the host's calls, and checks each as the driver did, but against another machine.
 class TraceFile::CallReader {
  public:
-  CallReader(const TraceFile& trace, const Machine& machine)
-      : trace_(trace), machine_(machine), in_(trace.frames_.read(trace.calls_)) {}
+  CallReader(const TraceFile& trace, const Machine& machine, const OnLaunch& on_launch)
+      : trace_(trace),
+        machine_(machine),
+        on_launch_(on_launch),
+        in_(trace.frames_.read(trace.calls_)) {}
 
   [[nodiscard]] bool at_end() const { return in_.at_end(); }
   /// The GPUs that the calls so far have used.
@@ -181,6 +184,7 @@ class TraceFile::CallReader {
                                  {in_.word(), in_.word(), in_.word()},
                                  Bytes{in_.word()}};
     device(gpu).check_launch(kernel->listing(), shape);
+    on_launch_(kernel->listing().architecture, device(gpu).architecture);
     if (launches_ == trace_.block_tables_.size()) {
       throw Damaged("a launch has no instructions");
     }
@@ -191,6 +195,7 @@ class TraceFile::CallReader {
 
   const TraceFile& trace_;
   const Machine& machine_;
+  const OnLaunch& on_launch_;
   Decoder in_;
   std::vector<AllocationMap> memories_;
   std::vector<Queue> queues_;
@@ -220,14 +225,15 @@ TraceFile::TraceFile(Path path) : frames_(std::move(path)) {
   }
 }
 
-void TraceFile::replay(Machine& machine, const std::string& timing) const {
+void TraceFile::replay(Machine& machine, const std::string& timing,
+                       const OnLaunch& on_launch) const {
   if (!polled_under_.empty() && polled_under_ != timing) {
     throw frames_.error(
         "its kernels polled, and how often depends on timing; replay it with the system, the "
         "backend and the --jitter that it was recorded with, or run the experiment itself");
   }
   try {
-    CallReader survey(*this, machine);
+    CallReader survey(*this, machine, on_launch);
     while (!survey.at_end()) {
       survey.next();
     }
@@ -236,7 +242,7 @@ void TraceFile::replay(Machine& machine, const std::string& timing) const {
                                                     "{1}; add --set system.gpus={0}",
                                                     survey.gpus(), machine.info().gpu_count()));
     }
-    for (CallReader calls(*this, machine); !calls.at_end();) {
+    for (CallReader calls(*this, machine, on_launch); !calls.at_end();) {
       machine.perform(calls.next());
     }
   } catch (const Damaged& damage) {

@@ -11,6 +11,8 @@ namespace weft::trace {
 /// A recorded run, ready to be replayed. It must outlive the machines that it is replayed on.
 class TraceFile {
  public:
+  using OnLaunch = std::function<void(unsigned code, unsigned gpu)>;
+
   /// Throws InputError.
   explicit TraceFile(Path path);
 
@@ -18,7 +20,10 @@ class TraceFile {
   [[nodiscard]] const WorkDone& work() const { return work_; }
 
   /// Checks that the machine can run every call, then performs them. It must not move data.
-  void replay(Machine& machine, const std::string& timing) const;
+  /// `on_launch` is told the architectures of each launch's code and of its GPU.
+  void replay(
+      Machine& machine, const std::string& timing,
+      const OnLaunch& on_launch = [](unsigned, unsigned) {}) const;
 
  private:
   class CallReader;
