@@ -24,6 +24,12 @@ void ClockDomain::on_main_thread(SourceId source, std::function<void()> action) 
   actions_.emplace(source, std::move(action));
 }
 
+void ClockDomain::read_early() const {
+  for (const auto& reader : readers_) {
+    reader.second();
+  }
+}
+
 void ClockDomain::wake_earlier(unsigned member, Cycles cycle) {
   if (cycle < window_end_) {
     throw std::logic_error(std::string(members_[member]->name()) +
@@ -70,7 +76,11 @@ void ClockDomain::run_window() {
 }
 
 void ClockDomain::open_window() {
-  const Cycles end = next_window_ + window_;
+  for (; !readers_.empty() && readers_.front().first <= next_window_; readers_.pop_front()) {
+    readers_.front().second();
+  }
+  const Cycles end =
+      std::min(next_window_ + window_, readers_.empty() ? Cycles::never() : readers_.front().first);
   Cycles next = Cycles::never();
   due_.clear();
   for (unsigned member = 0; Cycles & wake : wake_cycles_) {

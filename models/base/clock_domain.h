@@ -1,6 +1,7 @@
 // Parts that count in one GPU's cycles, and run a window of them at a stretch.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -41,6 +42,14 @@ class ClockDomain final : public sc_core::sc_module {
   /// the window closes, in the order of the sources.
   void on_main_thread(SourceId source, std::function<void()> action);
 
+  /// Runs `read` when the members have done all before a cycle and nothing from it on, whatever the
+  /// length of windows. That cycle must lie beyond this window, and before no earlier request's.
+  void read_at(Cycles cycle, std::function<void()> read) {
+    readers_.emplace_back(cycle, std::move(read));
+  }
+  /// Lets those that still wait read the members as they are. They will again in their time.
+  void read_early() const;
+
  private:
   friend class Clocked;
   friend class WindowRunner;
@@ -79,6 +88,7 @@ class ClockDomain final : public sc_core::sc_module {
   unsigned one_thread_holds_ = 0;
   Time due_time_ = Time::never();
   sc_core::sc_event window_due_;
+  std::deque<std::pair<Cycles, std::function<void()>>> readers_;
   std::mutex actions_mutex_;
   std::multimap<SourceId, std::function<void()>> actions_;
 };

@@ -14,13 +14,20 @@ struct Gauge {
 
 using Gauges = std::vector<Gauge>;
 
+struct GpuGauges {
+  Gauges parts;
+  /// A GPU's counters run ahead of SystemC's time, by as much as its window happens to reach. This
+  /// runs an action a little later, when they stand at a cycle that does not depend on the window.
+  std::function<void(std::function<void()>)> once_settled;
+  /// Rises when the work takes the paths, which others may be keeping busy. If unset, it always
+  /// takes them.
+  std::function<std::uint64_t()> remote_accesses{};
+};
+
 /// All that may hold up one kind of work at one place.
 struct Suspects {
-  Gauges parts{};  ///< Of GPUs.
+  std::vector<GpuGauges> gpus{};
   Gauges paths{};  ///< Links, and the host's memory.
-  /// Rises when the work takes the paths, which others may be keeping busy. If unset, it always
-  /// does.
-  std::function<std::uint64_t()> path_uses{};
   /// The waits for the driver to serve page faults. They add to the time of any other resource.
   std::optional<Gauge> paging{};
 };

@@ -19,54 +19,80 @@ bool uses_signals(const isa::Kernel& kernel) {
 }  // namespace
 
 PathFinder::Work PathFinder::begin_kernel(Moment start, const isa::Kernel& kernel, GpuId gpu) {
-  return under_way_.emplace(under_way_.end(), start, "kernel " + kernel.name(),
-                            suspects_.of_kernel(gpu), kSaturatedByWarps);
+  return begin({start, "kernel " + kernel.name(), suspects_.of_kernel(gpu), kSaturatedByWarps});
 }
 
 PathFinder::Work PathFinder::begin_copy(Moment start, std::optional<GpuId> from,
                                         std::optional<GpuId> to) {
-  return under_way_.emplace(under_way_.end(), start, "copies", suspects_.of_copy(from, to), 0);
+  return begin({start, "copies", suspects_.of_copy(from, to), 0});
 }
 
 PathFinder::Work PathFinder::begin_migration(Moment start, std::optional<GpuId> to) {
-  return under_way_.emplace(under_way_.end(), start, "moves of pages", suspects_.of_migration(to),
-                            0);
+  return begin({start, "moves of pages", suspects_.of_migration(to), 0});
 }
 
-Moment PathFinder::end(Work work, Time now) {
-  const Moment end = work->log(work->divide(now), now, steps_);
-  under_way_.erase(work);
-  return end;
+PathFinder::Work PathFinder::begin(Stint stint) {
+  const auto kept = std::make_shared<Stint>(std::move(stint));
+  for (std::size_t gpu = 0; gpu < kept->gpus().size(); ++gpu) {
+    kept->gpus()[gpu].once_settled([kept, gpu] { kept->read_start_of(gpu); });
+  }
+  return under_way_.insert(under_way_.end(), kept);
 }
 
 // A kernel that keeps nothing busy, and ends after another that it could hear from, is taken to
 // have waited for that one. So the path goes up a pipeline of kernels, to the stage that is busy.
 Moment PathFinder::end_kernel(Work work, const isa::Kernel& kernel, Time now) {
-  const bool overlaps = under_way_.size() > 1 || last_signaller_end_.time > work->start().time;
-  if (!overlaps || !uses_signals(kernel)) {
-    return end(work, now);
+  const bool overlaps = under_way_.size() > 1 || last_signaller_end_.time > (*work)->start().time;
+  if (overlaps && uses_signals(kernel)) {
+    return last_signaller_end_ = end(work, now, last_signaller_end_);
   }
-  if (const Stint::Division own = work->divide(now); own.busy + own.paging == Time{}) {
-    work->follow(last_signaller_end_);
-    last_signaller_end_ = work->log({}, now, steps_);
-    under_way_.erase(work);
-    return last_signaller_end_;
+  return end(work, now);
+}
+
+Moment PathFinder::end(Work work, Time now, Moment feeder) {
+  const std::shared_ptr<Stint> stint = *work;
+  under_way_.erase(work);
+  const Moment start = stint->start();
+  if (now <= start.time) {
+    return start;
   }
-  return last_signaller_end_ = end(work, now);
+  stint->close(now);
+  const Moment ended = rest_as_latency(*stint, start, now);
+  const auto explain = [=, this] {
+    const Moment explained = stint->explain(steps_);
+    steps_.reroute(ended, explained.time == start.time ? later_of(start, feeder) : explained);
+  };
+  if (stint->gpus().empty()) {
+    explain();
+  }
+  for (std::size_t gpu = 0; gpu < stint->gpus().size(); ++gpu) {
+    stint->gpus()[gpu].once_settled([=] {
+      stint->read_end_of(gpu);
+      explain();
+    });
+  }
+  return ended;
+}
+
+Moment PathFinder::rest_as_latency(const Stint& stint, Moment from, Time end) {
+  return steps_.until(from, end, {bound::kLatency, "within " + stint.name()});
 }
 
 Moment PathFinder::catch_up(Moment own, Time now) {
   if (own.time >= now) {
     return own;
   }
-  if (!under_way_.empty() &&
-      last_completion_.time <= std::max(own.time, under_way_.back().start().time)) {
-    const Stint& latest = under_way_.back();
-    if (latest.start().time <= now) {
-      return latest.log(latest.divide(now), now, steps_);
-    }
+  const Stint* latest = under_way_.empty() ? nullptr : under_way_.back().get();
+  if (latest == nullptr || latest->start().time > now ||
+      last_completion_.time > std::max(own.time, latest->start().time)) {
+    return steps_.until(later_of(own, last_completion_), now, {bound::kLatency, "waking the host"});
   }
-  return steps_.until(later_of(own, last_completion_), now, {bound::kLatency, "waking the host"});
+  Stint so_far = *latest;
+  so_far.close(now);
+  for (std::size_t gpu = 0; gpu < so_far.gpus().size(); ++gpu) {
+    so_far.read_end_of(gpu);
+  }
+  return rest_as_latency(so_far, so_far.explain(steps_), now);
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <memory>
 
 #include "models/critical_path/stint.h"
 #include "sim/isa/kernel.h"
@@ -10,7 +11,7 @@ namespace weft {
 /// Where a machine's parts say what each of their steps waited for. It changes no time.
 class PathFinder {
  public:
-  using Work = std::list<Stint>::iterator;
+  using Work = std::list<std::shared_ptr<Stint>>::iterator;
 
   /// `suspects` must outlive it.
   explicit PathFinder(SuspectSource& suspects) : suspects_(suspects) {}
@@ -21,7 +22,7 @@ class PathFinder {
   Work begin_kernel(Moment start, const isa::Kernel& kernel, GpuId gpu);
   Work begin_copy(Moment start, std::optional<GpuId> from, std::optional<GpuId> to);
   Work begin_migration(Moment start, std::optional<GpuId> to);
-  Moment end(Work work, Time now);
+  Moment end(Work work, Time now) { return end(work, now, {}); }
   Moment end_kernel(Work work, const isa::Kernel& kernel, Time now);
 
   void note_completion(Moment end) { last_completion_ = end; }
@@ -33,9 +34,14 @@ class PathFinder {
   Moment catch_up(Moment own, Time now);
 
  private:
+  Work begin(Stint stint);
+  /// If nothing in the work itself was busy, it is taken to have waited for `feeder`.
+  Moment end(Work work, Time now, Moment feeder);
+  Moment rest_as_latency(const Stint& stint, Moment from, Time end);
+
   SuspectSource& suspects_;
   StepLog steps_;
-  std::list<Stint> under_way_;
+  std::list<std::shared_ptr<Stint>> under_way_;
   Moment last_completion_;
   Moment last_signaller_end_;
 };

@@ -26,6 +26,8 @@ class StepLog {
   Moment delay(Moment from, Time latency, std::string name) {
     return until(from, from.time + latency, {bound::kLatency, std::move(name)});
   }
+  /// Lets the step that ends at `end` follow another moment, which is no later.
+  void reroute(Moment end, Moment via) { steps_[index_of(end.cause)].previous = via.cause; }
 
   /// The time that each resource has of the path to `end`, as far as that lies within the run.
   [[nodiscard]] std::vector<PathPart> parts(Moment end, Interval run) const;

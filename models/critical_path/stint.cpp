@@ -11,14 +11,8 @@ std::vector<Time> readings_of(const Gauges& gauges) {
   return readings;
 }
 
-void note_busiest(const Gauges& gauges, const std::vector<Time>& earlier,
-                  Stint::Division& division) {
-  for (std::size_t index = 0; index < gauges.size(); ++index) {
-    if (const Time busy = gauges[index].busy() - earlier[index]; busy > division.busy) {
-      division.busy = busy;
-      division.busiest = &gauges[index];
-    }
-  }
+Time paging_of(const Suspects& suspects) {
+  return suspects.paging ? suspects.paging->busy() : Time{};
 }
 
 }  // namespace
@@ -28,45 +22,61 @@ Stint::Stint(Moment start, std::string name, const Suspects& suspects, double sa
       name_(std::move(name)),
       suspects_(suspects),
       saturation_(saturation),
-      parts_(readings_of(suspects.parts)),
-      paths_(readings_of(suspects.paths)),
-      path_uses_(suspects.path_uses ? suspects.path_uses() : 0),
-      paging_(suspects.paging ? suspects.paging->busy() : Time{}) {}
+      paths_at_start_(readings_of(suspects.paths)),
+      paging_at_start_(paging_of(suspects)),
+      gpus_(suspects.gpus.size()) {}
 
-Stint::Division Stint::divide(Time now) const {
-  const Time length = now - start_.time;
-  if (length <= Time{}) {
-    return {};
-  }
-  const Time paging =
-      suspects_.paging ? std::min(suspects_.paging->busy() - paging_, length) : Time{};
-  Division division;
-  note_busiest(suspects_.parts, parts_, division);
-  if (!suspects_.path_uses || suspects_.path_uses() != path_uses_ || paging != Time{}) {
-    note_busiest(suspects_.paths, paths_, division);
-  }
-  if (seconds(division.busy) < saturation_ * seconds(length - paging)) {
-    division = {};
-  }
-  division.busy = std::min(division.busy, length);
-  // Faults cost nothing while other warps keep a resource busy.
-  division.paging = std::min(paging, length - division.busy);
-  return division;
+void Stint::close(Time now) {
+  length_ = std::max(now - start_.time, Time{});
+  paging_ = std::min(paging_of(suspects_) - paging_at_start_, length_);
+  busiest_path_ = busiest_since(paths_at_start_, suspects_.paths);
 }
 
-Moment Stint::log(const Division& division, Time now, StepLog& steps) const {
+void Stint::read_start_of(std::size_t gpu) {
+  const GpuGauges& gauges = suspects_.gpus[gpu];
+  gpus_[gpu].at_start = readings_of(gauges.parts);
+  gpus_[gpu].remote_accesses = gauges.remote_accesses ? gauges.remote_accesses() : 0;
+}
+
+void Stint::read_end_of(std::size_t gpu) {
+  const GpuGauges& gauges = suspects_.gpus[gpu];
+  OnGpu& own = gpus_[gpu];
+  own.busiest = busiest_since(own.at_start, gauges.parts);
+  own.took_paths = !gauges.remote_accesses || gauges.remote_accesses() != own.remote_accesses;
+}
+
+Stint::Use Stint::busiest_since(const std::vector<Time>& earlier, const Gauges& gauges) {
+  Use busiest;
+  for (std::size_t index = 0; index < earlier.size(); ++index) {
+    if (const Time busy = gauges[index].busy() - earlier[index]; busy > busiest.busy) {
+      busiest = {busy, &gauges[index]};
+    }
+  }
+  return busiest;
+}
+
+Moment Stint::explain(StepLog& steps) const {
+  const bool took_paths = paging_ != Time{} || std::ranges::all_of(gpus_, &OnGpu::took_paths);
+  Use busiest = took_paths ? busiest_path_ : Use{};
+  for (const OnGpu& gpu : gpus_) {
+    busiest = gpu.busiest.busy > busiest.busy ? gpu.busiest : busiest;
+  }
+  const bool is_saturated = seconds(busiest.busy) >= saturation_ * seconds(length_ - paging_);
+  const Time busy = is_saturated ? std::min(busiest.busy, length_) : Time{};
+
   Moment reached = start_;
   const auto charge = [&](const Blame& blame, Time duration) {
     reached = steps.until(reached, reached.time + duration,
                           {blame.kind, blame.name.empty() ? name_ : blame.name});
   };
   if (suspects_.paging) {
-    charge(suspects_.paging->blame, division.paging);
+    // Faults cost nothing while other warps keep a resource busy.
+    charge(suspects_.paging->blame, std::min(paging_, length_ - busy));
   }
-  if (division.busiest != nullptr) {
-    charge(division.busiest->blame, division.busy);
+  if (busiest.gauge != nullptr) {
+    charge(busiest.gauge->blame, busy);
   }
-  return steps.until(reached, now, {bound::kLatency, "within " + name_});
+  return reached;
 }
 
 }  // namespace weft

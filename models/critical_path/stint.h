@@ -4,39 +4,53 @@
 
 namespace weft {
 
-/// A kernel, a copy or a migration that is under way. Much goes on inside it at once, so its time
-/// is not traced, but divided by what the gauges say: the busiest resource gets the time for which
-/// it was in use, and the rest is latency.
+/// A kernel, a copy or a migration. Much goes on inside it at once, so its time is not traced, but
+/// divided by what the gauges say: the busiest resource gets the time for which it was in use, and
+/// the rest is latency.
 class Stint {
  public:
   /// A resource that was in use for less than the share `saturation` of the time gets none of it.
   /// `suspects` must outlive the stint.
   Stint(Moment start, std::string name, const Suspects& suspects, double saturation);
 
-  struct Division {
-    Time paging;
-    Time busy;
-    const Gauge* busiest = nullptr;
-  };
-
-  [[nodiscard]] Division divide(Time now) const;
-  /// Logs its time so far.
-  Moment log(const Division& division, Time now, StepLog& steps) const;
-
   [[nodiscard]] Moment start() const { return start_; }
-  /// Lets the path go through this moment instead of the stint's beginning.
-  void follow(Moment cause) { start_ = later_of(start_, cause); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<GpuGauges>& gpus() const { return suspects_.gpus; }
+
+  void close(Time now);
+  // The gauges of each of `gpus` are read apart from the others, once they have settled.
+  void read_start_of(std::size_t gpu);
+  void read_end_of(std::size_t gpu);
+
+  /// Logs the time that the readings so far explain, from the start on. Returns where that ends.
+  Moment explain(StepLog& steps) const;
 
  private:
+  struct Use {
+    Time busy{};
+    const Gauge* gauge = nullptr;
+  };
+
+  struct OnGpu {
+    std::vector<Time> at_start;
+    std::uint64_t remote_accesses = 0;
+    Use busiest;
+    bool took_paths = false;
+  };
+
+  static Use busiest_since(const std::vector<Time>& earlier, const Gauges& gauges);
+
   Moment start_;
   std::string name_;
   const Suspects& suspects_;
   double saturation_;
-  // The gauges' readings when it began.
-  std::vector<Time> parts_;
-  std::vector<Time> paths_;
-  std::uint64_t path_uses_;
+  std::vector<Time> paths_at_start_;
+  Time paging_at_start_;
+  std::vector<OnGpu> gpus_;
+  // These are known once it is closed.
+  Time length_;
   Time paging_;
+  Use busiest_path_;
 };
 
 }  // namespace weft

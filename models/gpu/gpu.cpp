@@ -28,8 +28,8 @@ DeviceInfo Gpu::Params::device_info() const {
           l2.size, sm.limits,    1,   copy.engines, memory_pins};
 }
 
-Cycles Gpu::Params::window() const {
-  return std::min({run_ahead, dispatch.latency, crossbar.latency, dram.way_there(Clock{clock})});
+Cycles Gpu::Params::longest_window() const {
+  return std::min({dispatch.latency, crossbar.latency, dram.way_there(Clock{clock})});
 }
 
 Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings)

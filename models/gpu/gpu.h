@@ -33,8 +33,9 @@ class Gpu final : public Component {
 
     void describe(Schema& schema);
     [[nodiscard]] DeviceInfo device_info() const;
-    /// `run_ahead`, or the shortest latency between two parts if that is less.
-    [[nodiscard]] Cycles window() const;
+    /// The shortest latency between two parts.
+    [[nodiscard]] Cycles longest_window() const;
+    [[nodiscard]] Cycles window() const { return std::min(run_ahead, longest_window()); }
   };
 
   struct Surroundings {
@@ -69,6 +70,12 @@ class Gpu final : public Component {
             params_.l2.width * params_.l2.slices};
   }
   [[nodiscard]] Time copying_time() const;
+  /// Runs `read` soon, when the counters stand at a cycle that does not depend on `run_ahead`.
+  void once_settled(std::function<void()> read) {
+    domain_.read_at(domain_.current_cycle() + params_.longest_window(), std::move(read));
+  }
+  /// For a report, which cannot wait for that.
+  void read_unsettled() const { domain_.read_early(); }
 
   /// Puts these bytes, which all GPUs share, behind the addresses of managed memory.
   void share_managed(std::span<std::byte> bytes);

@@ -105,7 +105,7 @@ std::vector<PartUse> part_use(const Gpu& gpu) {
   return parts;
 }
 
-Gauges kernel_gauges(const Gpu& gpu) {
+GpuGauges kernel_gauges(Gpu& gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
   Gauges gauges{dram_gauge(totals, params.dram.bandwidth, Cause::Kernels)};
@@ -119,24 +119,21 @@ Gauges kernel_gauges(const Gpu& gpu) {
       gauges.push_back({{load.part, {}}, timed(count, load.cycles, params.clock)});
     }
   }
-  return gauges;
+  return {std::move(gauges), std::bind_front(&Gpu::once_settled, &gpu),
+          [reads = totals["remote.reads"], writes = totals["remote.writes"],
+           atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); }};
 }
 
-Gauges copy_gauges(const Gpu& gpu, bool is_within_gpu) {
+GpuGauges copy_gauges(Gpu& gpu, bool is_within_gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
   const auto l2 = [&](std::string_view bytes, double width) {
     return Gauge{{"L2", {}}, timed(totals[bytes], 1 / (width * params.l2.slices), params.clock)};
   };
-  return {dram_gauge(totals, params.dram.bandwidth, is_within_gpu ? Cause::Any : Cause::Copies),
-          l2("fabric.sent_bytes", params.l2.width),
-          l2("fabric.received_bytes", params.l2.write_width)};
-}
-
-std::function<std::uint64_t()> remote_accesses(const Gpu& gpu) {
-  const Totals totals = all_counters_of(gpu);
-  return [reads = totals["remote.reads"], writes = totals["remote.writes"],
-          atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); };
+  return {{dram_gauge(totals, params.dram.bandwidth, is_within_gpu ? Cause::Any : Cause::Copies),
+           l2("fabric.sent_bytes", params.l2.width),
+           l2("fabric.received_bytes", params.l2.write_width)},
+          std::bind_front(&Gpu::once_settled, &gpu)};
 }
 
 }  // namespace weft

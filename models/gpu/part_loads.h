@@ -10,12 +10,9 @@ namespace weft {
 std::vector<PartUse> part_use(const Gpu& gpu);
 
 /// The same for each SM and slice by itself, since one that is saturated holds up its kernel.
-Gauges kernel_gauges(const Gpu& gpu);
+GpuGauges kernel_gauges(Gpu& gpu);
 /// The parts that a copy needs. One within the GPU shares them with kernels, but a link is so much
 /// slower that a copy over it waits only for its own bytes.
-Gauges copy_gauges(const Gpu& gpu, bool is_within_gpu);
-
-/// Counts the accesses of the GPU's kernels to other memories.
-std::function<std::uint64_t()> remote_accesses(const Gpu& gpu);
+GpuGauges copy_gauges(Gpu& gpu, bool is_within_gpu);
 
 }  // namespace weft

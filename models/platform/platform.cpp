@@ -208,6 +208,7 @@ Activity Platform::activity() const {
   };
   order_by_start(activity.kernels);
   order_by_start(activity.copies);
+  std::ranges::for_each(gpus_, &Gpu::read_unsettled);
   const Moment present = host_.present();
   activity.critical_path = path_.steps().parts(present, {start, now()});
   if (options_.keeps_timeline) {

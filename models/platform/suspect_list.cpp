@@ -10,10 +10,8 @@ const Suspects& SuspectList::of_kernel(GpuId gpu) {
   const auto [entry, is_new] = kernels_.try_emplace(gpu);
   Suspects& suspects = entry->second;
   if (is_new) {
-    const Gpu& own = resources_.gpus->at(index_of(gpu));
     suspects = around(gpu);
-    suspects.parts = kernel_gauges(own);
-    suspects.path_uses = remote_accesses(own);
+    suspects.gpus.push_back(kernel_gauges(resources_.gpus->at(index_of(gpu))));
   }
   return suspects;
 }
@@ -25,8 +23,7 @@ const Suspects& SuspectList::of_copy(std::optional<GpuId> from, std::optional<Gp
     suspects.paths = paths_of({{from, to}});
     for (const Place side : std::set{from, to}) {
       if (side) {
-        std::ranges::move(copy_gauges(resources_.gpus->at(index_of(*side)), from == to),
-                          std::back_inserter(suspects.parts));
+        suspects.gpus.push_back(copy_gauges(resources_.gpus->at(index_of(*side)), from == to));
       }
     }
   }

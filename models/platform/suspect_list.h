@@ -15,7 +15,7 @@ class SuspectList final : public SuspectSource {
  public:
   /// None of these is used before the first question.
   struct Resources {
-    const std::deque<Gpu>* gpus;
+    std::deque<Gpu>* gpus;
     const Topology* topology;
     const Fabric* fabric;
     const HostMemory* host_memory;

@@ -72,7 +72,7 @@ QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, M
     if (engine) {
       own.last_engine = *engine;
       FrontEnd& front_end = front_ends_[index_of(own.gpu)];
-      own.channel = own.channel ? own.channel : front_end.assign_channel();
+      own.channel = own.channel ? own.channel : front_end.take_channel();
       front_end.expect({*engine, *own.channel});
     }
     own.pending.push_back({submission, arrival, engine});
@@ -247,6 +247,8 @@ void CommandQueues::finish(StreamId id, Moment end) {
   }
   if (!own.pending.empty()) {
     take_next(id);
+  } else if (const auto channel = std::exchange(own.channel, {})) {
+    front_ends_[index_of(own.gpu)].release_channel(*channel);
   }
 }
 

@@ -9,7 +9,7 @@ namespace weft {
 void FrontEnd::Params::describe(Schema& schema) {
   const Range<Time> time{0_ns, 1000_ms};
   schema.number("channels", channels, {1, 128},
-                "Of each GPU, which its queues take in turn: CUDA_DEVICE_MAX_CONNECTIONS");
+                "Of each GPU, for the queues that have commands: CUDA_DEVICE_MAX_CONNECTIONS");
   schema.number("fetchers", fetchers, {1, 128},
                 "For the SMs, each of which holds one channel at a time; a copy engine has one");
   schema.number("poll", poll, time, "For a fetcher to look at a channel");
@@ -23,7 +23,13 @@ void FrontEnd::Params::describe(Schema& schema) {
 
 FrontEnd::FrontEnd(const Params& params)
     : params_(params),
-      fetchers_(index_of(Engine::Sms) + params.fetchers, {std::vector<unsigned>(params.channels)}) {
+      fetchers_(index_of(Engine::Sms) + params.fetchers, {std::vector<unsigned>(params.channels)}),
+      queues_(params.channels) {}
+
+unsigned FrontEnd::take_channel() {
+  const auto emptiest = std::ranges::min_element(queues_);
+  ++*emptiest;
+  return static_cast<unsigned>(emptiest - queues_.begin());
 }
 
 FrontEnd::Turn FrontEnd::fetch(Seat seat, Time now, unsigned timed_waits) {

@@ -1,6 +1,7 @@
 #include "sim/html/run_page.h"
 
 #include "sim/html/labels.h"
+#include "sim/report/critical_path.h"
 
 namespace weft::html {
 namespace {
@@ -19,6 +20,27 @@ Markup findings_part(const std::vector<Finding>& findings) {
   Table table({"Kind", "Finding"});
   for (const Finding& finding : findings) {
     table.add({code_cell(finding.kind), prose_cell(with_micro_signs(finding.message))});
+  }
+  return table.drawn();
+}
+
+Markup critical_path_part(const Activity& activity) {
+  constexpr std::size_t kMostNamed = 4;
+  Table table({"Kind", "Share", "Time", "Largest parts"});
+  for (const PathShare& share : critical_path_of(activity)) {
+    const Time duration = activity.duration.value();
+    std::vector<std::string> parts;
+    for (const PathPart& part :
+         std::span{share.parts}.first(std::min(share.parts.size(), kMostNamed))) {
+      parts.push_back(fmt::format("{} ({})", part.name, percent_label(part.time / duration)));
+    }
+    if (share.parts.size() > kMostNamed) {
+      parts.push_back(fmt::format("and {} more", share.parts.size() - kMostNamed));
+    }
+    table.add({{share.kind},
+               share_cell(share.time / duration),
+               seconds_cell(seconds(share.time)),
+               prose_cell(fmt::format("{}", fmt::join(parts, ", ")))});
   }
   return table.drawn();
 }
@@ -83,6 +105,10 @@ std::string run_page(const Result& result) {
   page.add("Findings",
            activity.gpus.empty() ? "" : "What bounds the run, and what else the simulator noticed.",
            findings_part(result.findings));
+  page.add("Critical path",
+           "The chain of steps, each waiting for the one before, that makes the run as long as it "
+           "is. Only what lies on it can shorten the run. The timeline's first track draws it.",
+           critical_path_part(activity));
   page.add(
       "Timeline",
       "Point at an event or tap it to read it, and double-click to fill the view with it. Drag "

@@ -2,13 +2,12 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "sim/html/run_page.h"
+#include "sim/report/critical_path.h"
 #include "sim/report/json.h"
 #include "sim/report/profile.h"
 
 namespace weft::html {
 namespace {
-
-constexpr std::string_view kPathGroup = "critical path";
 
 constexpr const char* kTimelineElements = R"(<p class='controls'>
 <button id='zoom-in'>Zoom in</button> <button id='zoom-out'>Zoom out</button>

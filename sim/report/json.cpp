@@ -56,6 +56,9 @@ Json json_of(const CopyRecord& copy) {
             {"gpu", index_of(copy.gpu)},
             {"queue", copy.queue}};
   add_interval(json, copy.when);
+  if (copy.is_memset) {
+    json["memset"] = true;
+  }
   return json;
 }
 

@@ -154,6 +154,22 @@ void make_every_call(TestMachine& machine) {
   driver.synchronize(streams.back());
 }
 
+/// Submitted at once, so that all streams have commands.
+void chain_streams(TestMachine& machine) {
+  Driver& driver = machine.runtime();
+  const KernelId kernel = machine.load(assemble("EXIT"));
+  const EventId event = driver.create_event({});
+  std::array<StreamId, 4> streams{};
+  std::ranges::generate(streams, [&] { return driver.create_stream({}); });
+  for (unsigned hop = 0; hop < 12; ++hop) {
+    driver.launch_with(streams.at(hop % 4), kernel, {}, Address{});
+    driver.launch_with(streams.at((hop + 2) % 4), kernel, {}, Address{});
+    driver.record(streams.at(hop % 4), event);
+    driver.wait(streams.at((hop + 1) % 4), event);
+  }
+  std::ranges::for_each(streams, [&](StreamId stream) { driver.synchronize(stream); });
+}
+
 void fault_on_both_sides(TestMachine& machine) {
   Driver& driver = machine.runtime();
   const Address managed = driver.allocate_managed(4_KiB);
@@ -214,6 +230,7 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
       timing({"gpu.copy.", "nvlink.", "topology."}, three_peers, make_every_call),
       timing({"topology.routing", "topology.links.0.rate", "topology.links.0.latency"},
              three_peers + listed_topology(), make_every_call),
+      timing({"queues.front_end."}, {"host.launch_call=0", "host.event_call=0"}, chain_streams),
       timing({"queues.managed."}, {}, fault_on_both_sides),
       {{"gpu.name", "gpu.memory_pins.", "gpu.dram.size"}, {}, observe_device},
       {{"wait_unit.", "gpu.architecture"},

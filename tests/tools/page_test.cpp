@@ -66,8 +66,8 @@ TEST_F(SlowPage, ARunsPageHasEveryPartAndChangesNoTime) {
                                kNarrowWindow);
   EXPECT_THAT(
       seen.at("headings").get<Strings>(),
-      ElementsAre("Findings", "Timeline", "Utilisation", "Topology", "Stalls", "Caches and DRAM",
-                  "Roofline", "Kernels", "Hot instructions", "Settings"));
+      ElementsAre("Findings", "Critical path", "Timeline", "Utilisation", "Topology", "Stalls",
+                  "Caches and DRAM", "Roofline", "Kernels", "Hot instructions", "Settings"));
   EXPECT_THAT(seen.at("verdict").get<Strings>(), ElementsAre(HasSubstr("verified")));
   EXPECT_THAT(seen.at("facts").get<std::string>(), HasSubstr(kHostileName));
   EXPECT_THAT(seen.at("nodes").get<Strings>(), Contains("gpu3"));

@@ -1,4 +1,5 @@
-# The microbenchmarks and the validation suite: CUDA programs, which the target `accuracy` builds.
+# The microbenchmarks, the validation suite, and a survey of what is not modelled yet:
+# CUDA programs, which the target `accuracy` builds.
 set(WEFT_ACCURACY_ARCHITECTURE 90 CACHE STRING "What the accuracy programs are compiled for")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.cuh)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
@@ -16,16 +17,18 @@ endforeach()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/accuracy)
 add_custom_target(accuracy)
-foreach(name probes suite)
+foreach(name probes suite survey)
   set(objects ${all_objects})
   list(FILTER objects INCLUDE REGEX "^(${name}-|bench)")
   set(program ${PROJECT_BINARY_DIR}/accuracy/${name})
   add_custom_command(
     OUTPUT ${program}
-    COMMAND ${WEFT_NVCC} -cudart shared -arch=sm_${WEFT_ACCURACY_ARCHITECTURE} ${objects} -o ${program}
+    COMMAND ${WEFT_NVCC} -cudart shared -arch=sm_${WEFT_ACCURACY_ARCHITECTURE} ${objects} -ldl -o ${program}
     DEPENDS ${objects}
     VERBATIM)
   add_custom_target(accuracy-${name} DEPENDS ${program})
   add_dependencies(accuracy accuracy-${name})
 endforeach()
-add_dependencies(accuracy-probes accuracy-suite)  # They share an object.
+# They share an object.
+add_dependencies(accuracy-probes accuracy-suite)
+add_dependencies(accuracy-survey accuracy-suite)

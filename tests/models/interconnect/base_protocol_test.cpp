@@ -5,6 +5,7 @@
 #include "models/host/host_memory.h"
 #include "models/interconnect/fabric.h"
 #include "models/queue/copy_engine.h"
+#include "tests/models/critical_path/fake_suspects.h"
 #include "tests/models/interconnect/standard_models.h"
 
 namespace weft::test {
@@ -66,12 +67,14 @@ class SlowStandardModels : public testing::Test {
 
 TEST_F(SlowStandardModels, ATargetMayKeepWhatACopyEngineSends) {
   StandardTarget memory("memory", Ending::Later);
-  CopyEngine engine("engine", {}, {});
+  FakeSuspects suspects;
+  PathFinder path(suspects);
+  CopyEngine engine("engine", {}, {}, path);
   engine.fabric.connect(fabric.end_at(GpuId{0}, 0));
   fabric.end_at(GpuId{1}, 0).initiator.bind(memory.socket);
   std::iota(memory.bytes.begin(), memory.bytes.begin() + 10'000, 0);
   const Address start = window_of(GpuId{1});
-  engine.run({start + 32_KiB, start, 10'000_B, [](Time) {}});
+  engine.run({start + 32_KiB, start, 10'000_B, {}, [](Moment) {}});
   simulation.run_for(1_ms);
   EXPECT_TRUE(std::equal(memory.bytes.begin(), memory.bytes.begin() + 10'001,
                          memory.bytes.begin() + 32'768));

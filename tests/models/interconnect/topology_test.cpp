@@ -5,6 +5,7 @@
 #include "models/base/jitter.h"
 #include "models/interconnect/fabric.h"
 #include "models/queue/copy_engine.h"
+#include "tests/models/critical_path/fake_suspects.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {
@@ -130,13 +131,15 @@ TEST(SlowFabric, APlainTlmMemoryCanStandInForAGpu) {
   const Topology topology = shaped(2, Shape::Switch, 1, PeerAccess::Pcie);
   Fabric fabric("fabric", topology, {});
   PlainMemory memory("memory");
-  CopyEngine engine("engine", {}, {});
+  FakeSuspects suspects;
+  PathFinder path(suspects);
+  CopyEngine engine("engine", {}, {}, path);
   engine.fabric.connect(fabric.end_at(GpuId{0}, 0));
   fabric.end_at(GpuId{1}, 0).initiator.bind(memory.socket);
   std::iota(memory.bytes.begin(), memory.bytes.begin() + 10'000, 0);
   Time end;
   const Address start = window_of(GpuId{1});
-  engine.run({start + 32_KiB, start, 10'000_B, [&](Time when) { end = when; }});
+  engine.run({start + 32_KiB, start, 10'000_B, {}, [&](Moment when) { end = when.time; }});
   simulation.run_for(1_ms);
   EXPECT_TRUE(std::equal(memory.bytes.begin(), memory.bytes.begin() + 10'001,
                          memory.bytes.begin() + 32'768));

@@ -1,30 +1,43 @@
-#include "sim/report/result.h"
+#include "sim/report/json.h"
 #include "tests/support/helpers.h"
 
 namespace weft::test {
 namespace {
 
-Activity busy_for(Time host, Time link, Time kernels, Time dram) {
+Activity with_path(std::vector<PathPart> path) {
   Activity activity;
   activity.duration = 100_us;
-  activity.host_busy = host;
-  activity.links = {{"host", "gpu0", 1_GBps, 1_B, 1_B, link}};
-  activity.gpus = {{kernels, {}, {{"ALU pipes", 1_us}, {"DRAM", dram}}}};
+  activity.links = {{"host", "gpu0", 1_GBps, 1_B, 1_B, 9_us}};
+  activity.gpus = {{9_us, {}, {{"DRAM", 1_us}}}};
+  activity.critical_path = std::move(path);
   return activity;
 }
 
-TEST(Diagnosis, NamesWhatBoundsTheRun) {
-  const auto bottleneck = [](const Activity& activity) {
-    return diagnose(activity).front().message;
-  };
-  EXPECT_THAT(bottleneck(busy_for(90_us, 50_us, 9_us, 1_us)), HasSubstr("API calls, busy 90%"));
-  EXPECT_THAT(bottleneck(busy_for(9_us, 80_us, 9_us, 1_us)), HasSubstr("link from host to gpu0"));
-  EXPECT_THAT(bottleneck(busy_for(9_us, 9_us, 80_us, 72_us)), HasSubstr("its DRAM (90% used)"));
-  EXPECT_THAT(bottleneck(busy_for(9_us, 9_us, 80_us, 8_us)), HasSubstr("bound by latency"));
-  EXPECT_THAT(bottleneck(busy_for(9_us, 92_us, 99_us, 1_us)), HasSubstr("link from host to gpu0"));
-  EXPECT_THAT(bottleneck(busy_for(9_us, 70_us, 99_us, 1_us)), HasSubstr("bound by latency"));
-  EXPECT_THAT(bottleneck(busy_for(9_us, 30_us, 9_us, 1_us)), HasSubstr("wait for each other"));
-  EXPECT_EQ(diagnose(busy_for(9_us, 9_us, 0_us, 0_us)).back().kind, "idle-gpu");
+const std::vector<PathPart> kPathOfThreeKinds{{"latency", "starting kernels", 35_us},
+                                              {"link", "host > gpu0", 20_us},
+                                              {"DRAM", "kernel k", 15_us},
+                                              {"link", "gpu0 > host", 30_us}};
+
+TEST(Diagnosis, TheKindWithTheLargestShareOfThePathBoundsTheRun) {
+  Result result;
+  result.activity = with_path(kPathOfThreeKinds);
+  const Json json = Json::parse(result_json(result));
+  EXPECT_EQ(json.at("bound"), "link");
+  const Json& largest = json.at("critical_path").at(0);
+  EXPECT_EQ(largest.at("kind"), "link");
+  EXPECT_EQ(largest.at("name"), "gpu0 > host, and 1 more");
+  EXPECT_EQ(largest.at("seconds"), 50e-6);
+  EXPECT_EQ(largest.at("share"), 0.5);
+  EXPECT_EQ(largest.at("parts").at(1).at("name"), "host > gpu0");
+  EXPECT_EQ(diagnose(result.activity).front().message, "the links: 50% of the critical path");
+  EXPECT_THAT(diagnose(with_path({{"DRAM", "kernel k", 100_us}})).front().message,
+              HasSubstr("the GPU's DRAM"));
+}
+
+TEST(Diagnosis, NamesAGpuWithoutWork) {
+  Activity activity = with_path(kPathOfThreeKinds);
+  activity.gpus.emplace_back();
+  EXPECT_EQ(diagnose(activity).back().message, "no work went to gpu1");
 }
 
 TEST(Activity, OverlappingIntervalsCountOnce) {
@@ -33,11 +46,11 @@ TEST(Activity, OverlappingIntervalsCountOnce) {
 
 TEST(Summary, FitsOneScreenWhateverTheSystem) {
   Result result;
-  result.activity = busy_for(9_us, 9_us, 9_us, 9_us);
+  result.activity = with_path(kPathOfThreeKinds);
   result.activity.gpus.resize(64, result.activity.gpus.front());
   result.activity.links.resize(256, result.activity.links.front());
   const std::string text = summary_text(result);
-  EXPECT_LT(std::count(text.begin(), text.end(), '\n'), 32);
+  EXPECT_LT(std::count(text.begin(), text.end(), '\n'), 36);
   EXPECT_THAT(text, HasSubstr("56 more GPUs"));
 }
 
