@@ -11,7 +11,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "sim/core/destination.h"
 #include "sim/core/error.h"
+#include "sim/core/file_guard.h"
 #include "sim/core/value_text.h"
 
 namespace weft {
@@ -21,12 +23,21 @@ InputError cannot_read(const Path& path, std::string_view reason) {
   return InputError(fmt::format("cannot read {}: {}", path.string(), reason));
 }
 
+int open_input(const Path& path) {
+  guard_input(path);
+  // Non-blocking, so that a pipe without a writer is refused instead of waited for.
+  return ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+/// It shares the original's position, so what was written there before is kept.
+int writable_copy_of(int descriptor) {
+  const bool is_read_only = (::fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY;
+  return ::fcntl(is_read_only ? -1 : descriptor, F_DUPFD_CLOEXEC, 0);
+}
+
 }  // namespace
 
-// Non-blocking, so that a pipe without a writer is refused instead of waited for.
-InputFile::InputFile(Path path)
-    : path_(std::move(path)),
-      descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+InputFile::InputFile(Path path) : path_(std::move(path)), descriptor_(open_input(path_)) {
   if (descriptor_ < 0) {
     throw cannot_read(path_, std::strerror(errno));
   }
@@ -74,13 +85,18 @@ std::string read_text(const Path& path, Bytes limit) {
 }
 
 OutputFile::OutputFile(Path path) : path_(std::move(path)) {
+  check_output(path_);
+  const Destination destination = destination_of(path_);
   struct stat status {};
   const bool exists = ::stat(path_.c_str(), &status) == 0;
-  if (path_.empty() || (exists && !S_ISREG(status.st_mode))) {
+  const bool can_be_replaced = exists ? S_ISREG(status.st_mode) : errno == ENOENT;
+  if (destination.descriptor) {
+    descriptor_ = writable_copy_of(*destination.descriptor);
+  } else if (!path_.has_filename() || !can_be_replaced) {
     descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     static std::atomic<unsigned> serial = 0;
-    target_ = exists ? std::filesystem::canonical(path_) : path_;
+    target_ = destination.file;
     temporary_ = target_.parent_path() / fmt::format(".weftsim-{}-{}.part", ::getpid(), serial++);
     const mode_t mode = exists ? status.st_mode & 0777 : 0666;
     descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -112,6 +128,7 @@ void OutputFile::commit() {
   if (temporary_.empty()) {
     return;
   }
+  check_output(path_);
   if (::fsync(descriptor_) != 0 || ::rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail();
   }

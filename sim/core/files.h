@@ -41,8 +41,8 @@ std::string read_text(const Path& path, Bytes limit);
 /// A file that appears whole or not at all.
 ///
 /// It is written under a temporary name and takes its place at `commit`. Opening it early shows
-/// that it can be written before any time is spent on its contents. Pipes and devices, which
-/// cannot be replaced, are written directly.
+/// that it can be written before any time is spent on its contents. Pipes, devices and inherited
+/// descriptors, which cannot be replaced, are written directly. A FileGuard keeps it off inputs.
 class OutputFile {
  public:
   explicit OutputFile(Path path);

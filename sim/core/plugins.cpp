@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sim/core/error.h"
+#include "sim/core/file_guard.h"
 #include "sim/core/text.h"
 
 namespace weft {
@@ -61,6 +62,7 @@ std::string open_plugin(const Path& file) {
 }
 
 void load_plugin(const Path& file, std::string_view named_by) {
+  guard_input(file);
   if (const std::string problem = open_plugin(file); !problem.empty()) {
     throw InputError(
         fmt::format("{}: cannot load the plug-in {}: {}", named_by, file.string(), problem));

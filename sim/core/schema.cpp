@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/core/destination.h"
 #include "sim/core/overloaded.h"
 #include "sim/core/text.h"
 
@@ -28,7 +29,7 @@ void Schema::text(std::string_view name, std::string& value, std::string descrip
 
 void Schema::path(std::string_view name, Path& value, std::string description) {
   const auto read = [&value](std::string_view text, const Path& folder) {
-    value = text.empty() ? Path{} : folder / text;
+    value = text.empty() || text == kStandardOutputName ? Path{text} : folder / text;
   };
   const auto show = [&value] { return value.empty() ? ParameterValue{} : value.string(); };
   add(name, {{}, "a path", std::move(description), read, show});

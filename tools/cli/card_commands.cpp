@@ -55,7 +55,7 @@ void print_warnings(const std::vector<std::string>& warnings, const Console& con
 
 ExitStatus measure_cases(const Arguments& arguments, const Console& console) {
   Monitor monitor(console);
-  Outputs outputs(arguments, {"out"}, arguments.operand.value_or(""));
+  Outputs outputs(arguments, {"out"});
   const Measurement measurement = measure_suite(arguments, arguments.values("set"), monitor);
   monitor.clear_line();
   const CardInfo& card = measurement.card;
@@ -121,8 +121,7 @@ Measurement obtain_measurement(const Arguments& arguments, const std::vector<std
 
 ExitStatus compare_cases(const Arguments& arguments, const Console& console) {
   Monitor monitor(console);
-  Outputs outputs(arguments, {"csv", "json", "svg", "html", "save-measurement"},
-                  arguments.operand.value_or(""));
+  Outputs outputs(arguments, {"csv", "json", "svg", "html", "save-measurement"});
   const auto max_error = arguments.number<double>("max-error");
   const auto [what, how] = split_assignments(arguments);
   // Checked now, so that a slip does not cost a measurement.
@@ -171,13 +170,11 @@ Readings obtain_readings(const Arguments& arguments, Monitor& monitor) {
 
 ExitStatus calibrate_system(const Arguments& arguments, const Console& console) {
   Monitor monitor(console);
-  Outputs outputs(arguments, {"out", "save-readings"}, arguments.value("readings").value_or(""));
+  Outputs outputs(arguments, {"out", "save-readings"});
   std::string base = arguments.value("base").value_or("");
-  if (!base.empty()) {
-    Experiment::of_system(base, {});
-  }
+  // The presets are read now, so that a slip does not cost the readings.
+  Experiment::of_system(base.empty() ? nearest_preset({}) : base, {});
   if (std::filesystem::is_regular_file(base)) {
-    outputs.reserve("--base", base);  // The new preset would include itself.
     base = std::filesystem::absolute(base);
   }
   const Readings readings = obtain_readings(arguments, monitor);

@@ -1,10 +1,13 @@
 #include "tools/cli/cli.h"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <boost/program_options.hpp>
 #include <ostream>
 
+#include "sim/core/file_guard.h"
 #include "sim/core/plugins.h"
 #include "sim/core/text.h"
 #include "tools/cli/command.h"
@@ -141,9 +144,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
       fmt::format("there is no command {}; {}", in_quotes(words[0]), suggest(words[0], names)));
 }
 
-}  // namespace
-
-int run_program(const std::vector<std::string>& arguments, const Console& console) {
+int status_of_command(const std::vector<std::string>& arguments, const Console& console) {
   try {
     return static_cast<int>(dispatch(arguments, console));
   } catch (const Error& error) {
@@ -156,6 +157,28 @@ int run_program(const std::vector<std::string>& arguments, const Console& consol
     console.err << "weftsim: internal error: " << error.what() << '\n';
     return static_cast<int>(kInternalError);
   }
+}
+
+/// As after `| head`, which needs no message.
+bool has_reader_left() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  return ::poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0;
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& arguments, const Console& console) {
+  const FileGuard guard;
+  guard_file("weftsim itself", "/proc/self/exe");
+  guard_file("weftsim itself", library_directory() / "libweftsim.so");
+  const int status = status_of_command(arguments, console);
+  if (console.out.flush()) {
+    return status;
+  }
+  if (!has_reader_left()) {
+    console.err << "weftsim: cannot write to standard output; it is closed, or its disk is full\n";
+  }
+  return static_cast<int>(ExitStatus::BadInput);
 }
 
 }  // namespace weft::cli

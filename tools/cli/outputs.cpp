@@ -1,34 +1,46 @@
 #include "tools/cli/outputs.h"
 
+#include <elf.h>
 #include <fmt/format.h>
 
-namespace weft::cli {
+#include <fstream>
 
-Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& options,
-                 const Path& input) {
-  reserve("the input", input);
+#include "sim/core/destination.h"
+#include "sim/core/file_guard.h"
+
+namespace weft::cli {
+namespace {
+
+/// Nobody knows in advance which of these a run will load, and none is ever an earlier report.
+bool holds_machine_code(const Path& file) {
+  std::string start(SELFMAG, '\0');
+  if (std::error_code unreadable; std::filesystem::is_regular_file(file, unreadable)) {
+    std::ifstream(file, std::ios::binary).read(start.data(), SELFMAG);
+  }
+  return start == ELFMAG;
+}
+
+}  // namespace
+
+Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& options) {
   for (const std::string& option : options) {
     if (const auto path = arguments.value(option)) {
+      reserve("--" + option, *path);
       open("--" + option, *path);
     }
   }
 }
 
-void Outputs::reserve(const std::string& owner, const Path& path) {
-  std::error_code unreadable;
-  const Path same =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreadable), unreadable);
-  if (path.empty() || unreadable || std::filesystem::is_other(same, unreadable)) {
-    return;
-  }
-  if (const auto first = owners_.emplace(same, owner).first; first->second != owner) {
-    throw InputError(fmt::format("{} and {} are the same file, {}; give each its own",
-                                 first->second, owner, path.string()));
+void Outputs::reserve(const std::string& option, const Path& path) {
+  claim_output(option, path);
+  if (holds_machine_code(destination_of(path).file)) {
+    throw SettingError(
+        option, fmt::format("{} is a program or a library; name another file", path.string()));
   }
 }
 
 void Outputs::open(const std::string& owner, const Path& path) {
-  reserve(owner, path);
+  claim_output(owner, path);
   try {
     files_.try_emplace(owner, path);
   } catch (const InputError& error) {

@@ -12,12 +12,11 @@ namespace weft::cli {
 /// path costs no time, and none appears before `commit`.
 class Outputs {
  public:
-  /// `input` is a file that no output may replace.
-  Outputs(const Arguments& arguments, const std::vector<std::string>& options, const Path& input);
+  Outputs(const Arguments& arguments, const std::vector<std::string>& options);
 
-  /// Claims a path for something else that will write it. Throws InputError if another
-  /// owner has it.
-  void reserve(const std::string& owner, const Path& path);
+  /// Claims an option's file, which is opened later or by something else. Throws InputError if it
+  /// is an input, another output, a program or a library.
+  static void reserve(const std::string& option, const Path& path);
   void open(const std::string& owner, const Path& path);
 
   /// Writes what `make` returns to the owner's file. If there is none, `make` is not called.
@@ -38,7 +37,6 @@ class Outputs {
 
  private:
   std::map<std::string, OutputFile> files_;
-  std::map<Path, std::string> owners_;
 };
 
 }  // namespace weft::cli

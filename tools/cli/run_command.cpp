@@ -1,6 +1,7 @@
 // `run`: an experiment, on any backend.
 #include <fmt/format.h>
 
+#include "sim/core/file_guard.h"
 #include "sim/trace/recording.h"
 #include "tools/cli/simulation_command.h"
 #include "tools/cuda/card.h"
@@ -31,7 +32,6 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments,
                       SimulationCommand& command) {
   std::unique_ptr<trace::Recording> recorder;
   if (const auto path = arguments.value("record-trace")) {
-    command.outputs().reserve("--record-trace", *path);
     recorder = trace::start_recording(*path);
   }
   CodeLibrary library =
@@ -106,11 +106,9 @@ Result run_on_cards(Experiment& experiment, const Arguments& arguments,
 Result run_workload(Experiment& experiment, const Arguments& arguments,
                     SimulationCommand& command) {
   const Workload& workload = experiment.workload();
-  // Encrypting a file in place is fine, but no report may land on it.
+  // A plug-in's workload may read them in a way of its own.
   for (const Path& input : workload.input_files()) {
-    if (input != workload.output_file()) {
-      command.outputs().reserve("workload.input", input);
-    }
+    guard_file("the workload's input", input);
   }
   if (!workload.output_file().empty()) {
     command.outputs().open(kWorkloadOutput, workload.output_file());

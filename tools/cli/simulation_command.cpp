@@ -4,7 +4,11 @@
 
 #include <ostream>
 
+#include "sim/accel_sim/kernel_header.h"
+#include "sim/core/destination.h"
 #include "sim/core/digest.h"
+#include "sim/core/file_guard.h"
+#include "sim/core/text.h"
 #include "sim/html/run_page.h"
 #include "sim/runtime/deadlock.h"
 
@@ -17,6 +21,38 @@ unsigned thread_count(std::string_view text) {
     throw InputError(fmt::format("{} is out of range; use 1 to {}", threads, kMaxThreads));
   }
   return threads;
+}
+
+void claim_trace(const Arguments& arguments) {
+  const std::string option = "--record-trace";
+  if (const std::optional<Path> path = arguments.value("record-trace")) {
+    if (*path == kStandardOutputName && !arguments.command_line.empty()) {
+      throw SettingError(option, "the program itself writes to standard output; name a file");
+    }
+    Outputs::reserve(option, *path);
+    if (path->filename() == accel_sim::kListName) {
+      claim_outputs(option, path->parent_path(), "kernel-*.traceg");
+    }
+  }
+}
+
+/// A word may name a file by itself, as in --data=FILE or -dFILE, or within a shell's command.
+void guard_program_files(const std::vector<std::string>& command_line) {
+  const std::string role = "a word of the program's command";
+  for (const std::string& argument : command_line) {
+    std::vector<std::string_view> names = words(argument);
+    names.emplace_back(argument);
+    for (const std::string_view name : names) {
+      guard_file(role, name);
+      guard_file(role, name.substr(name.find('=') + 1));
+      if (name.size() > 2 && name[0] == '-' && name[1] != '-') {
+        guard_file(role, name.substr(2));
+      }
+    }
+  }
+  if (!command_line.empty()) {
+    guard_file("the program's standard input", "/dev/stdin");
+  }
 }
 
 }  // namespace
@@ -63,7 +99,9 @@ SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& 
       console_(console),
       monitor_(console),
       backend_(arguments.read_with("backend", backend_named).value_or(BackendKind::Sim)),
-      outputs_(arguments, {"json", "timeline", "html"}, *arguments.operand) {
+      outputs_(arguments, {"json", "timeline", "html"}) {
+  claim_trace(arguments);
+  guard_program_files(arguments.command_line);
   for (const char* option : {"timeline", "diagnose", "jitter", "sample"}) {
     if (arguments.has(option) && backend_ != BackendKind::Sim) {
       throw InputError(fmt::format("--{} needs the timing model; use --backend sim", option));

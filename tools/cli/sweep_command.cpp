@@ -4,6 +4,7 @@
 
 #include <ostream>
 
+#include "sim/core/file_guard.h"
 #include "sim/core/text.h"
 #include "tools/cli/monitor.h"
 #include "tools/cli/outputs.h"
@@ -56,10 +57,12 @@ class SweepCommand {
 
   ExitStatus run() {
     plan();
+    if (const auto page = arguments_.value("html")) {
+      Outputs::reserve("--html", *page);
+    }
     const SweepFolder folder(arguments_.value("out").value_or(results_.sweep.name + "-results"));
     // Only a check for now: held open, it would leave a partial file behind after a kill.
-    Outputs(arguments_, {"html"}, *arguments_.operand)
-        .reserve("the table of results", folder.table_file());
+    static_cast<void>(Outputs(arguments_, {"html"}));
     Ledger ledger(results_, folder, arguments_.has("retry"));
     folder.write_table(results_);
     try {
@@ -74,7 +77,7 @@ class SweepCommand {
     monitor_.clear_line();
     folder.write_table(results_);
     folder.write_plots(results_);
-    Outputs outputs(arguments_, {"html"}, *arguments_.operand);
+    Outputs outputs(arguments_, {"html"});
     outputs.write("--html", [&] { return results_page(results_); });
     outputs.commit();
     warn_of_unknown_metrics();
@@ -191,6 +194,7 @@ ExitStatus run_sweep(const Arguments& arguments, const Console& console) {
   }
   if (const auto task = arguments.number<unsigned>("slurm-task")) {
     bool is_stopped = false;
+    claim_workspace("the sweep", Path{*arguments.operand}.parent_path() / "../points");
     run_slurm_task(*arguments.operand, *task,
                    [&] { return is_stopped = is_stopped || take_stop_request(); });
     return is_stopped ? ExitStatus::LimitReached : ExitStatus::Success;

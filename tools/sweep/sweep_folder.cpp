@@ -2,14 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
+#include "sim/core/destination.h"
+#include "sim/core/file_guard.h"
 #include "sim/report/json.h"
 
 namespace weft::sweep {
 namespace {
 
 constexpr const char* kMarkerFile = "sweep.json";
+constexpr const char* kLockFile = ".lock";
+constexpr std::array kResultNames{"results.csv", "points", "plots", "slurm"};
 
 Path claimed_folder(const Path& path) {
+  if (path == kStandardOutputName) {
+    throw SettingError("--out", "a sweep's results need a folder; name one");
+  }
+  for (const char* name : kResultNames) {
+    claim_workspace("a part of --out", path / name);
+  }
+  for (const char* name : {kMarkerFile, kLockFile}) {
+    claim_workspace("a part of --out", path / name);
+  }
   std::error_code unreadable;
   if (std::filesystem::exists(path / kMarkerFile, unreadable)) {
     const Json marker = Json::parse(read_text(path / kMarkerFile, 1_MiB), nullptr, false);
@@ -19,7 +34,7 @@ Path claimed_folder(const Path& path) {
                                    (path / kMarkerFile).string(), kSweepVersion));
     }
   } else {
-    for (const char* name : {"results.csv", "points", "plots", "slurm"}) {
+    for (const char* name : kResultNames) {
       if (std::filesystem::exists(path / name, unreadable)) {
         throw InputError(fmt::format("{} exists, and no sweep made it; give another --out",
                                      (path / name).string()));
@@ -33,7 +48,7 @@ Path claimed_folder(const Path& path) {
 
 }  // namespace
 
-SweepFolder::SweepFolder(const Path& path) : path_(claimed_folder(path)), lock_(path_ / ".lock") {
+SweepFolder::SweepFolder(const Path& path) : path_(claimed_folder(path)), lock_(path_ / kLockFile) {
   // A sweep that has just been killed may need a moment to let go.
   unsigned tries = 0;
   if (!lock_.acquire([&] { return ++tries > 10; })) {
