@@ -18,18 +18,22 @@ class Throttle {
 
   /// Takes the resource for `items`, no earlier than `wanted`. Returns when that starts.
   Cycles take(Cycles wanted, unsigned items) {
-    const std::int64_t start = std::max(free_, wanted.count() << kFractionBits);
-    free_ = start + cost_ * items;
-    return Cycles{start >> kFractionBits};
+    fraction_ = (wanted > free_ ? 0 : fraction_) + cost_ * items;
+    const Cycles start = std::max(free_, wanted);
+    free_ = start + Cycles{fraction_ >> kFractionBits};
+    fraction_ &= (1 << kFractionBits) - 1;
+    return start;
   }
 
-  [[nodiscard]] Cycles next_free() const { return Cycles{free_ >> kFractionBits}; }
+  [[nodiscard]] Cycles next_free() const { return free_; }
 
  private:
   static constexpr int kFractionBits = 14;
 
   std::int64_t cost_;
-  std::int64_t free_ = 0;
+  Cycles free_;
+  /// Of a cycle, beyond `free_`. In one number with it, a long run's cycles would overflow.
+  std::int64_t fraction_ = 0;
 };
 
 }  // namespace weft

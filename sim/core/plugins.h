@@ -10,7 +10,7 @@
 namespace weft {
 
 /// Raise it with any change to the headers that plug-ins compile against.
-constexpr unsigned kPluginInterface = 2;
+constexpr unsigned kPluginInterface = 3;
 
 /// Loads the plug-ins that WEFTSIM_PLUGINS names, between colons, and then `files`. It leaves all
 /// their absolute paths in that variable, so that child processes get the same ones. A file is

@@ -16,6 +16,14 @@ TEST(Throttle, KeepsAFractionalRateWithoutDrift) {
   EXPECT_EQ(throttle.take(500_cycles, 1), 500_cycles);
 }
 
+TEST(Throttle, WorksAtAnyCycle) {
+  Throttle throttle(0.75);
+  const Cycles late = Cycles::never() - 1000_cycles;
+  EXPECT_EQ(throttle.take(late, 3), late);
+  EXPECT_EQ(throttle.take(late + 2_cycles, 1), late + 2_cycles);
+  EXPECT_EQ(throttle.next_free(), late + 3_cycles);
+}
+
 TEST(Agenda, RunsActionsByTimeThenSourceAndThenIdles) {
   Simulation simulation;
   Agenda agenda;
