@@ -74,9 +74,15 @@ std::optional<NumberAndUnit> split_number(std::string_view text) {
   return NumberAndUnit{std::strtold(digits.c_str(), nullptr), match[2]};
 }
 
+/// Case is free, but a small b is a bit in any rate, and in a size that has capitals elsewhere.
+bool may_mean_bits(std::string_view unit) {
+  const std::string lower = lower_case(unit);
+  return lower.ends_with("bps") || lower.find("bit") != std::string::npos ||
+         unit.find("b/") != std::string_view::npos || (unit.ends_with('b') && unit != lower);
+}
+
 std::optional<std::uint64_t> scale_of(std::string_view unit, const Notation& notation) {
-  // Case is free, except that "Gb/s" means bits to most people.
-  if (unit.ends_with("b/s") && unit != lower_case(unit)) {
+  if (may_mean_bits(unit)) {
     return std::nullopt;
   }
   for (const auto* names : {&notation.units, &notation.aliases}) {
@@ -99,6 +105,10 @@ std::optional<std::uint64_t> scale_of(std::string_view unit, const Notation& not
                               const Notation& notation) {
   if (notation.units.empty()) {
     reject_value(text, "is not a number", notation);
+  }
+  if (notation.units.front().name.starts_with('B') && may_mean_bits(unit)) {
+    reject_value(text, "has the wrong unit: it may mean bits, and bytes have a capital B",
+                 notation);
   }
   std::vector<std::string_view> names;
   for (const UnitName& known : notation.units) {

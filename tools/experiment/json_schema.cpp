@@ -29,12 +29,12 @@ Json reference_to(const std::string& definition) {
   return {{"$ref", "#/definitions/" + definition}};
 }
 
-/// JSON Schema's patterns have no flag for this.
+/// JSON Schema's patterns have no flag for this. A rate's B stays, since a small one is a bit.
 std::string in_any_case(std::string_view word) {
   std::string pattern;
   for (const char letter : word) {
     const auto code = static_cast<unsigned char>(letter);
-    pattern += std::isalpha(code) != 0
+    pattern += std::isalpha(code) != 0 && (letter != 'B' || !word.ends_with("/s"))
                    ? fmt::format("[{:c}{:c}]", std::tolower(code), std::toupper(code))
                    : std::string(1, letter);
   }

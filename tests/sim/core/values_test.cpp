@@ -36,7 +36,22 @@ TEST(ValueText, SaysWhatIsWrong) {
   EXPECT_THAT(error_of([] { parse<Bytes>("32 MHz"); }),
               AllOf(HasSubstr("wrong unit"), HasSubstr("MiB")));
   EXPECT_THAT(error_of([] { parse<Time>("5"); }), HasSubstr("no unit"));
-  EXPECT_THAT(error_of([] { parse<Bandwidth>("100 Gb/s"); }), HasSubstr("wrong unit"));
+}
+
+TEST(ValueText, TakesNoBitsForBytes) {
+  for (const char* rate :
+       {"16 Gb/s", "16gb/s", "16 Gb/S", "16 gib/s", "16 b/s", "16 Gbps", "16 Gbit/s"}) {
+    EXPECT_THAT(error_of([&] { parse<Bandwidth>(rate); }), HasSubstr("bits")) << rate;
+  }
+  for (const char* size : {"16 Gb", "16 Mib", "16 kbit"}) {
+    EXPECT_THAT(error_of([&] { parse<Bytes>(size); }), HasSubstr("bits")) << size;
+  }
+  EXPECT_EQ(parse<Bandwidth>("16 gB/S"), 16_GBps);
+}
+
+TEST(Units, ATimeThatIsTooLongToCountNeverComes) {
+  EXPECT_EQ(16_GiB / Bandwidth{1'000}, Time::never());
+  EXPECT_EQ(Clock(1_MHz).time_of(Cycles::never()), Time::never());
 }
 
 TEST(ValueText, ExactTextReadsBack) {
