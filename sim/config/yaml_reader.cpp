@@ -117,6 +117,14 @@ std::string with_plain_spacing(std::string text) {
   return text;
 }
 
+std::string_view remedy_for(std::string_view invalid_yaml) {
+  if (invalid_yaml.find("```") != std::string_view::npos) {
+    return "; remove the ``` lines, which are Markdown's";
+  }
+  return invalid_yaml.find("\n\t") != std::string_view::npos ? "; indent with spaces, not tabs"
+                                                             : "";
+}
+
 YAML::Node parse_yaml(const Path& file, const std::string& text) {
   try {
     auto documents = YAML::LoadAll(text);
@@ -130,9 +138,8 @@ YAML::Node parse_yaml(const Path& file, const std::string& text) {
     if (error.msg == YAML::ErrorMsg::BAD_FILE) {
       throw InputError(fmt::format("{}:{}: {}", file.string(), error.mark.line + 1, too_large()));
     }
-    const bool has_tabs = text.find("\n\t") != std::string::npos;
     throw InputError(fmt::format("{}:{}: not valid YAML: {}{}", file.string(), error.mark.line + 1,
-                                 error.msg, has_tabs ? "; indent with spaces, not tabs" : ""));
+                                 error.msg, remedy_for(text)));
   }
 }
 

@@ -33,6 +33,7 @@ TEST_F(BadInput, GetsOneMessageWithFileLineKeyAndRemedy) {
   expect_refusal(run_edited("workload", "worklaod"), {"e.yaml:", "did you mean 'workload'?"});
   expect_refusal(run_edited("sms: 2", "sms: 18x7"),
                  {"e.yaml:4: system.gpu.sms", "'18x7'", "such as"});
+  expect_refusal(run_edited("system", "```yaml\nsystem"), {"e.yaml:1", "remove the ``` lines"});
   expect_refusal(run_edited("sms: 2", "sms: 0"), {"e.yaml:4: system.gpu.sms", "use 1 to 1024"});
   expect_refusal(run_edited("2 GHz", "2 GiB"), {"e.yaml:5: system.gpu.clock", "wrong unit", "MHz"});
   expect_refusal(run_edited("rtx4060ti", "e.yaml"), {"e.yaml:2: system.preset", "includes itself"});

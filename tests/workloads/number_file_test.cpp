@@ -85,6 +85,16 @@ TEST_F(NumberFiles, OneFileMayBeBothOperandsButNoReportMayReplaceIt) {
   EXPECT_EQ(folder.read("a.txt"), "9");
 }
 
+TEST_F(NumberFiles, MayBeASpreadsheetsColumn) {
+  EXPECT_EQ(output_of("field-ops",
+                      {input("a", "# Squares\n\"6\"\n\"7\",\n"), input("b", "6;;\n;;\n7,")}, "cpu"),
+            "36\n49\n");
+  for (const std::string cell : {"#N/A", "\"1,000\"", "1,2", "\"1"}) {
+    EXPECT_THAT(refusal_of("field-ops", {input("a", cell), input("b", "1")}),
+                HasSubstr("bad digit"));
+  }
+}
+
 TEST_F(NumberFiles, OfUnequalLengthsAreRefusedAtTheFirstSurplusLine) {
   EXPECT_THAT(refusal_of("field-ops", {input("a", "1\n2\n\n3\n4"), input("b", "1\n2\n")}),
               AllOf(HasSubstr("a.txt:4: the lengths differ"), HasSubstr("b.txt ends after 2")));

@@ -26,6 +26,16 @@ std::string narrowed(std::string text) {
   return narrow;
 }
 
+/// A line without the quotes and empty columns that a spreadsheet adds. Empty for a comment, which
+/// needs its space: a spreadsheet's #N/A stands for a missing number.
+std::string_view number_on(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(",; \t") + 1);
+  if (line.size() >= 2 && line.front() == '"' && line.back() == '"') {
+    return trim(line.substr(1, line.size() - 2));
+  }
+  return line.starts_with("# ") ? std::string_view{} : line;
+}
+
 /// value = value * base + digit. Returns whether that fits.
 bool append_digit(Element& value, unsigned base, unsigned digit) {
   std::uint64_t carry = digit;
@@ -67,11 +77,12 @@ NumberFile::NumberFile(Path path, Field field) : path_(std::move(path)) {
   for (const std::string_view line :
        split(text, text.find('\n') == std::string::npos ? '\r' : '\n')) {
     ++line_number;
-    if (line.empty()) {
+    const std::string_view number = number_on(line);
+    if (number.empty()) {
       continue;
     }
     try {
-      values_.push_back(parse_element(line, field));
+      values_.push_back(parse_element(number, field));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}:{}: {}", path_.string(), line_number, error.what()));
     }
