@@ -19,6 +19,18 @@ TEST(SweepRange, StepsOrMultipliesInAnyUnit) {
   EXPECT_THAT(values_in({"7", "7", "1"}, 1), ElementsAre("7"));
 }
 
+TEST(SweepRange, WholeNumbersAreExact) {
+  using sweep::values_in;
+  EXPECT_THAT(values_in({"18446744073709551613", "0xffffffffffffffff", "2"}, 9),
+              ElementsAre("18446744073709551613", "18446744073709551615"));
+  EXPECT_THAT(values_in({"0", "1999999999999", "1e12"}, 9), ElementsAre("0", "1000000000000"));
+  EXPECT_EQ(values_in({"1", "18446744073709551615", {}, "3"}, 99).back(), "12157665459056928801");
+  EXPECT_THAT(values_in({"10000 s", "10000000000000001 ps", "1 ps"}, 9),
+              ElementsAre("10000 s", "10000000000000001 ps"));
+  EXPECT_THAT(values_in({"1", "3", {}, "1.5"}, 9), ElementsAre("1", "1.5", "2.25"));
+  EXPECT_EQ(sweep::magnitudes_of({"9007199254740992", "9007199254740993"}), std::nullopt);
+}
+
 TEST(SweepRange, HasEveryValueBetweenItsEnds) {
   std::mt19937 random(7);
   for (unsigned trial = 0; trial < 50; ++trial) {
@@ -80,6 +92,7 @@ TEST_F(SweepFile, BadOnesAreRefusedBeforeAnythingIsWritten) {
       {"axes: {backend: [sim, fast]}", "backend: "},
       {gpus + "plot: [time_s]", "did you mean 'plots'?"},
       {gpus + "plots: [times]", "did you mean 'time_s'?"},
+      {gpus + "host_clock: real", "only a program"},
       {gpus + "timeout: 5", "has no unit"},
       {gpus + "program: [./a.out]", "exactly one of these"}};
   for (const auto& [text, complaint] : cases) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -12,26 +13,49 @@
 namespace weft::sweep {
 namespace {
 
+/// It holds every 64-bit integer exactly.
+using Magnitude = long double;
+
 struct QuantityKind {
-  double (*read)(std::string_view);
-  std::string (*write)(double);
+  Magnitude (*read)(std::string_view);
+  std::string (*write)(Magnitude);
 };
 
 template <class Q>
 constexpr QuantityKind kKindOf{
-    [](std::string_view text) { return static_cast<double>(parse<Q>(text).count()); },
-    [](double count) { return exact(Q{static_cast<decltype(Q{}.count())>(std::round(count))}); }};
+    [](std::string_view text) { return static_cast<Magnitude>(parse<Q>(text).count()); },
+    [](Magnitude count) {
+      return exact(Q{static_cast<decltype(Q{}.count())>(std::round(count))});
+    }};
 
-// Fifteen digits, so that three steps of 0.1 make 0.3.
-constexpr QuantityKind kPlainNumber{parse<double>,
-                                    [](double number) { return fmt::format("{:.15g}", number); }};
+bool is_count(Magnitude number) {
+  return number == std::floor(number) && number <= std::numeric_limits<std::uint64_t>::max();
+}
+
+Magnitude read_plain_number(std::string_view text) {
+  const auto rounded = parse<double>(text);
+  try {
+    return rounded == std::floor(rounded) ? static_cast<Magnitude>(parse<std::uint64_t>(text))
+                                          : rounded;
+  } catch (const InputError&) {
+    return rounded;
+  }
+}
+
+std::string write_plain_number(Magnitude number) {
+  // Fifteen digits, so that three steps of 0.1 make 0.3.
+  return is_count(number) ? std::to_string(static_cast<std::uint64_t>(number))
+                          : fmt::format("{:.15g}", static_cast<double>(number));
+}
+
+constexpr QuantityKind kPlainNumber{read_plain_number, write_plain_number};
 
 constexpr std::array kQuantityKinds{kPlainNumber,   kKindOf<Cycles>,    kKindOf<Time>,
                                     kKindOf<Bytes>, kKindOf<Frequency>, kKindOf<Bandwidth>};
 
 struct Quantities {
   QuantityKind kind;
-  std::vector<double> magnitudes;
+  std::vector<Magnitude> magnitudes;
 };
 
 std::optional<Quantities> quantities_of(const std::vector<std::string>& values) {
@@ -62,10 +86,10 @@ std::vector<std::string> values_in(const RangeText& range, std::size_t most) {
                                      in_quotes(range.to) +
                                      (range.step ? " and " + in_quotes(*range.step) : "")));
   }
-  const double from = given->magnitudes[0];
-  const double to = given->magnitudes[1];
-  const double step = given->magnitudes[2];
-  const double factor = parse<double>(range.times.value_or("1"));
+  const Magnitude from = given->magnitudes[0];
+  const Magnitude to = given->magnitudes[1];
+  const Magnitude step = given->magnitudes[2];
+  const Magnitude factor = read_plain_number(range.times.value_or("1"));
   if (from > to) {
     throw InputError("the range is empty; 'from' must not be above 'to'");
   }
@@ -74,23 +98,31 @@ std::vector<std::string> values_in(const RangeText& range, std::size_t most) {
                                 : "the range never ends; 'times' must be above 1, 'from' above 0");
   }
   constexpr double kRoundingSlack = 1e-9;
-  const double steps = std::floor(
+  const Magnitude steps = std::floor(
       (range.step ? (to - from) / step : std::log(to / from) / std::log(factor)) + kRoundingSlack);
-  if (steps >= static_cast<double>(most)) {
+  if (steps >= static_cast<Magnitude>(most)) {
     throw InputError(fmt::format("the range has {:.15g} values, and a sweep may have {} points",
-                                 steps + 1, most));
+                                 static_cast<double>(steps + 1), most));
   }
+  // Whole numbers are never rounded, so one that passes the end does so in truth.
+  const bool is_exact = std::ranges::all_of(std::array{from, to, step, factor}, is_count);
   std::vector<std::string> values;
-  for (unsigned index = 0; index <= steps; ++index) {
-    const double value = from * std::pow(factor, index) + step * index;
-    values.push_back(given->kind.write(std::min(value, to)));
+  Magnitude scaled = from;
+  for (unsigned index = 0; index <= steps; ++index, scaled *= factor) {
+    if (const Magnitude value = scaled + step * index; value <= to || !is_exact) {
+      values.push_back(given->kind.write(std::min(value, to)));
+    }
   }
   return values;
 }
 
 std::optional<std::vector<double>> magnitudes_of(const std::vector<std::string>& values) {
   const auto given = quantities_of(values);
-  return given ? std::optional{given->magnitudes} : std::nullopt;
+  if (!given) {
+    return std::nullopt;
+  }
+  const std::vector<double> rounded(given->magnitudes.begin(), given->magnitudes.end());
+  return std::ranges::equal(rounded, given->magnitudes) ? std::optional{rounded} : std::nullopt;
 }
 
 }  // namespace weft::sweep

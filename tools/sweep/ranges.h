@@ -18,7 +18,8 @@ struct RangeText {
 /// Each value as a config would have it. Throws InputError, also for more than `most` values.
 std::vector<std::string> values_in(const RangeText& range, std::size_t most);
 
-/// The values in their smallest unit. None unless all are quantities of one kind.
+/// The values in their smallest unit. None unless all are quantities of one kind, which a
+/// double holds exactly: large seeds are better drawn as names than on top of each other.
 std::optional<std::vector<double>> magnitudes_of(const std::vector<std::string>& values);
 
 }  // namespace weft::sweep
