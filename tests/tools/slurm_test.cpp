@@ -36,8 +36,10 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 ReturnToService=2
+MaxArraySize=4
 NodeName={host} NodeAddr={address} CPUs=2
 PartitionName=all Nodes=ALL Default=YES State=UP
+PartitionName=unseen Nodes=ALL Hidden=YES State=UP
 )";
 
 std::string short_host_name() {
@@ -154,10 +156,19 @@ TEST_F(SlowSlurm, AnArrayGivesWhatLocalJobsGiveAndOutlivesItsSweep) {
                                   [&] { return !finished_points(out).empty(); });
   ASSERT_EQ(killed.status, -1) << killed.out;
   const CsvRow before = finished_points(out);
-  const Outcome resumed = run_sweep(text, on_slurm);
-  EXPECT_EQ(resumed.status, 1) << resumed.err;
+  // In a hidden partition, and with defaults that would hide it from squeue.
+  Strings hidden = program_for(text, on_slurm);
+  hidden.insert(hidden.begin(),
+                {"env", "SBATCH_PARTITION=unseen", "SQUEUE_PARTITION=all", "SBATCH_ERROR=/"});
+  const Outcome resumed = run_tool(hidden, folder.path());
+  EXPECT_EQ(resumed.status, 1) << resumed.out;
   CsvRow after = finished_points(out);
   EXPECT_THAT(after, testing::IsSupersetOf(before));
+
+  EXPECT_EQ(run_sweep(std::string(kSmallSweep) + "axes: {backend: [cpu]}",
+                      {"--executor", "slurm", "--out", folder.path("a\\b %j")})
+                .status,
+            0);
 
   EXPECT_EQ(run_sweep(text).status, 1);
   EXPECT_THAT(column("status"), ElementsAre("ok", "failed", "ok", "failed", "ok", "failed"));

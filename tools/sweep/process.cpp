@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -18,6 +19,18 @@
 namespace weft::sweep {
 namespace {
 
+std::vector<std::string> changed_environment(const std::vector<std::string>& changes) {
+  std::vector<std::string> names(changes.size());
+  std::ranges::transform(changes, names.begin(), [](const std::string& change) {
+    return change.substr(0, change.find('='));
+  });
+  std::vector<std::string> entries = program::environment_without(names);
+  std::ranges::copy_if(changes, std::back_inserter(entries), [](const std::string& change) {
+    return change.find('=') != std::string::npos;
+  });
+  return entries;
+}
+
 /// A process that leads a group of its own, and the pipe that it writes to.
 class Child {
  public:
@@ -26,12 +39,14 @@ class Child {
     words.front() =
         std::filesystem::absolute(program::find_executable(words.front()).value_or(words.front()));
     const std::vector<char*> pointers = program::c_strings(words);
+    std::vector<std::string> environment = changed_environment(spec.environment);
+    const std::vector<char*> variables = program::c_strings(environment);
     const std::string complaint = fmt::format("cannot run {}\n", words.front());
     const pid_t parent = ::getpid();
     std::array ends{-1, -1};
     id_ = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
     if (id_ == 0) {
-      become(pointers.data(), spec.folder.c_str(), parent, ends[1], complaint);
+      become(pointers.data(), variables.data(), spec.folder.c_str(), parent, ends[1], complaint);
     }
     const int reason = errno;
     ::close(ends[1]);
@@ -94,8 +109,8 @@ class Child {
 
  private:
   /// Other threads may hold locks at a fork, so this allocates nothing.
-  [[noreturn]] static void become(char* const* words, const char* folder, pid_t parent, int output,
-                                  std::string_view complaint) {
+  [[noreturn]] static void become(char* const* words, char* const* variables, const char* folder,
+                                  pid_t parent, int output, std::string_view complaint) {
     constexpr int kCannotRun = 127;
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -103,7 +118,7 @@ class Child {
     ::dup2(output, STDERR_FILENO);
     ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (::getppid() == parent && ::chdir(folder) == 0) {
-      ::execv(words[0], words);
+      ::execve(words[0], words, variables);
     }
     [[maybe_unused]] const ssize_t put = ::write(output, complaint.data(), complaint.size());
     ::_exit(kCannotRun);

@@ -16,6 +16,8 @@ struct ProcessSpec {
   /// Is asked many times a second.
   std::function<bool()> should_stop = [] { return false; };
   int stop_signal = SIGTERM;  ///< SIGKILL follows soon after.
+  /// Changes to what it inherits: NAME=VALUE sets a variable, and NAME alone removes it.
+  std::vector<std::string> environment{};
 };
 
 struct ProcessEnd {
