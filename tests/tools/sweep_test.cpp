@@ -5,6 +5,7 @@
 #include "tests/tools/sweep_fixture.h"
 #include "tools/sweep/file_lock.h"
 #include "tools/sweep/plan.h"
+#include "tools/sweep/spoiling_findings.h"
 
 namespace weft::test {
 namespace {
@@ -80,6 +81,49 @@ TEST_F(Sweeps, FailuresAreRecordedAndTheRestGoOn) {
   EXPECT_THAT(column("message")[1], HasSubstr("element 24"));
   EXPECT_THAT(run_sweep(text).err, HasSubstr("; 0 to run"));
   EXPECT_THAT(run_sweep(text, {"--retry"}).err, HasSubstr("; 3 to run"));
+}
+
+TEST(SweepFindings, SomeFailAPointThatExitedWithZero) {
+  const auto weighed = [](const std::string& kind, sweep::PointOutcome outcome = {}) {
+    const Json findings{{{"kind", "bottleneck"}, {"message", "a link"}},
+                        {{"kind", kind}, {"message", "stray read"}},
+                        {{"kind", kind}, {"message", "stray write"}}};
+    sweep::weigh_findings(Json{{"findings", findings}}.dump(), outcome);
+    return name_of(outcome.status) + ", " + outcome.message;
+  };
+  for (const std::string kind :
+       {"failed-launch", "unfinished", "unsupported", "other-architecture"}) {
+    EXPECT_EQ(weighed(kind), "failed, " + kind + ": stray read");
+  }
+  EXPECT_EQ(weighed("stray-access"), "ok, ");
+  EXPECT_EQ(weighed("stray-access", {sweep::PointStatus::Failed, "status 1"}),
+            "failed, status 1; stray-access: stray write");
+}
+
+TEST_F(Sweeps, LargeSeedsKeepEveryDigit) {
+  ASSERT_EQ(
+      run_sweep(std::string(kSmallSweep) +
+                "axes: {workload.seed: {from: 9007199254740993, to: 9007199254740994, step: 1}}")
+          .status,
+      0);
+  EXPECT_THAT(column("workload.seed"), ElementsAre("9007199254740993", "9007199254740994"));
+  for (const std::string& file :
+       Strings{"plots/time_s.svg", column("folder")[0] + "/result.json"}) {
+    EXPECT_THAT(folder.read("out/" + file), HasSubstr("9007199254740993"));
+  }
+}
+
+TEST_F(Sweeps, AProgramsPointsGetTheOptionsOfExec) {
+  const auto points = sweep::plan_points(
+      sweep::read_sweep(folder.write("s.yaml",
+                                     "system: h100\nprogram: sh\ndiagnose: yes\nsample: no\n"
+                                     "axes: {host_clock: [real, simulated]}"),
+                        {}),
+      [](std::size_t) {});
+  EXPECT_THAT(
+      points.at(0).job.arguments,
+      AllOf(IsSupersetOf({"--host-clock", "real", "--diagnose"}), Each(testing::Ne("--sample"))));
+  EXPECT_NE(points.at(0).id, points.at(1).id);
 }
 
 TEST_F(Sweeps, APointThatTimedOutRunsAgainOnlyWithMoreTime) {

@@ -109,8 +109,9 @@ void add_strand(std::vector<Axis>& axes, const Setting& head, std::vector<Settin
 }  // namespace
 
 const std::vector<std::string>& point_sections() {
-  static const std::vector<std::string> kSections{"system",  "workload", "experiment", "trace",
-                                                  "program", "backend",  "jitter",     "max_time"};
+  static const std::vector<std::string> kSections{
+      "system", "workload", "experiment", "trace",    "program", "backend",
+      "jitter", "max_time", "host_clock", "diagnose", "sample"};
   return kSections;
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/core/digest.h"
 #include "sim/core/error.h"
@@ -12,7 +13,14 @@
 namespace weft::sweep {
 namespace {
 
-/// A digest of the digests of its pieces, so that a file of any size takes little memory.
+bool is_own_library(const Path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("libweftsim") || name.starts_with("libcudart");
+}
+
+}  // namespace
+
+// A digest of the digests of its pieces, so that a file of any size takes little memory.
 std::string file_digest(const Path& path) {
   constexpr Bytes kPiece = 1_MiB;
   const InputFile file(path);
@@ -25,8 +33,6 @@ std::string file_digest(const Path& path) {
   }
   return digest_of(std::as_bytes(std::span{digests}));
 }
-
-}  // namespace
 
 std::string stamp_of(const Path& file) {
   struct stat status {};
@@ -44,9 +50,16 @@ std::vector<Path> files_at(const Path& path) {
   }
   std::vector<Path> files;
   try {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
-      if (entry.is_regular_file(unreadable)) {
-        files.push_back(entry.path());
+    // Each folder once, since links may go round in a circle.
+    std::set<Path> folders{std::filesystem::canonical(path)};
+    std::filesystem::recursive_directory_iterator walk(
+        path, std::filesystem::directory_options::follow_directory_symlink);
+    for (; walk != end(walk); ++walk) {
+      if (walk->is_regular_file(unreadable)) {
+        files.push_back(walk->path());
+      } else if (!walk->is_directory(unreadable) ||
+                 (walk->is_symlink() && !folders.insert(canonical(walk->path())).second)) {
+        walk.disable_recursion_pending();
       }
     }
   } catch (const std::filesystem::filesystem_error& error) {
@@ -58,11 +71,9 @@ std::vector<Path> files_at(const Path& path) {
 
 std::vector<Path> simulator_files() {
   std::vector<Path> files = files_at(library_directory());
-  std::erase_if(files, [](const Path& file) {
-    const std::string name = file.filename();
-    return !name.starts_with("libweftsim") && !name.starts_with("libcudart");
-  });
-  std::vector<Path> more{data_directory() / "workloads" / "listings"};
+  std::erase_if(files, [](const Path& file) { return !is_own_library(file); });
+  std::vector<Path> more{program_directory() / "weftsim",
+                         data_directory() / "workloads" / "listings"};
   for (const Path& plugin : loaded_plugins()) {
     more.insert(more.end(), {plugin, kernels_folder_of(plugin)});
   }
@@ -75,6 +86,11 @@ std::vector<Path> simulator_files() {
     file = std::filesystem::absolute(file);
   }
   return files;
+}
+
+bool is_of_the_simulator(const Path& file) {
+  return file == program_directory() / "weftsim" ||
+         (is_own_library(file) && file.native().starts_with((library_directory() / "").native()));
 }
 
 const InputDigests::Entry& InputDigests::of(const Path& file) {

@@ -23,7 +23,8 @@ Ledger::Ledger(Results& results, const SweepFolder& folder, bool retries)
     Row& row = results.rows[index];
     const PointFolder own = folder.folder_of(row.point);
     if (const auto outcome = own.outcome()) {
-      if (still_stands(*outcome, row.point.job, retries) && fill(row, *outcome)) {
+      if (still_stands(*outcome, row.point.job, retries) && !outcome->loaded.have_changed() &&
+          fill(row, *outcome)) {
         continue;
       }
       own.forget_outcome();
@@ -54,7 +55,7 @@ bool Ledger::fill(Row& row, const PointOutcome& outcome) const {
   } catch (const InputError&) {
     return false;
   }
-  row.outcome = outcome;
+  row.outcome = {outcome.status, outcome.message, outcome.has_result, outcome.timeout};
   return true;
 }
 

@@ -9,7 +9,8 @@ namespace weft::sweep {
 class Ledger {
  public:
   /// Takes in what earlier sweeps have finished. Failed and timed-out points count as finished,
-  /// unless `retries` is set or the timeout has grown. Both references must outlive it.
+  /// unless `retries` is set or the timeout has grown. None does if a file that it loaded has
+  /// changed. Both references must outlive it.
   Ledger(Results& results, const SweepFolder& folder, bool retries);
 
   /// Equal points are there only once.

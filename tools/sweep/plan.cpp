@@ -12,6 +12,17 @@ namespace {
 
 constexpr std::size_t kIdDigits = 16;
 
+/// NAME=VALUE for each that is set, and NAME for the others.
+std::vector<std::string> current_values(const std::vector<std::string>& variables) {
+  std::vector<std::string> entries = variables;
+  for (std::string& entry : entries) {
+    if (const char* value = std::getenv(entry.c_str())) {
+      entry += std::string{"="} + value;
+    }
+  }
+  return entries;
+}
+
 std::vector<Setting> axis_settings(const Sweep& sweep, std::size_t point) {
   const std::vector<std::size_t> steps = steps_at(sweep.axes, point);
   std::vector<Setting> settings;
@@ -41,6 +52,8 @@ class Planner {
     }
     shared_.job.links = sweep.inputs;
     shared_.job.timeout = sweep.timeout;
+    // These only say where files are, whose contents are in the id.
+    shared_.job.environment = current_values({"WEFTSIM_DATA", "WEFTSIM_PLUGINS"});
   }
 
   Point plan(std::size_t index) {
@@ -62,6 +75,9 @@ class Planner {
     }
     point.job.config = json_text(config_json(subject.config));
     point.job.arguments = subject.arguments;
+    for (const std::string& entry : current_values(subject.variables)) {
+      point.id += point.job.environment.emplace_back(entry) + '\n';
+    }
     const std::string all = point.id + point.job.config + json_text(subject.arguments);
     point.id = digest_of(std::as_bytes(std::span{all})).substr(0, kIdDigits);
     return point;

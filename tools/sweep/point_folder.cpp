@@ -38,7 +38,8 @@ void PointFolder::write_job(const Job& job) const {
                                           {"links", job.links},
                                           {"stamps", std::map<std::string, std::string>(
                                                          job.stamps.begin(), job.stamps.end())},
-                                          {"timeout", timeout_json(job.timeout)}}));
+                                          {"timeout", timeout_json(job.timeout)},
+                                          {"environment", job.environment}}));
 }
 
 Job PointFolder::read_job() const {
@@ -50,7 +51,8 @@ Job PointFolder::read_job() const {
             json.at("arguments").get<std::vector<std::string>>(),
             {links.begin(), links.end()},
             {stamps.begin(), stamps.end()},
-            timeout_in(json)};
+            timeout_in(json),
+            json.value("environment", std::vector<std::string>{})};
   } catch (const Json::exception&) {
     throw InputError(fmt::format("{} is damaged", (path_ / kJobFile).string()));
   }
@@ -65,7 +67,10 @@ std::optional<PointOutcome> PointFolder::outcome() const {
     const Json json = Json::parse(read_text(path_ / kOutcomeFile, kLargestRecord));
     const PointOutcome found{
         static_cast<PointStatus>(index_among(kStatusNames, json.at("status").get<std::string>())),
-        json.at("message"), json.at("has_result"), timeout_in(json)};
+        json.at("message"),
+        json.at("has_result"),
+        timeout_in(json),
+        {json.value("host", ""), json.value("loaded", std::map<std::string, std::string>{})}};
     const bool is_whole = !found.has_result || std::filesystem::exists(result_file(), unreadable);
     return is_whole ? std::optional{found} : std::nullopt;
   } catch (const Json::exception&) {
@@ -80,7 +85,9 @@ void PointFolder::record(const PointOutcome& outcome) const {
                                               {"status", name_of(outcome.status)},
                                               {"message", outcome.message},
                                               {"has_result", outcome.has_result},
-                                              {"timeout", timeout_json(outcome.timeout)}}));
+                                              {"timeout", timeout_json(outcome.timeout)},
+                                              {"host", outcome.loaded.host},
+                                              {"loaded", outcome.loaded.digests}}));
   std::error_code failure;
   if (outcome.has_result) {
     std::filesystem::rename(path_ / Path{kResultFromWork}.filename(), result_file(), failure);

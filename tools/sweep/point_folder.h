@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "sim/core/files.h"
+#include "tools/sweep/loaded_files.h"
 
 namespace weft::sweep {
 
@@ -22,6 +23,8 @@ struct Job {
   std::vector<Path> links;             ///< Each is to appear in the working folder, by its name.
   std::map<Path, std::string> stamps;  ///< Of the files that the point's id stands for.
   std::optional<Time> timeout;
+  /// As for a ProcessSpec. It holds whatever the environment of the one that runs the job.
+  std::vector<std::string> environment{};
 };
 
 enum class PointStatus {
@@ -38,6 +41,7 @@ struct PointOutcome {
   std::string message{};
   bool has_result = false;
   std::optional<Time> timeout{};  ///< What it ran under.
+  LoadedFiles loaded{};
 };
 
 /// All writing throws InputError, which names the file and the cause.

@@ -11,12 +11,16 @@
 #include "tools/sweep/file_lock.h"
 #include "tools/sweep/input_files.h"
 #include "tools/sweep/process.h"
+#include "tools/sweep/spoiling_findings.h"
 
 namespace weft::sweep {
 namespace {
 
 constexpr std::size_t kLongestTail = 1U << 16;
 constexpr std::size_t kLongestMessage = 400;
+/// The room comes out of every thread's stack, and few libraries need as much as ThreadSanitizer.
+constexpr Bytes kUsualThreadRoom = 8_KiB;
+constexpr Bytes kLargeThreadRoom = 2_MiB;
 
 /// The last that weftsim said as an error or as its verdict.
 std::string complaint_in(std::string_view output) {
@@ -56,6 +60,27 @@ PointOutcome outcome_of(const ProcessEnd& end, std::string_view output, const Jo
           fmt::format("status {}{}{}", end.number, complaint.empty() ? "" : ": ", complaint)};
 }
 
+/// Adds what the point has loaded. It is lost if any of that, or an input, has changed under it.
+void weigh_files(const Job& job, const LoadLog& loads, PointOutcome& outcome) {
+  LoadLog::Contents loaded = loads.read(job.arguments);
+  for (const auto& [file, stamp] : job.stamps) {
+    if (stamp_of(file) != stamp) {
+      loaded.changed_meanwhile = file;
+    }
+  }
+  if (!loaded.changed_meanwhile.empty()) {
+    outcome = {PointStatus::Lost,
+               loaded.changed_meanwhile.string() + " changed while the sweep ran"};
+  }
+  outcome.loaded = std::move(loaded.files);
+}
+
+/// A lost point has not: Slurm may have put its task back in the queue.
+bool has_ended(const PointFolder& folder) {
+  const auto outcome = folder.outcome();
+  return outcome && outcome->status != PointStatus::Lost;
+}
+
 void link_inputs(const Job& job, const Path& work) {
   for (const Path& input : job.links) {
     std::error_code failure;
@@ -66,13 +91,9 @@ void link_inputs(const Job& job, const Path& work) {
   }
 }
 
-}  // namespace
-
-void run_point(const PointFolder& folder, const std::function<bool()>& should_stop) {
-  const FileLock lock(folder.path() / ".lock");
-  if (!lock.acquire(should_stop) || folder.outcome()) {
-    return;
-  }
+/// Returns false, with nothing recorded, if a library needs more room than the LoadLog has left it.
+bool run_job(const PointFolder& folder, Bytes thread_room,
+             const std::function<bool()>& should_stop) {
   const Job job = folder.read_job();
   const Path work = folder.path() / kWorkFolder;
   folder.clear();
@@ -87,6 +108,9 @@ void run_point(const PointFolder& folder, const std::function<bool()>& should_st
                      tail.erase(0, tail.size() - std::min(tail.size(), kLongestTail));
                    }};
   spec.words.insert(spec.words.end(), job.arguments.begin(), job.arguments.end());
+  const LoadLog loads(folder.path());
+  spec.environment = loads.environment(thread_room);
+  spec.environment.insert(spec.environment.end(), job.environment.begin(), job.environment.end());
   spec.should_stop = [&] {
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     return should_stop() || (job.timeout && taken.count() > seconds(*job.timeout));
@@ -94,7 +118,10 @@ void run_point(const PointFolder& folder, const std::function<bool()>& should_st
   const ProcessEnd end = run_process(spec);
   const bool has_succeeded = end.kind == ProcessEnd::Kind::Exited && end.number == 0;
   if (!has_succeeded && should_stop()) {
-    return;
+    return true;
+  }
+  if (thread_room < kLargeThreadRoom && tail.find("in static TLS block") != std::string::npos) {
+    return false;
   }
 
   PointOutcome outcome;
@@ -109,14 +136,24 @@ void run_point(const PointFolder& folder, const std::function<bool()>& should_st
   if (has_succeeded && !outcome.has_result) {
     outcome = {PointStatus::Failed, "it ended without a result"};
   }
-  for (const auto& [file, stamp] : job.stamps) {
-    if (stamp_of(file) != stamp) {
-      outcome = {PointStatus::Lost, file.string() + " changed while the sweep ran"};
-    }
+  if (outcome.has_result && outcome.status != PointStatus::Lost) {
+    weigh_findings(read_text(work / kResultFromWork, Bytes::never()), outcome);
   }
+  weigh_files(job, loads, outcome);
   outcome.timeout = job.timeout;
   output.commit();
   folder.record(outcome);
+  return true;
+}
+
+}  // namespace
+
+void run_point(const PointFolder& folder, const std::function<bool()>& should_stop) {
+  const FileLock lock(folder.path() / ".lock");
+  if (lock.acquire(should_stop) && !has_ended(folder) &&
+      !run_job(folder, kUsualThreadRoom, should_stop)) {
+    run_job(folder, kLargeThreadRoom, should_stop);
+  }
 }
 
 }  // namespace weft::sweep

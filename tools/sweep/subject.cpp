@@ -64,6 +64,21 @@ void add_options(Subject& subject, const Settings& point) {
   add("backend", "--backend", backend_named);
   add("jitter", "--jitter", parse<std::uint64_t>);
   add("max_time", "--max-time", parse<Time>);
+  add("host_clock", "--host-clock", [&](std::string_view name) {
+    if (subject.arguments.front() != "exec") {
+      throw InputError("only a program reads the host's clock");
+    }
+    return index_among({"real", "simulated"}, name);
+  });
+  for (const std::string key : {"diagnose", "sample"}) {
+    const auto setting = single_setting(point, key);
+    if (setting && blaming(*setting, [&] { return parse<bool>(*setting->value); })) {
+      if (subject.arguments.front() == "replay") {
+        throw setting->error("this is for a workload or a program, not for a trace");
+      }
+      subject.arguments.push_back("--" + key);
+    }
+  }
   subject.arguments.insert(subject.arguments.end(), {"--json", kResultFromWork});
 }
 
@@ -131,6 +146,8 @@ Subject subject_of(const Settings& point) {
   add_options(subject, point);
   if (!program.empty()) {
     add_program_words(subject, program, experiment.system());
+    subject.variables = {"CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING", "LD_LIBRARY_PATH",
+                         "LD_PRELOAD"};
   }
   return subject;
 }

@@ -10,6 +10,7 @@ struct Subject {
   ResolvedConfig config;
   std::vector<std::string> arguments;  ///< For weftsim, in the point's working folder.
   std::vector<Path> inputs;
+  std::vector<std::string> variables{};  ///< Those of the environment that can change its result.
 };
 
 /// Checks all that can be checked without running it. Throws InputError.

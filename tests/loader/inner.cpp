@@ -1,0 +1,1 @@
+int inner_status() { return 0; }
