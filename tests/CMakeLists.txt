@@ -26,6 +26,7 @@ weftsim_add_plugin(thrash SOURCES ${example}/bimodal.cpp ${example}/rescan.cpp L
 weftsim_add_plugin(unruly SOURCES plugins/unruly.cpp)
 set_target_properties(thrash unruly PROPERTIES UNITY_BUILD ON)
 add_dependencies(weftsim-tests thrash unruly)
+add_subdirectory(loader)
 gtest_discover_tests(weftsim-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
 

@@ -23,7 +23,6 @@ program::Request request_for(const Arguments& arguments, SimulationCommand& comm
                            fmt::format("{}", fmt::join(arguments.command_line, " ")),
                            command.timing_of(experiment)};
   if (const auto path = arguments.value("record-trace")) {
-    command.outputs().reserve("--record-trace", *path);
     trace::start_recording(*path);
     request.options["record-trace"] = {std::filesystem::absolute(*path)};
   }

@@ -21,8 +21,7 @@ Result replay_own(const Path& path, SimulationCommand& command, Experiment& expe
 }
 
 Result replay_accel_sim(const Path& path, SimulationCommand& command, Experiment& experiment) {
-  const accel_sim::TraceFolder trace(
-      path, [&](const Path& file) { command.outputs().reserve("the input", file); });
+  const accel_sim::TraceFolder trace(path);
   auto machine = command.make_machine(experiment.system(), false);
   Result result;
   if (const auto stop = stop_in([&] { result.findings = trace.replay(*machine); })) {
