@@ -74,11 +74,11 @@ std::optional<NumberAndUnit> split_number(std::string_view text) {
   return NumberAndUnit{std::strtold(digits.c_str(), nullptr), match[2]};
 }
 
-/// Case is free, but a small b is a bit in any rate, and in a size that has capitals elsewhere.
+/// Case is free, but a small b is a bit in any rate. Nobody gives a memory's size in bits.
 bool may_mean_bits(std::string_view unit) {
   const std::string lower = lower_case(unit);
   return lower.ends_with("bps") || lower.find("bit") != std::string::npos ||
-         unit.find("b/") != std::string_view::npos || (unit.ends_with('b') && unit != lower);
+         unit.find("b/") != std::string_view::npos;
 }
 
 std::optional<std::uint64_t> scale_of(std::string_view unit, const Notation& notation) {

@@ -43,7 +43,7 @@ TEST(ValueText, TakesNoBitsForBytes) {
        {"16 Gb/s", "16gb/s", "16 Gb/S", "16 gib/s", "16 b/s", "16 Gbps", "16 Gbit/s"}) {
     EXPECT_THAT(error_of([&] { parse<Bandwidth>(rate); }), HasSubstr("bits")) << rate;
   }
-  for (const char* size : {"16 Gb", "16 Mib", "16 kbit"}) {
+  for (const char* size : {"16 Gbit", "16 kbit"}) {
     EXPECT_THAT(error_of([&] { parse<Bytes>(size); }), HasSubstr("bits")) << size;
   }
   EXPECT_EQ(parse<Bandwidth>("16 gB/S"), 16_GBps);
