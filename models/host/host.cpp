@@ -45,40 +45,40 @@ Host::Host(const ModuleName& name, const Params& params, const MachineOptions& o
       threads_(options.threads) {}
 
 void Host::perform(const Call& call) {
-  std::visit(Overloaded{[&](const call::Submit& command) { submit(command); },
-                        [&](const call::MapHost& map) {
-                          spend(params_.other_call, "call");
-                          memory_.mappings().add(map.buffer);
-                        },
-                        [&](const call::UnmapHost& unmap) {
-                          spend(params_.other_call, "call");
-                          memory_.mappings().remove(unmap.place);
-                        },
-                        [&](const call::Idle&) { idle_until(now() + kHostSlice); },
-                        [&](const call::SwitchThread& to) {
-                          thread_ = to.thread;
-                          thread_clocks_.try_emplace(thread_, now());
-                        },
-                        [&](const call::CreateQueue& create) {
-                          spend(params_.other_call, "create queue");
-                          queues->create_queue(create.gpu);
-                        },
-                        [&](const call::Synchronize& wait) {
-                          spend(params_.other_call, "synchronize");
-                          wait_for(wait.until);
-                        },
-                        [&](const call::HostWork& work) {
-                          spend(work.duration, "own work");
-                          own_work_ += work.duration;
-                        },
-                        [&](const call::BeginRun&) {
-                          run_start_ = now();
-                          deadline_ = now() + max_time_;
-                          busy_ = {};
-                          own_work_ = {};
-                        },
-                        [&](const auto&) { spend(params_.other_call, "call"); }},
-             call);
+  std::visit(
+      Overloaded{
+          [&](const call::Submit& command) { submit(command); },
+          [&](const call::MapHost& map) {
+            spend(params_.other_call, "call");
+            memory_.mappings().add(map.buffer);
+          },
+          [&](const call::UnmapHost& unmap) {
+            spend(params_.other_call, "call");
+            memory_.mappings().remove(unmap.place);
+          },
+          [&](const call::Idle&) { idle_until(now() + kHostSlice); },
+          [&](const call::SwitchThread& to) {
+            thread_ = to.thread;
+            thread_clocks_.try_emplace(thread_, now());
+          },
+          [&](const call::CreateQueue& create) {
+            spend(params_.other_call, "create queue");
+            queues->create_queue(create.gpu);
+          },
+          [&](const call::Synchronize& wait) {
+            spend(params_.other_call, "synchronize");
+            wait_for(wait.until);
+          },
+          [&](const call::HostWork& work) { spend(work.duration, "own work", Use::OwnWork); },
+          [&](const call::Sleep& sleep) { spend(sleep.duration, "sleep", Use::Sleep); },
+          [&](const call::BeginRun&) {
+            run_start_ = now();
+            deadline_ = now() + max_time_;
+            busy_ = {};
+            own_work_ = {};
+          },
+          [&](const auto&) { spend(params_.other_call, "call"); }},
+      call);
 }
 
 std::optional<QueuePosition> Host::awaited() const {
@@ -122,7 +122,14 @@ void Host::submit_pageable(StreamId queue, CopyCommand copy) {
   queues->submit(queue, {copy, staged}, params_.submit_latency);
 }
 
-void Host::spend(Time duration, std::string_view what) {
+void Host::spend(Time duration, std::string_view what, Use use) {
+  if (use == Use::Sleep) {
+    const Time start = now();
+    sleep_until(start + duration);
+    track_.add(what, {start, now()});
+    return;
+  }
+  own_work_ += use == Use::OwnWork ? duration : Time{};
   // Even a free call takes a picosecond, so that the first one elaborates the model.
   duration = std::max(duration, 1_ps);
   Time& clock = thread_clocks_[thread_];
@@ -146,7 +153,7 @@ void Host::wait_for(QueuePosition position) {
   });
   const unsigned thread = thread_;
   while (!wait->end) {
-    if (threads_ != nullptr && (threads_->has_caller() || !awaited())) {
+    if (must_give_way()) {
       threads_->give_way();
     } else {
       run_a_while();
@@ -168,8 +175,35 @@ void Host::run_a_while() {
   if (next_event >= deadline_) {
     idle_until(deadline_ + 1_ps);
   }
+  runs_for_wait_ = true;
   Simulation::current().run_until_paused(std::min(deadline_, next_event + kHostSlice));
+  runs_for_wait_ = false;
   last_wait_end_ = now();
+  if (threads_ != nullptr) {
+    threads_->note_time(now());
+  }
+}
+
+void Host::sleep_until(Time end) {
+  const auto sleep = sleep_ends_.insert(end);
+  const unsigned thread = thread_;
+  while (now() < end && (threads_ == nullptr || !threads_->skips_standstill())) {
+    if (must_give_way()) {
+      threads_->give_way();
+    } else {
+      const Time next_event = Simulation::has_work()
+                                  ? now() + from_systemc(sc_core::sc_time_to_pending_activity())
+                                  : end;
+      idle_until(std::min({end, next_event + kHostSlice, deadline_ + 1_ps}));
+    }
+  }
+  thread_ = thread;
+  sleep_ends_.erase(sleep);
+}
+
+bool Host::must_give_way() const {
+  return threads_ != nullptr && (threads_->has_caller() || (!waits_.empty() && !awaited()) ||
+                                 (!sleep_ends_.empty() && *sleep_ends_.begin() <= now()));
 }
 
 void Host::idle_until(Time end) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 
 #include "models/base/track.h"
 #include "models/host/host_memory.h"
@@ -45,6 +46,11 @@ class Host final : public Component {
 
   /// What the host is blocked on, if anything.
   [[nodiscard]] std::optional<QueuePosition> awaited() const;
+  /// Whether time passes only because threads wait or sleep. A sleep does not count in a replay,
+  /// which has no threads to say that the sleeper will still answer.
+  [[nodiscard]] bool is_blocked() const {
+    return (runs_for_wait_ && awaited()) || (threads_ != nullptr && !sleep_ends_.empty());
+  }
   /// Sets what to do when the host is blocked and no event is left. It must throw.
   void on_standstill(std::function<void()> give_up) { give_up_ = std::move(give_up); }
 
@@ -67,6 +73,8 @@ class Host final : public Component {
     Bandwidth rate_;
   };
 
+  enum class Use : std::uint8_t { ApiCall, OwnWork, Sleep };
+
   struct Wait {
     QueuePosition position;
     std::optional<Time> end{};
@@ -74,9 +82,13 @@ class Host final : public Component {
 
   void submit(const call::Submit& submit);
   void submit_pageable(StreamId queue, CopyCommand copy);
-  void spend(Time duration, std::string_view what);
+  void spend(Time duration, std::string_view what, Use use = Use::ApiCall);
   void wait_for(QueuePosition position);
   void run_a_while();
+  /// May end early, if the GPUs only wait for the host and its threads say so.
+  void sleep_until(Time end);
+  /// Whether another thread has a call to make, or can go on with one.
+  [[nodiscard]] bool must_give_way() const;
   /// Runs the simulation until then, and brings all threads' clocks along.
   void idle_until(Time end);
 
@@ -97,6 +109,8 @@ class Host final : public Component {
   std::map<unsigned, Time> thread_clocks_;
   Time last_wait_end_;
   std::list<Wait> waits_;
+  bool runs_for_wait_ = false;
+  std::multiset<Time> sleep_ends_;
   std::function<void()> give_up_;
 };
 

@@ -82,7 +82,7 @@ void DeadlockDetector::check(const Probe& probe, const std::function<std::string
     turns_ = !starts && watch_.ran_out_of_turns() ? std::min(2 * turns_, kMostTurns) : kFewestTurns;
     rest();
   } else if (const auto stuck = watch_.stuck_warps(standstill->parked); stuck && !stuck->empty()) {
-    throw Deadlock(waits_text(host(), *stuck, standstill->crowded));
+    on_proof([&] { return waits_text(host(), *stuck, standstill->crowded); });
   } else if (checks_in_trial_ > patience_) {
     // A warp that moved once and then blocked stays unproven until the next trial.
     patience_ *= 2;
@@ -97,9 +97,23 @@ void DeadlockDetector::give_up(const Standstill& standstill, const std::string& 
       standstill.crowded));
 }
 
+// A thread may have answered and ended just before the proof, so it takes a second one.
+void DeadlockDetector::on_proof(const std::function<std::string()>& waits) {
+  const bool may_be_answered = threads_ != nullptr && threads_->may_still_act();
+  if (threads_ == nullptr || (was_unanswerable_ && !may_be_answered)) {
+    throw Deadlock(waits());
+  }
+  rest();
+  was_unanswerable_ = !may_be_answered;
+  if (may_be_answered) {
+    threads_->note_standstill(waits);
+  }
+}
+
 void DeadlockDetector::rest() {
   constexpr unsigned kRestPerCheck = 8;
   watch_.end_trial();
+  was_unanswerable_ = false;
   checks_to_rest_ = kRestPerCheck * std::exchange(checks_in_trial_, 0);
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/core/error.h"
 #include "sim/isa/loop_watch.h"
+#include "sim/runtime/host_threads.h"
 
 namespace weft {
 
@@ -32,6 +33,9 @@ class DeadlockDetector {
   /// None while any command or any block is on its way.
   using Probe = std::function<std::optional<Standstill>()>;
 
+  /// With `threads`, a standstill is a deadlock only once none of them may still act.
+  explicit DeadlockDetector(HostThreads* threads = nullptr) : threads_(threads) {}
+
   isa::LoopWatch& watch() { return watch_; }
 
   /// To be called regularly. Throws Deadlock, which starts with what `host` says.
@@ -44,8 +48,12 @@ class DeadlockDetector {
   static constexpr unsigned kFewestTurns = 16;
   static constexpr unsigned kMostTurns = 1U << 20;
 
+  void on_proof(const std::function<std::string()>& waits);
   void rest();
 
+  HostThreads* threads_;
+  /// Whether no thread could act when the latest trial ended in a proof.
+  bool was_unanswerable_ = false;
   isa::LoopWatch watch_;
   bool is_draining_ = false;
   unsigned turns_ = kFewestTurns;

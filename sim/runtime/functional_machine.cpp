@@ -24,6 +24,7 @@ void FunctionalMachine::perform(const Call& call) {
                  [&](const call::Query&) { run_round(); }, [&](const call::Idle&) { run_round(); },
                  [&](const call::Submit& command) { submit(command); },
                  [&](const call::Synchronize& wait) { run_until(wait.until); },
+                 [&](const call::Sleep& asleep) { sleep(asleep.duration); },
                  [&](const call::BeginRun&) {
                    activity_ = {};
                    run_start_ = now();
@@ -48,27 +49,43 @@ void FunctionalMachine::submit(const call::Submit& submit) {
 }
 
 void FunctionalMachine::run_until(QueuePosition position) {
-  HostThreads* const threads = options_.threads;
   while (!has_reached(position)) {
     run_round();
-    deadlocks_.check(
-        [&] {
-          return threads != nullptr && threads->may_still_act() ? std::nullopt : standstill();
-        },
+    look_around(
         [&] { return fmt::format("the host waits for queue {}", index_of(position.queue)); });
-    if (threads != nullptr) {
-      threads->give_way();
-    }
   }
 }
 
-void FunctionalMachine::run_round() {
+void FunctionalMachine::sleep(Time duration) {
+  const Cycles end = Clock{info_.device(GpuId{}).clock}.cycle_at(now() + duration);
+  const HostThreads* const threads = options_.threads;
+  while (clock_ < end && run_round() && (threads == nullptr || !threads->skips_standstill())) {
+    // Only threads know that a sleeper will still answer.
+    if (threads != nullptr) {
+      look_around([] { return "the host sleeps"; });
+    }
+  }
+  clock_ = std::max(clock_, end);
+}
+
+void FunctionalMachine::look_around(const std::function<std::string()>& host) {
+  deadlocks_.check([&] { return standstill(); }, host);
+  if (options_.threads != nullptr) {
+    options_.threads->note_time(now());
+    options_.threads->give_way();
+  }
+}
+
+bool FunctionalMachine::run_round() {
+  bool has_got_on = false;
   for (unsigned index = 0; index < queues_.size(); ++index) {
     Queue& queue = queues_[index];
     if (!queue.pending.empty() && advance(StreamId{index})) {
       queue.pending.pop_front();
       ++queue.finished;
+      has_got_on = true;
     }
+    has_got_on |= queue.running != nullptr;
   }
   if (now() - run_start_ > options_.max_time) {
     throw LimitError(
@@ -77,6 +94,7 @@ void FunctionalMachine::run_round() {
   if (options_.on_progress) {
     options_.on_progress({std::nullopt, static_cast<std::uint64_t>(clock_.count())});
   }
+  return has_got_on;
 }
 
 std::optional<Standstill> FunctionalMachine::standstill() const {

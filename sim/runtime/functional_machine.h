@@ -42,8 +42,11 @@ class FunctionalMachine final : public Machine {
 
   void submit(const call::Submit& submit);
   void run_until(QueuePosition position);
-  /// Gives each queue a turn.
-  void run_round();
+  void sleep(Time duration);
+  /// What a blocked thread does after each round. `host` says what it waits for.
+  void look_around(const std::function<std::string()>& host);
+  /// Gives each queue a turn. Returns whether any got on.
+  bool run_round();
   [[nodiscard]] std::optional<Standstill> standstill() const;
   /// Works on the queue's first command. Returns whether that command has ended.
   bool advance(StreamId id);
@@ -54,7 +57,7 @@ class FunctionalMachine final : public Machine {
   SystemInfo info_;
   MachineOptions options_;
   FlatMemory memory_;
-  DeadlockDetector deadlocks_;
+  DeadlockDetector deadlocks_{options_.threads};
   std::deque<Queue> queues_;
   Cycles clock_;
   Time run_start_;

@@ -106,6 +106,10 @@ struct Synchronize {
 struct HostWork {
   Time duration;
 };
+/// The host sleeps, and the GPUs go on.
+struct Sleep {
+  Time duration;
+};
 /// Asks after work that is under way, without waiting for it.
 struct Query {};
 /// Lets a little time pass, in which the host makes no call.
@@ -121,10 +125,10 @@ struct BeginRun {};
 }  // namespace call
 
 /// One API call of the host program. A trace stores these, and a replay performs them again.
-using Call =
-    std::variant<call::Allocate, call::Free, call::MapHost, call::UnmapHost, call::MapManaged,
-                 call::FreeManaged, call::CreateQueue, call::Submit, call::Synchronize, call::Query,
-                 call::Idle, call::SwitchThread, call::HostWork, call::Other, call::BeginRun>;
+using Call = std::variant<call::Allocate, call::Free, call::MapHost, call::UnmapHost,
+                          call::MapManaged, call::FreeManaged, call::CreateQueue, call::Submit,
+                          call::Synchronize, call::Query, call::Idle, call::SwitchThread,
+                          call::HostWork, call::Other, call::BeginRun, call::Sleep>;
 
 struct Progress {
   std::optional<Time> time;

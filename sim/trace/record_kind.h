@@ -17,6 +17,7 @@ enum class RecordKind : unsigned {
   Idle = 10,
   SwitchThread = 11,
   HostWork = 12,
+  Sleep = 13,
   // One of these follows Submit or ImpliedSubmit.
   Copy = 16,
   Launch = 17,

@@ -169,6 +169,9 @@ void Recorder::observe(Call& call) {
           [&](call::HostWork& work) {
             put(calls_, RecordKind::HostWork, {static_cast<std::uint64_t>(work.duration.count())});
           },
+          [&](call::Sleep& sleep) {
+            put(calls_, RecordKind::Sleep, {static_cast<std::uint64_t>(sleep.duration.count())});
+          },
           [&](call::Free& freed) { put(calls_, RecordKind::Free, {freed.start.value()}); },
           [&](call::FreeManaged& freed) {
             put(calls_, RecordKind::FreeManaged, {freed.pages.first, freed.pages.end});

@@ -32,7 +32,8 @@ class TraceFile::CallReader {
       case RecordKind::Idle: return call::Idle{};
       case RecordKind::SwitchThread: return call::SwitchThread{in_.word()};
       case RecordKind::Synchronize: return call::Synchronize{position()};
-      case RecordKind::HostWork: return host_work();
+      case RecordKind::HostWork: return call::HostWork{host_time()};
+      case RecordKind::Sleep: return call::Sleep{host_time()};
       case RecordKind::Other: return call::Other{};
       case RecordKind::BeginRun: return call::BeginRun{};
       default: throw Damaged("a call is of an unknown kind");
@@ -93,12 +94,12 @@ class TraceFile::CallReader {
             static_cast<std::uint32_t>(in_.below(kPages))};
   }
 
-  Call host_work() {
+  Time host_time() {
     const std::uint64_t picoseconds = in_.number();
     if (picoseconds > static_cast<std::uint64_t>(kLongestHostWork.count())) {
       throw Damaged("the host works for longer than a run can last");
     }
-    return call::HostWork{Time{static_cast<std::int64_t>(picoseconds)}};
+    return Time{static_cast<std::int64_t>(picoseconds)};
   }
 
   Call submit(bool is_implied) {
