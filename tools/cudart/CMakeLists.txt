@@ -1,7 +1,18 @@
+# The stand-in for the C library's clocks. A sanitizer calls it before it has started itself.
+add_library(weft_clocks SHARED)
+weft_add_sources(weft_clocks clocks MAY_INCLUDE tools)
+target_include_directories(weft_clocks PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(weft_clocks PRIVATE -fno-sanitize=all)
+target_link_libraries(weft_clocks PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(weft_clocks PRIVATE LINKER:-z,now LINKER:-z,nodelete)
+set_target_properties(weft_clocks PROPERTIES OUTPUT_NAME weftsim-clocks CXX_VISIBILITY_PRESET hidden
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weft_clocks LIBRARY DESTINATION lib/weftsim/cudart)
+
 # The stand-in for libcudart: one library for each major version of CUDA, under the real one's name.
 add_library(weft_cudart OBJECT)
 weft_add_sources(weft_cudart core calls MAY_INCLUDE sim tools)
-target_link_libraries(weft_cudart PUBLIC weft Boost::headers)
+target_link_libraries(weft_cudart PUBLIC weft weft_clocks Boost::headers)
 target_compile_options(weft_cudart PRIVATE ${WEFT_COLD_CODE})
 
 set(other_names_12
@@ -26,9 +37,9 @@ foreach(version 12 13)
   add_library(cudart${version} SHARED versions/cuda${version}.cpp)
   target_link_libraries(cudart${version} PRIVATE weft_cudart)
   target_link_options(cudart${version} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
-                      LINKER:-z,nodelete ${other_names_${version}})
+                      LINKER:-z,nodelete LINKER:-z,now ${other_names_${version}})
   set_target_properties(cudart${version} PROPERTIES
-                        OUTPUT_NAME cudart SUFFIX .so.${version} INSTALL_RPATH $ORIGIN/..
+                        OUTPUT_NAME cudart SUFFIX .so.${version} INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
   install(TARGETS cudart${version} LIBRARY DESTINATION lib/weftsim/cudart)
   add_dependencies(weftsim cudart${version})

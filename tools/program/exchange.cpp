@@ -22,7 +22,7 @@ namespace weft::program {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 WEFT_FIELDS(Origin, file, line);
 WEFT_FIELDS(Setting, key, value, origin, remark, is_list);
-WEFT_FIELDS(Request, settings, options, title, timing);
+WEFT_FIELDS(Request, settings, options, title, timing, simulates_host_clock);
 WEFT_FIELDS(KernelSampling, timed_blocks, untimed_blocks, extrapolated, met_other_work, obstacle);
 WEFT_FIELDS(KernelRecord, name, gpu, queue, warp_instructions, when, has_ended, sampling);
 WEFT_FIELDS(LinkRecord, from, to, rate, payload, wire, busy, packets);

@@ -16,6 +16,7 @@ struct Request {
   std::map<std::string, std::vector<std::string>> options;
   std::string title;
   std::string timing;  ///< For a trace.
+  bool simulates_host_clock = true;
 };
 
 /// What one process has done so far.

@@ -20,6 +20,8 @@
 namespace weft::program {
 namespace {
 
+constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12"};
+
 std::atomic<pid_t> running_program = 0;
 
 void forward_signal(int signal, siginfo_t* info, void* /*context*/) {
@@ -59,8 +61,10 @@ Path stand_in_folder() {
   Dl_info library{};
   ::dladdr(&running_program, &library);
   Path folder = std::filesystem::canonical(library.dli_fname).parent_path() / "cudart";
-  if (!std::filesystem::exists(folder / "libcudart.so.13")) {
-    throw InputError(fmt::format("the stand-in for libcudart is missing from {}", folder.string()));
+  for (const char* name : kPreloaded) {
+    if (!std::filesystem::exists(folder / name)) {
+      throw InputError(fmt::format("the stand-in {} is missing from {}", name, folder.string()));
+    }
   }
   return folder;
 }
@@ -77,8 +81,9 @@ std::vector<std::string> environment_for(const Path& exchange) {
   };
   std::vector<std::string> entries =
       environment_without({"LD_PRELOAD", "ASAN_OPTIONS", kExchangeVariable});
-  entries.push_back(fmt::format("LD_PRELOAD={0}{1}/libcudart.so.13:{1}/libcudart.so.12",
-                                inherited("LD_PRELOAD"), libraries.string()));
+  const std::string folder = libraries.string() + "/";
+  entries.push_back(fmt::format("LD_PRELOAD={}{}{}", inherited("LD_PRELOAD"), folder,
+                                fmt::join(kPreloaded, ":" + folder)));
   // AddressSanitizer would refuse to start behind a preloaded library.
   entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
   entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));

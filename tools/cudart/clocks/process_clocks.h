@@ -1,0 +1,37 @@
+// What the stand-ins for the C library's functions share.
+#pragma once
+
+#include "tools/cudart/clocks/cpu_clocks.h"
+#include "tools/cudart/clocks/sleepers.h"
+#include "tools/cudart/clocks/wall_clock.h"
+
+namespace weft::clocks {
+
+struct ProcessClocks {
+  WallClock wall{};
+  CpuClocks cpu{};
+  Sleepers sleepers{};
+  std::atomic<SleepListener*> listener = nullptr;
+};
+
+/// Null while the program has the real clocks.
+ProcessClocks* process_clocks();
+/// False on a thread that is doing the simulator's work.
+bool is_programs_code();
+
+/// Null if the caller is to see the real clocks.
+inline ProcessClocks* callers_clocks() { return is_programs_code() ? process_clocks() : nullptr; }
+
+/// What a wall clock shows to the caller.
+inline Duration time_on(clockid_t clock) {
+  ProcessClocks* clocks = callers_clocks();
+  return clocks != nullptr ? clocks->wall.read(clock) : real_time(clock);
+}
+
+/// As `clock_gettime`.
+int read_clock(clockid_t clock, timespec* time);
+
+/// Whether this thread has read a clock since it last asked.
+bool has_read_a_clock();
+
+}  // namespace weft::clocks

@@ -1,0 +1,83 @@
+// The clocks that a program sees under `weftsim exec`, as the simulator drives them.
+//
+// This folder is a small library of its own, which is preloaded and stands in for the C library's
+// clocks, sleeps and timed waits. A process has one wall clock. It runs with the real one, but
+// stands still while the simulator works for any of the program's threads, and then only simulated
+// time moves it. Until the first such work, all clocks are the real ones.
+#pragma once
+
+#include <chrono>
+
+#pragma GCC visibility push(default)
+
+namespace weft::clocks {
+
+using Duration = std::chrono::nanoseconds;
+
+/// The program's CLOCK_MONOTONIC.
+Duration now();
+/// Adds simulated time. It returns once every sleep that this ends has ended.
+void advance(Duration simulated);
+/// Gives the program the real clocks, for good.
+void switch_off();
+
+/// While one lives, its thread sees the real clocks.
+class RealClocks {
+ public:
+  RealClocks();
+  ~RealClocks();
+  RealClocks(const RealClocks&) = delete;
+  RealClocks& operator=(const RealClocks&) = delete;
+};
+
+/// While one lives, a thread of the program's does the simulator's work, which no clock shows.
+class SimulatorWork {
+ public:
+  SimulatorWork();
+  ~SimulatorWork();
+  SimulatorWork(const SimulatorWork&) = delete;
+  SimulatorWork& operator=(const SimulatorWork&) = delete;
+
+  /// Has the time that passes meanwhile count as the thread's CPU time.
+  void spin() { spins_ = true; }
+
+ private:
+  RealClocks real_clocks_;
+  bool is_hidden_;
+  bool spins_ = false;
+  Duration start_{};
+};
+
+/// Makes this thread the simulator's for life: it sees the real clocks, and its CPU time is hidden.
+void adopt_this_thread();
+
+/// While one lives, the wall clock runs even in the simulator's work, which waits for the program.
+class RunningClock {
+ public:
+  RunningClock();
+  ~RunningClock();
+  RunningClock(const RunningClock&) = delete;
+  RunningClock& operator=(const RunningClock&) = delete;
+};
+
+struct Sleep {
+  Duration start;
+  Duration length;     ///< What was asked for. A signal may end it earlier.
+  bool follows_clock;  ///< Whether the length was worked out from the time of day.
+};
+
+/// Is told of the program's sleeps, on the thread that sleeps.
+class SleepListener {
+ public:
+  virtual ~SleepListener() = default;
+
+  virtual void on_sleep(const Sleep& sleep) = 0;
+  virtual void on_waking(const Sleep& sleep) = 0;
+};
+
+/// The listener must live as long as the process. The child of a fork has none.
+void tell_of_sleeps(SleepListener& listener);
+
+}  // namespace weft::clocks
+
+#pragma GCC visibility pop
