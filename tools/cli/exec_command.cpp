@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/scratch_folder.h"
+#include "sim/core/text.h"
 #include "sim/trace/recording.h"
 #include "tools/cli/simulation_command.h"
 #include "tools/program/exchange.h"
@@ -12,16 +13,28 @@
 namespace weft::cli {
 namespace {
 
+void check_backend(const Arguments& arguments) {
+  if (const std::string name = arguments.value("backend").value_or("sim");
+      name != "sim" && name != "functional") {
+    throw InputError("--backend: use sim or functional; on a real GPU, run the program itself");
+  }
+}
+
+bool simulates_host_clock(const Arguments& arguments) {
+  const std::string kind = arguments.value("host-clock").value_or("simulated");
+  if (kind != "simulated" && kind != "real") {
+    throw InputError(fmt::format("--host-clock: use simulated or real, not {}", in_quotes(kind)));
+  }
+  return kind == "simulated";
+}
+
 /// Checks here, before the program starts, all that the stand-in will be asked for.
 program::Request request_for(const Arguments& arguments, SimulationCommand& command,
                              Experiment& experiment) {
-  if (command.backend() == BackendKind::Cuda || command.backend() == BackendKind::Cpu) {
-    throw InputError("--backend: use sim or functional; on a real GPU, run the program itself");
-  }
   static_cast<void>(machine_options(arguments));
   program::Request request{experiment.settings().all(), arguments.options,
                            fmt::format("{}", fmt::join(arguments.command_line, " ")),
-                           command.timing_of(experiment)};
+                           command.timing_of(experiment), simulates_host_clock(arguments)};
   if (const auto path = arguments.value("record-trace")) {
     command.outputs().reserve("--record-trace", *path);
     trace::start_recording(*path);
@@ -87,6 +100,7 @@ ExitStatus exec_program(const Arguments& arguments, const Console& console) {
   if (!arguments.has("system")) {
     throw InputError("exec needs --system, with a preset's name or a file; see 'weftsim list'");
   }
+  check_backend(arguments);
   const Console beside_program{console.err, console.err};
   SimulationCommand command(arguments, beside_program);
   Experiment experiment =
@@ -109,8 +123,27 @@ ExitStatus exec_program(const Arguments& arguments, const Console& console) {
   result.host.workers = report.workers;
   make_names_plain(report.activity);
   result.findings = std::exchange(report.activity.findings, {});
+  if (command.backend() == BackendKind::Functional) {
+    result.findings.push_back(
+        {"nominal-times",
+         "this backend has no timing, so any time that the program took from events, from its "
+         "kernels or from the host's clocks says nothing about a GPU; use --backend sim"});
+  }
   result.activity = std::move(report.activity);
   return command.report(std::move(result), experiment);
+}
+
+std::vector<Option> exec_options() {
+  std::vector<Option> options = with_common_options(
+      {{"system", "SYSTEM", "A preset's name, or a system or experiment file"},
+       {"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+       {"sample", "", "Time only enough of each large grid to extrapolate the rest"},
+       {"record-trace", "PATH", "Save the commands and instruction streams, for replay"},
+       {"host-clock", "KIND",
+        "What the program's clocks show in CUDA calls: simulated time (the default), or real"}});
+  std::ranges::find(options, "backend", &Option::name)->description =
+      "sim (the default), or functional, for results alone";
+  return options;
 }
 
 }  // namespace
@@ -121,11 +154,7 @@ Command exec_command() {
           "Run a CUDA program, linked with -cudart shared, on simulated GPUs",
           "weftsim exec --system h100 --set system.gpus=4 -- ./app\n"
           "weftsim exec --system rtx4060ti --diagnose --html app.html -- ./app --size 4096",
-          with_common_options(
-              {{"system", "SYSTEM", "A preset's name, or a system or experiment file"},
-               {"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
-               {"sample", "", "Time only enough of each large grid to extrapolate the rest"},
-               {"record-trace", "PATH", "Save the commands and instruction streams, for replay"}}),
+          exec_options(),
           exec_program};
 }
 

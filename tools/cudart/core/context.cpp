@@ -5,22 +5,15 @@
 
 #include <cfenv>
 #include <cstdio>
-#include <future>
 
-#include "sim/isa/faults.h"
 #include "tools/cli/simulation_command.h"
 #include "tools/cudart/core/watcher.h"
-#include "tools/program/kernel_names.h"
 
 namespace weft::cudart {
 namespace {
 
 std::atomic<Context*> started_context = nullptr;
 pid_t starting_process = 0;
-
-void complain(const std::string& message) {
-  static_cast<void>(std::fputs(("weftsim: " + message + "\n").c_str(), stderr));
-}
 
 Settings settings_in(const program::Request& request) {
   Settings settings;
@@ -35,16 +28,18 @@ std::unique_ptr<trace::Recording> recording_for(const program::Request& request)
   return path == request.options.end() ? nullptr : trace::start_recording(path->second.back());
 }
 
-MachineOptions options_for(const program::Request& request, HostThreads& threads) {
-  MachineOptions options = cli::machine_options({{}, request.options});
-  options.threads = &threads;
-  return options;
+cli::Arguments arguments_of(const program::Request& request) { return {{}, request.options}; }
+
+BackendKind backend_of(const program::Request& request) {
+  return backend_named(arguments_of(request).value("backend").value_or("sim"));
 }
 
-std::unique_ptr<Machine> machine_for(const program::Request& request, const System& system,
-                                     const MachineOptions& options) {
-  const cli::Arguments arguments{{}, request.options};
-  return make_machine(backend_named(arguments.value("backend").value_or("sim")), system, options);
+MachineOptions options_for(const program::Request& request, HostThreads& threads,
+                           std::uint64_t& warp_instructions) {
+  MachineOptions options = cli::machine_options(arguments_of(request));
+  options.threads = &threads;
+  options.on_progress = [&](const Progress& now) { warp_instructions = now.warp_instructions; };
+  return options;
 }
 
 /// The executor computes with the processor's own floats, which the program may have set to round
@@ -63,25 +58,15 @@ class StandardFloats {
   std::fenv_t programs_{};
 };
 
-Status status_of(const KernelFault& fault) {
-  using Kind = isa::ThreadFault::Kind;
-  const auto* of_thread = dynamic_cast<const isa::ThreadFault*>(&fault);
-  switch (of_thread != nullptr ? of_thread->kind() : Kind::Other) {
-    case Kind::IllegalAddress: return Status::IllegalAddress;
-    case Kind::MisalignedAddress: return Status::MisalignedAddress;
-    case Kind::Assertion: return Status::Assert;
-    default: return Status::LaunchFailure;
-  }
-}
-
 }  // namespace
 
 Context::Context(const Path& exchange)
     : request_(program::read_request(exchange)),
       experiment_(settings_in(request_)),
       recording_(recording_for(request_)),
-      options_(options_for(request_, turns_)),
-      machine_(machine_for(request_, experiment_.system(), options_)),
+      clock_(driver_, backend_of(request_) == BackendKind::Sim),
+      options_(options_for(request_, threads_, warp_instructions_)),
+      machine_(make_machine(backend_of(request_), experiment_.system(), options_)),
       driver_(*machine_, library_, [this](Call& call) { observe(call); }),
       streams_(driver_, *machine_),
       events_(driver_, *machine_, streams_),
@@ -90,8 +75,12 @@ Context::Context(const Path& exchange)
       modules_(driver_, library_),
       reporter_(exchange, *machine_, *options_.workers),
       settings_(driver_.gpu_count()) {
+  if (!request_.simulates_host_clock) {
+    clocks::switch_off();
+  }
+  threads_.adopt(*options_.workers);
   driver_.allow_overcommit();
-  driver_.print_to([this](std::string_view text) { printed_ += text; });
+  driver_.print_to([this](std::string_view text) { printed_ += has_exited_ ? "" : text; });
   for (unsigned from = 0; from < driver_.gpu_count(); ++from) {
     for (unsigned to = 0; to < driver_.gpu_count(); ++to) {
       driver_.enable_peer(GpuId{from}, GpuId{to}, from == to);
@@ -112,11 +101,13 @@ Context& Context::of_process() {
       auto* made = new Context(exchange);
       starting_process = ::getpid();
       started_context = made;
-      start_watcher([made] { return made->tick(); },
-                    [made] {
-                      made->turns_.lock();
-                      made->write_last_report();
-                    });
+      const std::scoped_lock turn(made->threads_);
+      made->threads_.others().leave_out(start_watcher([made] { return made->tick(); },
+                                                      [made] {
+                                                        made->threads_.turns().lock();
+                                                        made->write_last_report();
+                                                      }));
+      clocks::tell_of_sleeps(*made);
       return made;
     } catch (const std::exception& error) {
       complain(error.what());
@@ -135,6 +126,7 @@ Status Context::refuse(const std::string& what) {
 }
 
 Status Context::enter(const Body& body, bool needs_gpu) {
+  clocks::SimulatorWork work;
   ThreadState& thread = this_thread();
   Context& context = of_process();
   // As in CUDA, neither a callback nor the child of a fork may use the GPUs.
@@ -142,22 +134,22 @@ Status Context::enter(const Body& body, bool needs_gpu) {
     return thread.last_error =
                thread.is_in_callback ? Status::NotPermitted : Status::InitializationError;
   }
-  const std::scoped_lock turn(context.turns_);
-  Status status = needs_gpu ? context.sticky_ : Status::Success;
-  if (status == Status::Success) {
-    ++context.calls_in_progress_;
-    status = context.guarded([&] {
-      if (needs_gpu) {
-        context.switch_to(thread);
-        context.driver_.settle_host_touches();
-      }
+  const std::scoped_lock turn(context.threads_);
+  const DeviceSettings& settings = context.settings(thread.gpu);
+  if (settings.has_spinning_waits()) {
+    work.spin();
+  }
+  Status status = Status::Success;
+  if (!needs_gpu) {
+    status = context.guarded([&] { body(context); });
+  } else if (context.sticky_ != Status::Success) {
+    status = settings.is_lost ? Status::DevicesUnavailable : context.sticky_;
+  } else {
+    status = context.take_part([&] {
+      context.switch_to(thread);
+      context.driver_.settle_host_touches();
       body(context);
     });
-    --context.calls_in_progress_;
-    context.turns_.note_call();
-  }
-  if (needs_gpu) {
-    context.last_call_ = WallClock::now();
   }
   if (status != Status::Success && status != Status::NotReady) {
     thread.last_error = status;
@@ -165,21 +157,47 @@ Status Context::enter(const Body& body, bool needs_gpu) {
   return status;
 }
 
+Status Context::take_part(const std::function<void()>& work) {
+  ++calls_in_progress_;
+  const Status status = guarded([&] {
+    if (threads_.shares_memory() && reporter_.is_repeatable() && pending_.may_watch_host() &&
+        threads_.has_rival()) {
+      reporter_.note_unrepeatable("a kernel could read memory that another thread could write");
+    }
+    clock_.catch_up();
+    work();
+  });
+  last_call_end_ = machine_->now();
+  clock_.follow(last_call_end_);
+  quiet_since_ = clocks::now();
+  last_call_ = WallClock::now();
+  threads_.note_call();
+  --calls_in_progress_;
+  return status;
+}
+
 void Context::switch_to(ThreadState& thread) {
-  turns_.note_call();
   if (!thread.number) {
-    thread.number = threads_++;
-    if (threads_ == 2) {
+    thread.number = callers_++;
+    if (callers_ == 2) {
       reporter_.note_unrepeatable("several of the program's threads made calls");
     }
   }
-  if (threads_ > 1) {
+  if (callers_ > 1) {
     driver_.perform(call::SwitchThread{*thread.number});
   }
 }
 
 void Context::observe(Call& call) {
   has_unreported_work_ = true;
+  if (const auto* submit = std::get_if<call::Submit>(&call)) {
+    if (const auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
+      pending_.add(driver_.end_of(submit->queue), launch->grid->shared_kernel());
+    }
+  } else if (std::holds_alternative<call::MapHost>(call) ||
+             std::holds_alternative<call::MapManaged>(call)) {
+    threads_.note_shared_memory();
+  }
   if (recording_) {
     recording_->observe(call);
   }
@@ -205,23 +223,6 @@ Status Context::guarded(const std::function<void()>& work) {
   } catch (const std::exception& error) {
     stop_program(cli::kInternalError, {"error", std::string{"internal error: "} + error.what()});
   }
-}
-
-Status Context::on_fault(const KernelFault& fault) {
-  const Status status = status_of(fault);
-  halt(status);
-  std::string message = fault.what();
-  if (status == Status::Assert) {
-    // After its first line come CUDA's own, one for each thread.
-    const std::size_t lines = message.find('\n') + 1;
-    static_cast<void>(std::fputs((message.substr(lines) + "\n").c_str(), stderr));
-    message.resize(std::min(message.size(), message.find('\n', lines)));
-  } else if (calls_in_progress_ == 0) {
-    // No call will tell a host that spins on a flag.
-    complain(program::with_plain_names(message));
-  }
-  reporter_.fail(fault.status(), {"fault", message});
-  return status;
 }
 
 void Context::unsupported(const std::string& what) {
@@ -259,32 +260,16 @@ void Context::flush_printing() {
 }
 
 void Context::add_callback(Stream& stream, std::function<void()> function) {
-  // Time stands still for a callback that is quick. A slow one may be waiting for the program.
-  constexpr std::chrono::milliseconds kQuick{100};
-  const auto has_ended = [this, kQuick, function = std::move(function),
-                          running = std::make_shared<std::future<void>>()] {
-    if (running->valid()) {
-      return running->wait_for(std::chrono::milliseconds{1}) == std::future_status::ready;
-    }
-    flush_printing();
-    *running = std::async(std::launch::async, [function] {
-      this_thread().is_in_callback = true;
-      function();
-    });
-    if (running->wait_for(kQuick) == std::future_status::ready) {
-      return true;
-    }
-    reporter_.note_unrepeatable("a callback took more than 100 ms");
-    return false;
-  };
-  driver_.submit(streams_.enter(stream), CallbackCommand{has_ended});
+  const StreamId queue = streams_.enter(stream);
+  driver_.submit(queue, callbacks_.add({std::move(function)}));
 }
 
 void Context::finish() {
   if (Context* context = started_context;
       context != nullptr && ::getpid() == starting_process && !this_thread().is_in_callback) {
     await_pending_signal();
-    const std::scoped_lock turn(context->turns_);
+    const clocks::SimulatorWork work;
+    const std::scoped_lock turn(context->threads_);
     context->complete_work();
     context->write_last_report();
   }

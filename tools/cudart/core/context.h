@@ -4,12 +4,14 @@
 
 #include "sim/trace/recording.h"
 #include "tools/cudart/core/allocations.h"
+#include "tools/cudart/core/callbacks.h"
 #include "tools/cudart/core/copies.h"
 #include "tools/cudart/core/events.h"
 #include "tools/cudart/core/modules.h"
+#include "tools/cudart/core/pending_kernels.h"
+#include "tools/cudart/core/program_threads.h"
 #include "tools/cudart/core/reporter.h"
 #include "tools/cudart/core/thread_state.h"
-#include "tools/cudart/core/turns.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::cudart {
@@ -21,14 +23,21 @@ struct DeviceSettings {
   /// L2.
   std::array<std::size_t, 7> limits{1024, 8'650'752, 8U << 20, 2, 2048, 64, 0};
   int cache_preference = 0;
+  /// Once it has been reset after a fault, it is of no more use to this process.
+  bool is_lost = false;
 
   [[nodiscard]] Bytes stack_limit() const { return Bytes{limits[0]}; }
+  /// Whether a thread that waits for it keeps its processor busy.
+  [[nodiscard]] bool has_spinning_waits() const {
+    constexpr unsigned kScheduleBlockingSync = 4;
+    return (flags & kScheduleBlockingSync) == 0;
+  }
 };
 
 /// The process's simulated machine, and all that CUDA keeps beside it.
 ///
 /// It is made by the first call and never destroyed: programs call CUDA from their own destructors.
-class Context {
+class Context final : private clocks::SleepListener {
  public:
   using Body = std::function<void(Context&)>;
 
@@ -39,6 +48,10 @@ class Context {
   static Status ask(const Body& body);
   /// Says by name that something is not simulated, and fails.
   static Status refuse(const std::string& what);
+  /// As `add_callback`, but the function also runs if a fault comes first, and is told which.
+  static Status call_back(Stream* stream, const std::function<void(Status)>& function);
+  /// Resets the thread's GPU. That succeeds even after a fault, but the GPU is then lost.
+  static Status reset_gpu();
   /// Writes the last report, if there was any call.
   static void finish();
 
@@ -54,7 +67,6 @@ class Context {
   /// Throws CallFailure if there is none of this number.
   [[nodiscard]] GpuId gpu(int ordinal) const;
   DeviceSettings& settings(GpuId gpu) { return settings_[index_of(gpu)]; }
-  void reset(GpuId gpu);
 
   /// Passes on what kernels have printed, as CUDA does whenever the host has waited for them.
   void flush_printing();
@@ -70,13 +82,25 @@ class Context {
   static Context& of_process();
   static Status enter(const Body& body, bool needs_gpu);
 
+  void on_sleep(const clocks::Sleep& sleep) override;
+  void on_waking(const clocks::Sleep& sleep) override;
+
+  /// Runs work that may pass simulated time, for one of the program's threads that has the turn.
+  Status take_part(const std::function<void()>& work);
   void switch_to(ThreadState& thread);
+  void reset(GpuId gpu);
   void observe(Call& call);
   Status guarded(const std::function<void()>& work);
   Status on_fault(const KernelFault& fault);
+  [[nodiscard]] bool has_faulted() const {
+    return sticky_ != Status::Success && sticky_ != Status::CudartUnloading;
+  }
   [[noreturn]] void stop_program(ExitStatus status, const Finding& finding);
   bool tick();
   void complete_work();
+  void run_on_after_exit();
+  /// Names the kernels that will never end, if there are any. `why` is a part of the sentence.
+  void report_dropped_kernels(std::string_view why);
   /// The machine never runs again, and all calls fail with this status.
   void halt(Status status);
   void write_last_report();
@@ -84,7 +108,8 @@ class Context {
   program::Request request_;
   Experiment experiment_;
   std::unique_ptr<trace::Recording> recording_;
-  Turns turns_{1};
+  HostClock clock_;
+  ProgramThreads threads_{clock_, reporter_};
   MachineOptions options_;
   std::unique_ptr<Machine> machine_;
   CodeLibrary library_{Path{}};
@@ -95,13 +120,20 @@ class Context {
   Copies copies_;
   Modules modules_;
   Reporter reporter_;
+  Callbacks callbacks_{clock_, reporter_, [this] { flush_printing(); }};
+  PendingKernels pending_{*machine_};
   std::vector<DeviceSettings> settings_;
   std::string printed_;
   Status sticky_ = Status::Success;
-  unsigned threads_ = 0;
-  unsigned calls_in_progress_ = 0;
+  unsigned callers_ = 0;  ///< The threads that have made calls.
+  std::atomic<unsigned> calls_in_progress_ = 0;
+  /// When the latest call ended: really, in simulated time, and on the program's clock.
   WallClock::time_point last_call_ = WallClock::now();
+  Time last_call_end_;
+  std::atomic<clocks::Duration> quiet_since_{};
+  std::uint64_t warp_instructions_ = 0;  ///< As the machine last said.
   bool has_unreported_work_ = false;
+  bool has_exited_ = false;
 };
 
 }  // namespace weft::cudart

@@ -1,4 +1,5 @@
 // What the context does between the program's calls, and after the last.
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -9,7 +10,7 @@ namespace weft::cudart {
 
 bool Context::tick() {
   constexpr std::chrono::milliseconds kSilence{100};
-  const std::scoped_lock turn(turns_);
+  const std::scoped_lock turn(threads_.turns());
   if (sticky_ == Status::CudartUnloading) {
     return false;
   }
@@ -21,8 +22,13 @@ bool Context::tick() {
       WallClock::now() - last_call_ < kSilence || streams_.are_all_done()) {
     return false;
   }
+  // The GPUs catch up with a sleep when it ends, and only another thread could tell.
+  if (clock_.has_sleeper() && threads_.others().count() == 1) {
+    return false;
+  }
   reporter_.note_unrepeatable("the GPUs ran on while the program made no call for 100 ms");
   guarded([&] { driver_.perform(call::Idle{}); });
+  clock_.count_as_shown(machine_->now());
   return true;
 }
 
@@ -30,23 +36,55 @@ void Context::complete_work() {
   if (sticky_ != Status::Success || calls_in_progress_ != 0) {
     return;
   }
+  flush_printing();
+  // As on a card, what kernels print from now on is lost.
+  has_exited_ = true;
+  ++calls_in_progress_;
   guarded([&] {
     driver_.settle_host_touches();
+    if (!streams_.are_all_done()) {
+      const std::string kernels = pending_.names();
+      reporter_.add({"unfinished",
+                     fmt::format("the program ended without waiting for all its work{}{}; a card "
+                                 "soon drops it, so call cudaDeviceSynchronize",
+                                 kernels.empty() ? "" : ": ", kernels)});
+    }
     if (recording_) {
       streams_.synchronize_all();  // A trace needs whole kernels.
       recording_->finish(request_.title, {}, request_.timing);
       recording_.reset();
-    } else if (!streams_.are_all_done()) {
-      reporter_.add({"unfinished",
-                     "the program ended without waiting for all its work, and the rest was not "
-                     "simulated; call cudaDeviceSynchronize"});
+    } else {
+      callbacks_.cancel();  // What they would use may have been destroyed.
+      run_on_after_exit();
     }
   });
+  --calls_in_progress_;
+}
+
+// An H200 ended a kernel of 1 ms after its program had exited, but not one of 30 ms. The limit on
+// instructions keeps a large kernel that never ends from holding up the exit.
+void Context::run_on_after_exit() {
+  constexpr std::uint64_t kMostInstructions = 5'000'000;
+  // Without timing, nothing but an instruction passes time.
+  constexpr unsigned kMostSteps = 10'000;
+  const Time end = machine_->now() + 10_ms;
+  const std::uint64_t last_instruction = warp_instructions_ + kMostInstructions;
+  for (unsigned step = 0; step < kMostSteps && machine_->now() < end &&
+                          warp_instructions_ < last_instruction && !streams_.are_all_done();
+       ++step) {
+    driver_.perform(call::Idle{});
+  }
+}
+
+void Context::report_dropped_kernels(std::string_view why) {
+  if (const std::string kernels = pending_.names(); !kernels.empty()) {
+    reporter_.add({"unfinished", fmt::format("these kernels were dropped {}: {}", why, kernels)});
+  }
 }
 
 void Context::halt(Status status) {
   sticky_ = status;
-  turns_.fail_waits(std::make_exception_ptr(CallFailure(status)));
+  threads_.turns().fail_waits(std::make_exception_ptr(CallFailure(status)));
   flush_printing();
   if (std::exchange(recording_, nullptr)) {
     reporter_.add({"no-trace", "no trace was saved, because the program's work did not end"});
@@ -54,6 +92,9 @@ void Context::halt(Status status) {
 }
 
 void Context::write_last_report() {
+  if (sticky_ == Status::Success) {
+    report_dropped_kernels("because the program had ended");
+  }
   halt(Status::CudartUnloading);
   guarded([&] { reporter_.write(true); });
 }

@@ -3,8 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
+
+#include "tools/program/kernel_names.h"
 
 namespace weft::cudart {
+
+void complain(const std::string& message) {
+  static_cast<void>(
+      std::fputs(("weftsim: " + program::with_plain_names(message) + "\n").c_str(), stderr));
+}
 
 bool Reporter::add(const Finding& finding) {
   const bool is_new = std::ranges::count(findings_, finding.message, &Finding::message) == 0;

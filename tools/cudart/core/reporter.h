@@ -8,6 +8,9 @@
 
 namespace weft::cudart {
 
+/// Writes a line to standard error, at once.
+void complain(const std::string& message);
+
 /// Keeps `weftsim exec` told of the results so far, so that they outlive a crash.
 class Reporter {
  public:
@@ -21,6 +24,7 @@ class Reporter {
   /// A call that was accepted, though the model has no use for it.
   void note_hint(std::string_view call) { hints_.emplace(call); }
   void note_unrepeatable(const std::string& cause);
+  [[nodiscard]] bool is_repeatable() const { return is_repeatable_; }
 
   /// Whether enough time has passed that another report costs the run little.
   [[nodiscard]] bool is_due() const { return WallClock::now() >= next_due_; }

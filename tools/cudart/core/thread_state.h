@@ -14,6 +14,7 @@ struct ThreadState {
   Status last_error = Status::Success;
   std::optional<unsigned> number;  ///< In the order of the threads' first calls.
   bool is_in_callback = false;
+  Time slept;  ///< In that callback.
   /// Whether the call in progress was compiled with --default-stream per-thread.
   bool has_own_default_stream = false;
 };

@@ -4,7 +4,10 @@
 
 #include <atomic>
 #include <csignal>
+#include <future>
 #include <thread>
+
+#include "tools/cudart/clocks/program_clock.h"
 
 namespace weft::cudart {
 namespace {
@@ -31,6 +34,7 @@ void on_interrupt(int signal) {
 void on_crash(int signal) {
   pending_signal = signal;
   if (::getpid() == watched_process) {
+    const clocks::RealClocks real;
     ::sleep(kSecondsForLastReport);
   }
   die_of(signal);
@@ -47,14 +51,19 @@ void handle_if_fatal(int signal, void (*handler)(int)) {
 
 }  // namespace
 
-void start_watcher(std::function<bool()> tick, std::function<void()> before_death) {
+pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_death) {
   watched_process = ::getpid();
   // The program's signals are for its own threads.
   sigset_t all;
   sigset_t earlier;
   ::sigfillset(&all);
   ::pthread_sigmask(SIG_SETMASK, &all, &earlier);
-  std::thread([tick = std::move(tick), before_death = std::move(before_death)] {
+  std::promise<pid_t> started;
+  std::future<pid_t> id = started.get_future();
+  std::thread([tick = std::move(tick), before_death = std::move(before_death),
+               started = std::move(started)]() mutable {
+    clocks::adopt_this_thread();
+    started.set_value(::gettid());
     while (pending_signal == 0) {
       if (!tick()) {
         std::this_thread::sleep_for(kTick);
@@ -75,6 +84,7 @@ void start_watcher(std::function<bool()> tick, std::function<void()> before_deat
   for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) {
     handle_if_fatal(signal, on_crash);
   }
+  return id.get();
 }
 
 void await_pending_signal() {

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <functional>
 
 namespace weft::cudart {
 
-/// Starts the stand-in's own thread, which lives as long as the process.
+/// Starts the stand-in's own thread, which lives as long as the process, and returns its id.
 ///
 /// It calls `tick` about a hundred times a second, or at once again if that returns true. When a
 /// signal is about to end the program, it calls `before_death` first. Signals that the program
 /// handles or ignores are left alone.
-void start_watcher(std::function<bool()> tick, std::function<void()> before_death);
+pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_death);
 
 /// If such a signal has come, this does not return.
 void await_pending_signal();

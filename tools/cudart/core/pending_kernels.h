@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "sim/runtime/machine.h"
+
+namespace weft::cudart {
+
+/// The launches that have not ended.
+class PendingKernels {
+ public:
+  explicit PendingKernels(const Machine& machine) : machine_(machine) {}
+
+  /// `end` is where its queue will have finished it.
+  void add(QueuePosition end, std::shared_ptr<const isa::Kernel> kernel);
+  /// Leaves out a running kernel that the fault's message names: it was not dropped, but failed.
+  void remove_culprit(std::string_view fault);
+
+  /// As in "fill (3 launches), sum". Empty if there are none.
+  [[nodiscard]] std::string names();
+  /// Whether one reads memory in a way that is meant to see the host's writes as they come.
+  [[nodiscard]] bool may_watch_host();
+
+ private:
+  struct Launch {
+    QueuePosition end;
+    std::shared_ptr<const isa::Kernel> kernel;
+  };
+
+  void forget_ended(std::deque<Launch>& launches) const;
+
+  const Machine& machine_;
+  std::map<StreamId, std::deque<Launch>> queues_;
+  std::map<std::shared_ptr<const isa::Kernel>, bool> watches_host_;
+  /// For each queue, the end of its last kernel that does.
+  std::map<StreamId, QueuePosition> watching_until_;
+};
+
+}  // namespace weft::cudart
