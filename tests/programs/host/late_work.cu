@@ -1,0 +1,172 @@
+// Work that waits for the host, or that a fault or the program's end overtakes. The argument says
+// which.
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <functional>
+#include <future>
+#include <map>
+#include <string>
+#include <thread>
+
+#include "tests/programs/checks.h"
+
+__global__ void await_flag(const volatile int* flag) {
+  while (*flag == 0) {
+    __nanosleep(20'000);
+  }
+}
+
+__global__ void peek(const volatile int* flag, int* copy) { *copy = *flag; }
+
+/// It takes long enough for the host to queue more work behind it.
+__global__ void store_one(int* word) {
+  pause_for(100'000);
+  *word = 1;
+}
+
+__global__ void count_up(volatile unsigned* counter) {
+  for (unsigned i = 0;; ++i) {
+    *counter = i;
+  }
+}
+
+__global__ void greet() { printf("hello\n"); }
+
+namespace {
+
+volatile int* flag = nullptr;
+
+void show(const char* what, cudaError_t status) {
+  std::printf("%s: %s\n", what, cudaGetErrorName(status));
+}
+
+/// Waits for a kernel that waits for the flag, while another thread does this.
+void await_with(const std::function<void()>& helper) {
+  await_flag<<<1, 1>>>(flag);
+  std::thread thread(helper);
+  show("synchronize", cudaDeviceSynchronize());
+  thread.join();
+}
+
+std::function<void()> answer_after(const std::function<void()>& delay) {
+  return [delay] {
+    delay();
+    *flag = 1;
+  };
+}
+
+void keep_busy() {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds{5};
+  while (std::chrono::steady_clock::now() < end) {
+  }
+}
+
+void answer_by_alarm() {
+  static_cast<void>(std::signal(SIGALRM, [](int) { *flag = 1; }));
+  await_flag<<<1, 1>>>(flag);
+  ualarm(200'000, 0);
+  show("synchronize", cudaDeviceSynchronize());
+}
+
+void answer_after_own_sleep() {
+  await_flag<<<1, 1>>>(flag);
+  usleep(200'000);
+  *flag = 1;
+  show("synchronize", cudaDeviceSynchronize());
+}
+
+std::atomic<cudaError_t> told = cudaErrorNotReady;
+
+void note_status(cudaStream_t /*stream*/, cudaError_t status, void* /*argument*/) { told = status; }
+
+void await_callback() {
+  show("synchronize", cudaDeviceSynchronize());
+  while (told == cudaErrorNotReady) {
+  }
+  show("callback", told);
+}
+
+void fault_before_callbacks() {
+  cudaStream_t stream = new_stream();
+  store_one<<<1, 1, 0, stream>>>(nullptr);
+  check(cudaLaunchHostFunc(
+      stream, [](void*) { std::puts("host function"); }, nullptr));
+  check(cudaStreamAddCallback(stream, note_status, nullptr, 0));
+  greet<<<1, 1, 0, stream>>>();
+  greet<<<1, 1, 0, stream>>>();
+  await_callback();
+}
+
+/// The call first waits for a page that the host has touched, and the fault strikes meanwhile.
+void fault_within_call() {
+  int* managed = nullptr;
+  check(cudaMallocManaged(&managed, sizeof(int)));
+  store_one<<<1, 1>>>(managed);
+  check(cudaDeviceSynchronize());
+  peek<<<1, 1>>>(nullptr, nullptr);
+  *managed = 2;
+  check(cudaStreamAddCallback(nullptr, note_status, nullptr, 0));
+  await_callback();
+}
+
+void reset_after_fault() {
+  void* memory = nullptr;
+  store_one<<<1, 1>>>(nullptr);
+  show("reset", cudaDeviceReset());
+  show("last", cudaGetLastError());
+  show("allocate", cudaMalloc(&memory, 4));
+  show("set", cudaSetDevice(0));
+  show("reset", cudaDeviceReset());
+  if (cudaSetDevice(1) == cudaSuccess) {
+    show("other", cudaMalloc(&memory, 4));
+  }
+}
+
+}  // namespace
+
+int main(int /*argc*/, char** argv) {
+  flag = pinned<int>(1);
+  int* word = on_device<int>(1);
+  const std::map<std::string, std::function<void()>> cases{
+      {"sleeper", [] { await_with(answer_after([] { usleep(5000); })); }},
+      {"busy", [] { await_with(answer_after(keep_busy)); }},
+      {"caller",
+       [] {
+         await_with(answer_after([] {
+           for (int i = 0; i < 2000; ++i) {
+             cudaStreamQuery(nullptr);
+           }
+         }));
+       }},
+      {"alarm", answer_by_alarm},
+      {"own-sleep", answer_after_own_sleep},
+      {"gone", [] { await_with([] {}); }},
+      {"blocked", [] { await_with([] { std::promise<void>{}.get_future().wait(); }); }},
+      {"also-waiting", [] { await_with([] { cudaDeviceSynchronize(); }); }},
+      {"glance",
+       [&] {
+         std::thread([] {
+           for (;; usleep(1000)) {
+             *flag = 1 - *flag;
+           }
+         }).detach();
+         peek<<<1, 1>>>(flag, word);
+         check(cudaDeviceSynchronize());
+       }},
+      {"callbacks", fault_before_callbacks},
+      {"within-call", fault_within_call},
+      {"reset", reset_after_fault},
+      {"exit-fault",
+       [&] {
+         store_one<<<1, 1>>>(word);
+         greet<<<1, 1>>>();
+         store_one<<<1, 1>>>(nullptr);
+       }},
+      {"exit-endless", [&] {
+         count_up<<<1, 1>>>(reinterpret_cast<unsigned*>(word));
+         greet<<<1, 1>>>();
+       }}};
+  cases.at(argv[1])();
+}
