@@ -111,8 +111,7 @@ void Platform::note_untimed_progress(Time ahead, std::uint64_t warp_instructions
 }
 
 std::optional<Standstill> Platform::standstill() {
-  if (!host_.awaited() || !queues_.is_settled() ||
-      (options_.threads != nullptr && options_.threads->may_still_act())) {
+  if (!host_.is_blocked() || !queues_.is_settled()) {
     return std::nullopt;
   }
   const Home& memory = host_.memory().home();

@@ -49,7 +49,7 @@ class Platform final : public Machine {
   SystemInfo info_;
   WindowRunner windows_;
   FlatMemory memory_;
-  DeadlockDetector deadlocks_;
+  DeadlockDetector deadlocks_{options_.threads};
   Activity activity_;  ///< In SystemC's time, which starts before the run does.
   Host host_;
   CommandQueues queues_;

@@ -101,7 +101,7 @@ TEST(Toolkit, AMissingToolComesWithAHint) {
 }
 
 TEST(Turns, AWaitingThreadLetsACallerInAndThenGoesOn) {
-  cudart::Turns turns(0);
+  cudart::Turns turns;
   std::vector<int> order;
   turns.lock();
   std::thread caller([&] {
@@ -111,7 +111,6 @@ TEST(Turns, AWaitingThreadLetsACallerInAndThenGoesOn) {
   });
   while (!turns.has_caller()) {
   }
-  EXPECT_TRUE(turns.may_still_act());
   order.push_back(1);
   EXPECT_EQ(error_of([&] {
               for (;;) {

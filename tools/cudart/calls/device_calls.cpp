@@ -43,7 +43,10 @@ Status cudaGetDevice(int* device) {
 }
 
 Status cudaSetDevice(int device) {
-  return Context::ask([&](Context& cuda) { this_thread().gpu = cuda.gpu(device); });
+  return Context::ask([&](Context& cuda) {
+    require(!cuda.settings(cuda.gpu(device)).is_lost, Status::DevicesUnavailable);
+    this_thread().gpu = cuda.gpu(device);
+  });
 }
 
 Status cudaInitDevice(int device, unsigned device_flags, unsigned has_flags) {
@@ -104,9 +107,7 @@ Status cudaDeviceSynchronize() {
   });
 }
 
-Status cudaDeviceReset() {
-  return Context::call([](Context& cuda) { cuda.reset(current_gpu()); });
-}
+Status cudaDeviceReset() { return Context::reset_gpu(); }
 
 Status cudaDeviceGetLimit(std::size_t* value, unsigned limit) {
   return Context::call([&](Context& cuda) {

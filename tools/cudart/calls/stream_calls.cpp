@@ -106,11 +106,10 @@ WEFT_PER_THREAD(cudaLaunchHostFunc, ptsz, 3)
 
 Status cudaStreamAddCallback(Stream* stream, void (*function)(Stream*, Status, void*),
                              void* argument, unsigned flags) {
-  return Context::call([&](Context& cuda) {
-    require(function != nullptr && flags == 0);
-    cuda.add_callback(cuda.streams().resolve(stream),
-                      [=] { function(stream, Status::Success, argument); });
-  });
+  if (function == nullptr || flags != 0) {
+    return Context::call([](Context&) { require(false); });
+  }
+  return Context::call_back(stream, [=](Status status) { function(stream, status, argument); });
 }
 WEFT_PER_THREAD(cudaStreamAddCallback, ptsz, 4)
 

@@ -27,6 +27,8 @@ constexpr auto kStatusTexts = std::to_array<StatusText>({
      "invalid copy direction for memcpy"},
     {Status::InsufficientDriver, "cudaErrorInsufficientDriver",
      "CUDA driver version is insufficient for CUDA runtime version"},
+    {Status::DevicesUnavailable, "cudaErrorDevicesUnavailable",
+     "CUDA-capable device(s) is/are busy or unavailable"},
     {Status::MissingConfiguration, "cudaErrorMissingConfiguration",
      "__global__ function call is not configured"},
     {Status::InvalidDeviceFunction, "cudaErrorInvalidDeviceFunction", "invalid device function"},

@@ -17,6 +17,7 @@ enum class Status : int {
   InvalidDevicePointer = 17,
   InvalidMemcpyDirection = 21,
   InsufficientDriver = 35,
+  DevicesUnavailable = 46,
   MissingConfiguration = 52,
   InvalidDeviceFunction = 98,
   NoDevice = 100,
