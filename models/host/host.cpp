@@ -77,6 +77,7 @@ void Host::perform(const Call& call) {
                           spend(work.duration, "own work", bound::kHostWork);
                           own_work_ += work.duration;
                         },
+                        [&](const call::Sleep& asleep) { sleep(asleep.duration); },
                         [&](const call::BeginRun&) {
                           run_start_ = now();
                           deadline_ = now() + max_time_;
@@ -161,7 +162,7 @@ void Host::wait_for(QueuePosition position) {
   });
   const unsigned thread = thread_;
   while (!wait->end) {
-    if (threads_ != nullptr && (threads_->has_caller() || !awaited())) {
+    if (must_give_way()) {
       threads_->give_way();
     } else {
       run_a_while();
@@ -184,8 +185,43 @@ void Host::run_a_while() {
   if (next_event >= deadline_) {
     idle_until(deadline_ + 1_ps);
   }
+  runs_for_wait_ = true;
   Simulation::current().run_until_paused(std::min(deadline_, next_event + kHostSlice));
+  runs_for_wait_ = false;
   last_wait_end_ = now();
+  if (threads_ != nullptr) {
+    threads_->note_time(now());
+  }
+}
+
+void Host::sleep(Time duration) {
+  const Moment start = present();
+  const Time began = now();
+  sleep_until(began + duration);
+  track_.add("sleep", {began, now()});
+  path_.resume(steps_.until(start, now(), {bound::kHostWork, "sleep"}));
+}
+
+void Host::sleep_until(Time end) {
+  const auto sleep = sleep_ends_.insert(end);
+  const unsigned thread = thread_;
+  while (now() < end && (threads_ == nullptr || !threads_->skips_standstill())) {
+    if (must_give_way()) {
+      threads_->give_way();
+    } else {
+      const Time next_event = Simulation::has_work()
+                                  ? now() + from_systemc(sc_core::sc_time_to_pending_activity())
+                                  : end;
+      idle_until(std::min({end, next_event + kHostSlice, deadline_ + 1_ps}));
+    }
+  }
+  thread_ = thread;
+  sleep_ends_.erase(sleep);
+}
+
+bool Host::must_give_way() const {
+  return threads_ != nullptr && (threads_->has_caller() || (!waits_.empty() && !awaited()) ||
+                                 (!sleep_ends_.empty() && *sleep_ends_.begin() <= now()));
 }
 
 void Host::idle_until(Time end) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 
 #include "models/base/track.h"
 #include "models/critical_path/host_path.h"
@@ -46,6 +47,11 @@ class Host final : public Component {
 
   /// What the host is blocked on, if anything.
   [[nodiscard]] std::optional<QueuePosition> awaited() const;
+  /// Whether time passes only because threads wait or sleep. A sleep does not count in a replay,
+  /// which has no threads to say that the sleeper will still answer.
+  [[nodiscard]] bool is_blocked() const {
+    return (runs_for_wait_ && awaited()) || (threads_ != nullptr && !sleep_ends_.empty());
+  }
   /// Sets what to do when the host is blocked and no event is left. It must throw.
   void on_standstill(std::function<void()> give_up) { give_up_ = std::move(give_up); }
 
@@ -81,6 +87,11 @@ class Host final : public Component {
   void spend(Time duration, std::string_view what, std::string_view kind = bound::kHostCalls);
   void wait_for(QueuePosition position);
   void run_a_while();
+  void sleep(Time duration);
+  /// May end early, if the GPUs only wait for the host and its threads say so.
+  void sleep_until(Time end);
+  /// Whether another thread has a call to make, or can go on with one.
+  [[nodiscard]] bool must_give_way() const;
   /// Runs the simulation until then, and brings all threads' clocks along.
   void idle_until(Time end);
 
@@ -103,6 +114,8 @@ class Host final : public Component {
   std::map<unsigned, Time> thread_clocks_;
   Time last_wait_end_;
   std::list<Wait> waits_;
+  bool runs_for_wait_ = false;
+  std::multiset<Time> sleep_ends_;
   std::function<void()> give_up_;
 };
 
