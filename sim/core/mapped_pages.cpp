@@ -8,13 +8,26 @@
 
 namespace weft {
 
-MappedPages::MappedPages(Bytes size, int file) : pages_(nullptr, {size.count()}) {
-  const int kind = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
-  void* pages = ::mmap(nullptr, size.count(), PROT_READ | PROT_WRITE, kind, file, 0);
-  if (pages == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr): the system's macro.
+MappedPages::MappedPages(void* mapped, Bytes size) : pages_(nullptr, {size.count()}) {
+  if (mapped == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr): the system's macro.
     throw std::bad_alloc();
   }
-  pages_.reset(static_cast<std::byte*>(pages));
+  pages_.reset(static_cast<std::byte*>(mapped));
+}
+
+MappedPages::MappedPages(Bytes size)
+    : MappedPages(
+          ::mmap(nullptr, size.count(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+          size) {}
+
+MappedPages MappedPages::shareable(Bytes size) {
+  constexpr int kKind = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
+  return {::mmap(nullptr, size.count(), PROT_READ | PROT_WRITE, kKind, -1, 0), size};
+}
+
+// To move none of a shared mapping is Linux's way of asking for a duplicate.
+MappedPages MappedPages::second_view() const {
+  return {::mremap(pages_.get(), 0, bytes().size(), MREMAP_MAYMOVE), Bytes{bytes().size()}};
 }
 
 void MappedPages::Unmap::operator()(std::byte* pages) const { ::munmap(pages, size); }

@@ -11,8 +11,12 @@ namespace weft {
 /// Whole pages of this process. They start as zero, and cost nothing until they are written.
 class MappedPages {
  public:
-  /// With a file's descriptor, the pages are that file's. Throws std::bad_alloc.
-  explicit MappedPages(Bytes size, int file = -1);
+  // All of these throw std::bad_alloc.
+  explicit MappedPages(Bytes size);
+  /// Pages that can have a `second_view`. They are in no file, so `ulimit -f` does not bind them.
+  static MappedPages shareable(Bytes size);
+  /// The same bytes at other addresses.
+  [[nodiscard]] MappedPages second_view() const;
 
   [[nodiscard]] std::span<std::byte> bytes() const {
     return {pages_.get(), pages_.get_deleter().size};
@@ -23,6 +27,8 @@ class MappedPages {
     std::size_t size;
     void operator()(std::byte* pages) const;
   };
+
+  MappedPages(void* mapped, Bytes size);
 
   std::unique_ptr<std::byte, Unmap> pages_;
 };

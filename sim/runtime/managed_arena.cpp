@@ -6,22 +6,22 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
-
-#include "sim/runtime/out_of_memory.h"
 
 namespace weft {
 namespace {
 
-// One block more than is used, so that the program's view can start on a block's boundary.
-constexpr Bytes kArenaFileSize = kManagedSize + kManagedBlock;
-
-int make_arena_file() {
-  const int file = ::memfd_create("weftsim-managed", MFD_CLOEXEC);
-  if (file < 0 || ::ftruncate(file, static_cast<off_t>(kArenaFileSize.count())) != 0) {
-    throw OutOfMemory("this computer refuses the shared memory that managed memory needs");
-  }
-  return file;
+/// Under a limit on the address space, the two views take half of what is left.
+Bytes arena_size() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_AS, &limit);
+  std::uint64_t pages_in_use = 0;
+  std::ifstream("/proc/self/statm") >> pages_in_use;
+  const std::uint64_t in_use = pages_in_use * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+  const Bytes left{limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, in_use)};
+  const std::uint64_t blocks = left.count() / 4 / kManagedBlock.count();
+  return std::min(kManagedSize, kManagedBlock * std::max<std::uint64_t>(blocks, 2));
 }
 
 std::int64_t page_faults() {
@@ -33,20 +33,18 @@ std::int64_t page_faults() {
 }  // namespace
 
 ManagedArena::ManagedArena()
-    : file_(make_arena_file()),
-      page_table_(::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)),
-      for_machine_(kArenaFileSize, file_),
-      for_program_(kArenaFileSize, file_),
+    : size_(arena_size()),
+      // One block more than is used, so that the program's view can start on a block's boundary.
+      for_machine_(MappedPages::shareable(size_ + kManagedBlock)),
+      for_program_(for_machine_.second_view()),
       start_(round_up(Address::of(for_program_.bytes().data()).value(), kManagedBlock.count())),
-      allocations_(start_, kManagedScratch) {
+      allocations_(start_, std::min(size_, kManagedScratch)),
+      page_table_(::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)) {
   // Linux maps the neighbours of a page that is read, but only within the same 64 KiB.
-  ::madvise(for_program_.bytes().data(), kArenaFileSize.count(), MADV_NOHUGEPAGE);
+  ::madvise(for_program_.bytes().data(), for_program_.bytes().size(), MADV_NOHUGEPAGE);
 }
 
-ManagedArena::~ManagedArena() {
-  ::close(page_table_);
-  ::close(file_);
-}
+ManagedArena::~ManagedArena() { ::close(page_table_); }
 
 std::optional<Address> ManagedArena::allocate(Bytes size) {
   const auto start =

@@ -15,7 +15,7 @@ namespace weft {
 /// asked later whether it is back. Unlike a protection fault, that works in system calls too.
 class ManagedArena {
  public:
-  /// Throws OutOfMemory.
+  /// It has room for `kManagedSize`, unless `ulimit -v` leaves too little. Throws std::bad_alloc.
   ManagedArena();
   ~ManagedArena();
   ManagedArena(const ManagedArena&) = delete;
@@ -23,10 +23,10 @@ class ManagedArena {
 
   [[nodiscard]] std::span<std::byte> machines_bytes() const {
     return for_machine_.bytes().subspan((start_ - Address::of(for_program_.bytes().data())).count(),
-                                        kManagedSize.count());
+                                        size_.count());
   }
   [[nodiscard]] const AllocationMap& allocations() const { return allocations_; }
-  [[nodiscard]] bool spans(Address address) const { return offset_of(address) < kManagedSize; }
+  [[nodiscard]] bool spans(Address address) const { return offset_of(address) < size_; }
   [[nodiscard]] Bytes offset_of(Address address) const { return address - start_; }
 
   std::optional<Address> allocate(Bytes size);
@@ -44,12 +44,12 @@ class ManagedArena {
   }
   [[nodiscard]] std::vector<bool> touched_among(PageRange pages) const;
 
-  int file_;
-  int page_table_;
+  Bytes size_;
   MappedPages for_machine_;
   MappedPages for_program_;
   Address start_;
   AllocationMap allocations_;
+  int page_table_;
   std::set<std::uint32_t> watched_;
   std::int64_t faults_ = 0;
 };
