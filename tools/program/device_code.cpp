@@ -37,15 +37,16 @@ Path file_ending_in(const Path& folder, std::string_view extension) {
   throw InputError("cuobjdump found no code in it; is cuobjdump older than the compiler?");
 }
 
-Disassembled disassemble(std::span<const std::byte> binary, bool is_ptx, unsigned architecture) {
+Disassembled disassemble(const FatBinary& binary, const FatBinary::Entry& entry,
+                         unsigned architecture) {
   const ScratchFolder scratch;
   const Path& folder = scratch.path();
-  save(folder / "code.fatbin", binary);
-  run_tool("cuobjdump", {is_ptx ? "-xptx" : "-xelf", "all", "code.fatbin"}, folder);
-  if (is_ptx) {
+  save(folder / "code.fatbin", binary.reduced_to(entry));
+  run_tool("cuobjdump", {entry.is_ptx ? "-xptx" : "-xelf", "all", "code.fatbin"}, folder);
+  if (entry.is_ptx) {
     run_tool("ptxas",
-             {fmt::format("-arch=sm_{}", architecture), "-lineinfo", "-o", "code.cubin",
-              file_ending_in(folder, ".ptx")},
+             {fmt::format("-arch=sm_{}{}", architecture, entry.is_specific ? "a" : ""), "-lineinfo",
+              "-o", "code.cubin", file_ending_in(folder, ".ptx")},
              folder);
   }
   const Path cubin = file_ending_in(folder, ".cubin");
@@ -60,12 +61,26 @@ std::string cache_key(const FatBinary::Entry& entry, unsigned architecture) {
                       : digest;
 }
 
+/// Damaged text may still be a listing, of other code. The key shows up another entry's files.
+std::string checksum_of(const Path& stem, const Disassembled& code) {
+  return fmt::format("{} {} {}\n", stem.filename().string(), digest_of(code.cubin),
+                     digest_of(std::as_bytes(std::span{code.text})));
+}
+
+/// None if the entry is missing, incomplete or damaged.
 std::optional<DeviceCode> read_cached(const std::string& stem) {
   try {
-    return Disassembled{read_bytes(stem + ".cubin"), read_text(stem + ".txt", 4_GiB)}.read();
+    const std::string checksum = read_text(stem + ".sum", 1_KiB);
+    const Disassembled code{read_bytes(stem + ".cubin"), read_text(stem + ".txt", 4_GiB)};
+    return checksum == checksum_of(stem, code) ? std::optional{code.read()} : std::nullopt;
   } catch (const InputError&) {
-    return std::nullopt;  // It is missing or damaged, and is made anew.
+    return std::nullopt;
   }
+}
+
+bool is_ptx_forced() {
+  const char* value = std::getenv("CUDA_FORCE_PTX_JIT");
+  return value != nullptr && std::string_view{value} == "1";
 }
 
 void try_to_cache(const std::string& stem, const Disassembled& code) {
@@ -74,6 +89,8 @@ void try_to_cache(const std::string& stem, const Disassembled& code) {
   try {
     save(stem + ".txt", std::as_bytes(std::span{code.text}));
     save(stem + ".cubin", code.cubin);
+    const std::string checksum = checksum_of(stem, code);
+    save(stem + ".sum", std::as_bytes(std::span{checksum}));
   } catch (const InputError&) {
     // A cache that cannot be written only costs time.
   }
@@ -97,16 +114,18 @@ Path cache_folder() {
 }
 
 DeviceCode load_device_code(const FatBinary& binary, unsigned architecture) {
-  const auto entry = binary.entry_for(architecture);
+  const auto entry = binary.entry_for(architecture, is_ptx_forced());
   if (!entry) {
-    throw InputError(binary.mismatch_with(architecture));
+    throw NoCodeForGpu(binary.entry_for(architecture)
+                           ? "CUDA_FORCE_PTX_JIT is 1, but it has no PTX for this GPU"
+                           : binary.mismatch_with(architecture));
   }
   const Path cache = cache_folder();
   const std::string stem = cache / kCacheSection / cache_key(*entry, architecture);
   if (auto cached = cache.empty() ? std::nullopt : read_cached(stem)) {
     return std::move(*cached);
   }
-  const Disassembled code = disassemble(binary.reduced_to(*entry), entry->is_ptx, architecture);
+  const Disassembled code = disassemble(binary, *entry, architecture);
   if (!cache.empty()) {
     try_to_cache(stem, code);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/error.h"
 #include "sim/isa/cubin.h"
 #include "tools/program/fat_binary.h"
 
@@ -8,6 +9,12 @@ namespace weft::program {
 struct DeviceCode {
   isa::Listing listing;
   isa::CompilerNotes notes;
+};
+
+/// On a card, this is `cudaErrorNoKernelImageForDevice`.
+class NoCodeForGpu : public InputError {
+ public:
+  using InputError::InputError;
 };
 
 /// The code that a GPU of this architecture would run. The toolkit's programs extract, compile and

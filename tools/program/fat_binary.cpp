@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "sim/isa/elf_file.h"
 
@@ -22,6 +23,8 @@ constexpr std::uint16_t kCubinKind = 2;
 constexpr std::size_t kEntryHeaderSizeAt = 4;
 constexpr std::size_t kPayloadSizeAt = 8;
 constexpr std::size_t kArchitectureAt = 0x1c;
+constexpr std::size_t kFlagsAt = 0x28;
+constexpr std::uint32_t kSpecificFlag = 1U << 20;
 
 std::span<const std::byte> part_of(std::span<const std::byte> bytes, std::uint64_t offset,
                                    std::uint64_t size) {
@@ -32,6 +35,10 @@ std::span<const std::byte> part_of(std::span<const std::byte> bytes, std::uint64
 }
 
 }  // namespace
+
+std::string FatBinary::Entry::target() const {
+  return fmt::format("{}_{}{}", is_ptx ? "compute" : "sm", architecture, is_specific ? "a" : "");
+}
 
 FatBinary::FatBinary(std::span<const std::byte> bytes) {
   if (read_at<std::uint32_t>(bytes, 0) != kFatMagic ||
@@ -48,6 +55,7 @@ FatBinary::FatBinary(std::span<const std::byte> bytes) {
     if (const auto kind = read_at<std::uint16_t>(header, 0);
         kind == kPtxKind || kind == kCubinKind) {
       entries_.push_back({kind == kPtxKind, read_at<std::uint32_t>(header, kArchitectureAt),
+                          (read_at<std::uint32_t>(header, kFlagsAt) & kSpecificFlag) != 0,
                           rest.first(size), payload});
     }
     rest = rest.subspan(size);
@@ -73,12 +81,15 @@ std::vector<FatBinary> FatBinary::all_in(std::span<const std::byte> section) {
   return all;
 }
 
-std::optional<FatBinary::Entry> FatBinary::entry_for(unsigned architecture) const {
-  const auto rank = [](const Entry& entry) { return std::pair{!entry.is_ptx, entry.architecture}; };
+std::optional<FatBinary::Entry> FatBinary::entry_for(unsigned architecture, bool only_ptx) const {
+  const auto rank = [](const Entry& entry) {
+    return std::tuple{!entry.is_ptx, entry.architecture, entry.is_specific};
+  };
   std::optional<Entry> best;
   for (const Entry& entry : entries_) {
-    const bool fits = entry.architecture <= architecture &&
-                      (entry.is_ptx || entry.architecture / 10 == architecture / 10);
+    const bool fits = (entry.is_specific ? entry.architecture == architecture
+                                         : entry.architecture <= architecture) &&
+                      (entry.is_ptx || (!only_ptx && entry.architecture / 10 == architecture / 10));
     if (fits && (!best || rank(entry) > rank(*best))) {
       best = entry;
     }
@@ -88,9 +99,8 @@ std::optional<FatBinary::Entry> FatBinary::entry_for(unsigned architecture) cons
 
 std::string FatBinary::mismatch_with(unsigned architecture) const {
   std::vector<std::string> targets(entries_.size());
-  std::transform(entries_.begin(), entries_.end(), targets.begin(), [](const Entry& entry) {
-    return fmt::format("{}_{}", entry.is_ptx ? "compute" : "sm", entry.architecture);
-  });
+  std::transform(entries_.begin(), entries_.end(), targets.begin(),
+                 [](const Entry& entry) { return entry.target(); });
   return fmt::format("it has no code that an sm_{0} GPU can run{1}{2}; compile with -arch=sm_{0}",
                      architecture, targets.empty() ? "" : ", only ", fmt::join(targets, ", "));
 }

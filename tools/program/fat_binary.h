@@ -13,8 +13,12 @@ class FatBinary {
   struct Entry {
     bool is_ptx;
     unsigned architecture;
+    bool is_specific;                    ///< As sm_90a is: no other GPU can run it.
     std::span<const std::byte> bytes;    ///< With its header.
     std::span<const std::byte> payload;  ///< Which may be compressed.
+
+    /// As nvcc writes it: sm_90, compute_90a.
+    [[nodiscard]] std::string target() const;
   };
 
   /// Reads the one at the start of `bytes`, which must outlive it. Throws InputError.
@@ -25,7 +29,8 @@ class FatBinary {
   static std::vector<FatBinary> all_in(std::span<const std::byte> section);
 
   /// As a driver chooses: the newest machine code that the GPU runs, or else the newest PTX.
-  [[nodiscard]] std::optional<Entry> entry_for(unsigned architecture) const;
+  /// Of two that are equally new, the specific one.
+  [[nodiscard]] std::optional<Entry> entry_for(unsigned architecture, bool only_ptx = false) const;
   /// Why there is no entry for this GPU, and how to get one.
   [[nodiscard]] std::string mismatch_with(unsigned architecture) const;
   /// True of the one that nvcc adds to every program when it links.
