@@ -9,6 +9,8 @@
 #include "sim/isa/elf_file.h"
 #include "tools/program/environment.h"
 #include "tools/program/fat_binary.h"
+#include "tools/program/foreign_libraries.h"
+#include "tools/program/notes.h"
 
 namespace weft::program {
 namespace {
@@ -17,15 +19,24 @@ std::string_view text_of(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// The library whose name starts like this, among those that the program needs.
-std::optional<std::string_view> needed_library(const isa::ElfFile& elf, std::string_view start) {
+std::vector<std::string_view> needed_libraries(const isa::ElfFile& elf) {
   const auto entries = elf.section(".dynamic").bytes;
   const std::string_view names = text_of(elf.section(".dynstr").bytes);
+  std::vector<std::string_view> needed;
   for (std::size_t at = 0; at < entries.size(); at += sizeof(Elf64_Dyn)) {
-    const auto entry = isa::read_at<Elf64_Dyn>(entries, at);
-    const std::string_view name = names.substr(std::min(entry.d_un.d_val, names.size()));
-    if (entry.d_tag == DT_NEEDED && name.starts_with(start)) {
-      return name.substr(0, name.find('\0'));
+    if (const auto entry = isa::read_at<Elf64_Dyn>(entries, at); entry.d_tag == DT_NEEDED) {
+      const std::string_view name = names.substr(std::min(entry.d_un.d_val, names.size()));
+      needed.push_back(name.substr(0, name.find('\0')));
+    }
+  }
+  return needed;
+}
+
+/// The library whose name starts like this, among those that the program needs.
+std::optional<std::string_view> needed_library(const isa::ElfFile& elf, std::string_view start) {
+  for (const std::string_view name : needed_libraries(elf)) {
+    if (name.starts_with(start)) {
+      return name;
     }
   }
   return std::nullopt;
@@ -33,10 +44,7 @@ std::optional<std::string_view> needed_library(const isa::ElfFile& elf, std::str
 
 void check_runtime(const isa::ElfFile& elf) {
   const auto runtime = needed_library(elf, "libcudart.so");
-  // Programs without kernels show the static runtime only by its names for its errors.
-  const std::string_view constants = text_of(elf.section(".rodata").bytes);
-  const bool holds_runtime = constants.find("cudaErrorStubLibrary") != std::string_view::npos &&
-                             constants.find("libcuda.so.1") != std::string_view::npos;
+  const bool holds_runtime = shows_static_runtime(text_of(elf.section(".rodata").bytes));
   if (!runtime && (holds_runtime || elf.section(".nv_fatbin").size != 0)) {
     throw InputError(
         "its CUDA runtime is linked statically, as nvcc does by default, so weftsim cannot take "
@@ -100,6 +108,18 @@ Path check_program(const std::string& name, const SystemInfo& system) {
     return *file;
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot run {}: {}", in_quotes(name), error.what()));
+  }
+}
+
+void note_linked_libraries(const Path& file, const Path& exchange) {
+  const auto image = read_bytes(file);
+  if (!text_of(image).starts_with(ELFMAG)) {
+    return;
+  }
+  for (const std::string_view name : needed_libraries(isa::ElfFile(image))) {
+    if (const auto finding = finding_about_library(name)) {
+      leave_note(exchange, *finding);
+    }
   }
 }
 

@@ -11,4 +11,8 @@ namespace weft::program {
 /// GPUs. Scripts pass: only the programs that they start have device code.
 Path check_program(const std::string& name, const SystemInfo& system);
 
+/// Leaves a note of each unsupported library that a checked program needs. Where one of them is
+/// missing, the program never starts, and so cannot say it.
+void note_linked_libraries(const Path& file, const Path& exchange);
+
 }  // namespace weft::program

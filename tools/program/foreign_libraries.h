@@ -1,0 +1,21 @@
+// Libraries that reach GPUs by another way than libcudart, so that their work is not simulated.
+#pragma once
+
+#include <optional>
+
+#include "sim/report/activity.h"
+
+namespace weft::program {
+
+/// Says so, if the library's file has the name of one of NVIDIA's.
+std::optional<Finding> finding_about_library(std::string_view file);
+
+/// Whether these constants of a program or a library are those of CUDA's static runtime.
+bool shows_static_runtime(std::string_view constants);
+
+// These run within the program, maybe before this library's static objects exist, and leave notes.
+void note_loaded_libraries();
+/// `caller` is in the code that asks for the file, which may be null and need not exist.
+void note_opened_library(const char* file, const void* caller);
+
+}  // namespace weft::program
