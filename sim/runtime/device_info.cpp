@@ -47,9 +47,11 @@ SmResources SmLimits::need_of(const isa::KernelListing& kernel,
   const unsigned charged =
       warps_that_fit == 0 ? capacity.registers + 1 : capacity.registers / warps_that_fit;
   const Bytes shared = Bytes{kernel.shared_bytes} + shape.dynamic_shared + shared_reserved;
+  // Likewise, blocks of which only a few may be resident share the whole SM between them.
+  const unsigned least_share = shape.block_limit ? capacity.registers / *shape.block_limit : 0;
   return {.blocks = 1,
           .warps = shape.warps_per_block(),
-          .registers = charged * shape.warps_per_block(),
+          .registers = std::max(charged * shape.warps_per_block(), least_share),
           .shared = Bytes{round_up(shared.count(), kSharedStep)}};
 }
 

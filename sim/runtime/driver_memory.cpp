@@ -40,7 +40,8 @@ Address Driver::allocate_managed(Bytes size) {
   }
   const auto address = memory_.managed()->allocate(size);
   if (!address) {
-    throw OutOfMemory(fmt::format("all managed memory must fit in {}", brief(kManagedSize)));
+    throw OutOfMemory(fmt::format("all managed memory must fit in {}",
+                                  brief(memory_.managed()->allocations().capacity())));
   }
   perform(call::Other{});
   return *address;
@@ -82,12 +83,14 @@ void Driver::copy(StreamId stream, const Strided& to, const Strided& from, Bytes
 }
 
 void Driver::fill(StreamId stream, const Strided& to, Bytes size, std::byte value) {
-  static_cast<void>(check_copy_side(to, size));
-  const Strided target = bring_within_reach(stream, to, size);
-  if (!owner_of(target)) {
-    throw InputError("only GPU memory can be filled");
+  if (check_copy_side(to, size)) {
+    throw InputError("pageable memory cannot be filled");
   }
-  submit(stream, CopyCommand{.to = target, .from = target, .size = size, .fill = value});
+  const Strided target = bring_within_reach(stream, to, size);
+  // Nothing is read, but the source says whose copy engine does the work.
+  const Strided source =
+      owner_of(target) ? target : target.moved_to(window_of(streams_.at(index_of(stream)).gpu));
+  submit(stream, CopyCommand{.to = target, .from = source, .size = size, .fill = value});
 }
 
 void Driver::prefetch(StreamId stream, Address managed, Bytes size, std::optional<GpuId> to) {
@@ -108,6 +111,17 @@ void Driver::settle_host_touches() {
     submit(*host_faults_, MigrateCommand{pages, std::nullopt, true}, true);
   }
   synchronize(*host_faults_);
+}
+
+void Driver::free_variables(const std::string& module) {
+  for (unsigned index = 0; index < gpu_count(); ++index) {
+    if (const auto placed = modules_.extract({GpuId{index}, module})) {
+      release({{placed.mapped().start, {}}, MemoryKind::Device});
+    }
+  }
+  if (const auto image = managed_images_.extract(module)) {
+    release(*memory_.find(image.mapped()));
+  }
 }
 
 // Refusing now is kinder than being killed by the operating system halfway through.

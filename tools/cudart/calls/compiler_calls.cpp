@@ -33,9 +33,10 @@ Module* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
   return &Registry::of_process().add_module(wrapper->contents);
 }
 
-// Modules are loaded when first used, and stay.
+// Modules are loaded when first used.
 void __cudaRegisterFatBinaryEnd() {}
-void __cudaUnregisterFatBinary() {}
+
+void __cudaUnregisterFatBinary(const Module* module) { Registry::of_process().unregister(*module); }
 
 void __cudaRegisterFunction(Module* module, const void* on_host, const char* /*on_device*/,
                             const char* name) {

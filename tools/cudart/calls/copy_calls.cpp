@@ -54,11 +54,25 @@ Status copy_rows(StreamArgument stream, Rows to, Rows from, Extent extent, Direc
   return Context::call([&](Context& cuda) { copy_in(cuda, stream, to, from, extent, direction); });
 }
 
-Status copy_between(StreamArgument stream, void* to, int to_device, const void* from,
-                    int from_device, std::size_t size) {
+/// A blocking copy between two GPUs is serialised with all work on them and on the current one.
+void copy_between(Context& cuda, StreamArgument stream, int to_device, int from_device,
+                  const std::function<void()>& copy) {
+  const std::set<GpuId> gpus{current_gpu(), cuda.gpu(to_device), cuda.gpu(from_device)};
+  if (stream || gpus.size() == 1) {
+    copy();
+  } else {
+    cuda.streams().serialise(cuda.streams().resolve(nullptr), gpus, copy);
+  }
+}
+
+Status copy_peer(StreamArgument stream, void* to, int to_device, const void* from, int from_device,
+                 std::size_t size) {
   return Context::call([&](Context& cuda) {
-    static_cast<void>(std::pair{cuda.gpu(to_device), cuda.gpu(from_device)});
-    copy_in(cuda, stream, rows_at(to), rows_at(from), {Bytes{size}}, Direction::DeviceToDevice);
+    if (size != 0) {
+      copy_between(cuda, stream, to_device, from_device, [&] {
+        copy_in(cuda, stream, rows_at(to), rows_at(from), {Bytes{size}}, Direction::DeviceToDevice);
+      });
+    }
   });
 }
 
@@ -66,6 +80,9 @@ Status copy_between(StreamArgument stream, void* to, int to_device, const void* 
 Status copy_symbol(StreamArgument stream, const void* symbol, std::size_t offset, const void* other,
                    std::size_t size, Direction direction, Direction usual) {
   return Context::call([&](Context& cuda) {
+    if (size == 0) {
+      return;
+    }
     const Allocation variable = cuda.modules().variable(symbol, current_gpu());
     const Rows part{variable.start + Bytes{offset}};
     require(variable.holds(part.start, Bytes{size}));
@@ -77,33 +94,61 @@ Status copy_symbol(StreamArgument stream, const void* symbol, std::size_t offset
   });
 }
 
+bool is_empty(Volume volume) {
+  return volume.width == 0 || volume.height == 0 || volume.depth == 0;
+}
+
+Extent slice_of(Volume volume) { return {Bytes{volume.width}, volume.height}; }
+
+/// Before the first slice moves, so that a call that fails changes nothing.
+void check_corner(Context& cuda, const Corner& corner, Volume volume) {
+  if (corner.array != nullptr) {
+    cuda.unsupported("a copy to or from a CUDA array");
+  }
+  const auto& [start, pitch, width, height] = corner.memory;
+  require(volume.depth == 1 || volume.height <= height, Status::InvalidPitchValue);
+  cuda.copies().check(corner.slice(volume.depth - 1), slice_of(volume));
+  require(pitch == 0 || corner.position.width + volume.width <= pitch);
+  require(height == 0 || corner.position.height + volume.height <= height);
+}
+
+void copy_slices(Context& cuda, StreamArgument stream, const VolumeCopy& copy) {
+  if (is_empty(copy.volume)) {
+    return;
+  }
+  check_corner(cuda, copy.from, copy.volume);
+  check_corner(cuda, copy.to, copy.volume);
+  for (std::size_t slice = 0; slice < copy.volume.depth; ++slice) {
+    copy_in(cuda, stream, copy.to.slice(slice), copy.from.slice(slice), slice_of(copy.volume),
+            copy.direction);
+  }
+}
+
 Status copy_volume(StreamArgument stream, const VolumeCopy* copy) {
-  return Context::call([&](Context& cuda) {
-    if (required(copy).from.array != nullptr || copy->to.array != nullptr) {
-      cuda.unsupported("a copy to or from a CUDA array");
-    }
-    for (std::size_t slice = 0; slice < copy->volume.depth; ++slice) {
-      copy_in(cuda, stream, copy->to.slice(slice), copy->from.slice(slice),
-              {Bytes{copy->volume.width}, copy->volume.height}, copy->direction);
-    }
-  });
+  return Context::call([&](Context& cuda) { copy_slices(cuda, stream, required(copy)); });
 }
 
 Status copy_peer_volume(StreamArgument stream, const PeerVolumeCopy* copy) {
-  if (copy == nullptr) {
-    return copy_volume(stream, nullptr);
-  }
-  const VolumeCopy plain{copy->from, copy->to, copy->volume, Direction::DeviceToDevice};
-  return copy_volume(stream, &plain);
+  return Context::call([&](Context& cuda) {
+    require(copy != nullptr);
+    copy_between(cuda, stream, copy->to_device, copy->from_device, [&] {
+      copy_slices(cuda, stream, {copy->from, copy->to, copy->volume, Direction::Default});
+    });
+  });
 }
 
 Status fill_volume(StreamArgument stream, PitchedPointer memory, int value, Volume volume) {
   return Context::call([&](Context& cuda) {
     Stream& queue = cuda.streams().resolve(stream.value_or(nullptr));
+    if (is_empty(volume)) {
+      return;
+    }
+    const Corner corner{nullptr, {}, memory};
+    require(volume.height <= memory.height && (volume.height == 1 || volume.width <= memory.pitch));
+    cuda.copies().check(corner.slice(volume.depth - 1), slice_of(volume));
     for (std::size_t slice = 0; slice < volume.depth; ++slice) {
-      (cuda.copies().*(stream ? &Copies::start_fill : &Copies::fill))(
-          queue, Corner{nullptr, {}, memory}.slice(slice), {Bytes{volume.width}, volume.height},
-          value);
+      (cuda.copies().*(stream ? &Copies::start_fill : &Copies::fill))(queue, corner.slice(slice),
+                                                                      slice_of(volume), value);
     }
   });
 }
@@ -156,12 +201,12 @@ WEFT_PER_THREAD(cudaMemcpy3DPeerAsync, ptsz, 2)
 
 Status cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                       std::size_t size) {
-  return copy_between(kBlocking, to, to_device, from, from_device, size);
+  return copy_peer(kBlocking, to, to_device, from, from_device, size);
 }
 
 Status cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
                            std::size_t size, Stream* stream) {
-  return copy_between(stream, to, to_device, from, from_device, size);
+  return copy_peer(stream, to, to_device, from, from_device, size);
 }
 
 Status cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t size,

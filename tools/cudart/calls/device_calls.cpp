@@ -1,5 +1,5 @@
 // Devices, peers, versions and errors.
-#include <cstring>
+#include <charconv>
 
 #include "sim/core/text.h"
 #include "tools/cudart/calls/entry.h"
@@ -15,6 +15,38 @@ constexpr unsigned kDeviceFlags = 0x1f | 0x80;
 void set_flags(DeviceSettings& settings, unsigned flags) {
   require((flags & ~kDeviceFlags) == 0 && std::popcount(flags & kScheduleFlags) <= 1);
   settings.flags = flags;
+}
+
+/// `cudaLimit`, as far as it has rules of its own.
+constexpr unsigned kStackLimit = 0;
+constexpr unsigned kSyncDepthLimit = 3;
+constexpr unsigned kFetchLimit = 5;
+
+std::size_t& limit_of(Context& cuda, unsigned limit) {
+  auto& limits = cuda.settings(current_gpu()).limits;
+  require(limit < limits.size());
+  require(limit != kSyncDepthLimit || cuda.system().device(current_gpu()).architecture < 90,
+          Status::UnsupportedLimit);
+  return limits.at(limit);
+}
+
+void choose_gpu(GpuId gpu) {
+  this_thread().gpu = gpu;
+  this_thread().has_chosen_gpu = true;
+}
+
+/// The domain, bus and device of [DOMAIN:]BUS:DEVICE[.FUNCTION].
+std::vector<std::uint64_t> pci_numbers_in(std::string_view address) {
+  std::vector<std::uint64_t> numbers;
+  for (const std::string_view part : split(address.substr(0, address.find('.')), ':')) {
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), numbers.emplace_back(), 16);
+    require(error == std::errc{} && end == part.end());
+  }
+  if (numbers.size() == 2) {
+    numbers.insert(numbers.begin(), 0);
+  }
+  require(numbers.size() == 3);
+  return numbers;
 }
 
 }  // namespace
@@ -34,23 +66,45 @@ Status cudaDriverGetVersion(int* version) {
 }
 
 Status cudaGetDeviceCount(int* count) {
-  return Context::ask(
-      [&](Context& cuda) { required(count) = static_cast<int>(cuda.system().gpu_count()); });
+  return Context::ask([&](Context& cuda) { required(count) = cuda.visible().count(); });
 }
 
 Status cudaGetDevice(int* device) {
-  return Context::ask([&](Context&) { required(device) = static_cast<int>(current_gpu()); });
+  return Context::ask([&](Context& cuda) {
+    required(device) = cuda.visible().ordinal_of(cuda.visible().settle(this_thread()));
+  });
 }
 
 Status cudaSetDevice(int device) {
-  return Context::ask([&](Context& cuda) { this_thread().gpu = cuda.gpu(device); });
+  return Context::ask([&](Context& cuda) { choose_gpu(cuda.gpu(device)); });
+}
+
+// A system's GPUs are all alike, so none matches better than the first.
+Status cudaChooseDevice(int* device, const void* properties) {
+  return Context::ask([&](Context& cuda) {
+    require(properties != nullptr);
+    required(device) = cuda.visible().ordinal_of(cuda.gpu(0));
+  });
+}
+
+Status cudaSetValidDevices(const int* devices, unsigned count) {
+  return Context::ask([&](Context& cuda) {
+    require(std::cmp_less_equal(count, cuda.visible().count()) &&
+            (devices != nullptr || count == 0));
+    for (const int device : std::span{devices, count}) {
+      static_cast<void>(cuda.gpu(device));
+    }
+    // A thread that has chosen or used a GPU stays with it.
+    if (count != 0 && !this_thread().has_chosen_gpu && !this_thread().number) {
+      choose_gpu(cuda.gpu(*devices));
+    }
+  });
 }
 
 Status cudaInitDevice(int device, unsigned device_flags, unsigned has_flags) {
   return Context::call([&](Context& cuda) {
     DeviceSettings& settings = cuda.settings(cuda.gpu(device));
-    require(has_flags <= 1);
-    set_flags(settings, has_flags != 0 ? device_flags : settings.flags);
+    set_flags(settings, (has_flags & 1) != 0 ? device_flags : settings.flags);
   });
 }
 
@@ -59,8 +113,9 @@ Status cudaSetDeviceFlags(unsigned flags) {
 }
 
 Status cudaGetDeviceFlags(unsigned* flags) {
-  return Context::ask(
-      [&](Context& cuda) { required(flags) = cuda.settings(current_gpu()).flags | kMapHostFlag; });
+  return Context::ask([&](Context& cuda) {
+    required(flags) = cuda.settings(cuda.visible().settle(this_thread())).flags | kMapHostFlag;
+  });
 }
 
 Status cudaGetDeviceProperties(void* properties, int device) {
@@ -81,16 +136,18 @@ Status cudaDeviceGetAttribute(int* value, Attribute attribute, int device) {
 Status cudaDeviceGetPCIBusId(char* text, int room, int device) {
   return Context::ask([&](Context& cuda) {
     const std::string address = pci_address_of(cuda.gpu(device));
-    require(text != nullptr && std::ssize(address) < room);
-    std::memcpy(text, address.c_str(), address.size() + 1);
+    require(text != nullptr && room > 0);
+    const std::size_t length = address.copy(text, static_cast<std::size_t>(room) - 1);
+    text[length] = '\0';
+    require(length == address.size());
   });
 }
 
 Status cudaDeviceGetByPCIBusId(int* device, const char* text) {
   return Context::ask([&](Context& cuda) {
-    const std::string wanted = lower_case(&required(text));
+    const auto wanted = pci_numbers_in(&required(text));
     int ordinal = 0;
-    while (lower_case(pci_address_of(cuda.gpu(ordinal))) != wanted) {
+    while (pci_numbers_in(pci_address_of(cuda.gpu(ordinal))) != wanted) {
       ++ordinal;
     }
     required(device) = ordinal;
@@ -109,20 +166,21 @@ Status cudaDeviceReset() {
 }
 
 Status cudaDeviceGetLimit(std::size_t* value, unsigned limit) {
-  return Context::call([&](Context& cuda) {
-    const auto& limits = cuda.settings(current_gpu()).limits;
-    require(limit < limits.size());
-    required(value) = limits.at(limit);
-  });
+  return Context::call([&](Context& cuda) { required(value) = limit_of(cuda, limit); });
 }
 
 Status cudaDeviceSetLimit(unsigned limit, std::size_t value) {
   constexpr std::size_t kLargestStack = (512_KiB).count();
+  constexpr std::size_t kLargestFetch = 128;
   return Context::call([&](Context& cuda) {
-    auto& limits = cuda.settings(current_gpu()).limits;
-    require(limit < limits.size() && (limit != 0 || value <= kLargestStack));
-    limits.at(limit) = limit == 0 ? round_up<std::size_t>(value, 16) : value;
-    if (limit != 0) {
+    std::size_t& setting = limit_of(cuda, limit);
+    if (limit == kStackLimit) {
+      require(value <= kLargestStack);
+      cuda.streams().synchronize(current_gpu());
+      setting = round_up<std::size_t>(value, 16);
+    } else {
+      require(limit != kFetchLimit || value <= kLargestFetch);
+      setting = value;
       cuda.reporter().note_hint("cudaDeviceSetLimit");
     }
   });
@@ -137,7 +195,6 @@ Status cudaDeviceSetCacheConfig(int preference) {
   return Context::call([&](Context& cuda) {
     require(preference >= 0 && preference <= 3);
     cuda.settings(current_gpu()).cache_preference = preference;
-    cuda.reporter().note_hint("cudaDeviceSetCacheConfig");
   });
 }
 

@@ -8,6 +8,7 @@
 
 #include "tools/cudart/core/context.h"
 #include "tools/cudart/core/cuda_version.h"
+#include "tools/cudart/core/occupancy.h"
 
 namespace weft::cudart {
 
@@ -46,6 +47,11 @@ struct Volume {
 
 /// Its arguments differ between CUDA 12 and 13.
 Status prefetch(const void* memory, std::size_t size, Location to, unsigned flags, Stream* stream);
+
+/// None for -1, which is CUDA's default. Throws CallFailure.
+std::optional<unsigned> carveout_from(int percent);
+Occupancy occupancy_of(Context& cuda, const Function& function,
+                       std::optional<unsigned> launch_carveout = std::nullopt);
 
 template <class... Parameters>
 std::tuple<Parameters...> parameters_of(Status (*)(Parameters...));

@@ -92,9 +92,9 @@ Status cudaMallocHost(void** memory, std::size_t size) { return cudaHostAlloc(me
 
 Status cudaMallocAsync(void** memory, std::size_t size, Stream* stream) {
   return Context::call([&](Context& cuda) {
-    const GpuId gpu = cuda.streams().resolve(stream).gpu;
+    Stream& order = cuda.streams().resolve(stream);
     required(memory) = nullptr;
-    *memory = pointer_to(cuda.allocations().allocate(MemoryKind::Device, gpu, Bytes{size}));
+    *memory = pointer_to(cuda.allocations().allocate_in(order, Bytes{size}));
   });
 }
 WEFT_PER_THREAD(cudaMallocAsync, ptsz, 3)
@@ -132,8 +132,7 @@ Status cudaHostUnregister(void* memory) {
 
 Status cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
   return Context::call([&](Context& cuda) {
-    require(flags == 0);
-    pinned_record(cuda, on_host);
+    require(flags == 0 && pinned_record(cuda, on_host).memory.kind != MemoryKind::Managed);
     required(on_device) = on_host;
   });
 }
@@ -147,6 +146,7 @@ Status cudaHostGetFlags(unsigned* flags, void* memory) {
 Status cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return Context::call([&](Context& cuda) {
     if (free != nullptr) {
+      cuda.modules().drop_closed();
       *free = cuda.allocations().free_on(current_gpu()).count();
     }
     if (total != nullptr) {
@@ -163,7 +163,7 @@ Status cudaPointerGetAttributes(PointerAttributes* attributes, void* memory) {
     if (const auto record = cuda.allocations().find(Address::of(memory))) {
       const MemoryKind kind = record->memory.kind;
       *attributes = {kind == MemoryKind::Managed ? Type::Managed : Type::Host,
-                     static_cast<int>(record->gpu), memory, memory};
+                     cuda.visible().ordinal_of(record->gpu), memory, memory};
       if (kind == MemoryKind::Device) {
         attributes->type = Type::Device;
         attributes->on_host = nullptr;
@@ -184,22 +184,31 @@ Status cudaGetSymbolSize(std::size_t* size, const void* symbol) {
   });
 }
 
-// Its other arguments differ between CUDA 12 and 13.
-Status cudaMemAdvise(const void* memory, std::size_t size) {
+// Its last argument differs between CUDA 12 and 13.
+Status cudaMemAdvise(const void* memory, std::size_t size, unsigned advice) {
+  constexpr unsigned kKindsOfAdvice = 6;
   return Context::call([&](Context& cuda) {
+    require(advice >= 1 && advice <= kKindsOfAdvice);
     require_managed(cuda, memory, size);
     cuda.reporter().note_hint("cudaMemAdvise");
   });
 }
 
-Status cudaStreamAttachMemAsync(Stream* stream, void* memory) {
+Status cudaStreamAttachMemAsync(Stream* stream, void* memory, std::size_t size, unsigned flags) {
+  enum Attachment : unsigned { Global = 1, Host = 2, Single = 4 };
   return Context::call([&](Context& cuda) {
-    cuda.streams().resolve(stream);
+    const bool is_legacy = cuda.streams().is_legacy(cuda.streams().resolve(stream));
+    require(flags == Global || flags == Host || (flags == Single && !is_legacy));
     require_managed(cuda, memory, 1);
+    // Only a whole allocation can be attached. Managed variables share one with their module.
+    const Allocations::Record record = pinned_record(cuda, memory);
+    const Allocation whole = record.memory.allocation;
+    require(record.is_variable ||
+            (whole.start == Address::of(memory) && (size == 0 || Bytes{size} == whole.size)));
     cuda.reporter().note_hint("cudaStreamAttachMemAsync");
   });
 }
-WEFT_PER_THREAD(cudaStreamAttachMemAsync, ptsz, 2)
+WEFT_PER_THREAD(cudaStreamAttachMemAsync, ptsz, 4)
 
 }  // extern "C"
 }  // namespace weft::cudart

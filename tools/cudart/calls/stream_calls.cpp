@@ -2,6 +2,14 @@
 #include "tools/cudart/calls/entry.h"
 
 namespace weft::cudart {
+namespace {
+
+/// The only flag is for a stream that is being captured.
+void check_event_flags(unsigned flags) {
+  require(flags == 0, flags == 1 ? Status::IllegalState : Status::InvalidValue);
+}
+
+}  // namespace
 
 extern "C" {
 
@@ -52,7 +60,7 @@ WEFT_PER_THREAD(cudaStreamGetId, ptsz, 2)
 
 Status cudaStreamGetDevice(Stream* stream, int* device) {
   return Context::call([&](Context& cuda) {
-    required(device) = static_cast<int>(cuda.streams().resolve(stream).gpu);
+    required(device) = cuda.visible().ordinal_of(cuda.streams().resolve(stream).gpu);
   });
 }
 WEFT_PER_THREAD(cudaStreamGetDevice, ptsz, 2)
@@ -90,7 +98,7 @@ WEFT_PER_THREAD(cudaStreamQuery, ptsz, 1)
 
 Status cudaStreamWaitEvent(Stream* stream, Event* event, unsigned flags) {
   return Context::call([&](Context& cuda) {
-    require(flags <= 1);
+    check_event_flags(flags);
     cuda.events().hold_until(event, cuda.streams().resolve(stream));
   });
 }
@@ -129,7 +137,7 @@ Status cudaEventDestroy(Event* event) {
 
 Status cudaEventRecordWithFlags(Event* event, Stream* stream, unsigned flags) {
   return Context::call([&](Context& cuda) {
-    require(flags == 0);
+    check_event_flags(flags);
     cuda.events().record(event, cuda.streams().resolve(stream));
   });
 }

@@ -1,32 +1,22 @@
 #include "tools/cudart/core/allocations.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 
-#include "tools/cudart/core/status.h"
+#include "sim/runtime/out_of_memory.h"
+#include "tools/cudart/core/own_pages.h"
+#include "tools/cudart/core/thread_state.h"
 
 namespace weft::cudart {
-namespace {
-
-bool is_mapped(std::span<std::byte> bytes) {
-  const auto page = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-  const std::uint64_t before = Address::of(bytes.data()).value() % page;
-  return ::msync(bytes.data() - before, before + bytes.size(), MS_ASYNC) == 0;
-}
-
-}  // namespace
 
 Address Allocations::allocate(MemoryKind kind, GpuId gpu, Bytes size, unsigned flags) {
   if (size == 0_B) {
     return {};
   }
   require(size <= kGpuWindowSize, Status::MemoryAllocation);
-  release_what_is_due();
+  pending_.release_what_is_due();
   Address start;
   if (kind == MemoryKind::Device) {
-    start = driver_.allocate(gpu, size);
+    start = allocate_on(gpu, size);
   } else if (kind == MemoryKind::Managed) {
     start = driver_.allocate_managed(size);
   } else {
@@ -36,9 +26,36 @@ Address Allocations::allocate(MemoryKind kind, GpuId gpu, Bytes size, unsigned f
   return start;
 }
 
+Address Allocations::allocate_on(GpuId gpu, Bytes size) {
+  try {
+    return driver_.allocate(gpu, size);
+  } catch (const OutOfMemory&) {
+    if (!pending_.release_all(gpu)) {
+      throw;
+    }
+    return driver_.allocate(gpu, size);
+  }
+}
+
+Address Allocations::allocate_in(Stream& stream, Bytes size) {
+  if (size == 0_B) {
+    return {};
+  }
+  require(size <= kGpuWindowSize, Status::MemoryAllocation);
+  streams_.enter(stream);
+  pending_.release_what_is_due();
+  const auto reused = pending_.take(size, stream);
+  const Allocation memory = reused ? *reused : Allocation{allocate_on(stream.gpu, size), size};
+  records_.emplace(memory.start, Record{{memory, MemoryKind::Device}, stream.gpu, 0, true});
+  if (reused) {
+    driver_.perform(call::Other{});
+  }
+  return memory.start;
+}
+
 void Allocations::register_pages(GpuId gpu, std::span<std::byte> bytes, unsigned flags) {
   const Allocation range{Address::of(bytes.data()), Bytes{bytes.size()}};
-  require(bytes.data() != nullptr && !bytes.empty() && is_mapped(bytes));
+  require(bytes.data() != nullptr && !bytes.empty() && is_mapped(range));
   const auto known = driver_.memory().find(range.start);
   require(!known || known->kind == MemoryKind::Registered);
   require(!driver_.memory().overlaps_pinned(range), Status::HostMemoryAlreadyRegistered);
@@ -50,8 +67,14 @@ void Allocations::free(Address start) {
   if (start == Address{}) {
     return;
   }
+  const auto record = find(start);
   const auto memory = take(start, {MemoryKind::Device, MemoryKind::Managed});
-  require(memory.has_value());
+  require(record && memory);
+  if (record->is_pooled) {
+    pending_.add(memory->allocation, streams_.ends_on(record->gpu));
+    driver_.perform(call::Other{});
+    return;
+  }
   if (const auto owner = owner_of(start)) {
     streams_.synchronize(*owner);
   } else {
@@ -83,18 +106,24 @@ void Allocations::free_after(Address start, Stream& stream) {
     return;
   }
   const auto memory = take(start, {MemoryKind::Device});
-  require(memory.has_value());
-  due_later_.emplace_back(driver_.end_of(streams_.enter(stream)), *memory);
+  if (!memory) {
+    const auto other = find(start);
+    throw CallFailure(other && other->memory.kind == MemoryKind::Managed ? Status::NotSupported
+                                                                         : Status::InvalidValue);
+  }
+  streams_.enter(stream);
+  pending_.add(memory->allocation, stream);
   driver_.perform(call::Other{});
 }
 
 void Allocations::free_all(GpuId gpu) {
   std::vector<KnownMemory> owned;
   std::erase_if(records_, [&](const auto& entry) {
-    if (entry.second.gpu == gpu) {
+    const bool is_owned = entry.second.gpu == gpu && !entry.second.is_pooled;
+    if (is_owned) {
       owned.push_back(entry.second.memory);
     }
-    return entry.second.gpu == gpu;
+    return is_owned;
   });
   for (const KnownMemory& memory : owned) {
     // Other GPUs may be using pages of the host's.
@@ -112,11 +141,13 @@ std::optional<Allocations::Record> Allocations::find(Address address) const {
   }
   const auto record = records_.find(memory->allocation.start);
   return record != records_.end() ? record->second
-                                  : Record{*memory, owner_of(address).value_or(GpuId{})};
+                                  : Record{.memory = *memory,
+                                           .gpu = owner_of(address).value_or(this_thread().gpu),
+                                           .is_variable = true};
 }
 
 Bytes Allocations::free_on(GpuId gpu) {
-  release_what_is_due();
+  pending_.release_what_is_due();
   const AllocationMap& memory = driver_.memory().memory_of(gpu);
   return memory.capacity() - memory.used();
 }
@@ -128,16 +159,6 @@ std::optional<KnownMemory> Allocations::take(Address start,
     return std::nullopt;
   }
   return records_.extract(found).mapped().memory;
-}
-
-void Allocations::release_what_is_due() {
-  std::erase_if(due_later_, [&](const auto& due) {
-    const bool is_due = machine_.has_reached(due.first);
-    if (is_due) {
-      driver_.release(due.second);
-    }
-    return is_due;
-  });
 }
 
 }  // namespace weft::cudart

@@ -5,8 +5,6 @@
 namespace weft::cudart {
 namespace {
 
-bool is_empty(Extent extent) { return extent.width == 0_B || extent.rows == 0; }
-
 Bytes size_of(Extent extent) { return extent.width * extent.rows; }
 
 }  // namespace
@@ -27,10 +25,13 @@ Copies::Side Copies::side_of(Rows rows, Extent extent) const {
 }
 
 void Copies::start_copy(Stream& stream, Rows to, Rows from, Extent extent, Direction direction) {
+  if (extent.is_empty()) {
+    return;
+  }
   require(direction >= Direction::HostToHost && direction <= Direction::Default,
           Status::InvalidMemcpyDirection);
-  if (is_empty(extent)) {
-    return;
+  for (const Bytes pitch : {to.pitch, from.pitch}) {
+    require(extent.rows > 1 || pitch == 0_B || pitch >= extent.width);
   }
   const Side target = side_of(to, extent);
   const Side source = side_of(from, extent);
@@ -47,10 +48,13 @@ void Copies::start_copy(Stream& stream, Rows to, Rows from, Extent extent, Direc
 }
 
 void Copies::copy(Stream& stream, Rows to, Rows from, Extent extent, Direction direction) {
+  if (extent.is_empty()) {
+    return;
+  }
   const auto target = owner_of(to.start);
   const auto source = owner_of(from.start);
   std::vector<Stream*> others;
-  if (target && source && !is_empty(extent)) {
+  if (target && source) {
     for (const GpuId gpu : {*source, *target}) {
       require(index_of(gpu) < driver_.gpu_count());
       if (gpu != stream.gpu) {
@@ -70,26 +74,19 @@ void Copies::copy(Stream& stream, Rows to, Rows from, Extent extent, Direction d
 }
 
 void Copies::start_fill(Stream& stream, Rows to, Extent extent, int value) {
-  if (is_empty(extent)) {
+  if (extent.is_empty()) {
     return;
   }
   require(extent.rows == 1 || to.pitch >= extent.width);
   const Side target = side_of(to, extent);
   require(target.kind.has_value());
-  const StreamId queue = streams_.enter(stream);
-  if (!target.is_on_host()) {
-    driver_.fill(queue, target.bytes, size_of(extent), static_cast<std::byte>(value));
-    return;
-  }
-  driver_.synchronize(queue);
-  for_each_run(target.bytes, target.bytes, size_of(extent), [&](Address run, Address, Bytes size) {
-    std::memset(run.host_pointer(), value, size.count());
-  });
+  driver_.fill(streams_.enter(stream), target.bytes, size_of(extent),
+               static_cast<std::byte>(value));
 }
 
 void Copies::fill(Stream& stream, Rows to, Extent extent, int value) {
   start_fill(stream, to, extent, value);
-  if (!owner_of(to.start)) {
+  if (!extent.is_empty() && !owner_of(to.start)) {
     driver_.synchronize(stream.queue);
   }
 }

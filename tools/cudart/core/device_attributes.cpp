@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/digest.h"
+#include "sim/core/text.h"
 #include "tools/cudart/core/launch_rules.h"
 
 namespace weft::cudart {
@@ -68,5 +70,11 @@ std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attrib
 }
 
 std::string pci_address_of(GpuId gpu) { return fmt::format("0000:{:02X}:00.0", bus_of(gpu)); }
+
+// A digest, so that a few digits tell the GPUs apart.
+std::vector<std::byte> uuid_of(GpuId gpu) {
+  const std::string name = fmt::format("weftsim gpu {}", index_of(gpu));
+  return from_hex(digest_of(std::as_bytes(std::span{name})).substr(0, 32));
+}
 
 }  // namespace weft::cudart

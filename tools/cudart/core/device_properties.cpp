@@ -51,8 +51,10 @@ void write_properties(const SystemInfo& system, GpuId gpu, void* properties) {
   using enum Attribute;
   PropertyWriter put(system, gpu, cuda_version() == 12, static_cast<std::byte*>(properties));
   put.text(system.device(gpu).name, 256);
-  put.text("weftsim gpu " + std::to_string(index_of(gpu)), 16);  // uuid
-  put.zero_ints(3);                                              // luid and its mask
+  for (const std::byte part : uuid_of(gpu)) {
+    put.value(part);
+  }
+  put.zero_ints(3);  // luid and its mask
   put.value(system.device(gpu).memory.count());
   put.sizes(MaxSharedMemoryPerBlock);
   put.ints(MaxRegistersPerBlock, WarpSize);

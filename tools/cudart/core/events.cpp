@@ -31,10 +31,12 @@ void Events::record(const Event* handle, Stream& stream) {
   event.recorded =
       driver_.submit(streams_.enter(stream),
                      RecordCommand{event.is_timed && streams_.is_legacy(stream), event.is_timed});
+  event.frees_before = stream.frees_before;
 }
 
 void Events::hold_until(const Event* handle, Stream& stream) {
   if (const auto position = resolve(handle).recorded) {
+    stream.follow(resolve(handle).frees_before);
     driver_.submit(streams_.enter(stream), WaitCommand{*position});
   } else {
     driver_.perform(call::Other{});

@@ -9,6 +9,7 @@ struct Event {
   GpuId gpu;
   bool is_timed;
   std::optional<QueuePosition> recorded{};
+  FreesBefore frees_before{};
 };
 
 /// All of these throw CallFailure.

@@ -1,14 +1,26 @@
 #include "tools/cudart/core/launch_rules.h"
 
+#include <fmt/format.h>
+
 #include "tools/cudart/core/cuda_version.h"
 #include "tools/cudart/core/status.h"
 
 namespace weft::cudart {
 namespace {
 
-bool is_within(isa::Dim3 shape, isa::Dim3 largest) {
-  return shape.x <= largest.x && shape.y <= largest.y && shape.z <= largest.z &&
-         shape.volume() != 0;
+void check_shape(isa::Dim3 shape, isa::Dim3 largest, std::uint64_t most, std::string_view what) {
+  const auto refuse = [&](const std::string& rule) {
+    throw CallFailure(
+        cuda_version() >= 13 ? Status::InvalidValue : Status::InvalidConfiguration,
+        fmt::format("its {} is {} x {} x {}, but {}", what, shape.x, shape.y, shape.z, rule));
+  };
+  if (shape.x > largest.x || shape.y > largest.y || shape.z > largest.z) {
+    refuse(fmt::format("the largest is {} x {} x {}", largest.x, largest.y, largest.z));
+  } else if (shape.volume() == 0) {
+    refuse("no dimension may be 0");
+  } else if (shape.volume() > most) {
+    refuse(fmt::format("it may have {} threads in all", most));
+  }
 }
 
 unsigned bound_of(const Function& function) {
@@ -30,26 +42,36 @@ unsigned threads_per_block(const Function& function, const DeviceInfo& device) {
   return std::min({warps * isa::kWarpSize, bound_of(function), kMaxThreadsPerBlock});
 }
 
-unsigned resident_blocks(const Function& function, const DeviceInfo& device,
-                         const isa::LaunchShape& shape) {
-  if (shape.block.volume() > kMaxThreadsPerBlock ||
-      shape.dynamic_shared > function.dynamic_shared_limit) {
-    return 0;
+void check_launch(const Function& function, const DeviceInfo& device, const Occupancy& occupancy,
+                  const isa::LaunchShape& shape, bool is_cooperative) {
+  check_shape(shape.grid, kLargestGrid, UINT64_MAX, "grid");
+  check_shape(shape.block, kLargestBlock, kMaxThreadsPerBlock, "block");
+  const std::uint64_t threads = shape.block.volume();
+  if (threads > bound_of(function)) {
+    throw CallFailure(Status::InvalidValue,
+                      fmt::format("its block has {} threads, but its __launch_bounds__ allow {}",
+                                  threads, bound_of(function)));
   }
-  return device.limits.blocks_per_sm(device.limits.need_of(function.listing, shape));
-}
-
-void check_launch(const Function& function, const DeviceInfo& device, const isa::LaunchShape& shape,
-                  bool is_cooperative) {
-  require(is_within(shape.grid, kLargestGrid) && is_within(shape.block, kLargestBlock) &&
-              shape.block.volume() <= kMaxThreadsPerBlock,
-          cuda_version() >= 13 ? Status::InvalidValue : Status::InvalidConfiguration);
-  require(shape.block.volume() <= bound_of(function) &&
-          shape.dynamic_shared <= function.dynamic_shared_limit);
-  const std::uint64_t resident = resident_blocks(function, device, shape);
-  require(resident != 0, Status::LaunchOutOfResources);
-  require(!is_cooperative || shape.grid.volume() <= resident * device.sms,
-          Status::CooperativeLaunchTooLarge);
+  if (shape.dynamic_shared > function.dynamic_shared_limit) {
+    throw CallFailure(
+        Status::InvalidValue,
+        fmt::format("it asks for {} bytes of dynamic shared memory, but its "
+                    "cudaFuncAttributeMaxDynamicSharedMemorySize is {}",
+                    shape.dynamic_shared.count(), function.dynamic_shared_limit.count()));
+  }
+  const std::uint64_t resident = occupancy.resident_blocks(shape);
+  if (resident == 0) {
+    throw CallFailure(
+        Status::LaunchOutOfResources,
+        fmt::format("no SM has room for {} threads of {} registers, with {} bytes of shared memory",
+                    threads, function.listing.registers,
+                    function.listing.shared_bytes + shape.dynamic_shared.count()));
+  }
+  if (is_cooperative && shape.grid.volume() > resident * device.sms) {
+    throw CallFailure(Status::CooperativeLaunchTooLarge,
+                      fmt::format("its {} blocks must all be resident, but only {} can be",
+                                  shape.grid.volume(), resident * device.sms));
+  }
 }
 
 }  // namespace weft::cudart

@@ -1,7 +1,7 @@
 // What a GPU lets a kernel have.
 #pragma once
 
-#include "tools/cudart/core/modules.h"
+#include "tools/cudart/core/occupancy.h"
 
 namespace weft::cudart {
 
@@ -12,12 +12,9 @@ constexpr isa::Dim3 kLargestGrid{0x7fff'ffff, 0xffff, 0xffff};
 Bytes shared_per_block(const DeviceInfo& device);
 /// As its registers and its launch bounds allow.
 unsigned threads_per_block(const Function& function, const DeviceInfo& device);
-/// Zero if it cannot be launched like this.
-unsigned resident_blocks(const Function& function, const DeviceInfo& device,
-                         const isa::LaunchShape& shape);
 
-/// Throws CallFailure, with the status that a card gives.
-void check_launch(const Function& function, const DeviceInfo& device, const isa::LaunchShape& shape,
-                  bool is_cooperative);
+/// Throws CallFailure, with the status that a card gives and the cause.
+void check_launch(const Function& function, const DeviceInfo& device, const Occupancy& occupancy,
+                  const isa::LaunchShape& shape, bool is_cooperative);
 
 }  // namespace weft::cudart

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "sim/isa/cubin.h"
-#include "sim/runtime/driver.h"
 #include "tools/cudart/core/registry.h"
+#include "tools/cudart/core/streams.h"
 
 namespace weft::cudart {
 
 /// What a block may have of shared memory unless its kernel has asked for more.
 constexpr Bytes kUsualSharedLimit = 48_KiB;
+
+/// `cudaFuncCache`.
+enum class CachePreference : unsigned { None, Shared, L1, Equal };
 
 /// A kernel on one GPU.
 struct Function {
@@ -16,7 +19,9 @@ struct Function {
   const isa::KernelListing& listing;
   const isa::CompilerNotes& notes;
   Bytes dynamic_shared_limit;
-  int preferred_carveout = -1;
+  unsigned barriers;                   ///< How many of a block's 16 it uses.
+  std::optional<unsigned> carveout{};  ///< As a percentage of an SM's most shared memory.
+  CachePreference cache_preference = CachePreference::None;
   std::optional<KernelId> decoded{};  ///< From its first launch on.
 };
 
@@ -24,7 +29,8 @@ struct Function {
 /// CallFailure for the program's mistakes, and InputError for code that cannot be simulated.
 class Modules {
  public:
-  Modules(Driver& driver, CodeLibrary& library) : driver_(driver), library_(library) {}
+  Modules(Driver& driver, CodeLibrary& library, const Streams& streams)
+      : driver_(driver), library_(library), streams_(streams) {}
 
   Function& function(const void* on_host, GpuId gpu);
   KernelId decode(Function& function);
@@ -33,12 +39,16 @@ class Modules {
   const isa::CompilerNotes& load(const Module& module, GpuId gpu);
   /// Variables get their initial values again, and kernels their attributes.
   void unload(GpuId gpu);
+  /// Forgets the kernels of libraries that the program has closed, and frees their variables.
+  void drop_closed();
 
  private:
   Driver& driver_;
   CodeLibrary& library_;
+  const Streams& streams_;
   std::map<std::pair<const Module*, unsigned>, isa::CompilerNotes> loaded_;
   std::map<std::pair<const void*, GpuId>, Function> functions_;
+  std::vector<std::string> closed_;  ///< Whose kernels may still be running.
 };
 
 }  // namespace weft::cudart

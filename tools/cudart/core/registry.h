@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -27,12 +28,18 @@ struct Symbol {
   std::string name;
 };
 
-/// What nvcc's start-up code announces. It comes before `main`, and needs no machine.
+/// What nvcc's start-up code announces. It comes before `main` or in `dlopen`, and needs no
+/// machine.
 class Registry {
  public:
   static Registry& of_process();
 
   Module& add_module(const void* fat_binary);
+  /// Comes at `dlclose`, but also at exit, when the program's destructors may still launch its
+  /// kernels. So the module stays until its library is seen to be gone.
+  void unregister(const Module& module);
+  /// The modules whose libraries have been closed since the last call. Their symbols are gone.
+  std::vector<const Module*> take_closed();
   /// `on_host` is what stands for it in the program's calls.
   void add_kernel(const void* on_host, Symbol symbol) { add(kernels_, on_host, std::move(symbol)); }
   void add_variable(const void* on_host, Symbol symbol) {
@@ -43,13 +50,18 @@ class Registry {
   std::optional<Symbol> variable(const void* on_host) { return find(variables_, on_host); }
 
  private:
-  using Symbols = std::map<const void*, Symbol>;
+  /// Several files may have one template's kernel. The last that is still there counts.
+  using Symbols = std::multimap<const void*, Symbol>;
 
   void add(Symbols& symbols, const void* on_host, Symbol symbol);
   std::optional<Symbol> find(const Symbols& symbols, const void* on_host);
 
+  void close_if(const std::function<bool(const Module&)>& is_closed);
+
   std::mutex mutex_;
   std::deque<Module> modules_;
+  std::vector<const Module*> unregistered_;
+  std::vector<const Module*> closed_;
   Symbols kernels_;
   Symbols variables_;
 };

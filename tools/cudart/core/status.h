@@ -1,7 +1,8 @@
 // CUDA's error codes. The names and numbers are those of its runtime API.
 #pragma once
 
-#include <exception>
+#include <stdexcept>
+#include <string>
 
 namespace weft::cudart {
 
@@ -17,6 +18,7 @@ enum class Status : int {
   InvalidDevicePointer = 17,
   InvalidMemcpyDirection = 21,
   InsufficientDriver = 35,
+  DevicesUnavailable = 46,
   MissingConfiguration = 52,
   InvalidDeviceFunction = 98,
   NoDevice = 100,
@@ -25,6 +27,7 @@ enum class Status : int {
   UnsupportedLimit = 215,
   PeerAccessUnsupported = 217,
   InvalidResourceHandle = 400,
+  IllegalState = 401,
   NotReady = 600,
   IllegalAddress = 700,
   LaunchOutOfResources = 701,
@@ -47,12 +50,13 @@ const char* name_of(Status status);
 const char* description_of(Status status);
 
 /// Ends a call, which returns the status.
-class CallFailure : public std::exception {
+class CallFailure : public std::runtime_error {
  public:
-  explicit CallFailure(Status status) : status_(status) {}
+  explicit CallFailure(Status status) : CallFailure(status, description_of(status)) {}
+  /// The program gets only the status. The cause is for its user.
+  CallFailure(Status status, const std::string& cause) : runtime_error(cause), status_(status) {}
 
   [[nodiscard]] Status status() const { return status_; }
-  [[nodiscard]] const char* what() const noexcept override { return name_of(status_); }
 
  private:
   Status status_;

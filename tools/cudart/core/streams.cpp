@@ -55,7 +55,9 @@ Stream& Streams::resolve(Stream* handle) {
   if (handle == nullptr || Address::of(handle) == kLegacyHandle) {
     return legacy(thread.gpu);
   }
-  require(created_.contains(handle), Status::InvalidResourceHandle);
+  if (!created_.contains(handle)) {
+    throw CallFailure(Status::InvalidResourceHandle, "its stream was destroyed, or never created");
+  }
   return *handle;
 }
 
@@ -90,15 +92,48 @@ StreamId Streams::enter(Stream& stream) {
   for (const Stream* other : tied_to(stream)) {
     order(*other, stream);
   }
+  if (const auto serialised = gpus_[index_of(stream.gpu)].serialised) {
+    hold(stream, *serialised);
+  }
   return stream.queue;
 }
 
 void Streams::order(const Stream& earlier, Stream& later) {
-  const QueuePosition end = driver_.end_of(earlier.queue);
-  if (&earlier != &later && !is_idle(earlier) &&
-      std::exchange(later.awaited[earlier.queue], end.commands) != end.commands) {
-    driver_.submit(later.queue, WaitCommand{end}, true);
+  hold(later, driver_.end_of(earlier.queue));
+  later.follow(earlier.frees_before);
+}
+
+void Streams::hold(Stream& stream, QueuePosition until) {
+  if (until.queue != stream.queue && !machine_.has_reached(until) &&
+      stream.awaited[until.queue] < until.commands) {
+    stream.awaited[until.queue] = until.commands;
+    driver_.submit(stream.queue, WaitCommand{until}, true);
   }
+}
+
+void Streams::serialise(Stream& stream, const std::set<GpuId>& gpus,
+                        const std::function<void()>& submit) {
+  for (const GpuId gpu : gpus) {
+    for (const QueuePosition end : ends_on(gpu)) {
+      hold(stream, end);
+    }
+  }
+  submit();
+  for (const GpuId gpu : gpus) {
+    // So that a wait for that GPU is one for this work too.
+    order(stream, legacy(gpu));
+    gpus_[index_of(gpu)].serialised = driver_.end_of(stream.queue);
+  }
+}
+
+std::vector<QueuePosition> Streams::ends_on(GpuId gpu) const {
+  std::vector<QueuePosition> ends;
+  for (const Stream& stream : gpus_[index_of(gpu)].streams) {
+    if (!is_idle(stream)) {
+      ends.push_back(driver_.end_of(stream.queue));
+    }
+  }
+  return ends;
 }
 
 void Streams::synchronize(Stream& stream) {

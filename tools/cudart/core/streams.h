@@ -1,12 +1,16 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 
 #include "sim/runtime/driver.h"
 
 namespace weft::cudart {
+
+/// For each queue, the number of its last `cudaFreeAsync` that comes before some point.
+using FreesBefore = std::map<StreamId, std::uint64_t>;
 
 /// A `cudaStream_t` points to one of these.
 struct Stream {
@@ -22,6 +26,14 @@ struct Stream {
   int priority = kLeastPriority;
   /// For each other queue, how many of its commands this one has waited for.
   std::map<StreamId, std::uint64_t> awaited{};
+  FreesBefore frees_before{};
+
+  /// Notes that it waits for a point that follows these frees.
+  void follow(const FreesBefore& frees) {
+    for (const auto& [other, number] : frees) {
+      frees_before[other] = std::max(frees_before[other], number);
+    }
+  }
 };
 
 /// The streams of all GPUs, and the rule of the legacy default stream: it waits for all that came
@@ -46,6 +58,11 @@ class Streams {
   StreamId enter(Stream& stream);
   /// Holds `later` until all that is now in `earlier` has ended.
   void order(const Stream& earlier, Stream& later);
+  /// What `submit` puts in the stream follows all earlier work on these GPUs, and precedes all
+  /// later work, in streams of every kind.
+  void serialise(Stream& stream, const std::set<GpuId>& gpus, const std::function<void()>& submit);
+  /// Where the GPU's work so far ends, in each stream that is not idle.
+  [[nodiscard]] std::vector<QueuePosition> ends_on(GpuId gpu) const;
 
   void synchronize(Stream& stream);
   void synchronize(GpuId gpu);
@@ -58,6 +75,7 @@ class Streams {
     std::deque<Stream> streams;  ///< With destroyed ones, whose queues are used again.
     Stream* legacy = nullptr;
     std::map<unsigned, Stream*> of_thread;
+    std::optional<QueuePosition> serialised;  ///< What all later commands wait for.
   };
 
   Stream& open(GpuId gpu);
@@ -67,6 +85,7 @@ class Streams {
   [[nodiscard]] bool is_idle(const Stream& stream) const {
     return machine_.has_reached(driver_.end_of(stream.queue));
   }
+  void hold(Stream& stream, QueuePosition until);
   void wait_for(const std::vector<const Stream*>& streams);
 
   Driver& driver_;
