@@ -74,8 +74,9 @@ Cycles CommandProcessor::advance(Cycles end) {
 
 void CommandProcessor::admit(KernelJob job) {
   const SmResources need = limits_.need_of(job.grid->kernel().listing(), job.grid->shape());
-  Kernel& kernel = kernels_.emplace_back(
-      Kernel{{std::move(job), cycle_, need.shared * limits_.blocks_per_sm(need), need}});
+  const Bytes shared =
+      std::max(need.shared * limits_.blocks_per_sm(need), job.grid->shape().carveout);
+  Kernel& kernel = kernels_.emplace_back(Kernel{{std::move(job), cycle_, shared, need}});
   kernel.has_used_sm.resize(room_.size());
   kernel.is_thread_safe = kernel.job.grid->is_thread_safe();
   if (!kernel.is_thread_safe) {

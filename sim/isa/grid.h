@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "sim/core/units.h"
 #include "sim/isa/block_barrier.h"
@@ -28,6 +29,10 @@ struct LaunchShape {
   Dim3 grid;
   Dim3 block;
   Bytes dynamic_shared{};
+  /// What a program has set aside of each SM's L1 for shared memory, even if the blocks need less.
+  Bytes carveout{};
+  /// The most blocks on an SM, where the carve-out or their barriers allow fewer than would fit.
+  std::optional<unsigned> block_limit{};
 
   [[nodiscard]] unsigned warps_per_block() const {
     return divide_up(static_cast<unsigned>(block.volume()), kWarpSize);

@@ -109,12 +109,14 @@ std::string busy_table(const Activity& activity, Time duration) {
 }
 
 std::string_view label_of(const Finding& finding) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kLabels{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kLabels{
       {{"bottleneck", "Bottleneck"},
        {"sampled", "Sampled"},
        {"stopped", "Stopped"},
        {"stale-read", "Warning"},
        {"unsupported", "Warning"},
+       {"failed-launch", "Warning"},
+       {"visible-devices", "Warning"},
        {"deadlock", "Error"},
        {"fault", "Error"},
        {"error", "Error"}}};

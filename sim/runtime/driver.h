@@ -78,6 +78,8 @@ class Driver final : public Runtime {
   void prefetch(StreamId stream, Address managed, Bytes size, std::optional<GpuId> to);
   /// Makes the host pay for the managed pages that it has touched since this was last called.
   void settle_host_touches();
+  /// Frees a module's variables, on all GPUs. None of its kernels may run again.
+  void free_variables(const std::string& module);
 
   // driver.cpp
   void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,

@@ -41,9 +41,21 @@ std::optional<Time> FunctionalMachine::recorded_time(QueuePosition position) con
 void FunctionalMachine::submit(const call::Submit& submit) {
   Queue& queue = queues_[index_of(submit.queue)];
   queue.pending.push_back(submit.command);
-  if (const auto* copy = std::get_if<CopyCommand>(&submit.command);
-      copy != nullptr && copy->pageable) {
-    run_until({submit.queue, queue.finished + queue.pending.size()});
+  auto* copy = std::get_if<CopyCommand>(&queue.pending.back());
+  if (copy == nullptr || !copy->pageable) {
+    return;
+  }
+  // As with timing, a small upload is staged in its call, and does not wait for its queue.
+  constexpr Bytes kLargestStaged = 64_KiB;
+  const std::uint64_t position = queue.finished + queue.pending.size();
+  if (!owner_of(copy->to) || copy->size > kLargestStaged) {
+    run_until({submit.queue, position});
+  } else if (options_.moves_data) {
+    queue.staged.erase(queue.staged.begin(), queue.staged.upper_bound(queue.finished));
+    std::vector<std::byte>& staged = queue.staged[position];
+    staged.resize(copy->size.count());
+    copy_on_host(Address::of(staged.data()), copy->from, copy->size);
+    copy->from = Address::of(staged.data());
   }
 }
 
@@ -156,7 +168,9 @@ void FunctionalMachine::copy_run(Address to, Address from, Bytes size,
   const auto store_of = [&](Address address) {
     return &memory_.gpus[index_of(*owner_of(address))];
   };
-  if (!owner_of(to)) {
+  if (!owner_of(to) && fill) {
+    std::fill_n(to.host_pointer(), size.count(), *fill);
+  } else if (!owner_of(to)) {
     store_of(from)->read(from, {to.host_pointer(), size.count()});
   } else if (!owner_of(from)) {
     store_of(to)->write(to, {from.host_pointer(), size.count()});

@@ -38,6 +38,7 @@ class FunctionalMachine final : public Machine {
     std::uint64_t finished = 0;
     std::unique_ptr<FunctionalKernel> running{};
     std::map<std::uint64_t, Time> recorded{};
+    std::map<std::uint64_t, std::vector<std::byte>> staged{};  ///< By the position of its upload.
   };
 
   void submit(const call::Submit& submit);

@@ -31,6 +31,7 @@ enum class RecordKind : unsigned {
   Rows = 25,
   Fill = 26,
   ThroughHost = 27,
+  Residency = 28,
 };
 
 }  // namespace weft::trace

@@ -206,7 +206,10 @@ void Recorder::observe(LaunchCommand& launch) {
   if (is_new) {
     listing_.kernels.push_back(launch.grid->kernel().listing());
   }
-  const auto [grid, block, shared] = launch.grid->shape();
+  const auto [grid, block, shared, carveout, block_limit] = launch.grid->shape();
+  if (carveout != 0_B || block_limit) {
+    put(calls_, RecordKind::Residency, {carveout.count(), block_limit.value_or(0)});
+  }
   if (launch.priority != 0) {
     put(calls_, RecordKind::Priority, {static_cast<std::uint32_t>(launch.priority)});
   }

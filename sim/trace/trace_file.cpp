@@ -111,14 +111,16 @@ class TraceFile::CallReader {
   Command command(GpuId gpu) {
     CopyCommand extras;
     int priority = 0;
+    isa::LaunchShape shape;
     while (true) {
       switch (static_cast<RecordKind>(in_.word())) {
         case RecordKind::Priority: priority = static_cast<int>(in_.word()); break;
+        case RecordKind::Residency: read_residency(shape); break;
         case RecordKind::Rows: read_rows(extras); break;
         case RecordKind::Fill: extras.fill = std::byte{}; break;
         case RecordKind::ThroughHost: extras.through_host = true; break;
-        case RecordKind::Copy: return copy(extras);
-        case RecordKind::Launch: return launch(gpu, priority);
+        case RecordKind::Copy: return copy(gpu, extras);
+        case RecordKind::Launch: return launch(gpu, priority, shape);
         case RecordKind::Record: return RecordCommand{};
         case RecordKind::RecordAfterHandover: return RecordCommand{true};
         case RecordKind::RecordUntimed: return RecordCommand{false, false};
@@ -141,17 +143,19 @@ class TraceFile::CallReader {
     }
   }
 
-  Command copy(CopyCommand copy) {
+  Command copy(GpuId gpu, CopyCommand copy) {
     copy.to = copy.to.moved_to(Address{in_.number()});
     copy.from = copy.from.moved_to(Address{in_.number()});
     copy.size = Bytes{in_.below(kMaxGpuMemory.count() + 1)};
     copy.pageable = in_.below(2) != 0;
     const unsigned host_sides = (owner_of(copy.to) ? 0U : 1U) + (owner_of(copy.from) ? 0U : 1U);
-    const bool fits_kind = copy.fill || copy.through_host
-                               ? host_sides == 0 && !copy.pageable
-                               : host_sides == 1 || (host_sides == 0 && !copy.pageable);
+    const bool fills_host = copy.fill && !owner_of(copy.to) && owner_of(copy.from) == gpu;
+    const bool fits_kind =
+        copy.fill || copy.through_host
+            ? (host_sides == 0 || (fills_host && !copy.through_host)) && !copy.pageable
+            : host_sides == 1 || (host_sides == 0 && !copy.pageable);
     if (copy.size == 0_B || !fits_kind || !is_valid(copy.to, copy.size) ||
-        !is_valid(copy.from, copy.size)) {
+        (!fills_host && !is_valid(copy.from, copy.size))) {
       throw Damaged("a copy lies outside the allocations");
     }
     return copy;
@@ -175,11 +179,17 @@ class TraceFile::CallReader {
                           in_.below(2) != 0};
   }
 
-  Command launch(GpuId gpu, int priority) {
+  void read_residency(isa::LaunchShape& shape) {
+    shape.carveout = Bytes{in_.word()};
+    const unsigned limit = in_.word();
+    shape.block_limit = limit != 0 ? std::optional{limit} : std::nullopt;
+  }
+
+  Command launch(GpuId gpu, int priority, isa::LaunchShape shape) {
     const auto& kernel = trace_.kernels_[in_.below(trace_.kernels_.size())];
-    const isa::LaunchShape shape{{in_.word(), in_.word(), in_.word()},
-                                 {in_.word(), in_.word(), in_.word()},
-                                 Bytes{in_.word()}};
+    shape.grid = {in_.word(), in_.word(), in_.word()};
+    shape.block = {in_.word(), in_.word(), in_.word()};
+    shape.dynamic_shared = Bytes{in_.word()};
     device(gpu).check_launch(kernel->listing(), shape);
     if (launches_ == trace_.block_tables_.size()) {
       throw Damaged("a launch has no instructions");

@@ -21,6 +21,7 @@ class Exec : public testing::Test {
                const std::string& environment = "") {
     const std::string build = program_directory();
     const std::string command = fmt::format(
+        "unset CUDA_VISIBLE_DEVICES CUDA_LAUNCH_BLOCKING; "
         "cd '{0}' && WEFTSIM_CACHE='{1}/cache' {2} '{1}/weftsim' exec --json result {3} -- "
         "{4} >out 2>err",
         folder.path(), build, environment, options,

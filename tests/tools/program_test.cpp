@@ -16,15 +16,17 @@ namespace {
 
 using program::FatBinary;
 
-/// Each target is an architecture, which is negative for PTX.
+/// Each target is an architecture, which is negative for PTX. 901 stands for 90a.
 std::vector<std::byte> fat_binary_of(std::initializer_list<int> targets) {
   constexpr std::uint32_t kEntryWords = 18;
   std::vector<std::uint32_t> words{0xba55ed50, 0x0010'0001,
                                    static_cast<std::uint32_t>(targets.size()) * kEntryWords * 4, 0};
   for (const int target : targets) {
     const std::size_t start = words.size();
+    const bool is_specific = std::abs(target) == 901;
     words.insert(words.end(), {target < 0 ? 1U : 2U, 64, 8, 0, 0, 0, 0,
-                               static_cast<std::uint32_t>(std::abs(target))});
+                               static_cast<std::uint32_t>(is_specific ? 90 : std::abs(target)), 0,
+                               0, is_specific ? 1U << 20 : 0U});
     words.resize(start + kEntryWords);
   }
   const auto bytes = std::as_bytes(std::span{words});
@@ -41,6 +43,22 @@ TEST(FatBinary, TheNewestMachineCodeOfTheSameFamilyBeatsPtx) {
   EXPECT_EQ(chosen_for(89, {75, 80, 86, 90, -89}), 86);
   EXPECT_EQ(chosen_for(90, {80, 89, -75, -80, -100}), -80);
   EXPECT_EQ(chosen_for(86, {75, 89, -90}), 0);
+}
+
+// For sm_90, these are what an H200's driver chose.
+TEST(FatBinary, CodeForOneArchitectureAloneWinsOnlyAmongItsEquals) {
+  const auto target_for = [](unsigned architecture, std::initializer_list<int> targets,
+                             bool only_ptx = false) {
+    const auto bytes = fat_binary_of(targets);
+    const auto entry = FatBinary(bytes).entry_for(architecture, only_ptx);
+    return entry ? entry->target() : "none";
+  };
+  EXPECT_EQ(target_for(90, {90, 901}), "sm_90a");
+  EXPECT_EQ(target_for(90, {901, 90}), "sm_90a");
+  EXPECT_EQ(target_for(90, {-901, 90}), "sm_90");
+  EXPECT_EQ(target_for(90, {-90, -901}), "compute_90a");
+  EXPECT_EQ(target_for(90, {901, -90}, true), "compute_90");
+  EXPECT_EQ(target_for(100, {-901, -80}), "compute_80");
 }
 
 TEST(FatBinary, AnEntryCanBeTakenOutAlone) {

@@ -7,6 +7,7 @@
 #include "tools/program/exchange.h"
 #include "tools/program/kernel_names.h"
 #include "tools/program/launcher.h"
+#include "tools/program/notes.h"
 #include "tools/program/program_file.h"
 
 namespace weft::cli {
@@ -97,9 +98,12 @@ ExitStatus exec_program(const Arguments& arguments, const Console& console) {
 
   const ScratchFolder exchange;
   program::write_request(exchange.path(), request);
+  program::note_linked_libraries(file, exchange.path());
   const program::Ending ending =
       program::run_with_stand_in(file, arguments.command_line, exchange.path());
   program::Report report = report_among(program::read_reports(exchange.path()));
+  std::ranges::move(program::read_notes(exchange.path()),
+                    std::back_inserter(report.activity.findings));
 
   Result result;
   result.title = request.title;

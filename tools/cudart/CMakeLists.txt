@@ -33,3 +33,15 @@ foreach(version 12 13)
   install(TARGETS cudart${version} LIBRARY DESTINATION lib/weftsim/cudart)
   add_dependencies(weftsim cudart${version})
 endforeach()
+
+# Apart from the stand-in, because its `dlopen` must have no version.
+add_library(weft_library_watch SHARED loader/library_watch.cpp)
+target_link_libraries(weft_library_watch PRIVATE weft ${CMAKE_DL_LIBS})
+# Its `dlopen` ends in a jump, whatever the build's type.
+target_compile_options(weft_library_watch PRIVATE -O2 -fno-sanitize=all)
+set_target_properties(weft_library_watch PROPERTIES
+                      OUTPUT_NAME weftsim-libraries INSTALL_RPATH $ORIGIN/..
+                      INTERPROCEDURAL_OPTIMIZATION OFF
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weft_library_watch LIBRARY DESTINATION lib/weftsim/cudart)
+add_dependencies(weftsim weft_library_watch)

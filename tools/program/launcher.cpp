@@ -77,8 +77,10 @@ std::vector<std::string> environment_for(const Path& exchange) {
   };
   std::vector<std::string> entries =
       environment_without({"LD_PRELOAD", "ASAN_OPTIONS", kExchangeVariable});
-  entries.push_back(fmt::format("LD_PRELOAD={0}{1}/libcudart.so.13:{1}/libcudart.so.12",
-                                inherited("LD_PRELOAD"), libraries.string()));
+  entries.push_back(
+      fmt::format("LD_PRELOAD={0}{1}/libcudart.so.13:{1}/libcudart.so.12:"
+                  "{1}/libweftsim-libraries.so",
+                  inherited("LD_PRELOAD"), libraries.string()));
   // AddressSanitizer would refuse to start behind a preloaded library.
   entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
   entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));

@@ -87,7 +87,7 @@ Context::Context(const Path& exchange)
       events_(driver_, *machine_, streams_),
       allocations_(driver_, *machine_, streams_),
       copies_(driver_, streams_),
-      modules_(driver_, library_),
+      modules_(driver_, library_, streams_),
       reporter_(exchange, *machine_, *options_.workers),
       settings_(driver_.gpu_count()) {
   driver_.allow_overcommit();
@@ -166,6 +166,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
 }
 
 void Context::switch_to(ThreadState& thread) {
+  visible_.settle(thread);
   turns_.note_call();
   if (!thread.number) {
     thread.number = threads_++;
@@ -232,10 +233,7 @@ void Context::unsupported(const std::string& what) {
   throw CallFailure(Status::NotSupported);
 }
 
-GpuId Context::gpu(int ordinal) const {
-  require(static_cast<unsigned>(ordinal) < system().gpu_count(), Status::InvalidDevice);
-  return static_cast<GpuId>(ordinal);
-}
+GpuId Context::gpu(int ordinal) const { return visible_.gpu(ordinal); }
 
 void Context::reset(GpuId gpu) {
   streams_.synchronize(gpu);

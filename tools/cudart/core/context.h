@@ -10,6 +10,7 @@
 #include "tools/cudart/core/reporter.h"
 #include "tools/cudart/core/thread_state.h"
 #include "tools/cudart/core/turns.h"
+#include "tools/cudart/core/visible_devices.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::cudart {
@@ -50,6 +51,7 @@ class Context {
   Copies& copies() { return copies_; }
   Modules& modules() { return modules_; }
   Reporter& reporter() { return reporter_; }
+  [[nodiscard]] const VisibleDevices& visible() const { return visible_; }
 
   /// Throws CallFailure if there is none of this number.
   [[nodiscard]] GpuId gpu(int ordinal) const;
@@ -89,6 +91,7 @@ class Context {
   std::unique_ptr<Machine> machine_;
   CodeLibrary library_{Path{}};
   Driver driver_;
+  VisibleDevices visible_{driver_.gpu_count()};
   Streams streams_;
   Events events_;
   Allocations allocations_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tools/cudart/core/failed_launches.h"
+
 namespace weft::cudart {
 
 bool Reporter::add(const Finding& finding) {
@@ -32,6 +34,7 @@ void Reporter::write(bool is_complete) {
                          workers_.usage()};
   std::vector<Finding>& findings = report.activity.findings;
   findings.insert(findings.begin(), findings_.begin(), findings_.end());
+  std::ranges::move(FailedLaunches::of_process().findings(), std::back_inserter(findings));
   if (!hints_.empty()) {
     findings.push_back({"hints", fmt::format("these hints were accepted, but change no time: {}",
                                              fmt::join(hints_, ", "))});

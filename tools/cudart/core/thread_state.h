@@ -11,6 +11,7 @@ namespace weft::cudart {
 /// come while a thread or the program ends.
 struct ThreadState {
   GpuId gpu{};
+  bool has_chosen_gpu = false;
   Status last_error = Status::Success;
   std::optional<unsigned> number;  ///< In the order of the threads' first calls.
   bool is_in_callback = false;
