@@ -32,6 +32,7 @@ enum class RecordKind : unsigned {
   Rows = 25,
   Fill = 26,
   ThroughHost = 27,
+  Residency = 28,
 };
 
 }  // namespace weft::trace

@@ -20,7 +20,8 @@
 namespace weft::program {
 namespace {
 
-constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12"};
+constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12",
+                                "libweftsim-libraries.so"};
 
 std::atomic<pid_t> running_program = 0;
 

@@ -72,7 +72,7 @@ Context::Context(const Path& exchange)
       events_(driver_, *machine_, streams_),
       allocations_(driver_, *machine_, streams_),
       copies_(driver_, streams_),
-      modules_(driver_, library_),
+      modules_(driver_, library_, streams_),
       reporter_(exchange, *machine_, *options_.workers),
       settings_(driver_.gpu_count()) {
   if (!request_.simulates_host_clock) {
@@ -177,6 +177,7 @@ Status Context::take_part(const std::function<void()>& work) {
 }
 
 void Context::switch_to(ThreadState& thread) {
+  visible_.settle(thread);
   if (!thread.number) {
     thread.number = callers_++;
     if (callers_ == 2) {
@@ -233,10 +234,7 @@ void Context::unsupported(const std::string& what) {
   throw CallFailure(Status::NotSupported);
 }
 
-GpuId Context::gpu(int ordinal) const {
-  require(static_cast<unsigned>(ordinal) < system().gpu_count(), Status::InvalidDevice);
-  return static_cast<GpuId>(ordinal);
-}
+GpuId Context::gpu(int ordinal) const { return visible_.gpu(ordinal); }
 
 void Context::reset(GpuId gpu) {
   streams_.synchronize(gpu);

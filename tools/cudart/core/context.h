@@ -12,6 +12,7 @@
 #include "tools/cudart/core/program_threads.h"
 #include "tools/cudart/core/reporter.h"
 #include "tools/cudart/core/thread_state.h"
+#include "tools/cudart/core/visible_devices.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::cudart {
@@ -63,6 +64,7 @@ class Context final : private clocks::SleepListener {
   Copies& copies() { return copies_; }
   Modules& modules() { return modules_; }
   Reporter& reporter() { return reporter_; }
+  [[nodiscard]] const VisibleDevices& visible() const { return visible_; }
 
   /// Throws CallFailure if there is none of this number.
   [[nodiscard]] GpuId gpu(int ordinal) const;
@@ -114,6 +116,7 @@ class Context final : private clocks::SleepListener {
   std::unique_ptr<Machine> machine_;
   CodeLibrary library_{Path{}};
   Driver driver_;
+  VisibleDevices visible_{driver_.gpu_count()};
   Streams streams_;
   Events events_;
   Allocations allocations_;

@@ -76,7 +76,7 @@ Status Context::reset_gpu() {
   thread.last_error = earlier_error;
   return ask([&](Context& cuda) {
     require(cuda.has_faulted(), status);
-    cuda.settings(thread.gpu).is_lost = true;
+    cuda.settings(cuda.visible().settle(thread)).is_lost = true;
   });
 }
 

@@ -41,6 +41,8 @@ constexpr auto kStatusTexts = std::to_array<StatusText>({
     {Status::PeerAccessUnsupported, "cudaErrorPeerAccessUnsupported",
      "peer access is not supported between these two devices"},
     {Status::InvalidResourceHandle, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
+    {Status::IllegalState, "cudaErrorIllegalState",
+     "the operation cannot be performed in the present state"},
     {Status::NotReady, "cudaErrorNotReady", "device not ready"},
     {Status::IllegalAddress, "cudaErrorIllegalAddress", "an illegal memory access was encountered"},
     {Status::LaunchOutOfResources, "cudaErrorLaunchOutOfResources",
