@@ -111,6 +111,7 @@ void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
 void L1Cache::load_past(const LineAccess& part, PendingLoad& load, Cycles when) {
   load_sectors_.add(count_of(part.sectors));
   load.site.kernel = nullptr;
+  drop(part.line);
   fetch(part.line, part.sectors, load, when).fill->add(load, part.lanes);
 }
 
@@ -178,9 +179,7 @@ void L1Cache::atomic(const LineAccess& part, const isa::MemoryAccess& access, Pe
     request.fill = &fills_.take();
     request.fill->add(*load, part.lanes);
   }
-  if (const auto slot = is_empty_ ? std::nullopt : tags_.find(line_number(part.line))) {
-    lines_[*slot] = {};
-  }
+  drop(part.line);
   if (!request.batch.is_wait()) {
     number(request);
     report(request);
@@ -260,6 +259,12 @@ CacheTags::Slot L1Cache::claim(Address line) {
     lines_[slot] = {};
   }
   return slot;
+}
+
+void L1Cache::drop(Address line) {
+  if (const auto slot = is_empty_ ? std::nullopt : tags_.find(line_number(line))) {
+    lines_[*slot] = {};
+  }
 }
 
 L1Cache::Request& L1Cache::new_request(Address line, SectorMask sectors, bool moves_data) {
@@ -353,7 +358,9 @@ void L1Cache::finish_load(Request& request) {
 }
 
 void L1Cache::finish_atomics(Request& request) {
-  if (!request.batch.is_wait()) {
+  if (request.batch.is_wait()) {
+    drop(request.line);  // Other warps may have fetched it while the answer was held back.
+  } else {
     finish_store(request);
   }
   if (request.fill == nullptr) {

@@ -45,7 +45,7 @@ class L1Cache {
 
   /// Serves what it can at once, and raises `load.fills_awaited` for the rest.
   void load(const LineAccess& part, PendingLoad& load, Cycles when);
-  /// The same without looking in the cache, or leaving anything in it.
+  /// The same without the cache. It drops the line, so that no later load sees older bytes.
   void load_past(const LineAccess& part, PendingLoad& load, Cycles when);
   /// With `allocate`, whole sectors stay in the cache even if they were not in it.
   void store(const LineAccess& part, const isa::MemoryAccess& access, bool allocate, Cycles when);
@@ -82,8 +82,9 @@ class L1Cache {
   /// Sends them all, early.
   void send_held_stores(Cycles when);
 
+  [[nodiscard]] Cycles port_free_at() const { return way_out_.next_free(); }
   /// From when the requests that wait for the port leave room for another instruction's.
-  [[nodiscard]] Cycles has_room_at() const { return way_out_.next_free() - params_.backlog; }
+  [[nodiscard]] Cycles has_room_at() const { return port_free_at() - params_.backlog; }
 
   /// Whether it can take no further instruction until a reply comes.
   [[nodiscard]] bool is_full() const { return outstanding_.in_use() >= params_.requests; }
@@ -114,6 +115,8 @@ class L1Cache {
   };
 
   CacheTags::Slot claim(Address line);
+  /// Its fills still serve the loads that have asked for them.
+  void drop(Address line);
   Request& new_request(Address line, SectorMask sectors, bool moves_data);
   Request& fetch(Address line, SectorMask sectors, const PendingLoad& load, Cycles when);
   /// Calls `serve` for each of the fill's waiters, and frees it.

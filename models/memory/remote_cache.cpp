@@ -15,7 +15,7 @@ bool RemoteCache::serve(MemoryRequest& request) {
     return false;
   }
   Line& line = lines_[*slot];
-  if (request.is_write || request.atomics != nullptr) {
+  if (request.is_write || request.fresh_since == Cycles::never()) {
     line = {};
     return false;
   }

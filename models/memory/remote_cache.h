@@ -19,7 +19,7 @@ class RemoteCache {
 
   RemoteCache(Bytes size, unsigned ways, const CacheTags::Policies& policies);
 
-  /// Serves a weak read if it can. Any write drops the line's copy.
+  /// Serves a weak read if it can. Any write, atomic or strong read drops the line's copy.
   bool serve(MemoryRequest& request);
 
   /// For a request that `serve` has not served.

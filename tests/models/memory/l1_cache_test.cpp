@@ -72,13 +72,24 @@ TEST_F(L1, LoadsJoinAFillAndThenHitItsStaleCopy) {
   EXPECT_EQ(sent.requests.size(), 1U);
 }
 
-TEST_F(L1, AStrongLoadGoesPastTheCopyAndLeavesIt) {
+TEST_F(L1, AStrongLoadGoesPastTheCopyAndDropsIt) {
   load();
   answer(0, 7);
   const auto& strong = load(true);
   answer(1, 8);
-  EXPECT_EQ(strong, 8U);
-  EXPECT_EQ(load(), 7U);
+  const auto& weak = load();
+  answer(2, 8);
+  EXPECT_THAT((std::array{strong, weak}), ElementsAre(8, 8));
+}
+
+TEST_F(L1, AFillFromBeforeAStrongLoadIsNeitherKeptNorJoined) {
+  const auto& before = load();
+  load(true);
+  const auto& after = load();
+  answer(1, 8);
+  answer(2, 8);
+  answer(0, 7);
+  EXPECT_THAT((std::array{before, after, load()}), ElementsAre(7, 8, 8));
 }
 
 TEST_F(L1, AStoreWritesThroughAndUpdatesTheCopy) {

@@ -97,6 +97,17 @@ TEST_P(Litmus, OneAddressKeepsItsOrder) {
               ElementsAre(Observed{1, 2}));
 }
 
+TEST_P(Litmus, AWeakLoadIsNoOlderThanAStrongOneBeforeIt) {
+  // The reader has the word in its caches, or on the way there.
+  for (const std::string early :
+       {"LDG.E R3, [R4.64]\nNANOSLEEP 0x400", "00:-:-:-:1 LDG.E RZ, [R4.64]"}) {
+    const auto seen = outcomes(
+        "STG.E.STRONG.SYS [R4.64], R2",
+        early + "\nLDG.E.STRONG.SYS R10, [R4.64]\nLDG.E R11, [R4.64]\nSTG.E.64 [R8.64], R10");
+    EXPECT_THAT(seen, AllOf(Contains(Observed{1, 1}), Not(Contains(Observed{1, 0})))) << early;
+  }
+}
+
 TEST(WeakOrder, StoresToDifferentAddressesOvertakeEachOther) {
   // Each GPU stores far away and loads near by, so both loads come before both stores.
   RacingKernels race({"gpus=2", "peer_access=nvlink"}, 1, 0);
