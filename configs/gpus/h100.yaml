@@ -56,8 +56,12 @@ sm:
     queue: 1                  # derived: a card queues 16, but its sub-cores take turns (probes merge-warps-*)
     operand_latency: 10       # assumed
     shared_latency: 23        # measured: 23.2 cycles for a dependent LDS
+    phase_latency: 13         # measured: on an H200, 58 cycles for a turn of a loop round try_wait
     fence_latency: 418        # measured: 670 cycles for a store and a fence
     system_fence_latency: 1018 # measured: 1271 cycles for a store and a system fence
+    bulk:
+      latency: 17             # measured: on an H200, a bulk copy of 16 bytes in each direction
+      read_width: 96          # measured: on an H200, 341 cycles for each further copy of 32 KiB
 l1:
   size: 256 KiB               # published: NVIDIA's Hopper tuning guide
   ways: 8                     # assumed

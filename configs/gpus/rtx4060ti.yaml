@@ -56,8 +56,12 @@ sm:
     global_interval: 2        # assumed: as on the H100
     pass_latency: 2           # assumed: as on the H100
     shared_latency: 24        # published: NInferno, isa_probe, on an RTX 4090
+    phase_latency: 13         # assumed: as on the H100
     fence_latency: 418        # assumed: as on the H100
     system_fence_latency: 1018 # assumed: as on the H100
+    bulk:
+      latency: 17             # assumed: as on the H100; code for sm_89 has no bulk copies
+      read_width: 96          # assumed: likewise
 l1:
   size: 128 KiB               # published: NVIDIA's Ada tuning guide
   ways: 8                     # assumed

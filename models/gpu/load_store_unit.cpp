@@ -18,22 +18,31 @@ void LoadStoreUnit::Params::describe(Schema& schema) {
                 "From entering the pipeline until the source registers may be overwritten");
   schema.number("shared_latency", shared_latency, latency,
                 "From a shared-memory load to the instruction that uses it");
+  schema.number("phase_latency", phase_latency, {0_cycles, 100'000_cycles},
+                "What a test or use of a barrier in shared memory (mbarrier) adds to that");
   schema.number("fence_latency", fence_latency, latency,
                 "What a GPU-wide fence takes after earlier accesses have ended");
   schema.number("system_fence_latency", system_fence_latency, latency,
                 "The same for a system-wide fence");
+  schema.group("bulk", bulk);
 }
 
 LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
                              const Crossbar::Params& crossbar, const Place& place,
-                             WarpChanged on_change)
+                             WarpChanged on_change, BulkEnded on_bulk_end)
     : params_(params),
       l1_latency_(l1.latency),
       tag_banks_(l1.tag_banks),
       place_(place),
       on_change_(std::move(on_change)),
+      on_bulk_end_(std::move(on_bulk_end)),
       l1_(owner, l1, crossbar, place.port,
-          [this](PendingLoad& load) { retire_loads(*static_cast<WarpLoad&>(load).warp); }),
+          [this](PendingLoad& load) {
+            auto& arrived = static_cast<WarpLoad&>(load);
+            arrived.is_bulk ? bulk_.end(arrived, reply_cycle_) : retire_loads(*arrived.warp);
+          }),
+      bulk_(params.bulk, l1_, place.stale_reads,
+            [this](WarpLoad& piece, Cycles cycle) { end_bulk(piece, cycle); }),
       busy_(owner.counters(), {"lsu.busy_cycles", "cycles", "The memory pipeline was held"}),
       shared_accesses_(owner.counters(),
                        {"shared.accesses", "instructions", "Shared-memory loads and stores",
@@ -58,6 +67,8 @@ void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycle
   } else if (instruction.operation == isa::Operation::InvalidateL1) {
     enter(warp, instruction, 1, cycle);
     l1_.invalidate(cycle);
+  } else if (instruction.is_bulk_copy()) {
+    enter(warp, instruction, 1, cycle);
   } else {
     access_cached(warp, instruction, cycle);
   }
@@ -104,8 +115,12 @@ void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instructio
   shared_accesses_.add();
   shared_passes_.add(passes);
   const Cycles start = enter(warp, instruction, passes, cycle);
-  warp.scoreboards.hold_until(instruction.control.write_scoreboard,
-                              start + params_.pass_latency * (passes - 1) + params_.shared_latency);
+  Cycles end = start + params_.pass_latency * (passes - 1) + params_.shared_latency;
+  if (instruction.operation == isa::Operation::UseMemoryBarrier) {
+    end += params_.phase_latency;
+    use_memory_barrier(warp, instruction, cycle);
+  }
+  warp.scoreboards.hold_until(instruction.control.write_scoreboard, end);
 }
 
 void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
@@ -122,9 +137,7 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   hold_until(start + params_.global_interval);
   l1_.send_stores_held_until(start - 1_cycles);
   if (place_.stale_reads != nullptr) {
-    l1_.report_to(*place_.stale_reads,
-                  {place_.gpu, index_of(place_.port), &warp.block->kernel->job.grid->kernel(),
-                   &instruction, Simulation::now()});
+    l1_.report_to(*place_.stale_reads, site_of(warp, instruction));
   }
   const bool reads = instruction.operation == isa::Operation::Load ||
                      (instruction.operation == isa::Operation::Atomic &&
@@ -141,12 +154,21 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   if (!reads) {
     warp.block->stores_passed = start + Cycles{passes - 1} + l1_latency_;
   }
+  const Landing landing{instruction.destination == isa::Destination::Shared ? access.copy
+                                                                            : nullptr};
   if (reads && (spare_->fills_awaited != 0 || warp.oldest_load != nullptr)) {
     spare_->after_reply = l1_latency_ + Cycles{passes - 1};
-    await(warp, instruction.control.write_scoreboard, end);
+    await(warp, instruction.control.write_scoreboard, end, landing);
   } else {
     warp.scoreboards.hold_until(instruction.control.write_scoreboard, end);
+    warp.loads_end = reads ? end : warp.loads_end;
+    land(*warp.block, landing, end);
   }
+}
+
+AccessSite LoadStoreUnit::site_of(const Warp& warp, const isa::Instruction& instruction) const {
+  return {place_.gpu, index_of(place_.port), &warp.block->kernel->job.grid->kernel(), &instruction,
+          Simulation::now()};
 }
 
 void LoadStoreUnit::pass_to_l1(const isa::Instruction& instruction,
@@ -189,12 +211,13 @@ void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) con
   });
 }
 
-void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end) {
+void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing) {
   WarpLoad& load = *std::exchange(spare_, &loads_.take());
   load.warp = &warp;
   load.younger = nullptr;
   load.scoreboard = scoreboard;
   load.earliest_end = earliest_end;
+  load.landing = landing;
   (warp.oldest_load == nullptr ? warp.oldest_load : warp.youngest_load->younger) = &load;
   warp.youngest_load = &load;
   warp.scoreboards.hold(scoreboard);
@@ -206,9 +229,14 @@ void LoadStoreUnit::retire_loads(Warp& warp) {
   }
   while (warp.oldest_load != nullptr && warp.oldest_load->fills_awaited == 0) {
     WarpLoad& load = *std::exchange(warp.oldest_load, warp.oldest_load->younger);
-    warp.scoreboards.release(load.scoreboard,
-                             std::max(load.earliest_end, reply_cycle_ + load.after_reply));
+    const Cycles end = std::max(load.earliest_end, reply_cycle_ + load.after_reply);
+    warp.scoreboards.release(load.scoreboard, end);
+    warp.loads_end = end;
+    land(*warp.block, load.landing, end);
     loads_.give_back(load);
+  }
+  if (warp.state == Warp::State::AwaitsGroups) {
+    resume_after_groups(warp);
   }
   if (warp.state == Warp::State::AtFence && warp.oldest_load == nullptr) {
     end_fence_part(warp, reply_cycle_);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "models/gpu/bulk_copy_unit.h"
 #include "models/gpu/warp.h"
 #include "sim/runtime/device_info.h"
 
@@ -20,14 +21,18 @@ class LoadStoreUnit {
     Cycles pass_latency{1};
     Cycles operand_latency{10};
     Cycles shared_latency{24};
+    Cycles phase_latency{13};
     Cycles fence_latency{200};
     Cycles system_fence_latency{800};
+    BulkCopyUnit::Params bulk;
 
     void describe(Schema& schema);
   };
 
   /// Told when a warp's scoreboards or state have changed.
   using WarpChanged = std::function<void(Warp&, Cycles)>;
+  /// Told when something that a block has given the bulk copy unit has ended.
+  using BulkEnded = std::function<void(ResidentBlock&, Cycles)>;
 
   struct Place {
     GpuId gpu;
@@ -38,7 +43,8 @@ class LoadStoreUnit {
   static constexpr Bytes kLocalBytesPerWarp = 1_MiB;
 
   LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
-                const Crossbar::Params& crossbar, const Place& place, WarpChanged on_change);
+                const Crossbar::Params& crossbar, const Place& place, WarpChanged on_change,
+                BulkEnded on_bulk_end);
 
   L1Cache& l1() { return l1_; }
   [[nodiscard]] const L1Cache& l1() const { return l1_; }
@@ -57,6 +63,14 @@ class LoadStoreUnit {
     return queue.starts[queue.oldest];
   }
 
+  /// Takes the piece of a bulk copy that `next_access` describes.
+  void queue_piece(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// Takes an instruction that closes a group of asynchronous copies, or waits for some.
+  void use_groups(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+
+  /// When it next has something to do of its own accord, or never.
+  [[nodiscard]] Cycles next_event() const { return std::min(l1_.next_event(), bulk_.next_event()); }
+  BulkCopyUnit& bulk() { return bulk_; }
   void take_reply(Cycles cycle);
   /// Calls `done` once all stores so far have taken effect, which may be at once.
   void after_stores(Cycles cycle, std::function<void(Cycles)> done);
@@ -66,6 +80,7 @@ class LoadStoreUnit {
     loads_.give_back(*spare_);
     loads_.release();
     spare_ = &loads_.take();
+    bulk_.release_memory();
     l1_.release_memory();
   }
 
@@ -93,10 +108,20 @@ class LoadStoreUnit {
   void pass_to_l1(const isa::Instruction& instruction, std::span<const LineAccess> parts,
                   bool reads, bool is_local, Cycles start);
   void place_local(const Warp& warp, isa::MemoryAccess& access) const;
-  void await(Warp& warp, unsigned scoreboard, Cycles earliest_end);
+  [[nodiscard]] AccessSite site_of(const Warp& warp, const isa::Instruction& instruction) const;
+  void await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing);
   void retire_loads(Warp& warp);
   void fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void end_fence_part(Warp& warp, Cycles cycle);
+
+  // async_copies.cpp
+  void use_memory_barrier(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// Puts something without bytes of its own behind the warp's loads.
+  void follow_loads(Warp& warp, unsigned scoreboard, Landing landing, Cycles cycle);
+  Landing open_phase(ResidentBlock& block);
+  void land(ResidentBlock& block, Landing landing, Cycles cycle);
+  void end_bulk(WarpLoad& piece, Cycles cycle);
+  void resume_after_groups(Warp& warp) const;
 
   isa::MemoryAccess access_{};
   Params params_;
@@ -104,7 +129,9 @@ class LoadStoreUnit {
   unsigned tag_banks_;
   Place place_;
   WarpChanged on_change_;
+  BulkEnded on_bulk_end_;
   L1Cache l1_;
+  BulkCopyUnit bulk_;
   Cycles free_;
   Cycles reply_cycle_;
   std::array<Queue, kSubCores> queues_;

@@ -3,6 +3,21 @@
 #include "sim/core/schema.h"
 
 namespace weft {
+namespace {
+
+void tally_bytes(InstructionUse* use, const isa::Instruction& instruction, const isa::Step& step) {
+  if (use != nullptr) {
+    use->global_bytes +=
+        std::uint64_t{instruction.access_bytes} * static_cast<unsigned>(std::popcount(step.lanes));
+  }
+}
+
+bool uses_groups_of_copies(const isa::Instruction& instruction) {
+  return instruction.operation >= isa::Operation::CommitCopies &&
+         instruction.operation <= isa::Operation::AwaitCopies;
+}
+
+}  // namespace
 
 void Sm::Params::describe(Schema& schema) {
   limits.describe(schema);
@@ -63,15 +78,17 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
       report_latency_(surroundings.report_latency),
       index_(surroundings.index),
       tally_(surroundings.tally),
-      lsu_(*this, params.lsu, surroundings.l1, surroundings.crossbar,
-           {surroundings.gpu, static_cast<SourceId>(index_),
-            window_of(surroundings.gpu) + kMaxGpuMemory +
-                Bytes{(LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_).count() %
-                      (kManagedStart - kMaxGpuMemory).count()},
-            surroundings.stale_reads},
-           [this](Warp& warp, Cycles cycle) {
-             warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
-           }),
+      lsu_(
+          *this, params.lsu, surroundings.l1, surroundings.crossbar,
+          {surroundings.gpu, static_cast<SourceId>(index_),
+           window_of(surroundings.gpu) + kMaxGpuMemory +
+               Bytes{(LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_).count() %
+                     (kManagedStart - kMaxGpuMemory).count()},
+           surroundings.stale_reads},
+          [this](Warp& warp, Cycles cycle) {
+            warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
+          },
+          [this](ResidentBlock& block, Cycles cycle) { finish_part(block, cycle); }),
       constants_(params.constants),
       code_(params.code) {
   using isa::Unit;
@@ -142,6 +159,9 @@ void Sm::take_messages(Cycles cycle) {
       sub_core.reopen(Pipe::GlobalMemory, std::max(cycle, sub_core.pipe_free(Pipe::Memory)));
     }
   }
+  while (lsu_.bulk().next_event() <= cycle) {
+    lsu_.bulk().start_next(cycle);
+  }
   while (orders.next_arrival() <= cycle) {
     obey(orders.pop(), cycle);
   }
@@ -172,7 +192,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
   block.stream = grid.start_block(order.block);
   block.kernel = order.kernel;
   block.barrier = isa::BlockBarrier{warp_count};
-  block.unfinished_warps = warp_count;
+  block.unfinished = warp_count;
   block.instructions = 0;
   block.outgrows_code_cache = !code_.holds(grid.kernel());
   block.warps.clear();
@@ -215,10 +235,13 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   sub_core.occupy(pipe, cycle + interval);
   sub_core.note_issue(warp, instruction.control.yield);
 
-  const isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
-  if (use != nullptr && instruction.unit == isa::Unit::Global) {
-    use->global_bytes +=
-        std::uint64_t{instruction.access_bytes} * static_cast<unsigned>(std::popcount(step.lanes));
+  isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
+  if (instruction.unit == isa::Unit::Global) {
+    if (instruction.is_bulk_copy()) {
+      step = start_bulk_copy(warp, step, use, cycle);
+    } else {
+      tally_bytes(use, instruction, step);
+    }
   }
   warp.next = step.next;
   warp.hold = Warp::Hold::Barrier;
@@ -233,6 +256,9 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
     time_result(warp, instruction, cycle);
   } else if (instruction.operation == isa::Operation::Sleep) {
     sleep(warp, cycle);
+  } else if (uses_groups_of_copies(instruction) && step.lanes != 0) {
+    lsu_.use_groups(warp, instruction, cycle);
+    note_next_message();
   }
   if (step.outcome == isa::Outcome::Continues) {
     schedule(warp);
@@ -297,6 +323,21 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
   warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);
 }
 
+isa::Step Sm::start_bulk_copy(Warp& warp, isa::Step first, InstructionUse* use, Cycles cycle) {
+  const isa::Instruction& instruction = *warp.next;
+  for (isa::Step step = first;;
+       step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access())) {
+    if (step.lanes != 0) {
+      tally_bytes(use, instruction, step);
+      lsu_.queue_piece(warp, instruction, cycle);
+    }
+    if (step.next != &instruction) {
+      note_next_message();
+      return step;
+    }
+  }
+}
+
 // CUDA allows anything from zero to twice the time that is asked for, up to a millisecond.
 void Sm::sleep(Warp& warp, Cycles cycle) {
   warp.hold = Warp::Hold::Sleep;
@@ -350,8 +391,13 @@ void Sm::schedule(Warp& warp) {
 // A warp that has exited keeps its registers until its last load has written them, and its last
 // store has passed the L1.
 void Sm::finish_if_done(Warp& warp, Cycles cycle) {
-  ResidentBlock& block = *warp.block;
-  if (warp.oldest_load != nullptr || --block.unfinished_warps != 0) {
+  if (warp.oldest_load == nullptr) {
+    finish_part(*warp.block, cycle);
+  }
+}
+
+void Sm::finish_part(ResidentBlock& block, Cycles cycle) {
+  if (--block.unfinished != 0) {
     return;
   }
   for (Warp* finished : block.warps) {

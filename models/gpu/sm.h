@@ -85,7 +85,7 @@ class Sm final : public Clocked {
   };
 
   Cycles advance(Cycles end) override;
-  void note_next_message() { next_message_ = std::min(orders.next_arrival(), l1().next_event()); }
+  void note_next_message() { next_message_ = std::min(orders.next_arrival(), lsu_.next_event()); }
   void take_messages(Cycles cycle);
   void obey(const SmOrder& order, Cycles cycle);
   void start_block(const SmOrder& order, Cycles cycle);
@@ -96,12 +96,15 @@ class Sm final : public Clocked {
   /// Adds what jumps and the instruction cache cost to the warp's stall.
   void time_fetch(Warp& warp, const isa::Instruction& instruction, bool jumps, Cycles cycle);
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// Hands all pieces to the bulk copy unit, and returns the last one's step.
+  isa::Step start_bulk_copy(Warp& warp, isa::Step first, InstructionUse* use, Cycles cycle);
   void sleep(Warp& warp, Cycles cycle);
   void update_memory_pipes(unsigned sub_core, Cycles cycle);
   void reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle);
   /// Works out when the warp can issue next.
   void schedule(Warp& warp);
   void finish_if_done(Warp& warp, Cycles cycle);
+  void finish_part(ResidentBlock& block, Cycles cycle);
   void report(const SmReport& message, Cycles cycle);
 
   [[nodiscard]] const UnitTiming& timing_of(const isa::Instruction& instruction) const {

@@ -24,15 +24,23 @@ class StallCounters {
     const Cycles has_pipe = std::max(warp.ready, pipe_free);
     const bool waits_for_memory = (warp.next->control.wait_mask & warp.memory_scoreboards) != 0;
     add(fixed_, warp.stall_end - warp.last_issue - 1_cycles);
-    Counter& held = warp.hold == Warp::Hold::Fence ? fence_ : sleep_;
     Counter& for_memory = warp.polls ? poll_ : memory_;
-    add(warp.hold == Warp::Hold::Barrier ? barrier_ : held, released - warp.stall_end);
+    add(counter_of(warp.hold), released - warp.stall_end);
     add(waits_for_memory ? for_memory : short_, warp.ready - released);
     add(is_memory_pipe ? memory_queue_ : pipe_, has_pipe - warp.ready);
     add(not_selected_, cycle - has_pipe);
   }
 
  private:
+  Counter& counter_of(Warp::Hold hold) {
+    switch (hold) {
+      case Warp::Hold::Fence: return fence_;
+      case Warp::Hold::Sleep: return sleep_;
+      case Warp::Hold::Copies: return memory_;
+      default: return barrier_;
+    }
+  }
+
   CounterList& list_;
   Counter fixed_{list_,
                  {"stall.fixed", "warp cycles", "The compiler's stall count, or a branch",

@@ -1,6 +1,7 @@
 // What an SM keeps about each resident warp and block. None of it is data: only times.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -22,6 +23,11 @@ class Scoreboards {
   void release(unsigned board, Cycles cycle) {
     --holds_[board];
     hold_until(board, cycle);
+  }
+
+  /// When no more than `allowed` hold it, or never if that is not known yet.
+  [[nodiscard]] Cycles down_to(unsigned board, unsigned allowed) const {
+    return holds_[board] > allowed ? Cycles::never() : clear_at_[board];
   }
 
   /// When all in the mask are clear, or never if that is not known yet.
@@ -47,25 +53,43 @@ struct ResidentBlock {
   RunningKernel* kernel = nullptr;
   std::vector<Warp*> warps;
   isa::BlockBarrier barrier;
-  unsigned unfinished_warps = 0;
+  unsigned unfinished = 0;  ///< Its warps, and what it has given the bulk copy unit.
+  /// How many copies or arrivals are under way for each phase that has any.
+  std::map<isa::BarrierPhase, unsigned> open_phases;
   bool outgrows_code_cache = false;
   std::uint64_t instructions = 0;
   Cycles stores_passed;  ///< When its last store has been through the L1.
 };
 
-/// A global or local load. Those of one warp complete in order.
+/// What is left to do when the bytes of an asynchronous copy have arrived.
+struct Landing {
+  isa::PendingCopy* copy = nullptr;
+  isa::BarrierPhase phase = isa::BarrierPhase::None;
+};
+
+/// A global or local load. Those of one warp complete in order, and with them the arrivals and the
+/// ends of groups that follow its asynchronous copies.
 struct WarpLoad : PendingLoad {
   Warp* warp = nullptr;
   WarpLoad* younger = nullptr;
   unsigned scoreboard = 0;
+  bool is_bulk = false;  ///< Then it is in no order, and has no scoreboard.
   Cycles earliest_end;
   Cycles after_reply;  ///< To read its lines out of the L1, once they are there.
+  Landing landing;
 };
 
 struct Warp {
-  enum class State : std::uint8_t { Running, AtBarrier, AtFence, Exited };
+  enum class State : std::uint8_t {
+    Running,
+    AtBarrier,
+    AtFence,
+    AwaitsGroups,
+    AwaitsPhase,
+    Exited
+  };
   /// What `released` is the end of.
-  enum class Hold : std::uint8_t { Barrier, Fence, Sleep };
+  enum class Hold : std::uint8_t { Barrier, Fence, Sleep, Copies };
 
   const isa::Instruction* next = nullptr;
   ResidentBlock* block = nullptr;
@@ -81,7 +105,7 @@ struct Warp {
   // When each condition for its next instruction is met.
   Cycles last_issue;
   Cycles stall_end;
-  Cycles released;  ///< From a barrier, a fence or a sleep.
+  Cycles released;  ///< From a barrier, a fence, a sleep or a wait for copies.
   Cycles ready;     ///< All of the above, and its scoreboards.
   Scoreboards scoreboards;
 
@@ -89,8 +113,12 @@ struct Warp {
   unsigned fence_parts = 0;
   Cycles fence_latency;
 
+  const isa::Instruction* wait_for_groups = nullptr;
+  isa::BarrierPhase awaited_phase = isa::BarrierPhase::None;
+
   WarpLoad* oldest_load = nullptr;
   WarpLoad* youngest_load = nullptr;
+  Cycles loads_end;  ///< Of the latest that is not in that list.
 };
 
 }  // namespace weft

@@ -7,12 +7,12 @@
 namespace weft::isa {
 namespace {
 
-std::uint64_t atomic_sum(Format format, std::uint64_t old, std::uint64_t value) {
+std::uint64_t atomic_sum(Format format, std::uint64_t old, std::uint64_t value,
+                         bool flushes = false) {
   const Layout& layout = layout_of(format);
   if (format == Format::F64 && (layout.is_nan(old) || layout.is_nan(value))) {
     return layout.is_nan(value) ? value : old;
   }
-  const bool flushes = format == Format::F32;
   std::uint64_t total = 0;
   for (unsigned first = 0; first < 32; first += layout.bits) {
     const auto term = [&](std::uint64_t bits) {
@@ -45,7 +45,9 @@ std::uint64_t atomic_update(const AtomicOperation& operation, const AtomicOperan
     case AtomicKind::CompareAndSwap: return old == operands.expected ? value : old;
     case AtomicKind::Count: return old + 1;
     case AtomicKind::AddFloat:
-      return atomic_sum(operation.bytes == 8 ? Format::F64 : Format::F32, old, value);
+      return operation.bytes == 8 ? atomic_sum(Format::F64, old, value)
+                                  : atomic_sum(Format::F32, old, value, true);
+    case AtomicKind::AddUnflushed: return atomic_sum(Format::F32, old, value);
     case AtomicKind::AddHalves: return atomic_sum(Format::F16, old, value);
     case AtomicKind::AddBfloats: return atomic_sum(Format::Bf16, old, value);
     case AtomicKind::Wait: break;

@@ -22,6 +22,7 @@ enum class AtomicKind : std::uint8_t {
   AddHalves,
   AddBfloats,
   Wait,  ///< Only reads. A wait unit holds the answer back until the word has reached the operand.
+  AddUnflushed,  ///< A single, whose subnormals count. Only bulk reductions have it.
 };
 
 struct AtomicOperation {

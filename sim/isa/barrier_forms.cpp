@@ -97,14 +97,23 @@ void decode_barrier_result(Statement& text, Instruction& out) {
   out.predicate_results[0] = text.optional_predicate_result();
 }
 
-// scoreboard, how many may still be under way, [{more scoreboards}]. It is always enough to wait
-// for them all.
+void decode_commit(Statement& /*text*/, Instruction& out) {
+  out.operation = Operation::CommitCopies;
+  out.selector = out.control.write_scoreboard;
+}
+
+// A group of bulk copies ends when its sources have been read.
+void decode_bulk_commit(Statement& /*text*/, Instruction& out) {
+  out.operation = Operation::CommitBulkCopies;
+  out.selector = out.control.read_scoreboard;
+}
+
+// scoreboard, how many may still be under way, [{more scoreboards}]
 void decode_scoreboard_wait(Statement& text, Instruction& out) {
   text.require("LE");
-  out.operation = Operation::Nothing;
-  out.control.wait_mask |= static_cast<std::uint8_t>(1U << take_numbered(text, "SB", kScoreboards));
-  out.wait_for_copies();
-  text.immediate(0x3f);
+  out.operation = Operation::AwaitCopies;
+  out.selector = take_numbered(text, "SB", kScoreboards);
+  out.offset = static_cast<std::int32_t>(text.immediate(0x3f));
   for (std::string_view opening = "{"; text.has_operands(); opening = "") {
     const bool is_last = text.peek().ends_with('}');
     text.strip_from_next(is_last ? "}" : "", opening);
@@ -120,7 +129,6 @@ void take_memory_barrier(Statement& text, Instruction& out, BarrierAction action
   out.selector = static_cast<std::uint8_t>(action);
   out.space = Space::Shared;
   out.access_bytes = sizeof(std::uint64_t);
-  out.wait_for_copies();
   text.address(out);
 }
 
@@ -144,7 +152,7 @@ void decode_memory_barrier(Statement& text, Instruction& out) {
   } else if (text.has("PHASECHK")) {
     // that phase is over, [address], a word whose top bit is the phase
     text.require("TRANS64");
-    text.has("TRYWAIT");
+    out.modifiers.suspends = text.has("TRYWAIT");
     out.predicate_results[0] = text.predicate_result();
     take_memory_barrier(text, out, TestPhase);
     out.sources[4] = text.source();
@@ -153,12 +161,15 @@ void decode_memory_barrier(Statement& text, Instruction& out) {
     text.require("ARRIVE");
     text.require("TRANS64");
     text.has("RED");
+    out.modifiers.drops = text.has("OPTOUT");
     out.result = text.result(2);
-    take_memory_barrier(
-        text, out,
-        text.any_of<BarrierAction>(
-                {{"A1T0", Arrive}, {"ART0", ArriveSeveral}, {"A0TR", Expect}, {"A0T1", ExpectOne}})
-            .value_or(ArriveAndExpect));
+    take_memory_barrier(text, out,
+                        text.any_of<BarrierAction>({{"A1T0", Arrive},
+                                                    {"ART0", ArriveSeveral},
+                                                    {"A0TR", Expect},
+                                                    {"A0T1", ExpectOne},
+                                                    {"A0TX", Complete}})
+                            .value_or(ArriveAndExpect));
     out.sources[4] = text.source();
   }
 }
@@ -167,12 +178,13 @@ void decode_memory_barrier(Statement& text, Instruction& out) {
 void decode_arrive_after_copies(Statement& text, Instruction& out) {
   text.require("LDGSTSBAR");
   text.require("64");
-  const bool is_before_sm90 = text.tables().kernel().architecture < 90;
-  if (!is_before_sm90) {
-    text.require("TRANSCNT");
-  }
+  out.modifiers.follows_copies = true;
+  using enum BarrierAction;
   take_memory_barrier(
-      text, out, is_before_sm90 ? BarrierAction::ArriveBeforeSm90 : BarrierAction::CompleteOne);
+      text, out,
+      text.tables().kernel().architecture < 90
+          ? ArriveBeforeSm90
+          : text.one_of<BarrierAction>({{"TRANSCNT", CompleteOne}, {"ARVCNT", Arrive}}));
 }
 
 constexpr std::array kBarrierForms{
@@ -188,11 +200,12 @@ constexpr std::array kBarrierForms{
          "`.SYNC`, `.ARV`, `.RED.POPC`, `.RED.AND`, `.RED.OR`; 16 barriers; a count of threads"},
     Form{"B2R", "", Unit::Special, decode_barrier_result, "`.RESULT`"},
     Form{"DEPBAR", "", Unit::Control, decode_scoreboard_wait, "`.LE`"},
-    Form{"LDGDEPBAR", "", Unit::Control, decode_bare<Operation::Nothing>},
+    Form{"LDGDEPBAR", "", Unit::Control, decode_commit},
+    Form{"UTMACMDFLUSH", "", Unit::Control, decode_bulk_commit},
     Form{"SYNCS", "", Unit::Shared, decode_memory_barrier,
-         "`.EXCH.64`, `.ARRIVE`, `.PHASECHK`, `.CCTL.IV`"},
+         "`.EXCH.64`, `.ARRIVE`, `.ARRIVE.OPTOUT`, `.PHASECHK`, `.CCTL.IV`"},
     Form{"ARRIVES", "", Unit::Shared, decode_arrive_after_copies,
-         "`.LDGSTSBAR.64`, on sm_90 with `.TRANSCNT`"},
+         "`.LDGSTSBAR.64`, on sm_90 with `.TRANSCNT` or `.ARVCNT`"},
 };
 
 }  // namespace

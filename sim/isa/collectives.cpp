@@ -42,7 +42,7 @@ void shuffle(Registers& registers, const Instruction& instruction, LaneMask lane
 void vote(Registers& registers, const Instruction& instruction, LaneMask lanes) {
   const LaneMask ballot = registers[instruction.predicates[0]] & lanes;
   const std::array by_quorum{ballot == lanes, ballot != 0, ballot == lanes || ballot == 0};
-  const LaneMask written = instruction.modifiers.wide ? registers.uniform_lanes() : lanes;
+  const LaneMask written = instruction.modifiers.wide ? kAllLanes : lanes;
   write_lanes(registers.row(instruction.result), ballot, written);
   registers.set_predicate(instruction.predicate_results[0],
                           by_quorum[instruction.selector] ? kAllLanes : 0, written);
@@ -80,7 +80,7 @@ void reduce(Registers& registers, const Instruction& instruction, LaneMask lanes
   for_each_bit(lanes & (lanes - 1), [&](unsigned lane) {
     apply(step, {values[lane]}, reinterpret_cast<std::byte*>(&total));
   });
-  write_lanes(registers.row(instruction.result), total, registers.uniform_lanes());
+  write_lanes(registers.row(instruction.result), total, kAllLanes);
 }
 
 void to_uniform(Registers& registers, const Instruction& instruction, LaneMask lanes) {
@@ -90,11 +90,11 @@ void to_uniform(Registers& registers, const Instruction& instruction, LaneMask l
                             others | registers[instruction.predicates[0]], lanes);
   }
   const std::uint32_t value = registers[instruction.sources[0]][lowest_lane(lanes)];
-  write_lanes(registers.row(instruction.result), value, registers.uniform_lanes());
+  write_lanes(registers.row(instruction.result), value, kAllLanes);
 }
 
 void elect(Registers& registers, const Instruction& instruction, LaneMask lanes) {
-  write_lanes(registers.row(instruction.result), lowest_lane(lanes), registers.uniform_lanes());
+  write_lanes(registers.row(instruction.result), lowest_lane(lanes), kAllLanes);
   registers.set_predicate(instruction.predicate_results[0], 1U << lowest_lane(lanes), lanes);
 }
 

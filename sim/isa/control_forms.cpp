@@ -15,9 +15,9 @@ void decode_branch(Statement& text, Instruction& out) {
     text.expect_uniform();
     out.sources[0] = text.source(Operand::kInverted);
   } else {
-    out.operation = text.has("U") ? Operation::BranchIfAny : Operation::Branch;
-    if (out.operation == Operation::BranchIfAny) {
-      text.require("ANY");
+    out.operation = Operation::Branch;
+    if (text.has("U")) {
+      out.operation = text.has("ANY") ? Operation::BranchIfAny : Operation::BranchIfAll;
     }
     take_condition(text, out);
   }
@@ -94,7 +94,9 @@ void decode_exit(Statement& text, Instruction& out) {
 // nanoseconds
 void decode_sleep(Statement& text, Instruction& out) {
   out.operation = Operation::Sleep;
-  out.sources[0] = text.source();
+  const Operand time = text.source();
+  // With .SYNCS it is only a limit on the wait for a barrier, which a loop then tests again.
+  out.sources[0] = text.has("SYNCS") ? Operand{} : time;
 }
 
 void take_special_register(Statement& text, Instruction& out) {
@@ -114,6 +116,8 @@ void take_special_register(Statement& text, Instruction& out) {
       {"SR_LEMASK", SpecialRegister::LowerOrSameLanes},
       {"SR_GTMASK", SpecialRegister::HigherLanes},
       {"SR_GEMASK", SpecialRegister::HigherOrSameLanes},
+      // The least that the stack pointer may be.
+      {"SR_LMEMHIOFF", SpecialRegister::Zero},
       {"SR_SWINLO", SpecialRegister::Zero},
       {"SR_SWINHI", SpecialRegister::SharedWindowHigh},
       {"SR_SMEMSZ", SpecialRegister::SharedSize},
@@ -123,6 +127,7 @@ void take_special_register(Statement& text, Instruction& out) {
       {"SR_CLOCKLO", SpecialRegister::Clock},
       {"SR_CLOCKHI", SpecialRegister::ClockHigh},
       {"SR_GLOBALTIMERLO", SpecialRegister::Nanoseconds},
+      {"SR_GLOBALTIMERHI", SpecialRegister::NanosecondsHigh},
   };
   const std::string name = text.word();
   const auto found = kNames.find(name);
@@ -147,7 +152,7 @@ void decode_read_special_now(Statement& text, Instruction& out) {
 
 constexpr std::array kControlForms{
     Form{"BRA", "", Unit::Control, decode_branch,
-         "With or without a second predicate; `.DIV`, `.CONV`, `.U.ANY`"},
+         "With or without a second predicate; `.DIV`, `.CONV`, `.U`, `.U.ANY`"},
     Form{"BRX", "", Unit::Control, decode_branch_by_table},
     Form{"CALL", "", Unit::Control, decode_call,
          "`.REL.NOINC`, also through a register; `.ABS.NOINC` to `printf` and `assert`"},
@@ -155,7 +160,7 @@ constexpr std::array kControlForms{
     Form{"LEPC", "", Unit::Alu, decode_code_address},
     Form{"EXIT", "", Unit::Control, decode_exit, "With or without a second predicate"},
     Form{"BPT", "", Unit::Control, decode_trap, "`.TRAP`"},
-    Form{"NANOSLEEP", "", Unit::Control, decode_sleep},
+    Form{"NANOSLEEP", "", Unit::Control, decode_sleep, "`.SYNCS`"},
     Form{"NOP", "", Unit::Control, decode_bare<Operation::Nothing>},
     // These wait for faults of earlier accesses, which the executor raises at once.
     Form{"ERRBAR", "", Unit::Control, decode_bare<Operation::Nothing>},
@@ -165,7 +170,7 @@ constexpr std::array kControlForms{
     Form{"PREEXIT", "", Unit::Control, decode_bare<Operation::Nothing>},
     Form{"S2R", "S2UR", Unit::Special, decode_read_special,
          "Lane, thread, block, warp and SM numbers; lane masks; shared memory's window and size; "
-         "the clock; the global timer"},
+         "the end of the stack; the clock; the global timer"},
     Form{"CS2R", "", Unit::Alu, decode_read_special_now, "The same; 32 or 64 bits"},
 };
 

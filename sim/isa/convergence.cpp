@@ -6,25 +6,16 @@
 
 namespace weft::isa {
 
-namespace {
-
-// A polling loop need not contain YIELD, yet the lanes that it waits for must get their turn.
-constexpr unsigned kTurnsBeforeSwitch = 64;
-
-}  // namespace
-
 void Convergence::branch(LaneMask lanes, std::uint32_t target) {
-  if (lanes != running_.lanes) {
+  const LaneMask others = running_.lanes & ~lanes;
+  if (others == 0) {
+    running_.position = target;
+  } else if (lanes != 0 && std::popcount(lanes) < std::popcount(others)) {
+    divert(others, running_.position + 1);
+    running_.position = target;
+  } else {
     divert(lanes, target);
-    carry_on();
-    return;
-  }
-  const bool loops = target <= running_.position;
-  running_.position = target;
-  if (loops && !parked_.empty() && ++loop_turns_ % kTurnsBeforeSwitch == 0) {
-    interrupted_ |= running_.lanes;
-    parked_.insert(parked_.begin(), running_);
-    switch_path();
+    advance();
   }
 }
 
@@ -103,13 +94,15 @@ Outcome Convergence::exit(LaneMask lanes) {
   return live_ == 0 ? Outcome::Exited : carry_on();
 }
 
-void Convergence::yield() {
-  advance();
-  if (!parked_.empty()) {
-    yielded_ |= running_.lanes;
-    parked_.insert(parked_.begin(), running_);
-    switch_path();
+bool Convergence::yield() {
+  if (parked_.empty()) {
+    return false;
   }
+  const LaneMask lanes = running_.lanes;
+  yielded_ |= lanes;
+  parked_.insert(parked_.begin(), running_);
+  switch_path();
+  return running_.lanes != lanes;
 }
 
 std::size_t Convergence::hash() const {
@@ -120,7 +113,6 @@ std::size_t Convergence::hash() const {
   }
   for (const Path& path : parked_) {
     boost::hash_combine(hash, std::tuple{path.position, path.lanes, path.waits_for, path.mask});
-    boost::hash_combine(hash, path.waits_for == kNothing ? loop_turns_ % kTurnsBeforeSwitch : 0);
   }
   return hash;
 }
@@ -172,7 +164,6 @@ Outcome Convergence::switch_path() {
   }
   running_ = *next;
   yielded_ &= ~running_.lanes;
-  interrupted_ &= ~running_.lanes;
   parked_.erase(std::next(next).base());
   return outcome;
 }

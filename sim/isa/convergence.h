@@ -26,9 +26,11 @@ enum class Meeting : std::uint8_t {
 
 /// Where each lane of a warp is in the code, and which of them run now.
 ///
-/// Lanes that take different sides of a branch become separate paths. One path runs until it exits,
-/// waits or yields. Each method ends one instruction, for `lanes` of the running path; the path's
-/// other lanes simply go on to the next instruction.
+/// Lanes that take different sides of a branch become separate paths, of which the smaller goes
+/// first. One path runs until it exits,
+/// waits or yields; as on a card, neither a timer nor a slow load ends its turn. Each method ends
+/// one instruction, for `lanes` of the running path; the path's other lanes simply go on to the
+/// next instruction.
 class Convergence {
  public:
   static constexpr unsigned kBarriers = 16;
@@ -38,8 +40,6 @@ class Convergence {
   /// The index of the running path's next instruction.
   [[nodiscard]] std::uint32_t position() const { return running_.position; }
   [[nodiscard]] LaneMask active() const { return running_.lanes; }
-  /// Lanes that were switched out of a loop, where the compiler did not expect it.
-  [[nodiscard]] LaneMask interrupted() const { return interrupted_; }
   /// Whether `lanes` include all of the mask's that have not exited.
   [[nodiscard]] bool covers(LaneMask lanes, LaneMask mask) const {
     return (mask & live_ & ~lanes) == 0;
@@ -64,8 +64,9 @@ class Convergence {
   void end_collective();
   Outcome wait_for_block(LaneMask lanes);
   Outcome exit(LaneMask lanes);
-  /// Lets the other paths run first.
-  void yield();
+  /// Lets the other paths run first, even those that wait for this one at BSYNC. It does not end
+  /// the instruction. Returns whether another path runs now.
+  bool yield();
 
   /// The same for two warps whose lanes will take turns in the same way.
   [[nodiscard]] std::size_t hash() const;
@@ -105,8 +106,6 @@ class Convergence {
   Path running_;
   LaneMask live_;
   LaneMask yielded_ = 0;
-  LaneMask interrupted_ = 0;
-  unsigned loop_turns_ = 0;
   std::vector<Path> parked_;  ///< The last one that waits for nothing runs next.
   std::vector<Mark> marks_;
   std::vector<Path> after_collective_;

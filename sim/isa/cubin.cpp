@@ -115,7 +115,7 @@ ControlBits control_bits_of(std::span<const std::byte> code, std::size_t index) 
   const auto field = [&](unsigned first, unsigned width) {
     return static_cast<std::uint8_t>(bits >> first & ((1U << width) - 1));
   };
-  if (field(5, 3) == kCopyScoreboard || field(8, 3) == kCopyScoreboard) {
+  if (field(5, 3) == kScoreboards || field(8, 3) == kScoreboards) {
     throw BadBytes(code, index * kInstructionBytes, "an instruction names a seventh scoreboard");
   }
   return {.stall = field(0, 4),

@@ -11,8 +11,6 @@ namespace weft::isa {
 
 constexpr unsigned kInstructionBytes = 16;
 constexpr unsigned kScoreboards = 6;
-/// The executor's own, which asynchronous copies raise. Machine code cannot name it.
-constexpr std::uint8_t kCopyScoreboard = 6;
 constexpr std::uint8_t kNoScoreboard = 7;
 
 /// The compiler's scheduling orders, which the hardware follows instead of tracking registers.
@@ -106,6 +104,9 @@ enum class Operation : std::uint8_t {
   Store,
   Atomic,
   Sleep,
+  CommitCopies,  ///< Closes a group of asynchronous copies, which holds a scoreboard.
+  CommitBulkCopies,
+  AwaitCopies,  ///< Waits until no more than `offset` groups hold it.
   Fence,
   InvalidateL1,
   Nothing,
@@ -113,6 +114,7 @@ enum class Operation : std::uint8_t {
   UseMemoryBarrier,
   Branch,
   BranchIfAny,
+  BranchIfAll,
   BranchIfConverged,
   BranchIfDiverged,
   JumpThroughRegister,
@@ -159,13 +161,14 @@ enum class SpecialRegister : std::uint8_t {
   Clock,  ///< From here on they tell the time.
   ClockHigh,
   Nanoseconds,
+  NanosecondsHigh,
 };
 
 /// What a barrier makes of its threads' predicates.
 enum class Reduction : std::uint8_t { None, Count, All, Any };
 
-/// Where the data of a load go.
-enum class Destination : std::uint8_t { Registers, Shared, SharedInBulk };
+/// Where the data of an access go. All but the first are asynchronous copies.
+enum class Destination : std::uint8_t { Registers, Shared, SharedInBulk, GlobalInBulk };
 
 /// Which outcomes make a comparison true.
 enum Ordering : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
@@ -234,6 +237,9 @@ struct Modifiers {
   bool generic : 1 = false;      ///< Some lanes' addresses may be shared or local, not global.
   bool fills : 1 = false;        ///< A copy fills up with zeros.
   bool reports_success : 1 = false;  ///< A compare-and-swap returns 1 or 0, not the old value.
+  bool drops : 1 = false;            ///< Later phases of a barrier do not expect this arrival.
+  bool follows_copies : 1 = false;   ///< An arrival waits for its warp's earlier copies.
+  bool suspends : 1 = false;         ///< A test of a barrier may wait for the phase to end.
 };
 
 /// The bits of a source at which its lower and upper half start, or the one narrow number in it.
@@ -267,8 +273,8 @@ struct Instruction {
   std::array<Operand, 2 * std::size_t{kUpperWords}> sources{};
   std::array<Predicate, 3> predicates{kFalse, kFalse, kFalse};
 
-  /// A truth table, shift distance, set of Orderings, constant bank, barrier, or the value of an
-  /// enumeration that belongs to the operation.
+  /// A truth table, shift distance, set of Orderings, constant bank, barrier, scoreboard, or the
+  /// value of an enumeration that belongs to the operation.
   std::uint8_t selector = 0;
   Combine combine = Combine::And;
   Space space = Space::Global;
@@ -286,10 +292,8 @@ struct Instruction {
   Destination destination = Destination::Registers;
   std::int32_t target_offset = 0;  ///< A copy's shared address is this plus sources 4 and 5.
 
-  void wait_for_copies() { control.wait_mask |= 1U << kCopyScoreboard; }
-  [[nodiscard]] bool waits_for_copies() const {
-    return (control.wait_mask >> kCopyScoreboard & 1) != 0;
-  }
+  /// Such a copy takes a step for each piece of up to 32 items, and repeats until the last.
+  [[nodiscard]] bool is_bulk_copy() const { return destination >= Destination::SharedInBulk; }
 };
 
 }  // namespace weft::isa

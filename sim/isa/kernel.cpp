@@ -19,16 +19,38 @@ bool falls_through(const Instruction& instruction) {
   return !(leaves && always(instruction.guard) && always(instruction.predicates[0]));
 }
 
-/// A warp hands a bulk copy's data on before it stops, since other warps may be waiting for them.
-void finish_bulk_copies_in_time(std::vector<Instruction>& code) {
-  if (std::ranges::count(code, Destination::SharedInBulk, &Instruction::destination) == 0) {
-    return;
+/// DEPBAR may also count ordinary results, which the SM only knows as a whole. It is always enough
+/// to wait for them all.
+void await_all_but_groups_of_copies(std::vector<Instruction>& code) {
+  unsigned hold_groups = 0;
+  for (const Instruction& instruction : code) {
+    const bool commits = instruction.operation == Operation::CommitCopies ||
+                         instruction.operation == Operation::CommitBulkCopies;
+    hold_groups |= commits ? 1U << instruction.selector : 0;
   }
   for (Instruction& instruction : code) {
-    if (instruction.operation == Operation::Barrier || instruction.operation == Operation::Exit) {
-      instruction.wait_for_copies();
+    if (instruction.operation == Operation::AwaitCopies &&
+        (hold_groups >> instruction.selector & 1) == 0) {
+      instruction.operation = Operation::Nothing;
+      instruction.control.wait_mask |= static_cast<std::uint8_t>(1U << instruction.selector);
     }
   }
+}
+
+/// A kernel sets the stack pointer, and moves it once, by a fixed amount, for its own frame.
+bool needs_more_stack(const std::vector<Instruction>& code) {
+  constexpr Row kStackPointer = kFirstRegisterRow + 1;
+  unsigned writes = 0;
+  for (const Instruction& instruction : code) {
+    const auto is_variable = [](Operand source) {
+      return source.table == Operand::kRegisters && source.row != kStackPointer;
+    };
+    if (instruction.result == kStackPointer &&
+        (++writes > 2 || std::ranges::any_of(instruction.sources, is_variable))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -45,11 +67,9 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
   if (instructions_.empty() || falls_through(instructions_.back())) {
     throw InputError(fmt::format("kernel {} is cut short: it can run past its end", name()));
   }
-  finish_bulk_copies_in_time(instructions_);
+  await_all_but_groups_of_copies(instructions_);
   count_bank_reads(listing_.instructions, instructions_);
-  // A kernel sets the stack pointer, and moves it once for its own frame.
-  constexpr Row kStackPointer = kFirstRegisterRow + 1;
-  has_stack_frames_ = std::ranges::count(instructions_, kStackPointer, &Instruction::result) > 2;
+  has_stack_frames_ = needs_more_stack(instructions_);
   literals_ = tables.literals();
   rows_ = tables.rows();
 }

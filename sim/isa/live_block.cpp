@@ -16,8 +16,8 @@ std::size_t hash_of_bytes(std::span<const T> items) {
       {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
 }
 
-LaneMask written_by(const Instruction& instruction, const Registers& registers, LaneMask lanes) {
-  return instruction.modifiers.uniform ? registers.uniform_lanes() : lanes;
+LaneMask written_by(const Instruction& instruction, LaneMask lanes) {
+  return instruction.modifiers.uniform ? kAllLanes : lanes;
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ Stretch LiveBlock::run(unsigned warp_index, const Instruction& next, unsigned mo
     const unsigned steps_before = steps;
     for (; instruction->compute != nullptr && steps < most; ++instruction, ++steps) {
       if (const LaneMask lanes = active & registers[instruction->guard]; lanes != 0) {
-        instruction->compute(registers, *instruction, written_by(*instruction, registers, lanes));
+        instruction->compute(registers, *instruction, written_by(*instruction, lanes));
       }
     }
     warp.convergence.advance(steps - steps_before);
@@ -90,7 +90,7 @@ Step LiveBlock::execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& acce
   };
   const std::size_t before = own_memory();
   const Step step = execute(warp, clock, access);
-  if (own_memory() != before) {
+  if (own_memory() != before || !copies_.empty()) {
     watch_.note_progress();
   }
   watch_.observe(warp, instruction, step, access, [&] { return hash_of_warp(warp); });
@@ -104,6 +104,7 @@ std::size_t LiveBlock::hash_of_warp(unsigned warp) const {
     boost::hash_combine(hash, warps_[warp].registers[Predicate{predicate}]);
   }
   boost::hash_combine(hash, warps_[warp].convergence.hash());
+  boost::hash_combine(hash, warps_[warp].asleep);
   return hash;
 }
 
@@ -115,8 +116,7 @@ inline Step LiveBlock::execute(unsigned warp_index, Cycles clock, MemoryAccess& 
     return execute_beyond_registers(warp, instruction, clock, access, lanes);
   }
   if (lanes != 0) {
-    instruction.compute(warp.registers, instruction,
-                        written_by(instruction, warp.registers, lanes));
+    instruction.compute(warp.registers, instruction, written_by(instruction, lanes));
   }
   warp.convergence.advance();
   return {&instruction + 1, lanes, Outcome::Continues};
@@ -124,7 +124,7 @@ inline Step LiveBlock::execute(unsigned warp_index, Cycles clock, MemoryAccess& 
 
 Step LiveBlock::execute_beyond_registers(Warp& warp, const Instruction& instruction, Cycles clock,
                                          MemoryAccess& access, LaneMask lanes) {
-  const LaneMask written = lanes != 0 ? written_by(instruction, warp.registers, lanes) : 0;
+  const LaneMask written = lanes != 0 ? written_by(instruction, lanes) : 0;
   if (instruction.access_bytes != 0) {
     access.lanes = written;
     if (lanes != 0 && !access_memory(warp, instruction, access)) {
@@ -136,8 +136,8 @@ Step LiveBlock::execute_beyond_registers(Warp& warp, const Instruction& instruct
   } else if (instruction.operation == Operation::ReadSpecial) {
     read_special(warp, instruction, written, clock);
   } else if (instruction.operation == Operation::Sleep) {
-    access.nanoseconds =
-        lanes == 0 ? 0 : warp.registers[instruction.sources[0]][lowest_lane(lanes)];
+    access.nanoseconds = sleep(warp, instruction, lanes, clock);
+    return {code_ + warp.convergence.position(), lanes, Outcome::Continues};
   } else {
     return control(warp, instruction, lanes);
   }
@@ -197,10 +197,14 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
       return fill_all(warp.barrier_result);
     case SpecialRegister::Clock: return fill_all(cycles);
     case SpecialRegister::ClockHigh: return fill_all(cycles >> 32);
-    case SpecialRegister::Nanoseconds:
-      return fill_all(static_cast<std::uint64_t>(
-          static_cast<double>(cycles) * 1e9 / static_cast<double>(grid_.context().clock.count())));
+    case SpecialRegister::Nanoseconds: return fill_all(nanoseconds_at(clock));
+    case SpecialRegister::NanosecondsHigh: return fill_all(nanoseconds_at(clock) >> 32);
   }
+}
+
+std::uint64_t LiveBlock::nanoseconds_at(Cycles clock) const {
+  return static_cast<std::uint64_t>(static_cast<double>(clock.count()) * 1e9 /
+                                    static_cast<double>(grid_.context().clock.count()));
 }
 
 void LiveBlock::fault(const Warp& warp, unsigned lane, std::string_view problem,

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <memory>
+#include <list>
 #include <string_view>
 #include <vector>
 
 #include "sim/isa/access_forms.h"
 #include "sim/isa/faults.h"
 #include "sim/isa/live_grid.h"
+#include "sim/isa/memory_barrier.h"
 #include "sim/isa/region_cache.h"
 #include "sim/isa/registers.h"
 
@@ -21,17 +22,28 @@ class LiveBlock final : public BlockStream {
   Step step(unsigned warp, Cycles clock, MemoryAccess& access) override;
   Stretch run(unsigned warp, const Instruction& next, unsigned most, Cycles clock,
               MemoryAccess& access) override;
-  void seat(unsigned warp, Seat seat) override { warps_[warp].seat = seat; }
+  void seat(unsigned warp, Seat seat) override {
+    warps_[warp].seat = seat;
+    machine_lands_copies_ = true;
+  }
 
  private:
-  /// An asynchronous copy, whose data wait here between their arrival and the warp's wait.
-  struct Copy {
+  /// The data of an asynchronous copy wait here, between one memory and the other.
+  struct Copy final : PendingCopy {
+    void land() override { block->land(*this); }
+
     std::array<Lanes, 4> data;
     Lanes targets;
-    Lanes kept_bytes;  ///< The rest become zero.
-    LaneMask lanes;
-    unsigned bytes;
-    std::optional<std::uint32_t> barrier;  ///< The address of the one that counts its bytes.
+    Lanes kept_bytes;    ///< The rest become zero.
+    LaneMask lanes = 0;  ///< Those that write shared memory.
+    unsigned bytes = 0;
+    /// What it then does to barriers: their addresses, and an action with its amount.
+    std::vector<std::uint32_t> barriers;
+    BarrierAction action = BarrierAction::Complete;
+    std::uint32_t amount = 0;
+    BarrierPhase phase = BarrierPhase::None;
+    LiveBlock* block = nullptr;
+    std::list<Copy>::iterator entry;
   };
 
   struct Warp {
@@ -48,8 +60,9 @@ class LiveBlock final : public BlockStream {
     const Instruction* barrier = nullptr;  ///< The last that its lanes have reached.
     BarrierUse barrier_use{};
     std::uint32_t barrier_result = 0;
-    std::vector<std::unique_ptr<Copy>> copies;
     std::uint32_t bulk_bytes_done = 0;
+    LaneMask asleep = 0;                  ///< Those that have let other paths run meanwhile.
+    std::vector<std::uint64_t> wake_ups;  ///< Their times in nanoseconds, by a path's lowest lane.
 
     [[nodiscard]] unsigned index() const { return first_thread / kWarpSize; }
   };
@@ -68,12 +81,15 @@ class LiveBlock final : public BlockStream {
   Step execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& access);
   [[nodiscard]] std::size_t hash_of_warp(unsigned warp) const;
   void read_special(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock);
+  [[nodiscard]] std::uint64_t nanoseconds_at(Cycles clock) const;
   [[noreturn]] void fault(const Warp& warp, unsigned lane, std::string_view problem,
                           ThreadFault::Kind kind = ThreadFault::Kind::Other) const;
 
   // live_control.cpp
   Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);
   Outcome steer(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  /// Returns the nanoseconds for which the whole warp is to sleep.
+  std::uint32_t sleep(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock);
   void jump_through_register(Warp& warp, const Instruction& instruction, LaneMask lanes);
   void reach_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes);
   void count_at_barriers(Warp& warp, const Instruction& instruction, Outcome outcome);
@@ -99,9 +115,21 @@ class LiveBlock final : public BlockStream {
   // live_copies.cpp
   void start_copy(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   bool continue_bulk_copy(Warp& warp, const Instruction& instruction, MemoryAccess& access);
-  void queue_copy(Warp& warp, std::unique_ptr<Copy> copy, MemoryAccess& access);
-  void land_copies(Warp& warp);
-  void use_memory_barrier(Warp& warp, const Instruction& instruction, const MemoryAccess& access);
+  Copy& new_copy(MemoryAccess& access);
+  void read_from_global(const Warp& warp, Copy& copy, MemoryAccess& access);
+  void write_to_global(Warp& warp, const Instruction& instruction, Copy& copy,
+                       MemoryAccess& access);
+  void check_shared_side(const Warp& warp, const Copy& copy) const;
+  void land(Copy& copy);
+  /// Where the machine has no timing, stands in for it.
+  void let_copies_proceed(bool awaited);
+
+  // live_memory_barriers.cpp
+  /// Returns false if the instruction is to run again.
+  bool use_memory_barrier(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  bool test_phase(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  [[nodiscard]] std::uint64_t barrier_state(std::uint64_t address) const;
+  void set_barrier_state(std::uint64_t address, std::uint64_t state);
 
   // live_calls.cpp
   void call_builtin(Warp& warp, const Instruction& instruction, LaneMask lanes);
@@ -127,6 +155,9 @@ class LiveBlock final : public BlockStream {
   WarpMask live_warps_;
   WarpMask waiting_warps_ = 0;
   std::array<Tally, kBlockBarriers> tallies_{};
+  std::list<Copy> copies_;  ///< Oldest first.
+  bool machine_lands_copies_ = false;
+  unsigned copies_age_ = 0;  ///< In control instructions, where it does not.
 };
 
 }  // namespace weft::isa

@@ -1,16 +1,34 @@
-// The executor's branches, barriers and exits.
+// The executor's branches, sleeps, barriers and exits.
 #include <fmt/format.h>
 
 #include "sim/isa/live_block.h"
 
 namespace weft::isa {
+namespace {
+
+/// If one side only goes on to BSYNC, no program can tell which went first, and the order with
+/// fewer jumps is nearer a card's time.
+void take_branch(Convergence& paths, const Instruction* code, LaneMask lanes,
+                 std::uint32_t target) {
+  const auto converges = [=](std::uint32_t at) {
+    return code[at].operation == Operation::Converge;
+  };
+  if (lanes != 0 && lanes != paths.active() &&
+      (converges(target) || converges(paths.position() + 1))) {
+    paths.divert(lanes, target);
+    paths.advance();
+  } else {
+    paths.branch(lanes, target);
+  }
+}
+
+}  // namespace
 
 Step LiveBlock::control(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (instruction.waits_for_copies()) {
-    land_copies(warp);
+  if (!copies_.empty()) {
+    let_copies_proceed(instruction.operation == Operation::AwaitCopies);
   }
   Outcome outcome = steer(warp, instruction, lanes);
-  warp.registers.set_uniform_lanes(~warp.convergence.interrupted());
   if (outcome == Outcome::Stuck) {
     throw Deadlock(fmt::format("{}: threads of one warp wait for each other at different barriers",
                                grid_.kernel().describe(instruction)));
@@ -38,8 +56,9 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
     return paths.covers(lanes, registers[mask][lowest_lane(paths.active())] ^ mask.flip());
   };
   switch (instruction.operation) {
-    case Operation::Branch: paths.branch(leaving, target); break;
+    case Operation::Branch: take_branch(paths, code_, leaving, target); break;
     case Operation::BranchIfAny: all_or_none(leaving != 0); break;
+    case Operation::BranchIfAll: all_or_none(leaving == paths.active()); break;
     case Operation::BranchIfConverged: all_or_none(is_converged()); break;
     case Operation::BranchIfDiverged: all_or_none(!is_converged()); break;
     case Operation::JumpThroughRegister: jump_through_register(warp, instruction, leaving); break;
@@ -57,7 +76,12 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
       return paths.meet(lanes, registers[instruction.sources[0]],
                         static_cast<Meeting>(instruction.selector), target);
     case Operation::EndCollective: paths.end_collective(); break;
-    case Operation::Yield: lanes != 0 ? paths.yield() : paths.advance(); break;
+    case Operation::Yield:
+      paths.advance();
+      if (lanes != 0) {
+        paths.yield();
+      }
+      break;
     case Operation::Barrier:
     case Operation::Arrive:
       reach_barrier(warp, instruction, lanes);
@@ -71,6 +95,32 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
     default: paths.advance();  // Fences and cache control are the memory system's business.
   }
   return Outcome::Continues;
+}
+
+// A sleep yields, however short it is. If other paths can run, this one comes back to the same
+// instruction after them, for what is left of its time.
+std::uint32_t LiveBlock::sleep(Warp& warp, const Instruction& instruction, LaneMask lanes,
+                               Cycles clock) {
+  constexpr std::uint32_t kLongestSleep = 1'000'000;
+  const LaneMask path = warp.convergence.active();
+  const std::uint64_t now = nanoseconds_at(clock);
+  std::uint32_t time = 0;
+  if ((warp.asleep & path) != 0) {
+    warp.asleep &= ~path;
+    time = static_cast<std::uint32_t>(std::max(warp.wake_ups[lowest_lane(path)], now) - now);
+  } else if (lanes != 0) {
+    time = kLongestSleep;
+    const Lanes& times = warp.registers[instruction.sources[0]];
+    for_each_bit(lanes, [&](unsigned lane) { time = std::min(time, times[lane]); });
+    if (warp.convergence.yield()) {
+      warp.asleep |= path;
+      warp.wake_ups.resize(kWarpSize);
+      warp.wake_ups[lowest_lane(path)] = now + time;
+      return 0;
+    }
+  }
+  warp.convergence.advance();
+  return time;
 }
 
 void LiveBlock::jump_through_register(Warp& warp, const Instruction& instruction, LaneMask lanes) {

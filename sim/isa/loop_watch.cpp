@@ -74,7 +74,8 @@ void BlockWatch::observe(unsigned warp, const Instruction& instruction, const St
   if (step.lanes == 0) {
     return;
   }
-  const bool is_global = instruction.access_bytes != 0 && instruction.space == Space::Global;
+  const bool is_global =
+      instruction.access_bytes != 0 && access.space(instruction) == Space::Global;
   const bool reads_clock =
       instruction.operation == Operation::ReadSpecial &&
       static_cast<SpecialRegister>(instruction.selector) == SpecialRegister::Clock;

@@ -61,6 +61,23 @@ struct LoadTarget {
   }
 };
 
+/// An asynchronous copy, or an arrival behind some, that has yet to take effect.
+class PendingCopy {
+ public:
+  virtual ~PendingCopy() = default;
+
+  /// For machines that seat their warps, once they have moved its bytes: it takes effect in shared
+  /// memory, and this object ends. On other machines the executor sees to that.
+  virtual void land() = 0;
+};
+
+/// Names one phase of a barrier in shared memory. By it a machine pairs a wait with the copies that
+/// it waits for, without reading any data.
+enum class BarrierPhase : std::uint32_t {
+  None,
+  Unnamed,  ///< In a trace that does not tell its barriers apart.
+};
+
 /// What one load, store or atomic touches.
 ///
 /// The executor only works out a global access. Whoever models memory moves the bytes, lane by
@@ -75,6 +92,9 @@ struct alignas(Lanes) MemoryAccess {
   std::array<const Lanes*, 2>
       atomic_rows{};              ///< The operand's registers, and the expected value's.
   std::uint32_t nanoseconds = 0;  ///< All that NANOSLEEP sets.
+  // Only copies and the uses of barriers set these two.
+  BarrierPhase phase = BarrierPhase::None;
+  PendingCopy* copy = nullptr;  ///< Null in a replay.
 
   /// After a step of `instruction` that had these lanes.
   [[nodiscard]] bool has_bytes_to_move(const Instruction& instruction, LaneMask stepped) const {

@@ -18,14 +18,14 @@ struct Counter {
 };
 
 constexpr std::uint64_t kPhaseBit = std::uint64_t{1} << 63;
+constexpr Counter kArrivalsPerPhase{1, 20};
 
 std::uint64_t counted(std::uint64_t state, std::uint32_t arrivals, std::uint32_t bytes) {
-  constexpr Counter kPerPhase{1, 20};
   constexpr Counter kBytes{21, 21};
   constexpr Counter kPending{43, 20};
   state = kPending.plus(kBytes.plus(state, bytes), arrivals);
   const bool is_complete = kPending.in(state) == 0 && kBytes.in(state) == 0;
-  return is_complete ? kPending.plus(state, kPerPhase.in(state)) ^ kPhaseBit : state;
+  return is_complete ? kPending.plus(state, kArrivalsPerPhase.in(state)) ^ kPhaseBit : state;
 }
 
 std::uint64_t counted_before_sm90(std::uint64_t state) {
@@ -46,15 +46,16 @@ std::uint64_t after_action(std::uint64_t state, BarrierAction action, std::uint3
     case BarrierAction::ArriveAndExpect: return counted(state, 1, amount);
     case BarrierAction::Expect: return counted(state, 0, amount);
     case BarrierAction::ExpectOne: return counted(state, 0, 1);
-    case BarrierAction::CompleteOne: return after_copy(state, 1);
+    case BarrierAction::Complete: return counted(state, 0, 0 - amount);
+    case BarrierAction::CompleteOne: return counted(state, 0, ~0U);
     case BarrierAction::ArriveBeforeSm90: return counted_before_sm90(state);
     case BarrierAction::TestPhase: break;
   }
   return state;
 }
 
-std::uint64_t after_copy(std::uint64_t state, std::uint32_t bytes) {
-  return counted(state, 0, 0 - bytes);
+std::uint64_t after_drop(std::uint64_t state, BarrierAction action, std::uint32_t amount) {
+  return kArrivalsPerPhase.plus(state, action == BarrierAction::ArriveSeveral ? amount : 1);
 }
 
 }  // namespace weft::isa

@@ -74,18 +74,20 @@ unsigned take_atomic_kind(Statement& text, Instruction& out) {
                                                                        {"XOR", Xor},
                                                                        {"EXCH", Exchange},
                                                                        {"CAS", CompareAndSwap}});
+  const bool in_bulk = out.is_bulk_copy();  // Its types are spelt differently.
   bool is_pair = false;
   if (kind == Add && out.space == Space::Global && text.has("RN")) {
     is_pair = text.has("F64");
     kind = is_pair ? AddFloat
-                   : text.one_of<AtomicKind>(
-                         {{"F32", AddFloat}, {"F16x2", AddHalves}, {"BF16x2", AddBfloats}});
+                   : text.one_of<AtomicKind>({{"F32", in_bulk ? AddUnflushed : AddFloat},
+                                              {in_bulk ? "F16" : "F16x2", AddHalves},
+                                              {in_bulk ? "BF16" : "BF16x2", AddBfloats}});
     if (kind == AddFloat && !is_pair) {
       text.require("FTZ");
     }
   } else {
     const bool signed_pair = text.has("S64");
-    is_pair = signed_pair || text.has("64");
+    is_pair = signed_pair || text.has(in_bulk ? "U64" : "64");
     out.modifiers.is_signed = signed_pair || text.has("S32");
   }
   out.operation = Operation::Atomic;
@@ -128,7 +130,6 @@ void decode_shared_atomic(Statement& text, Instruction& out) {
     out.operation = Operation::UseMemoryBarrier;
     out.selector = static_cast<std::uint8_t>(BarrierAction::ArriveBeforeSm90);
     out.access_bytes = 8;
-    out.wait_for_copies();
     out.result = text.result(2);
     text.address(out);
   } else if (text.has("POPC")) {
@@ -165,18 +166,10 @@ void decode_query_space(Statement& text, Instruction& out) {
   text.address(out);
 }
 
-void make_copy(Instruction& out, Destination destination) {
-  if (out.control.write_scoreboard != kNoScoreboard) {
-    Statement::refuse("only a copy without a scoreboard for its result is known");
-  }
-  out.operation = Operation::Load;
-  out.destination = destination;
-  out.control.write_scoreboard = kCopyScoreboard;
-}
-
 // [shared address], [global address], [whether to read, or only to write zeros]
 void decode_copy(Statement& text, Instruction& out) {
-  make_copy(out, Destination::Shared);
+  out.operation = Operation::Load;
+  out.destination = Destination::Shared;
   text.require("E");
   take_cache_hints(text);
   out.scope = text.has("BYPASS") ? Scope::Gpu : Scope::Sm;
@@ -195,19 +188,56 @@ void decode_copy(Statement& text, Instruction& out) {
   take_condition(text, out);
 }
 
-// [shared address, and that of a barrier], [global address], the size in 16 bytes
-void decode_bulk_copy(Statement& text, Instruction& out) {
-  make_copy(out, Destination::SharedInBulk);
-  text.next_modifier<bool>({{"S", true}});
-  text.next_modifier<bool>({{"G", true}});
+// [target], [source], the size in 16 bytes, [cache hints]. A target in shared memory is a pair with
+// the address of a barrier.
+void take_bulk_operands(Statement& text, Instruction& out) {
+  const auto take_global = [&] {
+    text.strip_from_next("]", "[");
+    std::tie(out.sources[2], out.sources[3]) = text.source_pair();
+  };
   text.expect_uniform();
   out.scope = Scope::Gpu;
-  out.access_bytes = 16;
-  for (const unsigned first : {4U, 2U}) {
+  if (out.destination == Destination::SharedInBulk) {
     text.strip_from_next("]", "[");
-    std::tie(out.sources[first], out.sources[first + 1]) = text.source_pair();
+    std::tie(out.sources[4], out.sources[5]) = text.source_pair();
+    take_global();
+  } else {
+    take_global();
+    text.strip_from_next("]", "[");
+    out.sources[4] = text.source();
   }
   out.sources[0] = text.source();
+  if (text.has_operands()) {
+    text.strip_from_next("]", "desc[");
+    text.source_pair();
+  }
+}
+
+void decode_bulk_copy(Statement& text, Instruction& out) {
+  const bool loads = text.next_modifier<bool>({{"S", true}, {"G", false}});
+  text.require(loads ? "G" : "S");
+  out.operation = loads ? Operation::Load : Operation::Store;
+  out.destination = loads ? Destination::SharedInBulk : Destination::GlobalInBulk;
+  out.access_bytes = 16;
+  take_bulk_operands(text, out);
+}
+
+// It combines each item with the one in global memory, as an atomic does.
+void decode_bulk_reduction(Statement& text, Instruction& out) {
+  text.next_modifier<bool>({{"G", true}});
+  text.require("S");
+  out.destination = Destination::GlobalInBulk;
+  take_atomic_kind(text, out);
+  take_bulk_operands(text, out);
+}
+
+// [address], the size in 16 bytes. It is a hint.
+void decode_bulk_prefetch(Statement& text, Instruction& /*out*/) {
+  text.require("L2");
+  text.expect_uniform();
+  text.strip_from_next("]", "[");
+  text.source_pair();
+  text.source();
 }
 
 // Orders copies against ordinary accesses, which the executor never reorders.
@@ -229,9 +259,9 @@ void decode_cache_control(Statement& text, Instruction& out) {
     out.operation = Operation::InvalidateL1;
     return;
   }
-  // [address]. A prefetch is a hint too.
+  // [address]. A prefetch is a hint too, and so is leave to discard a line.
   text.require("E");
-  text.one_of<bool>({{"PF1", true}, {"PF2", true}});
+  text.one_of<bool>({{"PF1", true}, {"PF2", true}, {"RML2", true}});
   out.unit = Unit::Control;
   text.address(out);
 }
@@ -262,10 +292,13 @@ constexpr std::array kMemoryForms{
     Form{"QSPC", "", Unit::Special, decode_query_space, "`.G`, `.S`, `.L`, `.D`"},
     Form{"LDGSTS", "", Unit::Global, decode_copy,
          "32 to 128 bits; `.BYPASS`; `.ZFILL`; a predicate for the source"},
-    Form{"UBLKCP", "", Unit::Global, decode_bulk_copy, "`.S.G`"},
+    Form{"UBLKCP", "", Unit::Global, decode_bulk_copy, "`.S.G`, `.G.S`; cache hints"},
+    Form{"UBLKRED", "", Unit::Global, decode_bulk_reduction,
+         "`.G.S`, with every integer operation, and `.ADD` of any float"},
+    Form{"UBLKPF", "", Unit::Control, decode_bulk_prefetch, "`.L2`"},
     Form{"MEMBAR", "", Unit::Global, decode_fence, "`.SC`, `.ALL`; `.CTA`, `.GPU`, `.SYS`"},
     Form{"FENCE", "", Unit::Control, decode_proxy_fence, "`.VIEW.ASYNC`"},
-    Form{"CCTL", "", Unit::Global, decode_cache_control, "`.IVALL`, `.PF1`, `.PF2`"},
+    Form{"CCTL", "", Unit::Global, decode_cache_control, "`.IVALL`, `.PF1`, `.PF2`, `.RML2`"},
 };
 
 }  // namespace

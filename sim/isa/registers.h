@@ -33,7 +33,7 @@ class ZeroedRows {
 
 /// A warp's registers and predicates, and its view of the launch's literals.
 ///
-/// A uniform register is a row with the same value in every lane that runs, and a uniform predicate
+/// A uniform register is a row with the same value in every lane, and a uniform predicate
 /// such a mask. Uniform instructions therefore need no code of their own.
 class Registers {
  public:
@@ -58,15 +58,10 @@ class Registers {
     predicates_[index] = (predicates_[index] & ~lanes) | (value & lanes);
   }
 
-  /// The lanes to which uniform results go. The others keep what their path left there.
-  [[nodiscard]] LaneMask uniform_lanes() const { return uniform_lanes_; }
-  void set_uniform_lanes(LaneMask lanes) { uniform_lanes_ = lanes; }
-
  private:
   std::array<const Lanes*, 2> tables_;
   Lanes* rows_;
   std::array<LaneMask, kPredicates> predicates_{};
-  LaneMask uniform_lanes_ = kAllLanes;
 };
 
 }  // namespace weft::isa

@@ -8,6 +8,12 @@ constexpr unsigned kOutcomeBits = 3;
 constexpr unsigned kJumps = 4;
 constexpr unsigned kNewLanes = 8;
 constexpr unsigned kNamesBarrier = 16;
+constexpr unsigned kNamesPhase = 32;
+
+bool has_phase(const isa::Instruction& instruction) {
+  return instruction.operation == isa::Operation::UseMemoryBarrier ||
+         instruction.destination == isa::Destination::SharedInBulk;
+}
 
 }  // namespace
 
@@ -17,8 +23,13 @@ void StepCodec::encode(const isa::Step& step, const isa::MemoryAccess& access, E
   const bool new_lanes = step.lanes != lanes_;
   const bool names_barrier = step.outcome != isa::Outcome::Continues &&
                              (step.barrier.number != 0 || step.barrier.warps != 0);
+  const bool names_phase = has_phase(code_[position_]) && step.lanes != 0;
   out.number(static_cast<unsigned>(step.outcome) | (jumps ? kJumps : 0) |
-             (new_lanes ? kNewLanes : 0) | (names_barrier ? kNamesBarrier : 0));
+             (new_lanes ? kNewLanes : 0) | (names_barrier ? kNamesBarrier : 0) |
+             (names_phase ? kNamesPhase : 0));
+  if (names_phase) {
+    out.number(static_cast<std::uint32_t>(access.phase));
+  }
   if (names_barrier) {
     out.number(step.barrier.number);
     out.number(step.barrier.warps);
@@ -39,7 +50,9 @@ void StepCodec::encode(const isa::Step& step, const isa::MemoryAccess& access, E
 }
 
 isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
-  const std::uint64_t flags = in.below(2 * std::uint64_t{kNamesBarrier});
+  const std::uint64_t flags = in.below(2 * std::uint64_t{kNamesPhase});
+  access.phase =
+      (flags & kNamesPhase) != 0 ? isa::BarrierPhase{in.word()} : isa::BarrierPhase::Unnamed;
   const auto outcome = static_cast<isa::Outcome>(flags & kOutcomeBits);
   isa::BarrierUse barrier;
   if ((flags & kNamesBarrier) != 0) {
@@ -86,6 +99,7 @@ void StepCodec::decode_addresses(Decoder& in, isa::MemoryAccess& access) {
   const isa::Instruction& instruction = code_[position_];
   access.bytes = instruction.access_bytes;
   access.data = nullptr;
+  access.copy = nullptr;
   std::uint64_t& last = last_address_[static_cast<std::size_t>(instruction.space)];
   last = in.difference(last);
   const bool even = in.below(2) != 0;

@@ -74,6 +74,15 @@ constexpr std::string_view kScatter = R"(
   EXIT)";
 constexpr Bytes kScatterBytes = 96_KiB;
 
+constexpr std::string_view kBulkCopy = R"(
+  ULDC.64 UR4, c[0x0][0x160]
+  UMOV UR6, 0x100
+  UMOV UR9, 0x1000
+  UBLKCP.S.G [UR8], [UR4], UR6
+  SYNCS.PHASECHK.TRANS64.TRYWAIT P0, [0x1008], RZ
+  STG.E [R2.64], R0
+  EXIT)";
+
 using Program = std::function<void(TestMachine&)>;
 
 Strings in_system(const Strings& settings) {
@@ -120,6 +129,10 @@ void run_on(TestMachine& machine, std::string_view code, const isa::LaunchShape&
 
 void use_every_pipe(TestMachine& machine) {
   run_on(machine, kEveryPipe, {{30}, {128}}, machine.runtime().allocate({}, 4_B));
+}
+
+void copy_in_bulk(TestMachine& machine) {
+  run_on(machine, kBulkCopy, {}, machine.runtime().allocate({}, 4_KiB));
 }
 
 Program scatter_in(GpuId owner) {
@@ -207,6 +220,7 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
               "gpu.l1.requests=128", "gpu.l2.dram_accesses=32", "gpu.dram.queue=8",
               "gpu.dram.fr-fcfs.patience=4", "gpu.dram.refresh_time=100ns", "gpu.l2.far_width=4"},
              scatter_in(GpuId{0})),
+      timing({"gpu.sm.lsu."}, {"gpu.sm.lsu.bulk.read_width=2"}, copy_in_bulk),
       timing({"gpu.l2.remote_size", "nvlink."}, {"peer_access=nvlink"}, scatter_in(GpuId{1})),
       timing(calls,
              {"queues.staging.piece=4KiB", "gpu.copy.window=8KiB", "host.memory.bandwidth=10GB/s"},

@@ -146,7 +146,7 @@ TEST_P(Executor, NarrowAccessesExtendAndLeaveTheirNeighbours) {
 }
 
 TEST_P(Executor, ALaneThatPollsLetsItsNeighbourRun) {
-  for (const std::string turn : {"YIELD", "NOP"}) {
+  for (const std::string turn : {"YIELD", "NANOSLEEP 0x10"}) {
     EXPECT_THAT(machine.run(R"(
       ISETP.EQ.AND P0, PT, R0, RZ, PT
       @P0 BRA $writer

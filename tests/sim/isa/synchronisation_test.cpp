@@ -19,7 +19,7 @@ INSTANTIATE_TEST_SUITE_P(Backends, Synchronisation,
                          [](const auto& test) { return name_of(test.param); });
 
 TEST_P(Synchronisation, PathsThatTakeTurnsCanUseTheSameConvergenceBarrier) {
-  // Each pair of lanes loops long enough to be switched out, and must still end up together.
+  // Each pair of lanes yields while its mark stands, and must still end up together.
   EXPECT_THAT(machine.run(R"(
     IMAD R5, R0, 0x50, RZ
     ISETP.LT.AND P0, PT, R0, 0x2, PT
@@ -27,6 +27,7 @@ TEST_P(Synchronisation, PathsThatTakeTurnsCanUseTheSameConvergenceBarrier) {
     NOP
     both:
     BSSY B1, $after
+    YIELD
     loop:
     IADD3 R5, R5, -0x1, RZ
     ISETP.GT.AND P1, PT, R5, -0x50, PT
@@ -40,23 +41,16 @@ TEST_P(Synchronisation, PathsThatTakeTurnsCanUseTheSameConvergenceBarrier) {
               ElementsAre(3, 3, 12, 12));
 }
 
-TEST_P(Synchronisation, APathThatIsSwitchedOutKeepsItsUniformRegisters) {
-  // A card would not leave this loop, so the compiler may use UR4 on the other side too.
-  EXPECT_THAT(machine.run(R"(
-    ISETP.EQ.AND P0, PT, R0, RZ, PT
-    @P0 BRA $other
-    UMOV UR4, 0x1
-    loop:
-    IADD3 R4, R4, UR4, RZ
-    IADD3 R5, R5, 0x1, RZ
-    ISETP.LT.AND P1, PT, R5, 0x64, PT
-    @P1 BRA $loop
+TEST_P(Synchronisation, AUnanimousBranchIsTakenOnlyIfAllLanesAgree) {
+  const Words passed = machine.run(R"(
+    ISETP.GE.AND P0, PT, R0, 0x10, PT
+    @P0 BRA.U $over
+    MOV R4, 0x1
+    over:
     STG.E [R2.64], R4
-    other:
-    UMOV UR4, 0x7
     EXIT)",
-                          2, Words(2)),
-              ElementsAre(0, 100));
+                                   64, Words(64));
+  EXPECT_THAT((Words{passed[0], passed[31], passed[32]}), ElementsAre(1, 1, 0));
 }
 
 TEST_P(Synchronisation, AMaskMayNameLanesThatWaitToExit) {
@@ -84,11 +78,11 @@ TEST_P(Synchronisation, ABarrierCountsWholeWarps) {
   EXPECT_THAT(failure_of<KernelFault>("BAR.SYNC 0x1, 0x21\nEXIT"), HasSubstr("not 33 threads"));
 }
 
-TEST_P(Synchronisation, ACopyArrivesOnlyWithItsWait) {
+TEST_P(Synchronisation, ACopyTakesAWhileToArrive) {
   EXPECT_THAT(machine.run(R"(
     3f:-:-:-:1 LDGSTS.E [RZ], [R2.64]
     LDGDEPBAR
-    LDS R4, [RZ]
+    00:-:1:-:1 LDS R4, [RZ]
     DEPBAR.LE SB0, 0x0, {2,1}
     LDS R5, [RZ]
     STG.E.64 [R2.64], R4
@@ -98,7 +92,8 @@ TEST_P(Synchronisation, ACopyArrivesOnlyWithItsWait) {
 }
 
 TEST_P(Synchronisation, ACopyReadsOnlyTheBytesThatItKeeps) {
-  const std::string rest = "\nDEPBAR.LE SB0, 0x0\nLDS R4, [0x8]\nSTG.E [R2.64], R4\nEXIT";
+  const std::string rest =
+      "\nLDGDEPBAR\nDEPBAR.LE SB0, 0x0\nLDS R4, [0x8]\nSTG.E [R2.64], R4\nEXIT";
   EXPECT_THAT(machine.run("3f:-:-:-:1 LDGSTS.E.128.ZFILL [RZ], [R2.64+0x4]" + rest, 1, {1, 2, 3}),
               ElementsAre(3, 2, 3));
   EXPECT_THAT(error_of<KernelFault>([&] {
