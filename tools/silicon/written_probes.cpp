@@ -131,6 +131,11 @@ Code branch_forms(unsigned architecture) {
   add(skip_one, 1, kNot | 2);
   add(skip_one, kPt, 3);
   add(skip_one, 4, kNot | kPt);
+  // Only the sixth predicate is the same for all lanes of a warp.
+  const Encoding if_all = Encoding(skip_one).with(Field{32, 1}, 1);
+  add(if_all, 0, kPt);
+  add(if_all, 5, kPt);
+  add(if_all, 5, 1);
   code.insert(code.end(),
               {scale_thread(kOffset, 16),
                data_access(Opcode::Ldg, kOffset, kInput, 16).with(field::kGuard, 2),

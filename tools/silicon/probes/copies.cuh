@@ -1,4 +1,4 @@
-// Asynchronous copies from global to shared memory.
+// Asynchronous copies between global and shared memory.
 #pragma once
 
 #include "tools/silicon/probes/probe.cuh"
@@ -61,6 +61,83 @@ PROBE(bulk_copies) {
           : "memory");
     }
     *out++ = words[own.y % 400];
+  }
+}
+
+#define REDUCE_IN_BULK(operation)                                                               \
+  asm volatile(                                                                                 \
+      "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"                             \
+      "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;"                                 \
+      "cp.reduce.async.bulk.global.shared::cta.bulk_group." operation                           \
+      " [%0], [%1+16], 16; cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 1;" ::"l"( \
+          out),                                                                                 \
+      "r"(shared_address(mine))                                                                 \
+      : "memory");                                                                              \
+  out += 4;
+
+// Each thread stores some words, and then combines others with them. Some are small enough to be
+// subnormal floats.
+PROBE(bulk_stores) {
+  __shared__ __align__(16) uint32_t words[8 * kProbeBlockThreads];
+  const uint4 own = enter(in, out);
+  uint32_t* mine = &words[std::size_t{8} * thread_in_block()];
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], 64;" ::"l"(in));
+  for (unsigned word = 0; word < 8; ++word) {
+    mine[word] = in[(own.x + word) % 4096] >> (word % 4 == 2 ? 10 : 0);
+  }
+  asm volatile("fence.proxy.async;" ::: "memory");
+  REDUCE_IN_BULK("add.s32")
+  REDUCE_IN_BULK("add.u64")
+  REDUCE_IN_BULK("min.s32")
+  REDUCE_IN_BULK("max.u64")
+  REDUCE_IN_BULK("min.s64")
+  REDUCE_IN_BULK("and.b32")
+  REDUCE_IN_BULK("or.b64")
+  REDUCE_IN_BULK("xor.b32")
+  REDUCE_IN_BULK("inc.u32")
+  REDUCE_IN_BULK("dec.u32")
+  REDUCE_IN_BULK("add.f32")
+  REDUCE_IN_BULK("add.f64")
+  REDUCE_IN_BULK("add.noftz.f16")
+  REDUCE_IN_BULK("add.noftz.bf16")
+  asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
+}
+
+// All threads arrive behind their copies, and in each phase a few more leave the barrier for good.
+PROBE(arrivals_after_copies) {
+  __shared__ uint64_t barrier;
+  __shared__ uint32_t words[4][kProbeBlockThreads];
+  const uint4 own = enter(in, out);
+  const uint32_t place = shared_address(&barrier);
+  const unsigned thread = thread_in_block();
+  if (thread == 0) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(place), "r"(2 * kProbeBlockThreads)
+                 : "memory");
+  }
+  __syncthreads();
+#pragma unroll 1
+  for (uint32_t phase = 0; phase < 4; ++phase) {
+    asm volatile(
+        "cp.async.ca.shared.global [%1], [%2], 4; mbarrier.expect_tx.shared.b64 [%0], 8;"
+        "cp.async.mbarrier.arrive.noinc.shared.b64 [%0]; mbarrier.complete_tx.shared.b64 [%0], "
+        "8;" ::"r"(place),
+        "r"(shared_address(&words[phase][thread])), "l"(in + own.x % 4000 + phase)
+        : "memory");
+    if (thread % 4 == phase) {
+      asm volatile("mbarrier.arrive_drop.shared.b64 _, [%0];" ::"r"(place) : "memory");
+    } else if (thread % 4 > phase) {
+      asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(place) : "memory");
+    }
+    for (uint32_t open = 0; open == 0;) {
+      asm volatile(
+          "{.reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2, 1000;"
+          "selp.u32 %0, 1, 0, p;}"
+          : "=r"(open)
+          : "r"(place), "r"(phase % 2)
+          : "memory");
+    }
+    *out++ = words[phase][own.y % kProbeBlockThreads];
+    __syncthreads();
   }
 }
 
