@@ -23,7 +23,11 @@ std::string ampere_opcode(std::string_view text, const isa::Instruction& instruc
       {"ELECT", "VOTE.ANY"},  {"ENDCOLLECTIVE", "NOP"}, {"FENCE", "NOP"},
       {"PREEXIT", "NOP"},     {"SYNCS", "ATOMS.64"},    {"UBLKCP", "LDGSTS.E.BYPASS.128"},
       {"VIADD", "IMAD.IADD"}, {"VIADDMNMX", "IMNMX"},   {"VIMNMX", "IMNMX"},
-      {"VIMNMX3", "IMNMX"}};
+      {"VIMNMX3", "IMNMX"},   {"UBLKPF", "NOP"},        {"UTMACMDFLUSH", "NOP"}};
+  if (instruction.destination == isa::Destination::GlobalInBulk) {
+    const std::string_view reduction = instruction.access_bytes == 8 ? "RED.E.ADD.64" : "RED.E.ADD";
+    return std::string(instruction.operation == isa::Operation::Store ? "STG.E.128" : reduction);
+  }
   std::vector<std::string_view> parts = split(text, '.');
   if (const auto renamed = kRenamed.find(parts[0]); renamed != kRenamed.end()) {
     const bool lacks_access = renamed->second.starts_with("ATOMS") && instruction.access_bytes == 0;

@@ -75,7 +75,10 @@ bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
   if (instruction.operation == Operation::Atomic) {
     prepare_atomic(warp, instruction, access);
   }
-  if (instruction.destination == Destination::SharedInBulk) {
+  if (instruction.operation == Operation::UseMemoryBarrier) {
+    return use_memory_barrier(warp, instruction, access);
+  }
+  if (instruction.is_bulk_copy()) {
     return continue_bulk_copy(warp, instruction, access);
   }
   if (instruction.destination == Destination::Shared) {
@@ -100,9 +103,6 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
       check_within(warp, access, shared_.size(), "shared");
       if (is_atomic) {
         apply_shared_atomic(instruction, access, shared_.data());
-      } else if (instruction.operation == Operation::UseMemoryBarrier) {
-        land_copies(warp);
-        use_memory_barrier(warp, instruction, access);
       } else if (instruction.operation == Operation::Load) {
         forms_.load(access, 0, shared_.data());
       } else {
