@@ -30,15 +30,14 @@ void HostMemory::serve(Payload& payload) {
   }
   const Bytes size{payload.get_data_length()};
   (payload.is_read() ? sent_ : received_).add(size);
-  const Time start = std::max(free_, now());
-  free_ = start + size / params_.bandwidth;
-  busy_.add(free_ - start);
+  const Interval served = channels_.take(now(), size / params_.bandwidth);
+  busy_.add(served.length());
   if (payload.get_extension<KernelAccess>() == nullptr) {
     serve_copy(payload);
   } else if (!serve_kernel(payload)) {
     return;
   }
-  fabric.answer(payload, start + params_.latency - now());
+  fabric.answer(payload, served.start + params_.latency - now());
 }
 
 void HostMemory::serve_copy(Payload& payload) {

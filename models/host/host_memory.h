@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/agenda.h"
+#include "models/base/serial_resource.h"
 #include "models/interconnect/fabric_port.h"
 #include "models/memory/home.h"
 
@@ -26,10 +27,7 @@ class HostMemory final : public Component {
 
   HostMappings& mappings() { return mappings_; }
   [[nodiscard]] const Home& home() const { return home_; }
-  /// Without what it has yet to serve.
-  [[nodiscard]] Time busy_so_far() const {
-    return Time{static_cast<std::int64_t>(busy_.value())} - std::max(free_ - now(), Time{});
-  }
+  [[nodiscard]] const SerialResource& channels() const { return channels_; }
 
  private:
   void serve(Payload& payload);
@@ -40,7 +38,7 @@ class HostMemory final : public Component {
   Params params_;
   bool moves_data_;
   Agenda agenda_;
-  Time free_;
+  SerialResource channels_{params_.latency};
   HostMappings mappings_;
   Home home_;
   Counter sent_{counters(), {"fabric.sent_bytes", "bytes", "Read from its memory over the fabric"}};

@@ -55,6 +55,14 @@ LinkRecord Fabric::busiest_hop(GpuId from, std::optional<GpuId> to) const {
                            [](auto& a, auto& b) { return a.busy < b.busy; });
 }
 
+Time Fabric::backlog_to_host(GpuId from) const {
+  Time backlog;
+  for (const Topology::Hop hop : topology_.route(topology_.node_of(from), topology_.host())) {
+    backlog = std::max(backlog, links_[hop.edge].wire_from(hop.end).backlog(now()));
+  }
+  return backlog;
+}
+
 FabricPort& Fabric::end_at(Topology::Node node, std::size_t port) {
   const Topology::Hop hop = topology_.ports_of(node)[port];
   return links_[hop.edge].ends[hop.end];

@@ -25,6 +25,8 @@ class Fabric final : public Component {
   FabricPort& end_at(GpuId gpu, std::size_t port) { return end_at(topology_.node_of(gpu), port); }
 
   [[nodiscard]] const Link& link(std::size_t edge) const { return links_[edge]; }
+  /// For how long a packet from the GPU to the host would now wait behind others.
+  [[nodiscard]] Time backlog_to_host(GpuId from) const;
   /// Both directions of each link.
   [[nodiscard]] std::vector<LinkRecord> records() const;
   void reset_records();

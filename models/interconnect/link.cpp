@@ -18,7 +18,8 @@ Link::Link(const ModuleName& name, const Params& params,
     : Component(name),
       ends{FabricPort{"first", entry_at(0)}, FabricPort{"second", entry_at(1)}},
       params_(params),
-      jitter_(jitter) {
+      jitter_(jitter),
+      wires_{Wire{SerialResource{params.latency}}, Wire{SerialResource{params.latency}}} {
   for (std::size_t end = 0; end < 2; ++end) {
     const std::string& from = end_names[end];
     const std::string& to = end_names[1 - end];
@@ -55,15 +56,14 @@ Time Link::occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const
   const Bytes data{has_data ? payload.get_data_length() : 0};
   const std::uint64_t packets = has_data ? divide_up(data.count(), params_.payload.count()) : 1;
   const Bytes size = data + params_.overhead * packets;
-  const Time start = std::max(ready, wire.free);
-  wire.free = start + size / params_.rate;
+  const Interval sending = wire.use.take(ready, size / params_.rate);
   wire.record.payload += data;
   wire.record.wire += size;
   wire.record.packets += packets;
-  wire.record.busy += wire.free - start;
+  wire.record.busy += sending.length();
   // Requests are so many and so short that the timeline gathers them from farther apart.
-  wire.track.extend("packets", {start, wire.free}, has_data ? 100_ns : 10_us);
-  return wire.free;
+  wire.track.extend("packets", sending, has_data ? 100_ns : 10_us);
+  return sending.end;
 }
 
 }  // namespace weft

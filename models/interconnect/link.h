@@ -3,6 +3,7 @@
 #include <array>
 
 #include "models/base/jitter.h"
+#include "models/base/serial_resource.h"
 #include "models/base/track.h"
 #include "models/interconnect/fabric_port.h"
 
@@ -34,16 +35,16 @@ class Link final : public Component {
     return {wires_[0].record, wires_[1].record};
   }
   void reset_records();
-  /// The time in which one end has sent, without what it has yet to send.
-  [[nodiscard]] Time busy_so_far(std::size_t end) const {
-    return wires_.at(end).record.busy - std::max(wires_.at(end).free - now(), Time{});
+  /// What carries the packets that leave one end.
+  [[nodiscard]] const SerialResource& wire_from(std::size_t end) const {
+    return wires_.at(end).use;
   }
 
  private:
   struct Wire {
-    LinkRecord record;
-    Track track;
-    Time free{};
+    SerialResource use;
+    LinkRecord record{};
+    Track track{};
   };
 
   FabricPort::Handler entry_at(std::size_t end);

@@ -33,6 +33,7 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
                     [this](GpuId from, Address to) { return slowest_hop(from, to); }}) {
   memory_.gpus.resize(params.gpus);
   host_.queues.bind(queues_);
+  queues_.backlog_to_host = std::bind_front(&Fabric::backlog_to_host, &fabric_);
   host_.memory().fabric.connect(fabric_.host_memory());
   queues_.copies().pageable_up.bind(host_.pageable_up());
   queues_.copies().pageable_down.bind(host_.pageable_down());

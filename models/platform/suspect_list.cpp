@@ -10,7 +10,7 @@ const Suspects& SuspectList::of_kernel(GpuId gpu) {
   const auto [entry, is_new] = kernels_.try_emplace(gpu);
   Suspects& suspects = entry->second;
   if (is_new) {
-    suspects = around(gpu);
+    suspects = around(gpu, SerialResource::Use::Sustained);
     suspects.gpus.push_back(kernel_gauges(resources_.gpus->at(index_of(gpu))));
   }
   return suspects;
@@ -20,7 +20,7 @@ const Suspects& SuspectList::of_copy(std::optional<GpuId> from, std::optional<Gp
   const auto [entry, is_new] = copies_.try_emplace({from, to});
   Suspects& suspects = entry->second;
   if (is_new) {
-    suspects.paths = paths_of({{from, to}});
+    suspects.paths = paths_of({{from, to}}, SerialResource::Use::Any);
     for (const Place side : std::set{from, to}) {
       if (side) {
         suspects.gpus.push_back(copy_gauges(resources_.gpus->at(index_of(*side)), from == to));
@@ -33,22 +33,25 @@ const Suspects& SuspectList::of_copy(std::optional<GpuId> from, std::optional<Gp
 const Suspects& SuspectList::of_migration(std::optional<GpuId> to) {
   const auto [entry, is_new] = migrations_.try_emplace(to);
   if (is_new) {
-    entry->second = around(to);
+    entry->second = around(to, SerialResource::Use::Any);
   }
   return entry->second;
 }
 
-Suspects SuspectList::around(Place place) const {
+Suspects SuspectList::around(Place place, SerialResource::Use use) const {
   std::vector<Way> ways{{place, std::nullopt}, {std::nullopt, place}};
   for (unsigned index = 0; index < resources_.gpus->size(); ++index) {
     ways.insert(ways.end(), {{place, GpuId{index}}, {GpuId{index}, place}});
   }
-  return {.paths = paths_of(ways),
+  return {.paths = paths_of(ways, use),
           .paging = Gauge{{bound::kPaging, place ? "" : "the host's faults"},
                           [pages = resources_.pages, place] { return pages->faulting(place); }}};
 }
 
-Gauges SuspectList::paths_of(const std::vector<Way>& ways) const {
+Gauges SuspectList::paths_of(const std::vector<Way>& ways, SerialResource::Use use) const {
+  const auto busy = [use](const SerialResource& resource) {
+    return [use, &resource] { return resource.busy_so_far(use, Simulation::now()); };
+  };
   const Topology& topology = *resources_.topology;
   Gauges gauges;
   std::set<std::pair<std::size_t, std::size_t>> known;
@@ -63,13 +66,12 @@ Gauges SuspectList::paths_of(const std::vector<Way>& ways) const {
         const Link& link = resources_.fabric->link(hop.edge);
         const LinkRecord record = link.records().at(hop.end);
         gauges.push_back({{bound::kLink, fmt::format("{} > {}", record.from, record.to)},
-                          [&link, hop] { return link.busy_so_far(hop.end); }});
+                          busy(link.wire_from(hop.end))});
       }
     }
   }
   if (touches_host) {
-    gauges.push_back({{bound::kHostMemory, {}},
-                      [memory = resources_.host_memory] { return memory->busy_so_far(); }});
+    gauges.push_back({{bound::kHostMemory, {}}, busy(resources_.host_memory->channels())});
   }
   return gauges;
 }

@@ -33,9 +33,9 @@ class SuspectList final : public SuspectSource {
   using Way = std::pair<Place, Place>;
 
   /// Each direction of a link that these ways take, and the host's memory if one touches it.
-  [[nodiscard]] Gauges paths_of(const std::vector<Way>& ways) const;
+  [[nodiscard]] Gauges paths_of(const std::vector<Way>& ways, SerialResource::Use use) const;
   /// Between the place and all others, both ways.
-  [[nodiscard]] Suspects around(Place place) const;
+  [[nodiscard]] Suspects around(Place place, SerialResource::Use use) const;
 
   Resources resources_{};
   std::map<GpuId, Suspects> kernels_;

@@ -68,6 +68,9 @@ CommandQueues::CommandQueues(const ModuleName& name, const Params& params, const
 QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, Moment arrival) {
   agenda_.at(arrival.time, kHostSource, [this, id, submission, arrival] {
     Queue& own = queue(id);
+    if (own.pending.empty() && own.handover.end.time <= now()) {
+      own.last_engine = Engine::Sms;
+    }
     const auto engine = engine_for(submission.command, own.last_engine);
     if (engine) {
       own.last_engine = *engine;
@@ -150,10 +153,16 @@ void CommandQueues::fetch(StreamId id, Moment ready) {
   const Pending& next = own.pending.front();
   const FrontEnd::Seat seat{next.engine.value(), own.channel.value()};
   const FrontEnd::Turn turn = front_end.fetch(seat, now(), std::exchange(own.timed_waits, 0));
-  const Time duration = is_timed_event(next.command) ? params_.event_latency : Time{};
-  no_sooner_than(turn.start, id, [=, this, &front_end] {
-    const Moment taken = path_.steps().until(ready, front_end.pass_on(seat, turn, duration),
-                                             {bound::kLatency, "switching between streams"});
+  no_sooner_than(turn.start, id, [=, this, &front_end, &own, &next] {
+    // A timed event is written to the host's memory, behind whatever else is on its way there.
+    const bool is_event = is_timed_event(next.command);
+    const Time link_wait = is_event ? backlog_to_host(own.gpu) : Time{};
+    const Time passed =
+        front_end.pass_on(seat, turn, is_event ? link_wait + params_.event_latency : Time{});
+    StepLog& steps = path_.steps();
+    const Moment taken =
+        steps.until(steps.until(ready, passed, {bound::kLatency, "switching between streams"}),
+                    passed + link_wait, {bound::kLink, "events behind downloads"});
     no_sooner_than(taken.time, id, [this, id, taken] { start(id, taken); });
   });
 }

@@ -46,6 +46,8 @@ class CommandQueues final : public Component, public QueueAccess {
                 std::vector<unsigned> engines, Activity& activity, PathFinder& path);
 
   sc_core::sc_port<KernelRunner, 0> gpus{"gpus"};
+  /// For how long a write from the GPU to the host would now wait. It must be set.
+  std::function<Time(GpuId)> backlog_to_host;
   CopyRouter& copies() { return copies_; }
   PageMigrator& pages() { return pages_; }
 

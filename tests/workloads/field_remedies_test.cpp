@@ -156,7 +156,9 @@ TEST(FieldRemedies, StreamsHideTheDownloads) {
 TEST(FieldRemedies, TheDiagnosisTellsTheBoundsApart) {
   const Strings fast{"layout=soa", "access=uint4", "elements=8192"};
   EXPECT_EQ(run_field(fast + Strings{"op=add"}).at("bound"), "link");
-  EXPECT_EQ(run_field({"elements=50", "batch=1"}).at("bound"), "host calls");
+  EXPECT_EQ(run_field({"elements=50", "batch=1"}).at("bound"), "latency");
+  EXPECT_EQ(run_field({"elements=50", "batch=1"}, {"system.host.copy_call=20us"}).at("bound"),
+            "host calls");
   EXPECT_EQ(run_field({"elements=512", "chain=200"}).at("bound"), "multipliers");
   EXPECT_EQ(run_field(fast, {"system.host.memory.bandwidth=1GB/s"}).at("bound"), "host memory");
   const Json starved =

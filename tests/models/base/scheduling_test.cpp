@@ -2,6 +2,7 @@
 
 #include "models/base/agenda.h"
 #include "models/base/clock_domain.h"
+#include "models/base/serial_resource.h"
 #include "models/base/throttle.h"
 #include "tests/support/helpers.h"
 
@@ -105,6 +106,20 @@ TEST(ClockDomain, AnyWindowUpToTheLatencyIsExact) {
   EXPECT_THAT(rally(1_cycles), ElementsAre(3, 23, 43));
   EXPECT_THAT(rally(10_cycles), ElementsAre(3, 23, 43));
   EXPECT_THAT(error_of<std::logic_error>([] { rally(11_cycles); }), HasSubstr("run-ahead window"));
+}
+
+TEST(SerialResource, OnlyUseWithoutGapsIsSustained) {
+  using Use = SerialResource::Use;
+  SerialResource wire(3_us);
+  for (const Time ready : {0_us, 3_us, 6_us}) {
+    wire.take(ready, 2_us);
+  }
+  EXPECT_EQ(wire.busy_so_far(Use::Any, 8_us), 6_us);
+  EXPECT_EQ(wire.busy_so_far(Use::Sustained, 8_us), Time{});
+  EXPECT_EQ(wire.take(7_us, 10_us).start, 8_us);
+  EXPECT_EQ(wire.backlog(10_us), 8_us);
+  EXPECT_EQ(wire.busy_so_far(Use::Any, 10_us), 8_us);
+  EXPECT_EQ(wire.busy_so_far(Use::Sustained, 18_us), 9_us);
 }
 
 }  // namespace

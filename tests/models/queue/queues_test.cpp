@@ -82,6 +82,43 @@ TEST(Queues, AnUntimedEventIsFreeButAnotherQueueWaitsForACopysHandover) {
   EXPECT_EQ(activity.kernels.at(1).when->start, activity.copies.at(0).when->end + 7_us);
 }
 
+TEST(Queues, ATimedEventWaitsBehindADownload) {
+  const auto span_beside = [](Bytes download) {
+    QueueRig rig({"pcie.rate=1GB/s"});
+    const std::array events{rig.runtime.create_event({}), rig.runtime.create_event({})};
+    rig.runtime.copy(rig.queues[0], rig.host(download), rig.device(0, download), download);
+    rig.work(1, 20_us);
+    rig.runtime.record(rig.queues[1], events[0]);
+    rig.runtime.record(rig.queues[1], events[1]);
+    rig.finish();
+    return rig.runtime.elapsed(events[0], events[1]);
+  };
+  EXPECT_EQ(span_beside(32_B), 1248_ns);
+  // The engine keeps 64 KiB on their way.
+  EXPECT_NEAR(span_beside(1_MiB) / (64_KiB / 1_GBps), 152.0 / 128, 0.1);
+}
+
+TEST(Queues, AThirdStreamSlowsTwoOthersEvenWhileItOnlyWaits) {
+  const auto gap_between_kernels = [](bool has_third) {
+    QueueRig rig;
+    rig.work(0, 100_us);
+    const QueuePosition second =
+        rig.runtime.submit(rig.queues[1], WaitCommand{rig.runtime.end_of(rig.queues[0])});
+    rig.work(1, 1_us);
+    rig.runtime.submit(rig.queues[0], WaitCommand{{second.queue, second.commands + 1}});
+    rig.work(0, 1_us);
+    if (has_third) {
+      const StreamId third = rig.runtime.create_stream({});
+      rig.runtime.submit(third, WaitCommand{rig.runtime.end_of(rig.queues[0])});
+      rig.runtime.submit(third, RecordCommand{});
+    }
+    const auto kernels = rig.finish().kernels;
+    return kernels.at(2).when->start - kernels.at(1).when->end;
+  };
+  EXPECT_EQ(gap_between_kernels(false), 421_ns);
+  EXPECT_EQ(gap_between_kernels(true), 421_ns + 500_ns + 700_ns);
+}
+
 TEST(Queues, TheHostPaysForEachCall) {
   QueueRig rig({"host.launch_call=7us", "host.other_call=1us"});
   rig.runtime.begin_run();
