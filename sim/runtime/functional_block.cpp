@@ -1,18 +1,19 @@
 #include "sim/runtime/functional_block.h"
 
+#include <limits>
+
 namespace weft {
 namespace {
 
-// A turn is long enough for most blocks to end in their first, while they are in the host's cache.
-constexpr unsigned kWarpSlice = 1024;
-constexpr unsigned kRoundsPerTurn = 16;
 // Accesses of system scope are mostly polls, which are in vain until another block has had a turn.
 constexpr unsigned kPollsPerTurn = 16;
 
 }  // namespace
 
-FunctionalBlock::FunctionalBlock(isa::Grid& grid, std::uint64_t index, FlatMemory& memory)
+FunctionalBlock::FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace,
+                                 FlatMemory& memory)
     : stream_(grid.start_block(index)),
+      pace_(pace),
       memory_(memory),
       warps_(grid.shape().warps_per_block()),
       barrier_(grid.shape().warps_per_block()) {
@@ -23,35 +24,78 @@ FunctionalBlock::FunctionalBlock(isa::Grid& grid, std::uint64_t index, FlatMemor
 
 std::uint64_t FunctionalBlock::take_turn(Cycles clock) {
   Turn turn{{}, clock};
-  for (unsigned round = 0; round < kRoundsPerTurn && !finished() && turn.polls < kPollsPerTurn;
-       ++round) {
-    for (unsigned warp = 0; warp < warps_.size(); ++warp) {
-      run_warp(warp, turn);
+  Beats time = now();
+  const Beats end = time + pace_.turn_of_block(time);
+  for (; time < end && turn.polls < kPollsPerTurn; time = now()) {
+    const Beats lead = pace_.lead_of_warp(time - std::min(time, last_barrier_));
+    const Beats round_end = warps_.size() == 1 ? end : std::min(end, time + lead);
+    // Those that a barrier frees start level, in a round of their own.
+    for (unsigned warp = 0; warp < warps_.size() && !run_warp(warp, round_end, turn);) {
+      ++warp;
     }
   }
   return static_cast<std::uint64_t>((turn.clock - clock).count());
 }
 
-void FunctionalBlock::run_warp(unsigned index, Turn& turn) {
+Beats FunctionalBlock::now() const {
+  Beats slowest = std::numeric_limits<Beats>::max();
+  for (const Warp& warp : warps_) {
+    slowest = warp.state == isa::Outcome::Continues ? std::min(slowest, warp.time) : slowest;
+  }
+  return slowest;
+}
+
+bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
   Warp& warp = warps_[index];
-  for (unsigned left = kWarpSlice; left != 0 && warp.state == isa::Outcome::Continues;) {
-    const auto [steps, last, step] = stream_->run(index, *warp.next, left, turn.clock, turn.access);
+  while (warp.state == isa::Outcome::Continues) {
+    const Pace::Runs runs = pace_.runs_from(*warp.next);
+    Beats most = std::max<Beats>(end - std::min(end, warp.time), runs.unseen);
+    if (most == 0) {
+      break;
+    }
+    if (const unsigned due = warp.loading & warp.next->control.wait_mask; due != 0) {
+      warp.wait_for(due);
+      continue;
+    }
+    if (warp.loading != 0 || pace_.has_sleeps()) {
+      most = std::min<Beats>(most, runs.unhindered);
+    }
+    const auto [steps, last, step] =
+        stream_->run(index, *warp.next, static_cast<unsigned>(most), turn.clock, turn.access);
     turn.clock += Cycles{steps};
-    left -= steps;
+    warp.time += steps;
     warp.next = step.next;
     if (turn.access.has_bytes_to_move(*last, step.lanes)) {
       move_data(*last, turn.access);
+      warp.start_load(last->control.write_scoreboard);
       if (last->scope == isa::Scope::System && ++turn.polls >= kPollsPerTurn) {
-        left = 0;
+        end = 0;
       }
+    } else if (last->operation == isa::Operation::Sleep) {
+      warp.time += Pace::sleep(turn.access.nanoseconds);
     }
     if (step.outcome != isa::Outcome::Continues) {
-      warp.state = step.outcome == isa::Outcome::Arrives ? isa::Outcome::Continues : step.outcome;
-      isa::for_each_bit(barrier_.note(index, step.outcome, step.barrier),
-                        [&](unsigned freed) { warps_[freed].state = isa::Outcome::Continues; });
-      return;
+      return stop_at_barrier(index, step);
     }
   }
+  return false;
+}
+
+bool FunctionalBlock::stop_at_barrier(unsigned index, const isa::Step& step) {
+  warps_[index].state =
+      step.outcome == isa::Outcome::Arrives ? isa::Outcome::Continues : step.outcome;
+  const isa::WarpMask freed = barrier_.note(index, step.outcome, step.barrier);
+  if (freed == 0) {
+    return false;
+  }
+  last_barrier_ = warps_[index].time;
+  isa::for_each_bit(
+      freed, [&](unsigned warp) { last_barrier_ = std::max(last_barrier_, warps_[warp].time); });
+  isa::for_each_bit(freed, [&](unsigned warp) {
+    warps_[warp].state = isa::Outcome::Continues;
+    warps_[warp].time = last_barrier_;
+  });
+  return true;
 }
 
 void FunctionalBlock::move_data(const isa::Instruction& instruction,

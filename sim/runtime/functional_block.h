@@ -6,14 +6,16 @@
 #include "sim/isa/access_forms.h"
 #include "sim/isa/grid.h"
 #include "sim/runtime/flat_memory.h"
+#include "sim/runtime/pace.h"
 
 namespace weft {
 
-/// One block, run for its results alone. Its warps take turns, and every access is immediate.
+/// One block, run for its results alone. Every access is immediate, but its warps take turns in
+/// roughly the order that time would give them: one that waits for a load falls behind.
 class FunctionalBlock {
  public:
-  /// Starts the block. The grid and the memory must outlive it.
-  FunctionalBlock(isa::Grid& grid, std::uint64_t index, FlatMemory& memory);
+  /// Starts the block. The grid, the pace and the memory must outlive it.
+  FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace, FlatMemory& memory);
 
   /// Runs it for a while, which is enough for most blocks to end. Its clock starts at `clock`, and
   /// advances by a cycle an instruction. Returns the number of warp instructions.
@@ -25,6 +27,20 @@ class FunctionalBlock {
   struct Warp {
     const isa::Instruction* next;
     isa::Outcome state = isa::Outcome::Continues;
+    std::uint8_t loading = 0;  ///< The scoreboards of the global loads that it has not waited for.
+    Beats time = 0;
+    std::array<Beats, isa::kNoScoreboard> arrivals{};
+
+    void wait_for(unsigned scoreboards) {
+      isa::for_each_bit(scoreboards, [&](unsigned one) { time = std::max(time, arrivals[one]); });
+      loading = static_cast<std::uint8_t>(loading & ~scoreboards);
+    }
+    void start_load(std::uint8_t scoreboard) {
+      if (scoreboard != isa::kNoScoreboard) {
+        loading |= static_cast<std::uint8_t>(1U << scoreboard);
+        arrivals[scoreboard] = time + Pace::kLoad;
+      }
+    }
   };
 
   struct Turn {
@@ -33,14 +49,21 @@ class FunctionalBlock {
     unsigned polls = 0;
   };
 
-  void run_warp(unsigned index, Turn& turn);
+  /// The time of the slowest warp that can run.
+  [[nodiscard]] Beats now() const;
+  /// Until its time is `end`, and on while no other could tell. Returns whether it has opened a
+  /// barrier.
+  bool run_warp(unsigned index, Beats end, Turn& turn);
+  bool stop_at_barrier(unsigned index, const isa::Step& step);
   void move_data(const isa::Instruction& instruction, const isa::MemoryAccess& access);
 
   std::unique_ptr<isa::BlockStream> stream_;
+  const Pace& pace_;
   FlatMemory& memory_;
   const isa::AccessForms& forms_ = isa::access_forms();
   std::vector<Warp> warps_;
   isa::BlockBarrier barrier_;
+  Beats last_barrier_ = 0;  ///< When it opened.
 };
 
 }  // namespace weft

@@ -40,13 +40,21 @@ FunctionalKernel::FunctionalKernel(std::shared_ptr<isa::Grid> grid, const Device
       block_count_(grid_->shape().grid.volume()),
       resident_limit_(std::uint64_t{device.sms} * device.limits.blocks_per_sm(device.limits.need_of(
                                                       grid_->kernel().listing(), grid_->shape()))),
+      pace_(grid_->kernel(), grid_->shape(), block_count_ <= resident_limit_),
       batch_size_(has_independent_blocks(grid_->kernel()) ? kBlocksInBatch : 1),
       is_thread_safe_(grid_->is_thread_safe()) {
   grid_->prepare();
 }
 
 void FunctionalKernel::take_turn(Cycles& clock) {
-  while (batch_.size() < batch_size_ && (can_start_block() || !blocks_.empty())) {
+  std::size_t size = batch_size_;
+  if (pace_.keeps_blocks_level()) {
+    // A batch runs at once, so it must not reach into the next round.
+    left_in_round_ = left_in_round_ != 0 ? left_in_round_ : blocks_left() + blocks_.size();
+    size = std::min<std::size_t>(size, left_in_round_);
+    left_in_round_ -= size;
+  }
+  while (batch_.size() < size && (can_start_block() || !blocks_.empty())) {
     batch_.push_back(next_in_turn());
   }
   std::vector<Turn> turns = std::exchange(batch_, {});
@@ -65,7 +73,7 @@ void FunctionalKernel::take_turn(Cycles& clock) {
 }
 
 FunctionalKernel::Turn FunctionalKernel::next_in_turn() {
-  if (can_start_block() && (blocks_.empty() || ++turns_ % 2 == 0)) {
+  if (can_start_block() && (blocks_.empty() || pace_.keeps_blocks_level() || ++turns_ % 2 == 0)) {
     return {nullptr, next_block_++};
   }
   Turn oldest{std::move(blocks_.front())};
@@ -75,7 +83,7 @@ FunctionalKernel::Turn FunctionalKernel::next_in_turn() {
 
 void FunctionalKernel::take(Turn& turn, Cycles clock) {
   if (!turn.block) {
-    turn.block = std::make_unique<FunctionalBlock>(*grid_, turn.index, memory_);
+    turn.block = std::make_unique<FunctionalBlock>(*grid_, turn.index, pace_, memory_);
   }
   turn.warp_instructions = turn.block->take_turn(clock);
   if (turn.block->finished()) {

@@ -16,7 +16,8 @@ bool has_independent_blocks(const isa::Kernel& kernel);
 
 /// One launch, run for its results alone. Memory is coherent, and every access is immediate.
 ///
-/// Resident blocks take turns, so that one which waits for another's write ends. Independent blocks
+/// Resident blocks take turns, so that one which waits for another's write ends. If all are
+/// resident at once, they advance in rounds, so that none runs far ahead. Independent blocks
 /// take theirs in batches, which the workers share out, and which are the same for any number of
 /// workers.
 class FunctionalKernel {
@@ -49,10 +50,12 @@ class FunctionalKernel {
   WorkerPool& workers_;
   std::uint64_t block_count_;
   std::uint64_t resident_limit_;
+  Pace pace_;
   std::size_t batch_size_;
   bool is_thread_safe_;
   std::uint64_t next_block_ = 0;
   std::uint64_t turns_ = 0;
+  std::uint64_t left_in_round_ = 0;
   std::uint64_t warp_instructions_ = 0;
   std::deque<std::unique_ptr<FunctionalBlock>> blocks_;  ///< Those that wait for a turn.
   std::vector<Turn> batch_;                              ///< Empty between turns.

@@ -56,8 +56,8 @@ TEST_P(FunctionalThreads, BlocksOfAnyLengthGiveTheSameResultsAndCounts) {
   EXPECT_EQ(has_shared_work(), GetParam() > 1);
 }
 
-// The blocks after the first that faults do so sooner.
-TEST_P(FunctionalThreads, TheFirstFaultIsThatOfTheLowestBlock) {
+// Block 71 faults late, and all after it at once.
+TEST_P(FunctionalThreads, TheFirstFaultIsThatOfTheLowestAmongTheEarliestBlocks) {
   EXPECT_THAT(error_of<KernelFault>([&] {
                 run(R"(
     ISETP.LT.AND P0, PT, R8, 0x47, PT
@@ -70,7 +70,7 @@ TEST_P(FunctionalThreads, TheFirstFaultIsThatOfTheLowestBlock) {
     @!P0 BRA $loop
     STG.E [R2.64+0x2], R4)");
               }),
-              HasSubstr("block (71, 0, 0), thread (0, 0, 0): misaligned"));
+              HasSubstr("block (72, 0, 0), thread (0, 0, 0): misaligned"));
 }
 
 TEST_P(FunctionalThreads, BlocksThatDrawTicketsKeepTheirOrder) {
