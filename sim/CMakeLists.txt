@@ -1,6 +1,6 @@
 add_library(weft_sim OBJECT)
 # Highway includes the vector files again for each instruction set, so they must stand alone.
-weft_add_sources(weft_sim core config isa runtime report trace accel_sim
+weft_add_sources(weft_sim core config isa checks runtime report trace accel_sim
                  ALONE isa/vector_arithmetic.cpp isa/access_forms.cpp accel_sim/differences.cpp
                  MAY_INCLUDE sim)
 weft_add_sources(weft_sim html MAY_INCLUDE sim)

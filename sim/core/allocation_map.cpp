@@ -12,7 +12,7 @@ std::optional<Address> AllocationMap::allocate(Bytes size, Bytes alignment) {
     if (padding > room || size > room - padding) {
       continue;
     }
-    // The spare bytes make a small overrun a fault instead of a write to the neighbour.
+    // The spare bytes make a small overrun a finding instead of an access to the neighbour.
     const Bytes taken =
         std::min(room - padding, Bytes{round_up(size.count(), kAlignment.count())} + kAlignment);
     gaps_.erase(gap);
@@ -52,6 +52,14 @@ std::optional<Allocation> AllocationMap::nearest(Address address) const {
     return std::nullopt;
   }
   --after;
+  return Allocation{after->first, after->second.asked};
+}
+
+std::optional<Allocation> AllocationMap::following(Address address) const {
+  const auto after = allocations_.upper_bound(address);
+  if (after == allocations_.end()) {
+    return std::nullopt;
+  }
   return Allocation{after->first, after->second.asked};
 }
 

@@ -31,6 +31,8 @@ class AllocationMap {
 
   /// The allocation that starts at or last before the address.
   [[nodiscard]] std::optional<Allocation> nearest(Address address) const;
+  /// The first that starts after it.
+  [[nodiscard]] std::optional<Allocation> following(Address address) const;
   [[nodiscard]] bool holds(Address address, Bytes length) const;
   [[nodiscard]] Bytes used() const { return used_; }
   [[nodiscard]] Bytes capacity() const { return capacity_; }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "sim/isa/module_data.h"
+#include "sim/isa/observers.h"
 
 namespace weft::isa {
 
@@ -25,6 +26,10 @@ struct LaunchContext {
   std::function<void(Address, std::span<std::byte>)> read{};
   /// Takes the text of each call of `printf`.
   std::function<void(std::string_view)> print{};
+  /// Takes each stray access, on whichever thread runs its block.
+  std::function<void(const StrayAccess&)> on_stray = [](const StrayAccess&) {};
+  /// If set, makes an observer for each block that starts.
+  std::function<std::unique_ptr<BlockObserver>(Dim3 block)> observe_block{};
 };
 
 }  // namespace weft::isa

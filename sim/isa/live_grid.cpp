@@ -73,17 +73,24 @@ unsigned LiveGrid::declared_shared_bytes() const {
   return kernel().listing().shared_bytes + static_cast<unsigned>(shape().dynamic_shared.count());
 }
 
-// Where the reserved bytes do not come first, they follow, in the few kernels that use them.
-unsigned LiveGrid::shared_bytes() const {
+// A few kernels use the reserved bytes too. Where those do not come first, they follow.
+Allocation LiveGrid::find_own_shared() const {
   const Architecture& target = architecture(kernel().listing().architecture);
-  const bool ends_in_scratch =
-      target.shared_start == 0 &&
-      std::ranges::count(kernel().literals(), Literal{0, target.scratch_offset}) != 0;
-  return ends_in_scratch ? allocated_shared_bytes() : target.shared_start + declared_shared_bytes();
+  if (std::ranges::count(kernel().literals(), Literal{0, target.scratch_offset}) == 0) {
+    return {Address{target.shared_start}, Bytes{declared_shared_bytes()}};
+  }
+  return {{},
+          Bytes{target.shared_start == 0 ? allocated_shared_bytes()
+                                         : target.shared_start + declared_shared_bytes()}};
+}
+
+unsigned LiveGrid::shared_bytes() const {
+  return round_up(static_cast<unsigned>((own_shared_.start + own_shared_.size).value()),
+                  kSharedStep);
 }
 
 unsigned LiveGrid::allocated_shared_bytes() const {
-  return round_up(declared_shared_bytes(), 128U) + kReservedSharedBytes;
+  return round_up(declared_shared_bytes(), kSharedStep) + kReservedSharedBytes;
 }
 
 void LiveGrid::describe_launch() {

@@ -33,12 +33,22 @@ class LiveGrid : public Grid {
   [[nodiscard]] const LaunchContext& context() const { return context_; }
   /// Per thread.
   [[nodiscard]] unsigned local_bytes() const;
-  /// Where a block's shared addresses end.
+  /// The shared addresses that the kernel may use.
+  [[nodiscard]] const Allocation& own_shared() const { return own_shared_; }
+  /// Where those that do not fault end.
   [[nodiscard]] unsigned shared_bytes() const;
   /// What a GPU sets aside for a block, which is a little more.
   [[nodiscard]] unsigned allocated_shared_bytes() const;
 
+  /// Null unless somebody watches.
+  [[nodiscard]] std::unique_ptr<BlockObserver> observer_for(Dim3 block) const {
+    return context_.observe_block ? context_.observe_block(block) : nullptr;
+  }
+
  private:
+  static constexpr unsigned kSharedStep = 128;
+
+  [[nodiscard]] Allocation find_own_shared() const;
   [[nodiscard]] unsigned declared_shared_bytes() const;
   void describe_launch();
   void read_module_banks();
@@ -47,6 +57,7 @@ class LiveGrid : public Grid {
   const MemoryView& memory_;
   LoopWatch& watch_;
   LaunchContext context_;
+  Allocation own_shared_ = find_own_shared();
   std::vector<std::byte> launch_bank_;
   std::vector<std::byte> variable_bank_;
   std::vector<std::byte> address_bank_;

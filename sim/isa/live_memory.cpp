@@ -9,6 +9,19 @@ namespace {
 /// What a store of RZ reads. Nothing writes them.
 std::array<Lanes, 4> zero_rows{};
 
+// An H200 let a thread read this far above its stack, and any constant that was tried.
+constexpr std::size_t kAboveStack = 576;
+constexpr std::size_t kConstantAddresses = std::size_t{1} << 32;
+
+std::string unmapped_text(Address address, unsigned bytes, const std::optional<Region>& before) {
+  return fmt::format("out-of-bounds access of {} bytes at address {:#x} ({})", bytes,
+                     address.value(),
+                     before ? fmt::format("offset {} of an allocation of {} bytes",
+                                          (address - before->allocation.start).count(),
+                                          before->allocation.size.count())
+                            : "in no allocation");
+}
+
 template <class Locate>
 void move_now(const Instruction& instruction, MemoryAccess& access, Locate locate) {
   if (instruction.operation == Operation::Load) {
@@ -76,7 +89,13 @@ bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
     prepare_atomic(warp, instruction, access);
   }
   if (instruction.destination == Destination::SharedInBulk) {
-    return continue_bulk_copy(warp, instruction, access);
+    const bool is_done = continue_bulk_copy(warp, instruction, access);
+    if (observer_ && access.lanes != 0) {
+      const unsigned running = lowest_lane(warp.convergence.active());
+      observer_->on_bulk_copy(warp.index(), instruction,
+                              warp.registers[instruction.sources[5]][running]);
+    }
+    return is_done;
   }
   if (instruction.destination == Destination::Shared) {
     start_copy(warp, instruction, access);
@@ -90,14 +109,16 @@ bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
 
 void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space space,
                              MemoryAccess& access) {
-  const auto& addresses = access.addresses;
   const bool is_atomic = instruction.operation == Operation::Atomic;
   switch (space) {
     case Space::Global:
       is_atomic ? place_atomic(warp, instruction, access) : place_global(warp, false, access);
+      if (observer_) [[unlikely]] {
+        observer_->on_global(warp.index(), instruction);
+      }
       return;
     case Space::Shared:
-      check_within(warp, access, shared_.size(), "shared");
+      reach_shared(warp, access);
       if (is_atomic) {
         apply_shared_atomic(instruction, access, shared_.data());
       } else if (instruction.operation == Operation::UseMemoryBarrier) {
@@ -109,16 +130,21 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
         forms_.store(access, 0, shared_.data());
       }
       break;
-    case Space::Local:
-      check_within(warp, access, local_bytes_, "local");
+    case Space::Local: {
+      const LaneMask lanes = drop_strays(warp, space, access, local_bytes_);
       move_now(instruction, access, [&](unsigned lane) {
-        return &local_[(warp.first_thread + lane) * local_bytes_ + addresses[lane]];
+        return &local_[(warp.first_thread + lane) * local_bytes_ + access.addresses[lane]];
       });
+      access.lanes = lanes;
       break;
+    }
     case Space::Constant: {
       const auto bank = grid_.constant_bank(instruction.selector);
-      check_within(warp, access, bank.size(), "constant");
-      forms_.load(access, 0, bank.data());
+      const LaneMask lanes = drop_strays(warp, space, access, bank.size());
+      if (access.lanes != 0) {
+        forms_.load(access, 0, bank.data());
+      }
+      access.lanes = lanes;
       break;
     }
   }
@@ -198,16 +224,19 @@ void LiveBlock::place_global(const Warp& warp, bool is_atomic, MemoryAccess& acc
 void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access,
                            unsigned lane) const {
   const Address address{access.addresses[lane]};
-  const auto region = grid_.memory().nearest(address);
-  const Bytes offset = region ? address - region->allocation.start : 0_B;
+  auto region = grid_.memory().nearest(address);
+  const Instruction& instruction = code_[warp.convergence.position()];
+  // Of a copy, only the last byte is asked after.
+  const Bytes size{std::max(access.bytes, instruction.access_bytes)};
+  const Allocation unit{Address{address.value() - address.value() % size.count()}, size};
+  std::optional<Margin> margin;
   if (!region || !region->allocation.holds(address, Bytes{access.bytes})) {
-    fault(warp, lane,
-          fmt::format("out-of-bounds access of {} bytes at address {:#x} ({})", access.bytes,
-                      address.value(),
-                      region ? fmt::format("offset {} of an allocation of {} bytes", offset.count(),
-                                           region->allocation.size.count())
-                             : "in no allocation"),
-          ThreadFault::Kind::IllegalAddress);
+    margin = grid_.memory().margin_at(unit, is_atomic || instruction.operation == Operation::Store);
+    if (!margin) {
+      fault(warp, lane, unmapped_text(address, access.bytes, region),
+            ThreadFault::Kind::IllegalAddress);
+    }
+    region = margin->nearest;
   }
   if (const auto obstacle = is_atomic ? region->atomic_obstacle : region->obstacle;
       !obstacle.empty()) {
@@ -215,7 +244,57 @@ void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& acces
           ThreadFault::Kind::IllegalAddress);
   }
   check_alignment(warp, access, lane);
-  access.addresses[lane] = (region->in_machine + offset).value();
+  if (margin) {
+    grid_.context().on_stray({warp.convergence.position(), coordinates_, warp.first_thread + lane,
+                              Space::Global, unit.start, size, region->allocation,
+                              margin->is_freed});
+  }
+  access.addresses[lane] = (margin ? margin->in_machine + (address - unit.start)
+                                   : region->in_machine + (address - region->allocation.start))
+                               .value();
+}
+
+void LiveBlock::reach_shared(const Warp& warp, const MemoryAccess& access) {
+  const Allocation& own = grid_.own_shared();
+  if (!forms_.all_within(access, own.start.value(), own.size.count())) [[unlikely]] {
+    check_within(warp, access, shared_.size(), "shared");
+    report_strays(warp, Space::Shared, access, own);
+  }
+  if (observer_) [[unlikely]] {
+    observer_->on_shared(warp.index(), warp.convergence.active(),
+                         code_[warp.convergence.position()], access, shared_);
+  }
+}
+
+LaneMask LiveBlock::drop_strays(const Warp& warp, Space space, MemoryAccess& access,
+                                std::size_t size) const {
+  const LaneMask lanes = access.lanes;
+  if (forms_.all_within(access, 0, size)) [[likely]] {
+    return lanes;
+  }
+  const bool is_local = space == Space::Local;
+  check_within(warp, access, is_local ? size + kAboveStack : kConstantAddresses,
+               is_local ? "local" : "constant");
+  const LaneMask strays = report_strays(warp, space, access, {{}, Bytes{size}});
+  if (code_[warp.convergence.position()].operation == Operation::Load) {
+    access.target().load(strays, [](unsigned) { return zero_rows.data(); });
+  }
+  access.lanes &= ~strays;
+  return lanes;
+}
+
+LaneMask LiveBlock::report_strays(const Warp& warp, Space space, const MemoryAccess& access,
+                                  const Allocation& own) const {
+  LaneMask strays = 0;
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    const Address address{access.addresses[lane]};
+    if (!own.holds(address, Bytes{access.bytes})) {
+      strays |= 1U << lane;
+      grid_.context().on_stray({warp.convergence.position(), coordinates_, warp.first_thread + lane,
+                                space, address, Bytes{access.bytes}, own});
+    }
+  });
+  return strays;
 }
 
 void LiveBlock::check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,

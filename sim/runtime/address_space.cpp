@@ -24,14 +24,18 @@ Address AddressSpace::allocate(GpuId gpu, Bytes size) {
   if (!address) {
     throw OutOfMemory(gpu, size, memory.capacity() - memory.used(), memory.capacity());
   }
+  forget_freed({*address, size});
   return *address;
 }
 
 std::span<std::byte> AddressSpace::allocate_pinned(Bytes size) {
-  MappedPages pages(std::max(size, 1_B));
-  const std::span bytes = pages.bytes().first(size.count());
+  std::optional<MappedPages> pages;
+  const std::span bytes =
+      size < PinnedPool::kPage ? pool_.allocate(size) : pages.emplace(size).bytes();
   const Address start = Address::of(bytes.data());
-  pinned_.emplace(start, PinnedBuffer{{{start, size}, mappings_.add(bytes)}, std::move(pages)});
+  pinned_.emplace(start,
+                  PinnedBuffer{{{start, size}, mappings_.add(bytes)}, false, std::move(pages)});
+  forget_freed({start, size});
   return bytes;
 }
 
@@ -39,14 +43,16 @@ std::span<std::byte> AddressSpace::pin(std::span<std::byte> bytes) {
   const Address start = Address::of(bytes.data());
   const Bytes before{start.value() % kKeptAlignment};
   const std::span mapped{bytes.data() - before.count(), before.count() + bytes.size()};
-  pinned_.emplace(start,
-                  PinnedBuffer{{{start, Bytes{bytes.size()}}, mappings_.add(mapped) + before}});
+  pinned_.emplace(
+      start, PinnedBuffer{{{start, Bytes{bytes.size()}}, mappings_.add(mapped) + before}, true});
   return mapped;
 }
 
 void AddressSpace::free_device(Address start) {
   note_loss();
-  memories_[index_of(*owner_of(start))].free(start);
+  AllocationMap& memory = memories_[index_of(*owner_of(start))];
+  freed_[start] = memory.nearest(start).value_or(Allocation{}).size;
+  memory.free(start);
 }
 
 PageRange AddressSpace::free_managed(const Allocation& allocation) {
@@ -62,7 +68,12 @@ void AddressSpace::note_loss() {
 
 Address AddressSpace::unpin(Address start) {
   note_loss();
-  const Address place{pinned_.at(start).region.in_machine.value() - start.value() % kKeptAlignment};
+  const PinnedBuffer& buffer = pinned_.at(start);
+  if (!buffer.is_registered && !buffer.own_pages) {
+    freed_[start] = buffer.region.allocation.size;
+    pool_.free(start);
+  }
+  const Address place{buffer.region.in_machine.value() - start.value() % kKeptAlignment};
   mappings_.remove(place);
   pinned_.erase(start);
   return place;
@@ -75,7 +86,7 @@ std::optional<KnownMemory> AddressSpace::find(Address address) const {
   }
   const Allocation found = region->allocation;
   if (const auto pinned = pinned_.find(found.start); pinned != pinned_.end()) {
-    return {{found, pinned->second.own_pages ? MemoryKind::Pinned : MemoryKind::Registered}};
+    return {{found, pinned->second.is_registered ? MemoryKind::Registered : MemoryKind::Pinned}};
   }
   return {{found, owner_of(address) ? MemoryKind::Device : MemoryKind::Managed}};
 }
@@ -93,16 +104,18 @@ std::optional<isa::Region> AddressSpace::View::nearest(Address address) const {
   const auto allocation = index_of(*owner) < space_.memories_.size()
                               ? space_.memories_[index_of(*owner)].nearest(address)
                               : std::nullopt;
-  if (!allocation) {
-    return std::nullopt;
-  }
-  isa::Region region{*allocation, allocation->start};
-  const PeerAccess access = space_.system_.peer_access(gpu_, *owner);
+  return allocation ? std::optional{on_gpu(*allocation)} : std::nullopt;
+}
+
+isa::Region AddressSpace::View::on_gpu(const Allocation& allocation) const {
+  const GpuId owner = owner_of(allocation.start).value_or(gpu_);
+  isa::Region region{allocation, allocation.start};
+  const PeerAccess access = space_.system_.peer_access(gpu_, owner);
   if (access == PeerAccess::None) {
     region.obstacle = region.atomic_obstacle =
         "it is another GPU's, and this system has no peer access, as with GeForce cards; "
         "use a copy or pinned host memory";
-  } else if (disabled[index_of(*owner)]) {
+  } else if (disabled[index_of(owner)]) {
     region.obstacle = region.atomic_obstacle =
         "it is another GPU's; call cudaDeviceEnablePeerAccess first";
   } else if (access == PeerAccess::Pcie) {

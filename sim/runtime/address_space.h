@@ -8,6 +8,7 @@
 #include "sim/core/host_mappings.h"
 #include "sim/isa/memory_view.h"
 #include "sim/runtime/managed_arena.h"
+#include "sim/runtime/pinned_pool.h"
 #include "sim/runtime/system_info.h"
 
 namespace weft {
@@ -68,11 +69,15 @@ class AddressSpace {
     View(const AddressSpace& space, GpuId gpu) : space_(space), gpu_(gpu) {}
     [[nodiscard]] GpuId gpu() const override { return gpu_; }
     [[nodiscard]] std::optional<isa::Region> nearest(Address address) const override;
+    [[nodiscard]] std::optional<isa::Margin> margin_at(const Allocation& access,
+                                                       bool writes) const override;
 
     std::bitset<kMaxGpus> disabled;
 
    private:
     [[nodiscard]] std::optional<isa::Region> nearest_on_host(Address address) const;
+    [[nodiscard]] std::optional<isa::Region> following(Address address) const;
+    [[nodiscard]] isa::Region on_gpu(const Allocation& allocation) const;
 
     const AddressSpace& space_;
     GpuId gpu_;
@@ -80,14 +85,26 @@ class AddressSpace {
 
   struct PinnedBuffer {
     isa::Region region;
-    std::optional<MappedPages> own_pages{};
+    bool is_registered = false;
+    std::optional<MappedPages> own_pages{};  ///< If it is too large for the pool.
   };
 
   void note_loss();
 
+  // address_margins.cpp
+  /// The allocation, with what a card lets kernels reach on either side of it.
+  [[nodiscard]] Allocation mapped_around(const Allocation& allocation) const;
+  [[nodiscard]] Address place_of_stray(const isa::Region& nearest, const Allocation& access,
+                                       bool writes) const;
+  [[nodiscard]] std::optional<Allocation> freed_at(Address address) const;
+  void forget_freed(const Allocation& reused);
+
   const SystemInfo& system_;
   std::vector<AllocationMap> memories_;
   std::map<Address, PinnedBuffer> pinned_;
+  PinnedPool pool_;
+  /// What was freed of the GPUs' memory and the pool, until its addresses are used again.
+  std::map<Address, Bytes> freed_;
   HostMappings mappings_;
   std::unique_ptr<ManagedArena> managed_;
   std::deque<View> views_;

@@ -56,6 +56,7 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   isa::LaunchContext context = context_of(loaded);
   context.stack_limit = options.stack_limit;
   context.grid_workspace = options.is_cooperative ? grid_workspace(stream) : Address{};
+  checks_.watch(*loaded.code, shape, context);
   submit(stream, LaunchCommand{std::make_shared<isa::LiveGrid>(
                                    loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
                                    machine_.watch(), std::move(context)),
@@ -91,6 +92,12 @@ Time Driver::elapsed(EventId from, EventId to) {
 }
 
 void Driver::begin_run() { perform(call::BeginRun{}); }
+
+Activity Driver::activity() const {
+  Activity activity = machine_.activity();
+  checks_.add_findings_to(activity.findings);
+  return activity;
+}
 
 Allocation Driver::variable(GpuId gpu, std::string_view module, std::string_view name) {
   const isa::Variable& found =
@@ -145,9 +152,11 @@ Address Driver::grid_workspace(StreamId id) {
 
 isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
   const DeviceInfo& info = device(kernel.gpu);
-  const auto read = [&machine = machine_](Address address, std::span<std::byte> bytes) {
-    if (const auto owner = owner_of(address)) {
-      machine.store(*owner).read(address, bytes);
+  const auto read = [this](Address address, std::span<std::byte> bytes) {
+    if (!memory_.find(address)) {
+      std::ranges::fill(bytes, std::byte{});  // A stray read.
+    } else if (const auto owner = owner_of(address)) {
+      machine_.store(*owner).read(address, bytes);
     } else {
       std::copy_n(address.host_pointer(), bytes.size(), bytes.begin());
     }

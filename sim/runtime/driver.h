@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/checks/program_checks.h"
 #include "sim/isa/launch_context.h"
 #include "sim/runtime/address_space.h"
 #include "sim/runtime/code_library.h"
@@ -97,6 +98,9 @@ class Driver final : public Runtime {
   void unload_modules(GpuId gpu);
   /// Where later launches send the text of `printf`, instead of to standard output.
   void print_to(std::function<void(std::string_view)> print) { print_ = std::move(print); }
+  checks::ProgramChecks& checks() { return checks_; }
+  /// The machine's, with the findings of the checks.
+  [[nodiscard]] Activity activity() const;
 
  private:
   struct Stream {
@@ -139,6 +143,7 @@ class Driver final : public Runtime {
   std::map<std::string, Address, std::less<>> managed_images_;
   std::uint64_t launches_ = 0;
   std::function<void(std::string_view)> print_;
+  checks::ProgramChecks checks_;
 };
 
 }  // namespace weft

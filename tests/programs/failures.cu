@@ -62,7 +62,7 @@ int main(int /*argc*/, char** argv) {
   std::fflush(stdout);
   const std::map<std::string, std::function<void()>> ways{
       {"nothing", [] {}},
-      {"bounds", [&] { store<2><<<1, 257>>>(words); }},
+      {"bounds", [&] { store<2><<<1, 1>>>(words + (1 << 24)); }},
       {"assert", [] { insist<<<1, 2>>>(); }},
       {"deadlock", [&] { wait_for<<<1, 1>>>(words); }},
       {"endless", [&] { count_forever<<<1, 1>>>(reinterpret_cast<unsigned*>(words)); }},

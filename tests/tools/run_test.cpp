@@ -132,8 +132,15 @@ TEST_F(Run, ACorruptedKernelFailsTheCheckAndWritesNoOutput) {
   EXPECT_THAT(folder.names(), ElementsAre("code"));
 }
 
-TEST_F(Run, AKernelThatOverrunsIsAFault) {
+TEST_F(Run, AStrayWriteFailsTheRun) {
   const Outcome outcome = run_with_edited_kernel(".64], R", ".64+0x4000], R");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("WRONG: a kernel wrote outside its memory"),
+                                 HasSubstr("kernel aes_add_round_key, instruction 0x")));
+}
+
+TEST_F(Run, AKernelThatOverrunsIsAFault) {
+  const Outcome outcome = run_with_edited_kernel(".64], R", ".64+0x400000], R");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("kernel aes_add_round_key, instruction 0x"),
                                  HasSubstr("thread ("), HasSubstr("at address 0x")));

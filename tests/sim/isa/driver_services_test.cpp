@@ -110,9 +110,9 @@ TEST_P(DriverServices, AFailedAssertionNamesEachThread) {
               HasSubstr("\na.cu:12: f(): block: [0,0,0], thread: [1,0,0] Assertion `x` failed."));
 }
 
-TEST_P(DriverServices, AStringMustEndWithinItsAllocation) {
-  EXPECT_THAT(error_of<KernelFault>([&] { run(printing, 1, std::string(48, 'x')); }),
-              HasSubstr("out-of-bounds"));
+TEST_P(DriverServices, AStringEndsWithItsAllocation) {
+  run(printing, 1, std::string(48, 'x'));
+  EXPECT_THAT(driver.activity().findings.at(0).message, HasSubstr("stray read"));
 }
 
 TEST_P(DriverServices, OtherFunctionsAreNamedAndRefused) {

@@ -178,10 +178,10 @@ TEST_P(Executor, ABlockThatPollsLetsALaterBlockRun) {
 }
 
 TEST_P(Executor, AnOverrunNamesKernelInstructionThreadAndAddress) {
-  EXPECT_THAT(fault_of("STG.E [R2.64+0x8], R0\nEXIT"),
-              AllOf(HasSubstr("kernel test, instruction 0x0030 (STG.E [R2.64+0x8], R0)"),
-                    HasSubstr("thread (62, 0, 0)"), HasSubstr("address 0x200000000100"),
-                    HasSubstr("offset 256 of an allocation of 256 bytes")));
+  EXPECT_THAT(fault_of("STG.E [R2.64+0x1fff08], R0\nEXIT"),
+              AllOf(HasSubstr("kernel test, instruction 0x0030 (STG.E [R2.64+0x1fff08], R0)"),
+                    HasSubstr("thread (62, 0, 0)"), HasSubstr("address 0x200000200000"),
+                    HasSubstr("offset 2097152 of an allocation of 256 bytes")));
 }
 
 TEST_P(Executor, SharedMemoryIsBounded) {

@@ -101,10 +101,9 @@ TEST_P(Synchronisation, ACopyReadsOnlyTheBytesThatItKeeps) {
   const std::string rest = "\nDEPBAR.LE SB0, 0x0\nLDS R4, [0x8]\nSTG.E [R2.64], R4\nEXIT";
   EXPECT_THAT(machine.run("3f:-:-:-:1 LDGSTS.E.128.ZFILL [RZ], [R2.64+0x4]" + rest, 1, {1, 2, 3}),
               ElementsAre(3, 2, 3));
-  EXPECT_THAT(error_of<KernelFault>([&] {
-                machine.run("3f:-:-:-:1 LDGSTS.E.128.ZFILL [RZ], [R2.64+0x3]" + rest, 1, {1, 2, 3});
-              }),
-              HasSubstr("out-of-bounds"));
+  EXPECT_THAT(machine.runtime().activity().findings, testing::IsEmpty());
+  machine.run("3f:-:-:-:1 LDGSTS.E.128.ZFILL [RZ], [R2.64+0x3]" + rest, 1, {1, 2, 3});
+  EXPECT_THAT(machine.runtime().activity().findings.at(0).message, HasSubstr("stray read"));
 }
 
 TEST_P(Synchronisation, ACopysTargetIsBounded) {
