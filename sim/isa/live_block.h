@@ -91,6 +91,13 @@ class LiveBlock final : public BlockStream {
   /// Checks the addresses, and turns them into the machine's.
   void place_global(const Warp& warp, bool is_atomic, MemoryAccess& access);
   void place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access, unsigned lane) const;
+  /// Checks an access to shared memory, and shows it to the observer.
+  void reach_shared(const Warp& warp, const MemoryAccess& access);
+  /// Takes out the lanes beyond `size`, which read zeros and write nothing. Returns all lanes.
+  LaneMask drop_strays(const Warp& warp, Space space, MemoryAccess& access, std::size_t size) const;
+  /// Returns the lanes that miss `own`.
+  LaneMask report_strays(const Warp& warp, Space space, const MemoryAccess& access,
+                         const Allocation& own) const;
   /// For the spaces whose addresses run from zero to `size`.
   void check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,
                     std::string_view space) const;
@@ -119,6 +126,7 @@ class LiveBlock final : public BlockStream {
   std::vector<std::byte> shared_;
   RegionCache regions_;
   Dim3 coordinates_;
+  std::unique_ptr<BlockObserver> observer_ = grid_.observer_for(coordinates_);
   std::size_t local_bytes_;  ///< Per thread.
   std::vector<std::byte> local_;
   ZeroedRows rows_;

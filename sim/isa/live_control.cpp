@@ -22,7 +22,11 @@ Step LiveBlock::control(Warp& warp, const Instruction& instruction, LaneMask lan
     }
     count_at_barriers(warp, instruction, outcome);
   }
-  return {code_ + warp.convergence.position(), lanes, outcome, warp.barrier_use};
+  const Step step{code_ + warp.convergence.position(), lanes, outcome, warp.barrier_use};
+  if (observer_) [[unlikely]] {
+    observer_->on_control(warp.index(), instruction, step, warp.convergence.active());
+  }
+  return step;
 }
 
 Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask lanes) {

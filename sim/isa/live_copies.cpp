@@ -71,7 +71,7 @@ bool LiveBlock::continue_bulk_copy(Warp& warp, const Instruction& instruction,
 void LiveBlock::queue_copy(Warp& warp, std::unique_ptr<Copy> copy, MemoryAccess& access) {
   MemoryAccess checked{{}, copy->lanes, access.bytes};
   std::ranges::copy(copy->targets, checked.addresses.begin());
-  check_within(warp, checked, shared_.size(), "shared");
+  reach_shared(warp, checked);
   // Only the bytes that are kept must lie in the allocation.
   for_each_bit(access.lanes, [&](unsigned lane) {
     check_alignment(warp, access, lane);

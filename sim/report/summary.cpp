@@ -109,11 +109,13 @@ std::string busy_table(const Activity& activity, Time duration) {
 }
 
 std::string_view label_of(const Finding& finding) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kLabels{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kLabels{
       {{"bottleneck", "Bottleneck"},
        {"sampled", "Sampled"},
        {"stopped", "Stopped"},
        {"stale-read", "Warning"},
+       {"stray-access", "Warning"},
+       {"race", "Warning"},
        {"unsupported", "Warning"},
        {"deadlock", "Error"},
        {"fault", "Error"},

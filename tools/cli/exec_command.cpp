@@ -123,7 +123,7 @@ Command exec_command() {
           "weftsim exec --system rtx4060ti --diagnose --html app.html -- ./app --size 4096",
           with_common_options(
               {{"system", "SYSTEM", "A preset's name, or a system or experiment file"},
-               {"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+               {"diagnose", "", "Look for stale reads and races; slower, but changes no time"},
                {"sample", "", "Time only enough of each large grid to extrapolate the rest"},
                {"record-trace", "PATH", "Save the commands and instruction streams, for replay"}}),
           exec_program};

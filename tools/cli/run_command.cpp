@@ -38,6 +38,9 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments,
       arguments.has("listings") ? CodeLibrary{*arguments.value("listings")} : CodeLibrary{};
   auto machine = command.make_machine(experiment.system(), true);
   Driver driver(*machine, library, recorder ? recorder->tap() : nullptr);
+  if (arguments.has("diagnose")) {
+    driver.checks().look_for_races();
+  }
   Workload& workload = experiment.workload();
   workload.prepare(driver);
   driver.begin_run();
@@ -45,13 +48,13 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments,
     const auto verdict = stop->kind == "deadlock"
                              ? std::optional{Verdict{false, "the run cannot end"}}
                              : std::nullopt;
-    Result result = result_of(workload, machine->activity(), verdict, command.outputs());
+    Result result = result_of(workload, driver.activity(), verdict, command.outputs());
     result.system = experiment.system().title();
     result.findings.push_back(*stop);
     return result;
   }
 
-  Result result = result_of(workload, machine->activity(), workload.verify(), command.outputs());
+  Result result = result_of(workload, driver.activity(), workload.verify(), command.outputs());
   result.system = experiment.system().title();
   if (recorder) {
     recorder->finish(result.title, result.work, command.timing_of(experiment));
@@ -140,7 +143,7 @@ Command run_command() {
       "weftsim run aes-pipeline --set workload.sync=serial\n"
       "weftsim run field-ops --set system.gpu.l2.replacement=srrip --json result.json",
       with_common_options(
-          {{"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+          {{"diagnose", "", "Look for stale reads and races; slower, but changes no time"},
            {"sample", "", "Time only enough of each large grid to extrapolate the rest"},
            {"record-trace", "PATH", "Save a trace, for replay; Accel-Sim's if it is kernelslist.g"},
            {"listings", "FOLDER", "Take the machine code from here, such as build/kernels"}}),

@@ -4,6 +4,7 @@
 
 #include <ostream>
 
+#include "sim/checks/stray_accesses.h"
 #include "sim/core/digest.h"
 #include "sim/html/run_page.h"
 #include "sim/runtime/deadlock.h"
@@ -64,10 +65,14 @@ SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& 
       monitor_(console),
       backend_(arguments.read_with("backend", backend_named).value_or(BackendKind::Sim)),
       outputs_(arguments, {"json", "timeline", "html"}, *arguments.operand) {
-  for (const char* option : {"timeline", "diagnose", "jitter", "sample"}) {
+  for (const char* option : {"timeline", "jitter", "sample"}) {
     if (arguments.has(option) && backend_ != BackendKind::Sim) {
       throw InputError(fmt::format("--{} needs the timing model; use --backend sim", option));
     }
+  }
+  if (arguments.has("diagnose") &&
+      (backend_ == BackendKind::Cuda || backend_ == BackendKind::Cpu)) {
+    throw InputError("--diagnose needs a simulated GPU; use --backend sim or functional");
   }
   for (const char* option : {"diagnose", "record-trace"}) {
     if (arguments.has(option) && arguments.has("sample")) {
@@ -116,8 +121,9 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
   const bool is_wrong = result.verdict && !result.verdict->correct;
   if (is_wrong && !result.verdict->blames_input && !is_deadlocked && backend_ == BackendKind::Sim &&
       !arguments_.has("diagnose")) {
-    add({{"hint", "run again with --diagnose, to look for stale reads"}});
+    add({{"hint", "run again with --diagnose, to look for stale reads and races"}});
   }
+  const bool wrote_astray = checks::fail_for_stray_writes(result);
   result.host = result.program ? result.host : monitor_.usage();
   result.host.workers = workers_ ? workers_->usage() : result.host.workers;
   monitor_.clear_line();
@@ -136,7 +142,7 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
       stop != result.findings.end()) {
     throw LimitError(stop->message + "; the results are those so far");
   }
-  return is_wrong ? ExitStatus::WrongResult : ExitStatus::Success;
+  return is_wrong || wrote_astray ? ExitStatus::WrongResult : ExitStatus::Success;
 }
 
 }  // namespace weft::cli

@@ -88,9 +88,12 @@ Context::Context(const Path& exchange)
       allocations_(driver_, *machine_, streams_),
       copies_(driver_, streams_),
       modules_(driver_, library_),
-      reporter_(exchange, *machine_, *options_.workers),
+      reporter_(exchange, driver_, *options_.workers),
       settings_(driver_.gpu_count()) {
   driver_.allow_overcommit();
+  if (options_.diagnoses) {
+    driver_.checks().look_for_races();
+  }
   driver_.print_to([this](std::string_view text) { printed_ += text; });
   for (unsigned from = 0; from < driver_.gpu_count(); ++from) {
     for (unsigned to = 0; to < driver_.gpu_count(); ++to) {

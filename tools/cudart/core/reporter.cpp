@@ -28,7 +28,7 @@ void Reporter::write(bool is_complete) {
   constexpr std::chrono::milliseconds kShortestGap{200};
   constexpr int kGapPerCost = 50;
   const auto start = WallClock::now();
-  program::Report report{machine_.activity(), status_, is_repeatable_, is_complete,
+  program::Report report{driver_.activity(), status_, is_repeatable_, is_complete,
                          workers_.usage()};
   std::vector<Finding>& findings = report.activity.findings;
   findings.insert(findings.begin(), findings_.begin(), findings_.end());

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <set>
 
-#include "sim/runtime/machine.h"
+#include "sim/runtime/driver.h"
 #include "tools/program/exchange.h"
 
 namespace weft::cudart {
@@ -11,8 +11,8 @@ namespace weft::cudart {
 /// Keeps `weftsim exec` told of the results so far, so that they outlive a crash.
 class Reporter {
  public:
-  Reporter(Path exchange, const Machine& machine, const WorkerPool& workers)
-      : exchange_(std::move(exchange)), machine_(machine), workers_(workers) {}
+  Reporter(Path exchange, const Driver& driver, const WorkerPool& workers)
+      : exchange_(std::move(exchange)), driver_(driver), workers_(workers) {}
 
   /// Returns false if it was known already.
   bool add(const Finding& finding);
@@ -31,7 +31,7 @@ class Reporter {
   using WallClock = std::chrono::steady_clock;
 
   Path exchange_;
-  const Machine& machine_;
+  const Driver& driver_;
   const WorkerPool& workers_;
   ExitStatus status_ = ExitStatus::Success;
   std::vector<Finding> findings_;
