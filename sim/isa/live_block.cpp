@@ -137,7 +137,8 @@ Step LiveBlock::execute_beyond_registers(Warp& warp, const Instruction& instruct
     read_special(warp, instruction, written, clock);
   } else if (instruction.operation == Operation::Sleep) {
     access.nanoseconds = sleep(warp, instruction, lanes, clock);
-    return {code_ + warp.convergence.position(), lanes, Outcome::Continues};
+    return observed(warp, instruction,
+                    {code_ + warp.convergence.position(), lanes, Outcome::Continues});
   } else {
     return control(warp, instruction, lanes);
   }

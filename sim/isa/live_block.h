@@ -87,6 +87,8 @@ class LiveBlock final : public BlockStream {
 
   // live_control.cpp
   Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  /// For a step after which other lanes may run.
+  Step observed(const Warp& warp, const Instruction& instruction, const Step& step);
   Outcome steer(Warp& warp, const Instruction& instruction, LaneMask lanes);
   /// Returns the nanoseconds for which the whole warp is to sleep.
   std::uint32_t sleep(Warp& warp, const Instruction& instruction, LaneMask lanes, Cycles clock);
@@ -107,6 +109,13 @@ class LiveBlock final : public BlockStream {
   /// Checks the addresses, and turns them into the machine's.
   void place_global(const Warp& warp, bool is_atomic, MemoryAccess& access);
   void place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access, unsigned lane) const;
+  /// Checks an access to shared memory, and shows it to the observer.
+  void reach_shared(const Warp& warp, const MemoryAccess& access);
+  /// Takes out the lanes beyond `size`, which read zeros and write nothing. Returns all lanes.
+  LaneMask drop_strays(const Warp& warp, Space space, MemoryAccess& access, std::size_t size) const;
+  /// Returns the lanes that miss `own`.
+  LaneMask report_strays(const Warp& warp, Space space, const MemoryAccess& access,
+                         const Allocation& own) const;
   /// For the spaces whose addresses run from zero to `size`.
   void check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,
                     std::string_view space) const;
@@ -119,7 +128,7 @@ class LiveBlock final : public BlockStream {
   void read_from_global(const Warp& warp, Copy& copy, MemoryAccess& access);
   void write_to_global(Warp& warp, const Instruction& instruction, Copy& copy,
                        MemoryAccess& access);
-  void check_shared_side(const Warp& warp, const Copy& copy) const;
+  void check_shared_side(const Warp& warp, const Copy& copy);
   void land(Copy& copy);
   /// Where the machine has no timing, stands in for it.
   void let_copies_proceed(bool awaited);
@@ -147,6 +156,7 @@ class LiveBlock final : public BlockStream {
   std::vector<std::byte> shared_;
   RegionCache regions_;
   Dim3 coordinates_;
+  std::unique_ptr<BlockObserver> observer_ = grid_.observer_for(coordinates_);
   std::size_t local_bytes_;  ///< Per thread.
   std::vector<std::byte> local_;
   ZeroedRows rows_;

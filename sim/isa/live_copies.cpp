@@ -54,6 +54,9 @@ bool LiveBlock::continue_bulk_copy(Warp& warp, const Instruction& instruction,
     copy.amount = items * access.bytes;
     access.phase = copy.phase = phase_at(barrier, parity_of(barrier_state(barrier)));
     read_from_global(warp, copy, access);
+    if (observer_) {
+      observer_->on_bulk_copy(warp.index(), instruction, barrier);
+    }
   } else {
     write_to_global(warp, instruction, copy, access);
   }
@@ -105,10 +108,10 @@ void LiveBlock::write_to_global(Warp& warp, const Instruction& instruction, Copy
   place_global(warp, reduces, access);
 }
 
-void LiveBlock::check_shared_side(const Warp& warp, const Copy& copy) const {
+void LiveBlock::check_shared_side(const Warp& warp, const Copy& copy) {
   MemoryAccess checked{{}, copy.lanes, static_cast<std::uint8_t>(copy.bytes)};
   std::ranges::copy(copy.targets, checked.addresses.begin());
-  check_within(warp, checked, shared_.size(), "shared");
+  reach_shared(warp, checked);
 }
 
 void LiveBlock::land(Copy& copy) {

@@ -7,7 +7,7 @@ namespace weft::isa {
 
 bool LiveBlock::use_memory_barrier(Warp& warp, const Instruction& instruction,
                                    MemoryAccess& access) {
-  check_within(warp, access, shared_.size(), "shared");
+  reach_shared(warp, access);
   const auto action = static_cast<BarrierAction>(instruction.selector);
   const std::uint64_t first = access.addresses[lowest_lane(access.lanes)];
   bool is_done = true;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostGpuRows = 8;
 constexpr std::size_t kMostLinkRows = 8;
 constexpr std::size_t kMostPathRows = 3;
-constexpr std::size_t kMostStaleReads = 2;
+constexpr std::size_t kMostOfAKind = 2;
 
 std::string labelled(std::string_view label, std::string_view text) {
   return fmt::format("{:<12}{}\n", label, fmt::join(split(text, '\n'), "\n              "));
@@ -123,23 +123,37 @@ std::string path_table(const Activity& activity, Time duration) {
 }
 
 std::string_view label_of(const Finding& finding) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kLabels{
-      {{"bottleneck", "Bottleneck"},
-       {"sampled", "Sampled"},
-       {"stopped", "Stopped"},
-       {"stale-read", "Warning"},
-       {"unsupported", "Warning"},
-       {"failed-launch", "Warning"},
-       {"visible-devices", "Warning"},
-       {"deadlock", "Error"},
-       {"fault", "Error"},
-       {"error", "Error"}}};
-  for (const auto& [kind, label] : kLabels) {
-    if (kind == finding.kind) {
+  static const std::map<std::string_view, std::vector<std::string_view>> kinds_by_label{
+      {"Bottleneck", {"bottleneck"}},
+      {"Sampled", {"sampled"}},
+      {"Stopped", {"stopped"}},
+      {"Warning",
+       {"stale-read", "stray-access", "race", "unsupported", "failed-launch", "unfinished",
+        "visible-devices", "other-architecture", "nominal-times"}},
+      {"Error", {"deadlock", "fault", "error"}}};
+  for (const auto& [label, kinds] : kinds_by_label) {
+    if (std::ranges::count(kinds, finding.kind) != 0) {
       return label;
     }
   }
   return "Note";
+}
+
+std::string findings_text(const std::vector<Finding>& findings) {
+  // One fault in a kernel can give many of these.
+  const std::map<std::string_view, std::string_view> plurals{
+      {"stale-read", "stale reads"}, {"race", "races"}, {"stray-access", "stray accesses"}};
+  std::map<std::string_view, std::size_t> counts;
+  std::string text;
+  for (const Finding& finding : findings) {
+    if (!plurals.contains(finding.kind) || ++counts[finding.kind] <= kMostOfAKind) {
+      text += labelled(label_of(finding), finding.message);
+    }
+  }
+  for (const auto& [kind, count] : counts) {
+    text += left_out(count, kMostOfAKind, plurals.at(kind));
+  }
+  return text;
 }
 
 std::string cost_text(const Result& result) {
@@ -187,14 +201,7 @@ std::string summary_text(const Result& result) {
       text += labelled(label, line);
     }
   }
-  std::size_t stale_reads = 0;
-  for (const Finding& finding : result.findings) {
-    if (finding.kind != "stale-read" || ++stale_reads <= kMostStaleReads) {
-      text += labelled(label_of(finding), finding.message);
-    }
-  }
-  text += left_out(stale_reads, kMostStaleReads, "stale reads");
-  return text + labelled("Cost here", cost_text(result));
+  return text + findings_text(result.findings) + labelled("Cost here", cost_text(result));
 }
 
 }  // namespace weft

@@ -140,7 +140,7 @@ ExitStatus exec_program(const Arguments& arguments, const Console& console) {
 std::vector<Option> exec_options() {
   std::vector<Option> options = with_common_options(
       {{"system", "SYSTEM", "A preset's name, or a system or experiment file"},
-       {"diagnose", "", "Look for stale reads, which takes longer but changes no time"},
+       {"diagnose", "", "Look for stale reads and races; slower, but changes no time"},
        {"sample", "", "Time only enough of each large grid to extrapolate the rest"},
        {"record-trace", "PATH", "Save the commands and instruction streams, for replay"},
        {"host-clock", "KIND",

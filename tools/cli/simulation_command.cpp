@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "sim/accel_sim/kernel_header.h"
+#include "sim/checks/stray_accesses.h"
 #include "sim/core/destination.h"
 #include "sim/core/digest.h"
 #include "sim/core/file_guard.h"
@@ -102,10 +103,14 @@ SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& 
       outputs_(arguments, {"json", "timeline", "html"}) {
   claim_trace(arguments);
   guard_program_files(arguments.command_line);
-  for (const char* option : {"timeline", "diagnose", "jitter", "sample"}) {
+  for (const char* option : {"timeline", "jitter", "sample"}) {
     if (arguments.has(option) && backend_ != BackendKind::Sim) {
       throw InputError(fmt::format("--{} needs the timing model; use --backend sim", option));
     }
+  }
+  if (arguments.has("diagnose") &&
+      (backend_ == BackendKind::Cuda || backend_ == BackendKind::Cpu)) {
+    throw InputError("--diagnose needs a simulated GPU; use --backend sim or functional");
   }
   for (const char* option : {"diagnose", "record-trace"}) {
     if (arguments.has(option) && arguments.has("sample")) {
@@ -154,8 +159,9 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
   const bool is_wrong = result.verdict && !result.verdict->correct;
   if (is_wrong && !result.verdict->blames_input && !is_deadlocked && backend_ == BackendKind::Sim &&
       !arguments_.has("diagnose")) {
-    add({{"hint", "run again with --diagnose, to look for stale reads"}});
+    add({{"hint", "run again with --diagnose, to look for stale reads and races"}});
   }
+  const bool wrote_astray = checks::fail_for_stray_writes(result);
   result.host = result.program ? result.host : monitor_.usage();
   result.host.workers = workers_ ? workers_->usage() : result.host.workers;
   monitor_.clear_line();
@@ -174,7 +180,7 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
       stop != result.findings.end()) {
     throw LimitError(stop->message + "; the results are those so far");
   }
-  return is_wrong ? ExitStatus::WrongResult : ExitStatus::Success;
+  return is_wrong || wrote_astray ? ExitStatus::WrongResult : ExitStatus::Success;
 }
 
 }  // namespace weft::cli
