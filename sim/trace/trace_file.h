@@ -18,6 +18,8 @@ class TraceFile {
 
   [[nodiscard]] const std::string& title() const { return title_; }
   [[nodiscard]] const WorkDone& work() const { return work_; }
+  /// The timing of the recording, if its kernels polled.
+  [[nodiscard]] const std::string& polled_under() const { return polled_under_; }
 
   /// Checks that the machine can run every call, then performs them. It must not move data.
   /// `on_launch` is told the architectures of each launch's code and of its GPU.

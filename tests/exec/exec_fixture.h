@@ -35,6 +35,9 @@ class Exec : public testing::Test {
   static std::string on_h100(const std::string& program) {
     return read_text(WEFT_SOURCE_DIR "/tests/programs/on_h100/" + program + ".txt", 1_MiB);
   }
+  static std::string on_h200(const std::string& program) {
+    return read_text(WEFT_SOURCE_DIR "/tests/programs/on_h200/" + program + ".txt", 1_MiB);
+  }
 
   /// FILE:LINE of the line that is marked like this, in a file under tests/programs.
   static std::string line_of(const std::string& mark, const Path& file = "failures.cu") {

@@ -98,7 +98,7 @@ TEST_F(HostClock, ASleepPassesSimulatedTimeInWhichTheGpusGoOn) {
 
 TEST_F(HostClock, ATraceFromBeforeSleepsWereRecordedStillReplays) {
   const Outcome replay =
-      weftsim({"replay", WEFT_SOURCE_DIR "/tests/released/sleeping-program.trace", "--system",
+      weftsim({"replay", WEFT_SOURCE_DIR "/tests/released/0.1.0/sleeping-program.trace", "--system",
                "rtx4060ti", "--json", folder.path("result")});
   ASSERT_EQ(replay.status, 0) << replay.err;
   EXPECT_EQ(result().at("kernels").size(), 7U);

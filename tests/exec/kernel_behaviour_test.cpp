@@ -17,7 +17,7 @@ INSTANTIATE_TEST_SUITE_P(Backends, ExecKernels, testing::Values("sim", "function
 TEST_P(ExecKernels, EveryLaneOfAWarpGetsItsTurnAtALock) {
   const Outcome outcome = run("handovers");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, testing::StartsWith(on_h100("handovers")));
+  EXPECT_THAT(outcome.out, testing::StartsWith(on_h200("handovers")));
 }
 
 TEST_P(ExecKernels, LanesThatMeetWhileOneHoldsALockAreADeadlock) {

@@ -6,10 +6,6 @@ namespace {
 
 class RuntimeCalls : public Exec {
  protected:
-  static std::string on_h200(const std::string& name) {
-    return read_text(WEFT_SOURCE_DIR "/tests/programs/on_h200/" + name + ".txt", 1_MiB);
-  }
-
   /// Each must be in the summary too.
   std::vector<std::string> findings_of(const std::string& kind) {
     std::vector<std::string> messages;

@@ -1,4 +1,4 @@
-# CUDA programs, built as a user would build them. on_h100 holds what some of them printed on that card.
+# CUDA programs, built as a user would build them. on_h100 and on_h200 hold what some printed on those cards.
 add_custom_target(test-programs)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
 

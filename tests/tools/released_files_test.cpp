@@ -80,6 +80,13 @@ TEST_F(ReleasedFiles, TracesReplayWhole) {
   }
 }
 
+TEST_F(ReleasedFiles, ATraceThatPolledReplaysThoughTheModelHasChanged) {
+  const Json result = result_of({"replay", released("polling.trace"), "--system", "h100", "--set",
+                                 "system.gpus=2", "--set", "system.gpu.sms=4"});
+  EXPECT_THAT(work_in(result), ElementsAre(2, 2, 6849));
+  EXPECT_EQ(result.at("findings").at(0).at("kind"), "approximation");
+}
+
 // Its kernel multiplies words by 3 and 5 in turn, from constant memory, and adds a variable's 7.
 TEST_F(ReleasedFiles, AListingRunsWithItsVariables) {
   Experiment experiment = test_system();

@@ -105,7 +105,7 @@ TEST_F(SweepResume, ARebuiltPluginCounts) {
 }
 
 TEST_F(SweepResume, AFolderOfVersion01OpensAndGoesOn) {
-  const Path released = WEFT_SOURCE_DIR "/tests/released/sweep";
+  const Path released = WEFT_SOURCE_DIR "/tests/released/0.1.0/sweep";
   std::filesystem::copy(released / "seeds-results", folder.path("out"),
                         std::filesystem::copy_options::recursive);
   const std::string text = read_text(released / "seeds.yaml", 1_KiB);

@@ -26,8 +26,15 @@ Result replay_own(const Path& path, SimulationCommand& command, Experiment& expe
       mismatches.emplace(code, gpu);
     }
   };
-  if (const auto stop =
-          stop_in([&] { trace.replay(*machine, command.timing_of(experiment), note_launch); })) {
+  std::string timing = command.timing_of(experiment);
+  // No system of this release is the one that another release recorded on.
+  if (!trace.polled_under().empty() && !trace.polled_under().starts_with(WEFT_VERSION " ")) {
+    timing = trace.polled_under();
+    result.findings.push_back({"approximation",
+                               "another release recorded this trace, and its kernels poll as often "
+                               "as they did there; record it again for true times"});
+  }
+  if (const auto stop = stop_in([&] { trace.replay(*machine, timing, note_launch); })) {
     result.findings.push_back(*stop);
   }
   for (const auto& [code, gpu] : mismatches) {

@@ -143,7 +143,7 @@ std::string SimulationCommand::timing_of(Experiment& experiment) const {
       text += fmt::format("\n{}={}", key, to_text(value));
     }
   }
-  return digest_of(std::as_bytes(std::span{text}));
+  return WEFT_VERSION " " + digest_of(std::as_bytes(std::span{text}));
 }
 
 ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {

@@ -30,7 +30,7 @@ class SimulationCommand {
   /// that: SystemC takes longer to take many GPUs apart than to build them.
   void discard(std::unique_ptr<Machine> machine) const;
 
-  /// A digest of all that decides a run's times, apart from the workload.
+  /// The release, a space, and a digest of all that decides a run's times, apart from the workload.
   [[nodiscard]] std::string timing_of(Experiment& experiment) const;
 
   /// Completes the result, prints its summary, and writes the files that were asked for.

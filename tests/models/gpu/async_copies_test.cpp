@@ -217,7 +217,7 @@ TEST_F(AsyncCopyTraces, WaitForCopiesEvenIfTheRecordedRunDidNot) {
 
 TEST_F(AsyncCopyTraces, WaitForCopiesEvenIfTheyNameNoPhases) {
   // Release 0.1.0 recorded it without timing: a bulk copy, a wait for it, and a store.
-  EXPECT_EQ(round_trips_in(WEFT_SOURCE_DIR "/tests/released/bulk_copy.trace"), 2);
+  EXPECT_EQ(round_trips_in(WEFT_SOURCE_DIR "/tests/released/0.1.0/bulk_copy.trace"), 2);
 }
 
 }  // namespace
