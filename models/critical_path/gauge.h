@@ -8,9 +8,17 @@
 namespace weft {
 
 struct Gauge {
-  Blame blame;                 ///< Without a name, it takes that of the work.
-  std::function<Time()> busy;  ///< For how long the resource has been in use so far.
+  Blame blame;  ///< Without a name, it takes that of the work.
+  /// Appends for how long the resource has been in use so far, or each of many such.
+  std::function<void(std::vector<Time>&)> read;
+  Time for_a_line{};  ///< Of a path: what a kernel's access takes of it at most.
 };
+
+/// For a single resource.
+Gauge gauge_of(Blame blame, auto busy, Time for_a_line = {}) {
+  return {std::move(blame), [=](std::vector<Time>& readings) { readings.push_back(busy()); },
+          for_a_line};
+}
 
 using Gauges = std::vector<Gauge>;
 
@@ -19,9 +27,9 @@ struct GpuGauges {
   /// A GPU's counters run ahead of SystemC's time, by as much as its window happens to reach. This
   /// runs an action a little later, when they stand at a cycle that does not depend on the window.
   std::function<void(std::function<void()>)> once_settled;
-  /// Rises when the work takes the paths, which others may be keeping busy. If unset, it always
-  /// takes them.
+  // Only for kernels, which may run beside others that keep all resources busy.
   std::function<std::uint64_t()> remote_accesses{};
+  std::function<std::uint64_t()> warp_instructions{};
 };
 
 /// All that may hold up one kind of work at one place.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "models/critical_path/path_finder.h"
 
 namespace weft {
@@ -9,19 +11,23 @@ class HostPath {
  public:
   explicit HostPath(PathFinder& finder) : finder_(finder) {}
 
-  /// The host was busy for this stretch.
-  void spend(Interval when, const Blame& blame) {
-    reached_ = finder_.steps().until(at(when.start), when.end, blame);
+  /// The host was busy from one moment until a time. Another thread may have come further.
+  void spend(Moment start, Time end, Blame blame) {
+    reached_ = later_of(finder_.steps().until(start, end, blame), reached_);
+    if (end - start.time > longest_since_poll_.first) {
+      longest_since_poll_ = {end - start.time, std::move(blame)};
+    }
   }
   /// A thread goes on after a wait.
   void resume(Moment woken) { reached_ = later_of(reached_, woken); }
 
   /// The host has asked whether work has ended. If it has asked before, and a command has ended
-  /// since, it was only waiting, and quicker calls would have gained nothing.
+  /// since, it was only passing the time until then. What it did counts from that end on.
   void note_poll() {
     const Moment completion = finder_.last_completion();
-    if (completion.time > last_poll_) {
-      reached_ = finder_.steps().until(completion, reached_.time, {bound::kLatency, "polling"});
+    const Blame pastime = std::exchange(longest_since_poll_, {}).second;
+    if (completion.time > last_poll_ && !pastime.kind.empty()) {
+      reached_ = finder_.steps().until(completion, reached_.time, pastime);
     }
     last_poll_ = reached_.time;
   }
@@ -33,6 +39,7 @@ class HostPath {
  private:
   PathFinder& finder_;
   Moment reached_;
+  std::pair<Time, Blame> longest_since_poll_;
   Time last_poll_ = Time::never();
 };
 

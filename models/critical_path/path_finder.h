@@ -22,8 +22,8 @@ class PathFinder {
   Work begin_kernel(Moment start, const isa::Kernel& kernel, GpuId gpu);
   Work begin_copy(Moment start, std::optional<GpuId> from, std::optional<GpuId> to);
   Work begin_migration(Moment start, std::optional<GpuId> to);
-  Moment end(Work work, Time now) { return end(work, now, {}); }
-  Moment end_kernel(Work work, const isa::Kernel& kernel, Time now);
+  Moment end(Work work, Time now) { return end(work, now, {}, {}); }
+  Moment end_kernel(Work work, const isa::Kernel& kernel, Time now, Stint::OwnWork own);
 
   void note_completion(Moment end) { last_completion_ = end; }
   /// The end of the latest command of any queue.
@@ -36,7 +36,7 @@ class PathFinder {
  private:
   Work begin(Stint stint);
   /// If nothing in the work itself was busy, it is taken to have waited for `feeder`.
-  Moment end(Work work, Time now, Moment feeder);
+  Moment end(Work work, Time now, std::optional<Stint::OwnWork> own, Moment feeder);
   Moment rest_as_latency(const Stint& stint, Moment from, Time end);
 
   SuspectSource& suspects_;

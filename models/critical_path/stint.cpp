@@ -5,14 +5,24 @@
 namespace weft {
 namespace {
 
+/// Work that has less than this share of a resource's use is a bystander, whom a faster one would
+/// not help.
+constexpr double kBystander = 0.02;
+
 std::vector<Time> readings_of(const Gauges& gauges) {
-  std::vector<Time> readings(gauges.size());
-  std::ranges::transform(gauges, readings.begin(), [](const Gauge& gauge) { return gauge.busy(); });
+  std::vector<Time> readings;
+  for (const Gauge& gauge : gauges) {
+    gauge.read(readings);
+  }
   return readings;
 }
 
 Time paging_of(const Suspects& suspects) {
-  return suspects.paging ? suspects.paging->busy() : Time{};
+  return suspects.paging ? readings_of({*suspects.paging}).front() : Time{};
+}
+
+std::uint64_t count_of(const std::function<std::uint64_t()>& counter) {
+  return counter ? counter() : 0;
 }
 
 }  // namespace
@@ -26,7 +36,8 @@ Stint::Stint(Moment start, std::string name, const Suspects& suspects, double sa
       paging_at_start_(paging_of(suspects)),
       gpus_(suspects.gpus.size()) {}
 
-void Stint::close(Time now) {
+void Stint::close(Time now, std::optional<OwnWork> own) {
+  own_ = own;
   length_ = std::max(now - start_.time, Time{});
   paging_ = std::min(paging_of(suspects_) - paging_at_start_, length_);
   busiest_path_ = busiest_since(paths_at_start_, suspects_.paths);
@@ -35,29 +46,49 @@ void Stint::close(Time now) {
 void Stint::read_start_of(std::size_t gpu) {
   const GpuGauges& gauges = suspects_.gpus[gpu];
   gpus_[gpu].at_start = readings_of(gauges.parts);
-  gpus_[gpu].remote_accesses = gauges.remote_accesses ? gauges.remote_accesses() : 0;
+  gpus_[gpu].remote_accesses_at_start = count_of(gauges.remote_accesses);
+  gpus_[gpu].instructions_at_start = count_of(gauges.warp_instructions);
 }
 
 void Stint::read_end_of(std::size_t gpu) {
   const GpuGauges& gauges = suspects_.gpus[gpu];
-  OnGpu& own = gpus_[gpu];
-  own.busiest = busiest_since(own.at_start, gauges.parts);
-  own.took_paths = !gauges.remote_accesses || gauges.remote_accesses() != own.remote_accesses;
+  OnGpu& seen = gpus_[gpu];
+  seen.busiest = busiest_since(seen.at_start, gauges.parts);
+  if (gauges.remote_accesses) {
+    seen.remote_accesses = gauges.remote_accesses() - seen.remote_accesses_at_start;
+  }
+  const auto of_all =
+      static_cast<double>(count_of(gauges.warp_instructions) - seen.instructions_at_start);
+  // The others' work held it up only while its blocks waited for room.
+  if (own_ && static_cast<double>(own_->warp_instructions) < kBystander * of_all) {
+    seen.busiest.busy = std::min(seen.busiest.busy, own_->last_block_start - start_.time);
+  }
 }
 
 Stint::Use Stint::busiest_since(const std::vector<Time>& earlier, const Gauges& gauges) {
   Use busiest;
-  for (std::size_t index = 0; index < earlier.size(); ++index) {
-    if (const Time busy = gauges[index].busy() - earlier[index]; busy > busiest.busy) {
-      busiest = {busy, &gauges[index]};
+  std::vector<Time> now;
+  now.reserve(earlier.size());
+  for (auto gauge = gauges.begin(); now.size() < earlier.size(); ++gauge) {
+    std::size_t index = now.size();
+    for (gauge->read(now); index < now.size(); ++index) {
+      if (const Time busy = now[index] - earlier[index]; busy > busiest.busy) {
+        busiest = {busy, &*gauge};
+      }
     }
   }
   return busiest;
 }
 
+bool Stint::loaded_its_path() const {
+  const auto accesses = gpus_.empty() ? std::nullopt : gpus_.front().remote_accesses;
+  return !accesses || paging_ != Time{} || busiest_path_.gauge == nullptr ||
+         static_cast<double>(*accesses) * seconds(busiest_path_.gauge->for_a_line) >=
+             kBystander * seconds(busiest_path_.busy);
+}
+
 Moment Stint::explain(StepLog& steps) const {
-  const bool took_paths = paging_ != Time{} || std::ranges::all_of(gpus_, &OnGpu::took_paths);
-  Use busiest = took_paths ? busiest_path_ : Use{};
+  Use busiest = loaded_its_path() ? busiest_path_ : Use{};
   for (const OnGpu& gpu : gpus_) {
     busiest = gpu.busiest.busy > busiest.busy ? gpu.busiest : busiest;
   }

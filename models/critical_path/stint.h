@@ -17,7 +17,13 @@ class Stint {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<GpuGauges>& gpus() const { return suspects_.gpus; }
 
-  void close(Time now);
+  /// What a kernel did itself, to tell it from those beside it.
+  struct OwnWork {
+    std::uint64_t warp_instructions = 0;
+    Time last_block_start;
+  };
+
+  void close(Time now, std::optional<OwnWork> own = {});
   // The gauges of each of `gpus` are read apart from the others, once they have settled.
   void read_start_of(std::size_t gpu);
   void read_end_of(std::size_t gpu);
@@ -33,12 +39,14 @@ class Stint {
 
   struct OnGpu {
     std::vector<Time> at_start;
-    std::uint64_t remote_accesses = 0;
+    std::uint64_t remote_accesses_at_start = 0;
+    std::uint64_t instructions_at_start = 0;
+    std::optional<std::uint64_t> remote_accesses;
     Use busiest;
-    bool took_paths = false;
   };
 
   static Use busiest_since(const std::vector<Time>& earlier, const Gauges& gauges);
+  [[nodiscard]] bool loaded_its_path() const;
 
   Moment start_;
   std::string name_;
@@ -50,6 +58,7 @@ class Stint {
   // These are known once it is closed.
   Time length_;
   Time paging_;
+  std::optional<OwnWork> own_;
   Use busiest_path_;
 };
 

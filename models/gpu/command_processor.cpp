@@ -113,6 +113,7 @@ void CommandProcessor::deal_block() {
   room_[*sm] -= kernel.block_need;
   ++resident_blocks_;
   dealer_.take(cycle_, 1);
+  kernel.last_deal = cycle_;
   const auto kind = kernel.has_used_sm[*sm] ? SmOrder::kBlock : SmOrder::kFirstBlock;
   kernel.has_used_sm[*sm] = true;
   send(*sm, {kind, &kernel, kernel.blocks_started++});
@@ -155,8 +156,8 @@ void CommandProcessor::take(const SmReport& report) {
 }
 
 void CommandProcessor::end_kernel(Kernel& kernel) {
-  kernel.job.done(end_of(cycle_), kernel.warp_instructions,
-                  kernel.sampler ? std::optional{kernel.sampler->finish()} : std::nullopt);
+  kernel.job.done({end_of(cycle_), kernel.warp_instructions, end_of(kernel.last_deal),
+                   kernel.sampler ? std::optional{kernel.sampler->finish()} : std::nullopt});
   if (!kernel.is_thread_safe) {
     domain().release_from_one_thread();
   }

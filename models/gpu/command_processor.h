@@ -48,6 +48,7 @@ class CommandProcessor final : public Clocked, public KernelRunner {
 
  private:
   struct Kernel : RunningKernel {
+    Cycles last_deal{};
     bool is_thread_safe = false;
     std::unique_ptr<KernelSampler> sampler{};
 

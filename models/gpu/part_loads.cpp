@@ -65,26 +65,37 @@ class Totals {
 
 Totals all_counters_of(const Gpu& gpu) { return Totals(static_cast<const Component&>(gpu)); }
 
-/// Gives the time that `count` takes, at `cycles` for each.
-auto timed(auto count, double cycles, Frequency clock) {
+/// Turns counts into time, at `cycles` for each.
+auto timer(double cycles, Frequency clock) {
   const double picoseconds = cycles * kPicosecondsPerSecond / static_cast<double>(clock.count());
-  return
-      [=] { return Time{static_cast<std::int64_t>(static_cast<double>(count()) * picoseconds)}; };
+  return [=](std::uint64_t count) {
+    return Time{static_cast<std::int64_t>(static_cast<double>(count) * picoseconds)};
+  };
+}
+
+Gauge gauge_of_sum(std::string_view part, const Total& total, auto time_of) {
+  return gauge_of({part, {}}, [=] { return time_of(total()); });
+}
+
+Gauge gauge_of_each(std::string_view part, const Total& total, auto time_of) {
+  return {{part, {}}, [=](std::vector<Time>& readings) {
+            const auto first = readings.insert(readings.end(), total.each().size(), Time{});
+            std::ranges::transform(total.each(), first, time_of, &Counter::value);
+          }};
 }
 
 enum class Cause : std::uint8_t { Kernels, Copies, Any };
 
-Gauge dram_gauge(const Totals& totals, Bandwidth rate, Cause cause) {
-  return {{"DRAM", {}},
-          [rate, cause, read = totals["dram.read_bytes"], written = totals["dram.written_bytes"],
-           copied = totals["dram.copy_bytes"]] {
-            if (cause == Cause::Copies) {
-              return Bytes{copied()} / rate;
-            }
-            // A write-back may still be on its way to DRAM, and so be counted on one side only.
-            const std::uint64_t all = read() + written();
-            return Bytes{cause == Cause::Any ? all : all - std::min(all, copied())} / rate;
-          }};
+auto dram_time(const Totals& totals, Bandwidth rate, Cause cause) {
+  return [rate, cause, read = totals["dram.read_bytes"], written = totals["dram.written_bytes"],
+          copied = totals["dram.copy_bytes"]] {
+    if (cause == Cause::Copies) {
+      return Bytes{copied()} / rate;
+    }
+    // A write-back may still be on its way to DRAM, and so be counted on one side only.
+    const std::uint64_t all = read() + written();
+    return Bytes{cause == Cause::Any ? all : all - std::min(all, copied())} / rate;
+  };
 }
 
 }  // namespace
@@ -97,40 +108,36 @@ std::vector<PartUse> part_use(const Gpu& gpu) {
     if (parts.empty() || parts.back().name != load.part) {
       parts.push_back({std::string(load.part), {}});
     }
-    const auto busy =
-        timed(std::cref(totals[load.counter]), load.cycles / load.copies, params.clock);
-    parts.back().busy = std::max(parts.back().busy, busy());
+    const Time busy = timer(load.cycles / load.copies, params.clock)(totals[load.counter]());
+    parts.back().busy = std::max(parts.back().busy, busy);
   }
-  parts.push_back({"DRAM", dram_gauge(totals, params.dram.bandwidth, Cause::Kernels).busy()});
+  parts.push_back({"DRAM", dram_time(totals, params.dram.bandwidth, Cause::Kernels)()});
   return parts;
 }
 
 GpuGauges kernel_gauges(Gpu& gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
-  Gauges gauges{dram_gauge(totals, params.dram.bandwidth, Cause::Kernels)};
+  Gauges gauges{gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, Cause::Kernels))};
   for (const Load& load : loads_of_kernels(params)) {
-    if (load.copies == 1) {
-      gauges.push_back({{load.part, {}}, timed(totals[load.counter], load.cycles, params.clock)});
-      continue;
-    }
-    for (const Counter* counter : totals[load.counter].each()) {
-      const auto count = [counter] { return counter->value(); };
-      gauges.push_back({{load.part, {}}, timed(count, load.cycles, params.clock)});
-    }
+    const auto time_of = timer(load.cycles, params.clock);
+    gauges.push_back(load.copies == 1 ? gauge_of_sum(load.part, totals[load.counter], time_of)
+                                      : gauge_of_each(load.part, totals[load.counter], time_of));
   }
   return {std::move(gauges), std::bind_front(&Gpu::once_settled, &gpu),
           [reads = totals["remote.reads"], writes = totals["remote.writes"],
-           atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); }};
+           atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); },
+          totals["sm.warp_instructions"]};
 }
 
 GpuGauges copy_gauges(Gpu& gpu, bool is_within_gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
   const auto l2 = [&](std::string_view bytes, double width) {
-    return Gauge{{"L2", {}}, timed(totals[bytes], 1 / (width * params.l2.slices), params.clock)};
+    return gauge_of_sum("L2", totals[bytes], timer(1 / (width * params.l2.slices), params.clock));
   };
-  return {{dram_gauge(totals, params.dram.bandwidth, is_within_gpu ? Cause::Any : Cause::Copies),
+  const Cause cause = is_within_gpu ? Cause::Any : Cause::Copies;
+  return {{gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, cause)),
            l2("fabric.sent_bytes", params.l2.width),
            l2("fabric.received_bytes", params.l2.write_width)},
           std::bind_front(&Gpu::once_settled, &gpu)};

@@ -145,7 +145,7 @@ void Host::spend(Time duration, std::string_view what, std::string_view kind) {
   // The timeline and the busy time count a moment once, however many threads are in calls.
   if (const Time ahead = clock - now(); ahead > Time{}) {
     track_.add(what, {now(), clock});
-    path_.spend({now(), clock}, {kind, std::string(what)});
+    path_.spend(present(), clock, {kind, std::string(what)});
     busy_ += ahead;
     Simulation::current().run_for(ahead);
   }
@@ -178,6 +178,7 @@ void Host::wait_for(QueuePosition position) {
 }
 
 void Host::run_a_while() {
+  runs_for_wait_ = true;
   if (!Simulation::has_work()) {
     give_up_();
   }
@@ -185,7 +186,6 @@ void Host::run_a_while() {
   if (next_event >= deadline_) {
     idle_until(deadline_ + 1_ps);
   }
-  runs_for_wait_ = true;
   Simulation::current().run_until_paused(std::min(deadline_, next_event + kHostSlice));
   runs_for_wait_ = false;
   last_wait_end_ = now();
@@ -199,7 +199,7 @@ void Host::sleep(Time duration) {
   const Time began = now();
   sleep_until(began + duration);
   track_.add("sleep", {began, now()});
-  path_.resume(steps_.until(start, now(), {bound::kHostWork, "sleep"}));
+  path_.spend(start, now(), {bound::kHostWork, "sleep"});
 }
 
 void Host::sleep_until(Time end) {

@@ -27,6 +27,7 @@ class HostMemory final : public Component {
 
   HostMappings& mappings() { return mappings_; }
   [[nodiscard]] const Home& home() const { return home_; }
+  [[nodiscard]] Bandwidth bandwidth() const { return params_.bandwidth; }
   [[nodiscard]] const SerialResource& channels() const { return channels_; }
 
  private:

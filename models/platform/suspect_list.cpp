@@ -44,13 +44,15 @@ Suspects SuspectList::around(Place place, SerialResource::Use use) const {
     ways.insert(ways.end(), {{place, GpuId{index}}, {GpuId{index}, place}});
   }
   return {.paths = paths_of(ways, use),
-          .paging = Gauge{{bound::kPaging, place ? "" : "the host's faults"},
-                          [pages = resources_.pages, place] { return pages->faulting(place); }}};
+          .paging = gauge_of({bound::kPaging, place ? "" : "the host's faults"},
+                             [pages = resources_.pages, place] { return pages->faulting(place); })};
 }
 
 Gauges SuspectList::paths_of(const std::vector<Way>& ways, SerialResource::Use use) const {
-  const auto busy = [use](const SerialResource& resource) {
-    return [use, &resource] { return resource.busy_so_far(use, Simulation::now()); };
+  const auto gauge = [use](Blame blame, const SerialResource& resource, Bandwidth rate) {
+    return gauge_of(
+        std::move(blame), [use, &resource] { return resource.busy_so_far(use, Simulation::now()); },
+        Bytes{kLineBytes} / rate);
   };
   const Topology& topology = *resources_.topology;
   Gauges gauges;
@@ -65,13 +67,14 @@ Gauges SuspectList::paths_of(const std::vector<Way>& ways, SerialResource::Use u
       if (known.emplace(hop.edge, hop.end).second) {
         const Link& link = resources_.fabric->link(hop.edge);
         const LinkRecord record = link.records().at(hop.end);
-        gauges.push_back({{bound::kLink, fmt::format("{} > {}", record.from, record.to)},
-                          busy(link.wire_from(hop.end))});
+        gauges.push_back(gauge({bound::kLink, fmt::format("{} > {}", record.from, record.to)},
+                               link.wire_from(hop.end), record.rate));
       }
     }
   }
   if (touches_host) {
-    gauges.push_back({{bound::kHostMemory, {}}, busy(resources_.host_memory->channels())});
+    const HostMemory& memory = *resources_.host_memory;
+    gauges.push_back(gauge({bound::kHostMemory, {}}, memory.channels(), memory.bandwidth()));
   }
   return gauges;
 }

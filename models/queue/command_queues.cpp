@@ -179,14 +179,13 @@ void CommandQueues::start(StreamId id, const LaunchCommand& launch, Moment start
   const auto work = path_.begin_kernel(
       path_.steps().delay(start, runner.launch_latency(), "starting kernels"), kernel, gpu);
   queue(id).kernel_start = now();
-  const auto done = [this, id, gpu, work, &kernel, began = now()](
-                        Time end, std::uint64_t warp_instructions,
-                        const std::optional<KernelSampling>& sampling) {
-    agenda_.at(end, source_of(id), [=, this, &kernel] {
-      activity_.kernels.push_back({kernel.name(), gpu, index_of(id), warp_instructions,
-                                   Interval{began, end}, true, sampling});
+  const auto done = [this, id, gpu, work, &kernel, began = now()](const KernelEnd& end) {
+    agenda_.at(end.when, source_of(id), [=, this, &kernel] {
+      activity_.kernels.push_back({kernel.name(), gpu, index_of(id), end.warp_instructions,
+                                   Interval{began, end.when}, true, end.sampling});
       queue(id).kernel_start.reset();
-      finish(id, path_.end_kernel(work, kernel, now()));
+      finish(id,
+             path_.end_kernel(work, kernel, now(), {end.warp_instructions, end.last_block_start}));
     });
   };
   runner.run({launch.grid, done, launch.priority});

@@ -74,7 +74,7 @@ void PageMigrator::start_batches() {
   for (auto& [to, lane] : lanes_) {
     if (lane.batch.empty()) {
       start_batch(to, lane);
-      lane.faulting.set(!lane.jobs.empty(), Simulation::now());
+      lane.faulting.set(std::ranges::any_of(lane.jobs, &Job::on_faults), Simulation::now());
     }
   }
 }

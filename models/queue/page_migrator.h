@@ -35,7 +35,7 @@ class PageMigrator final : public PageFaultHandler {
   void forget(PageRange pages);
 
   [[nodiscard]] bool is_idle() const;
-  /// For how long a GPU, or the host, has wanted pages while none was being copied to it.
+  /// For how long a GPU, or the host, has had faults while no page was being copied to it.
   [[nodiscard]] Time faulting(std::optional<GpuId> place) const;
 
  private:

@@ -11,11 +11,16 @@
 
 namespace weft {
 
+struct KernelEnd {
+  Time when;
+  std::uint64_t warp_instructions = 0;
+  Time last_block_start;
+  std::optional<KernelSampling> sampling;
+};
+
 struct KernelJob {
   std::shared_ptr<isa::Grid> grid;
-  std::function<void(Time end, std::uint64_t warp_instructions,
-                     const std::optional<KernelSampling>&)>
-      done;
+  std::function<void(const KernelEnd&)> done;
   int priority = 0;
 };
 

@@ -12,11 +12,13 @@ using ::testing::UnorderedElementsAre;
 
 struct PathRig {
   PathRig() {
-    suspects.all = {{{{{{"DRAM", {}}, [this] { return dram; }}},
-                      [](const std::function<void()>& read) { read(); },
-                      [this] { return remote_accesses; }}},
-                    {{{bound::kLink, "a > b"}, [this] { return link; }}},
-                    Gauge{{bound::kPaging, {}}, [this] { return paging; }}};
+    suspects.all = {.gpus = {{.parts = {gauge_of({"DRAM", {}}, [this] { return dram; })},
+                              .once_settled = [](const std::function<void()>& read) { read(); },
+                              .remote_accesses = [this] { return remote_accesses; },
+                              .warp_instructions = [this] { return instructions; }}},
+                    .paths = {gauge_of(
+                        {bound::kLink, "a > b"}, [this] { return link; }, 1_us)},
+                    .paging = gauge_of({bound::kPaging, {}}, [this] { return paging; })};
   }
 
   /// Each part of the path from 0, with its microseconds.
@@ -29,16 +31,17 @@ struct PathRig {
   }
 
   /// Of a kernel of 100 us, in which `happen` moves the gauges.
-  Strings parts_of_kernel(const std::function<void()>& happen) {
+  Strings parts_of_kernel(const std::function<void()>& happen, Stint::OwnWork own = {}) {
     const auto work = path.begin_kernel({}, plain, {});
     happen();
-    return parts_to(path.end_kernel(work, plain, 100_us));
+    return parts_to(path.end_kernel(work, plain, 100_us, own));
   }
 
   Time dram = 7_us;
   Time link = 3_us;
   Time paging = 1_us;
   std::uint64_t remote_accesses = 0;
+  std::uint64_t instructions = 5;
   FakeSuspects suspects;
   PathFinder path{suspects};
   const isa::Kernel plain{assemble("EXIT")};
@@ -67,14 +70,27 @@ TEST(Stint, AKernelIsBlamedOnAResourceOnlyIfThatIsSaturated) {
   EXPECT_THAT(rig.parts_of_kernel([&] { rig.dram += 50_us; }), ElementsAre("latency 100"));
 }
 
-TEST(Stint, AKernelIsNotBlamedOnALinkThatOnlyOthersUse) {
+TEST(Stint, AKernelIsNotBlamedOnALinkThatOthersKeepBusy) {
   PathRig rig;
-  EXPECT_THAT(rig.parts_of_kernel([&] { rig.link += 100_us; }), ElementsAre("latency 100"));
-  EXPECT_THAT(rig.parts_of_kernel([&] {
-    rig.link += 100_us;
-    ++rig.remote_accesses;
-  }),
-              ElementsAre("link 100"));
+  const auto with = [&](unsigned accesses) {
+    return rig.parts_of_kernel([&] {
+      rig.link += 100_us;
+      rig.remote_accesses += accesses;
+    });
+  };
+  EXPECT_THAT(with(1), ElementsAre("latency 100"));
+  EXPECT_THAT(with(20), ElementsAre("link 100"));
+}
+
+TEST(Stint, AKernelBesideALargeOneIsBlamedOnItOnlyWhileItWaitsForRoom) {
+  PathRig rig;
+  const auto happen = [&] {
+    rig.dram += 95_us;
+    rig.instructions += 1000;
+  };
+  EXPECT_THAT(rig.parts_of_kernel(happen, {10, 1_us}), ElementsAre("latency 100"));
+  EXPECT_THAT(rig.parts_of_kernel(happen, {10, 90_us}), ElementsAre("DRAM 90", "latency 10"));
+  EXPECT_THAT(rig.parts_of_kernel(happen, {200, 1_us}), ElementsAre("DRAM 95", "latency 5"));
 }
 
 TEST(Stint, FaultsCountUnlessWorkHidesThem) {
@@ -104,8 +120,8 @@ TEST(PathFinder, AKernelThatOnlyPollsLeadsToTheOneThatFeedsIt) {
     const auto producing = rig.path.begin_kernel({}, rig.polling, {});
     rig.dram += 90_us;
     const auto consuming = rig.path.begin_kernel({}, consumer, {});
-    rig.path.end_kernel(producing, rig.polling, 90_us);
-    EXPECT_EQ(rig.parts_to(rig.path.end_kernel(consuming, consumer, 100_us)),
+    rig.path.end_kernel(producing, rig.polling, 90_us, {});
+    EXPECT_EQ(rig.parts_to(rig.path.end_kernel(consuming, consumer, 100_us, {})),
               (polls ? Strings{"DRAM 90", "latency 10"} : Strings{"latency 100"}));
   }
 }
@@ -117,13 +133,13 @@ TEST(HostPath, AHostThatPollsOrSpinsWaitsForTheGpus) {
   rig.dram += 40_us;
   EXPECT_THAT(rig.parts_to(host.at(40_us)), ElementsAre("DRAM 40"));
 
-  host.spend({{}, 30_us}, {bound::kHostCalls, "query"});
+  host.spend({}, 30_us, {bound::kHostCalls, "query"});
   host.note_poll();
-  rig.path.note_completion(rig.path.end_kernel(work, rig.plain, 40_us));
-  host.spend({30_us, 45_us}, {bound::kHostCalls, "query"});
+  rig.path.note_completion(rig.path.end_kernel(work, rig.plain, 40_us, {}));
+  host.spend(host.at(30_us), 45_us, {bound::kHostCalls, "query"});
   EXPECT_THAT(rig.parts_to(host.at(45_us)), ElementsAre("host calls 45"));
   host.note_poll();
-  EXPECT_THAT(rig.parts_to(host.at(45_us)), ElementsAre("DRAM 40", "latency 5"));
+  EXPECT_THAT(rig.parts_to(host.at(45_us)), ElementsAre("DRAM 40", "host calls 5"));
 }
 
 }  // namespace
