@@ -69,6 +69,7 @@ void PlatformParams::validate() const {
 SystemInfo PlatformParams::info() const {
   const Topology graph = make_topology();
   SystemInfo info;
+  info.inline_copy = host.inline_copy;
   for (unsigned from = 0; from < gpus; ++from) {
     info.devices.push_back(gpu_at(from).device_info());
     auto& peers = info.peers.emplace_back();

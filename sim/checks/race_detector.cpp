@@ -39,6 +39,8 @@ void RaceDetector::on_shared(unsigned warp, isa::LaneMask running,
   // The lanes of a uniform instruction or a bulk copy are no threads.
   const bool is_own =
       !instruction.modifiers.uniform && instruction.destination < isa::Destination::SharedInBulk;
+  const bool is_copy = instruction.destination == isa::Destination::Shared ||
+                       instruction.destination == isa::Destination::SharedInBulk;
   const unsigned bytes = std::min<unsigned>(access.bytes, kWordBytes);
   isa::for_each_bit(access.lanes, [&](unsigned lane) {
     use.when.lanes = 1U << (is_own ? lane : isa::lowest_lane(running));
@@ -46,7 +48,7 @@ void RaceDetector::on_shared(unsigned warp, isa::LaneMask running,
     const std::size_t shift = address % kWordBytes * 8;
     use.bits = ~0U >> (32 - 8 * bytes) << shift;
     for (std::size_t part = 0; part * kWordBytes < access.bytes; ++part) {
-      if (use.writes && instruction.operation == isa::Operation::Store) {
+      if (use.writes && (instruction.operation == isa::Operation::Store || is_copy)) {
         use.value = access.data[part][lane] << shift & use.bits;
       }
       use_word(address - address % kWordBytes + part * kWordBytes, use, memory);

@@ -76,6 +76,8 @@ class BlockStream {
                       MemoryAccess& access) {
     return {1, &next, step(warp, clock, access)};
   }
+  /// For machines without timing: lets all asynchronous copies land.
+  virtual void land_copies() {}
   /// For machines that have SMs, before the warp's first step.
   virtual void seat(unsigned /*warp*/, Seat /*seat*/) {}
   /// Where the warp begins. Streams that bring their own code do not use the kernel's.

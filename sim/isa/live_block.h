@@ -22,6 +22,7 @@ class LiveBlock final : public BlockStream {
   Step step(unsigned warp, Cycles clock, MemoryAccess& access) override;
   Stretch run(unsigned warp, const Instruction& next, unsigned most, Cycles clock,
               MemoryAccess& access) override;
+  void land_copies() override;
   void seat(unsigned warp, Seat seat) override {
     warps_[warp].seat = seat;
     machine_lands_copies_ = true;
@@ -128,10 +129,10 @@ class LiveBlock final : public BlockStream {
   void read_from_global(const Warp& warp, Copy& copy, MemoryAccess& access);
   void write_to_global(Warp& warp, const Instruction& instruction, Copy& copy,
                        MemoryAccess& access);
-  void check_shared_side(const Warp& warp, const Copy& copy);
+  void check_shared_side(const Warp& warp, const Copy& copy, const MemoryAccess* source);
   void land(Copy& copy);
-  /// Where the machine has no timing, stands in for it.
-  void let_copies_proceed(bool awaited);
+  /// Where the machine has no timing, a wait for copies ends them.
+  void await_copies();
 
   // live_memory_barriers.cpp
   /// Returns false if the instruction is to run again.
@@ -167,7 +168,6 @@ class LiveBlock final : public BlockStream {
   std::array<Tally, kBlockBarriers> tallies_{};
   std::list<Copy> copies_;  ///< Oldest first.
   bool machine_lands_copies_ = false;
-  unsigned copies_age_ = 0;  ///< In control instructions, where it does not.
 };
 
 }  // namespace weft::isa

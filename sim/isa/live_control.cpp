@@ -25,8 +25,8 @@ void take_branch(Convergence& paths, const Instruction* code, LaneMask lanes,
 }  // namespace
 
 Step LiveBlock::control(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (!copies_.empty()) {
-    let_copies_proceed(instruction.operation == Operation::AwaitCopies);
+  if (instruction.operation == Operation::AwaitCopies) {
+    await_copies();
   }
   Outcome outcome = steer(warp, instruction, lanes);
   if (outcome == Outcome::Stuck) {

@@ -79,7 +79,7 @@ LiveBlock::Copy& LiveBlock::new_copy(MemoryAccess& access) {
 }
 
 void LiveBlock::read_from_global(const Warp& warp, Copy& copy, MemoryAccess& access) {
-  check_shared_side(warp, copy);
+  check_shared_side(warp, copy, &access);
   // Only the bytes that are kept must lie in the allocation.
   for_each_bit(access.lanes, [&](unsigned lane) {
     check_alignment(warp, access, lane);
@@ -97,7 +97,7 @@ void LiveBlock::read_from_global(const Warp& warp, Copy& copy, MemoryAccess& acc
 // It reads its source at once, since a program must leave that alone until the copy has ended.
 void LiveBlock::write_to_global(Warp& warp, const Instruction& instruction, Copy& copy,
                                 MemoryAccess& access) {
-  check_shared_side(warp, copy);
+  check_shared_side(warp, copy, nullptr);
   access.target().load(std::exchange(copy.lanes, 0),
                        [&](unsigned lane) { return &shared_[copy.targets[lane]]; });
   const bool reduces = instruction.operation == Operation::Atomic;
@@ -108,9 +108,21 @@ void LiveBlock::write_to_global(Warp& warp, const Instruction& instruction, Copy
   place_global(warp, reduces, access);
 }
 
-void LiveBlock::check_shared_side(const Warp& warp, const Copy& copy) {
+void LiveBlock::check_shared_side(const Warp& warp, const Copy& copy, const MemoryAccess* source) {
   MemoryAccess checked{{}, copy.lanes, static_cast<std::uint8_t>(copy.bytes)};
   std::ranges::copy(copy.targets, checked.addresses.begin());
+  // The values are not there yet. An observer is shown where they come from instead.
+  std::array<Lanes, 4> origins;
+  if (observer_ && source != nullptr) {
+    for (unsigned word = 0; word < origins.size(); ++word) {
+      for_each_bit(copy.lanes, [&](unsigned lane) {
+        const bool is_read = (source->lanes >> lane & 1) != 0 && 4 * word < copy.kept_bytes[lane];
+        origins[word][lane] =
+            is_read ? static_cast<std::uint32_t>(source->addresses[lane]) + 4 * word + 1 : 0;
+      });
+    }
+    checked.data = origins.data();
+  }
   reach_shared(warp, checked);
 }
 
@@ -129,14 +141,15 @@ void LiveBlock::land(Copy& copy) {
   copies_.erase(copy.entry);
 }
 
-// Copies take a while even there, so that a program which forgets to wait goes wrong as on a card.
-void LiveBlock::let_copies_proceed(bool awaited) {
-  constexpr unsigned kGreatestAge = 64;
-  if (!machine_lands_copies_ && (awaited || ++copies_age_ == kGreatestAge)) {
-    copies_age_ = 0;
-    while (!copies_.empty()) {
-      land(copies_.front());
-    }
+void LiveBlock::land_copies() {
+  while (!copies_.empty()) {
+    land(copies_.front());
+  }
+}
+
+void LiveBlock::await_copies() {
+  if (!machine_lands_copies_) {
+    land_copies();
   }
 }
 

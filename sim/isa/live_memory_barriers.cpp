@@ -38,7 +38,7 @@ bool LiveBlock::use_memory_barrier(Warp& warp, const Instruction& instruction,
 // It names its phase if it cannot end before the copies of that phase have: because it has
 // succeeded, which matters to a replay, or because it is suspended until they land.
 bool LiveBlock::test_phase(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
-  let_copies_proceed(true);
+  await_copies();
   const Lanes& awaited = warp.registers[instruction.sources[4]];
   const auto parity = [&](unsigned lane) { return awaited[lane] >> 31 != 0; };
   LaneMask waiting = 0;

@@ -25,7 +25,8 @@ class BlockObserver {
  public:
   virtual ~BlockObserver() = default;
 
-  /// Comes while `memory` is still unchanged. Of a copy, `access` gives its shared side only.
+  /// Comes while `memory` is still unchanged. Of a copy, `access` gives its shared side, and
+  /// as its data words that are equal where their sources are.
   virtual void on_shared(unsigned warp, LaneMask running, const Instruction& instruction,
                          const MemoryAccess& access, std::span<const std::byte> memory) = 0;
   virtual void on_global(unsigned warp, const Instruction& instruction) = 0;

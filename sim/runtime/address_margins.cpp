@@ -27,10 +27,8 @@ Bytes gap_between(const Allocation& allocation, Address address) {
 std::optional<isa::Margin> AddressSpace::View::margin_at(const Allocation& access,
                                                          bool writes) const {
   const Address address = access.start;
-  if (const auto freed = space_.freed_at(address)) {
-    if (freed->size >= kSharedPage) {
-      return std::nullopt;
-    }
+  const auto freed = space_.freed_at(address);
+  if (freed && freed->size < kSharedPage) {
     const isa::Region region = owner_of(address) ? on_gpu(*freed) : isa::Region{*freed, {}};
     return {
         {region, owner_of(address) ? address : HostMappings::spill(address - freed->start), true}};
@@ -38,7 +36,9 @@ std::optional<isa::Margin> AddressSpace::View::margin_at(const Allocation& acces
   std::optional<isa::Region> closest;
   bool is_mapped = false;
   for (const auto& region : {nearest(address), following(address)}) {
-    if (!region) {
+    // A large allocation's pages go with it, but on a card it never lay in a small one's page.
+    if (!region ||
+        (freed && (region->allocation.size >= kSharedPage || address < region->allocation.start))) {
       continue;
     }
     is_mapped = is_mapped || space_.mapped_around(region->allocation).holds(address, access.size);

@@ -1,6 +1,6 @@
 #include "sim/runtime/functional_block.h"
 
-#include <limits>
+#include <utility>
 
 namespace weft {
 namespace {
@@ -38,7 +38,7 @@ std::uint64_t FunctionalBlock::take_turn(Cycles clock) {
 }
 
 Beats FunctionalBlock::now() const {
-  Beats slowest = std::numeric_limits<Beats>::max();
+  Beats slowest = kNever;
   for (const Warp& warp : warps_) {
     slowest = warp.state == isa::Outcome::Continues ? std::min(slowest, warp.time) : slowest;
   }
@@ -57,6 +57,11 @@ bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
       warp.wait_for(due);
       continue;
     }
+    if (warp.time >= copies_land_) {
+      copies_land_ = kNever;
+      stream_->land_copies();
+    }
+    most = std::min(most, copies_land_ - warp.time);
     if (warp.loading != 0 || pace_.has_sleeps()) {
       most = std::min<Beats>(most, runs.unhindered);
     }
@@ -65,6 +70,9 @@ bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
     turn.clock += Cycles{steps};
     warp.time += steps;
     warp.next = step.next;
+    if (std::exchange(turn.access.copy, nullptr) != nullptr) {
+      copies_land_ = std::min(copies_land_, warp.time + Pace::kLoad);
+    }
     if (turn.access.has_bytes_to_move(*last, step.lanes)) {
       move_data(*last, turn.access);
       warp.start_load(last->control.write_scoreboard);

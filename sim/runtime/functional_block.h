@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -24,6 +25,8 @@ class FunctionalBlock {
   [[nodiscard]] bool finished() const { return barrier_.all_exited(); }
 
  private:
+  static constexpr Beats kNever = std::numeric_limits<Beats>::max();
+
   struct Warp {
     const isa::Instruction* next;
     isa::Outcome state = isa::Outcome::Continues;
@@ -64,6 +67,9 @@ class FunctionalBlock {
   std::vector<Warp> warps_;
   isa::BlockBarrier barrier_;
   Beats last_barrier_ = 0;  ///< When it opened.
+  /// Copies take a while even here, so that a program which forgets to wait goes wrong as on a
+  /// card.
+  Beats copies_land_ = kNever;
 };
 
 }  // namespace weft

@@ -47,9 +47,8 @@ void FunctionalMachine::submit(const call::Submit& submit) {
     return;
   }
   // As with timing, a small upload is staged in its call, and does not wait for its queue.
-  constexpr Bytes kLargestStaged = 64_KiB;
   const std::uint64_t position = queue.finished + queue.pending.size();
-  if (!owner_of(copy->to) || copy->size > kLargestStaged) {
+  if (!owner_of(copy->to) || copy->size > info_.inline_copy) {
     run_until({submit.queue, position});
   } else if (options_.moves_data) {
     queue.staged.erase(queue.staged.begin(), queue.staged.upper_bound(queue.finished));

@@ -14,6 +14,14 @@ bool may_be_seen(const isa::Instruction& instruction, std::size_t index) {
           (instruction.space == isa::Space::Global || instruction.space == isa::Space::Shared));
 }
 
+/// Blocks that keep level are all alive at once, and local memory can make that gigabytes.
+bool are_small_together(const isa::Kernel& kernel, const isa::LaunchShape& shape) {
+  constexpr Bytes kMostLocalMemory = 64_MiB;
+  const Bytes of_thread =
+      Bytes{kernel.listing().local_bytes} + (kernel.has_stack_frames() ? 1_KiB : 0_B);
+  return of_thread * shape.block.volume() * shape.grid.volume() <= kMostLocalMemory;
+}
+
 std::uint16_t one_more(std::uint16_t steps) {
   return static_cast<std::uint16_t>(std::min(steps + 1, 0xffff));
 }
@@ -26,7 +34,8 @@ Pace::Pace(const isa::Kernel& kernel, const isa::LaunchShape& shape, bool are_al
       // Through global memory, nothing shorter than a load can be relied on.
       shortest_lead_(kernel.listing().shared_bytes != 0 || shape.dynamic_shared != 0_B ? kLoad / 4
                                                                                        : kLoad),
-      keeps_blocks_level_(are_all_resident && shape.grid.volume() > 1) {
+      keeps_blocks_level_(are_all_resident && shape.grid.volume() > 1 &&
+                          are_small_together(kernel, shape)) {
   if (keeps_blocks_level_) {
     // The more warps there are, the less of them stays in the host's cache between turns.
     first_turn_ =

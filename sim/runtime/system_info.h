@@ -18,6 +18,7 @@ enum class PeerAccess : std::uint8_t {
 struct SystemInfo {
   std::vector<DeviceInfo> devices;
   std::vector<std::vector<PeerAccess>> peers;  ///< By the GPU that accesses, then by the owner.
+  Bytes inline_copy = 64_KiB;  ///< The largest pageable upload that does not wait for its queue.
 
   [[nodiscard]] unsigned gpu_count() const { return static_cast<unsigned>(devices.size()); }
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const { return devices.at(index_of(gpu)); }

@@ -33,7 +33,7 @@ INSTANTIATE_TEST_SUITE_P(
     Programs, ExecBottleneck,
     testing::Values(ProgramsBound{"double", "FP64 pipes", "gpu.sm.double_interval=1"},
                     ProgramsBound{"function", "function units", "gpu.sm.function_interval=4"},
-                    ProgramsBound{"shuffle", "shuffle units", "gpu.sm.exchange_interval=4"},
+                    ProgramsBound{"shuffle", "shuffle units", "gpu.sm.exchange_interval=2"},
                     ProgramsBound{"single", "issue slots"},
                     ProgramsBound{"atomics", "L2", "gpu.l2.atomic_interval=1.7"},
                     ProgramsBound{"faults", "paging", "queues.managed.fault_latency=65us"},

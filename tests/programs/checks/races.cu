@@ -1,5 +1,6 @@
 // Kernels that share memory among a block's threads. Its argument names a group of them: those that
 // are `ordered`, those that are `racy`, or those whose races are `wide` enough to pass on a card.
+// Those of `copies` are right only if asynchronous copies land by themselves.
 #include <map>
 #include <string>
 #include <vector>
@@ -329,6 +330,22 @@ KERNEL(last_block_writes_early) {
   out[blockIdx.x * blockDim.x + threadIdx.x] = zeros[1000 + slow_zero(zeros)];
 }
 
+KERNEL(copy_during_sleep) {
+  TILE(tile);
+  tile[threadIdx.x] = 1;
+  copy_later(&tile[threadIdx.x], &zeros[threadIdx.x]);
+  __nanosleep(20'000);
+  out[threadIdx.x] = 7 + *static_cast<volatile unsigned*>(&tile[threadIdx.x]);
+}
+
+KERNEL(copies_of_one_word) {
+  TILE(tile);
+  copy_later(&tile[0], &zeros[0]);
+  wait_for_copies();
+  __syncthreads();
+  out[threadIdx.x] = 7 + tile[0];
+}
+
 struct Case {
   const char* name;
   void (*kernel)(unsigned*, unsigned*);
@@ -348,6 +365,7 @@ int main(int /*argc*/, char** argv) {
       {"racy",
        {CASE(missing_barrier), CASE(two_writers), CASE(lanes_collide), CASE(other_barrier),
         CASE(early_sum), CASE(unshared_copy), CASE(diverged_lanes), CASE(late_reuse<0>)}},
+      {"copies", {CASE(copy_during_sleep), CASE(copies_of_one_word)}},
       {"wide",
        {CASE(late_reuse<0>), CASE(late_reuse<kThreads - 1>), CASE(reuse_after_arithmetic),
         CASE(reuse_after_sleep), CASE(short_initialisation), CASE(first_block_overwrites_late, 4),

@@ -49,6 +49,9 @@ int main(int /*argc*/, char** argv) {
   int* start = nullptr;
   if (memory == "device" || memory == "freed") {
     check(cudaMalloc(&start, size));
+  } else if (memory == "before-freed") {
+    check(cudaMalloc(&start, size));
+    check(cudaFree(on_device<char>(4 << 20)));
   } else if (memory == "pinned") {
     check(cudaMallocHost(&start, size));
   } else if (memory == "managed") {
