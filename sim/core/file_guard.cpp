@@ -33,10 +33,14 @@ struct FileUse {
   std::string pattern{};  ///< If it is a folder: the files below it that are meant too.
   bool is_read_back = false;
 
+  /// A file that has been removed or replaced may have left its inode to another.
+  [[nodiscard]] bool is_current() const { return identity_of(place) == identity; }
+
   [[nodiscard]] bool covers(const FileUse& other) const {
     const std::string folder = place.file / "";
     const std::string& file = other.place.file.native();
-    return (!identity.empty() && identity == other.identity) ||
+    return (!identity.empty() && identity == other.identity && is_current() &&
+            other.is_current()) ||
            (!pattern.empty() && file.starts_with(folder) &&
             ::fnmatch(pattern.c_str(), file.c_str() + folder.size(), 0) == 0);
   }
@@ -70,7 +74,10 @@ class GuardedFiles {
       return;
     }
     // Before the error, so that the file stays safe even if a caller goes on without it.
-    inputs_.try_emplace(input.identity, input);
+    if (FileUse& known = inputs_.try_emplace(input.identity, input).first->second;
+        !known.is_current()) {
+      known = input;
+    }
     if (claim != claims_.end()) {
       throw clash_of(*claim, input);
     }
@@ -107,8 +114,7 @@ class GuardedFiles {
 
   void check_inputs(const FileUse& output) const {
     const auto input = inputs_.find(output.identity);
-    // An input that has been removed may have left its inode to another file.
-    if (input != inputs_.end() && identity_of(input->second.place) == output.identity) {
+    if (input != inputs_.end() && input->second.is_current()) {
       throw clash_of(output, input->second);
     }
   }

@@ -155,5 +155,22 @@ TEST(FileGuard, AFileThatIsReadAfterItsOutputWasOpenedIsKept) {
   EXPECT_EQ(folder.read("file"), "old");
 }
 
+// Moving a file stands in for a file system that gives its inode to a new one.
+TEST(FileGuard, AnInodeCountsOnlyWhileItsFileHasIt) {
+  const Scratch folder;
+  const FileGuard guard;
+  const auto move = [&](const char* from, const char* to) {
+    std::filesystem::rename(folder.path(from), folder.path(to));
+  };
+  claim_output("--json", folder.write("output", ""));
+  move("output", "first");
+  EXPECT_NO_THROW(guard_input(folder.path("first")));
+  move("first", "second");
+  EXPECT_NO_THROW(claim_output("--html", folder.path("second")));
+  move("second", "third");
+  guard_input(folder.path("third"));
+  EXPECT_THAT(error_of([&] { check_output(folder.path("third")); }), HasSubstr("the same file"));
+}
+
 }  // namespace
 }  // namespace weft::test
