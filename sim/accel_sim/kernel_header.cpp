@@ -70,12 +70,15 @@ void read_key(std::string_view key, std::string_view value, KernelHeader& header
 
 KernelHeader read_header(LineReader& lines) {
   KernelHeader header;
+  bool is_export = false;
   std::set missing(kRequiredKeys.begin(), kRequiredKeys.end());
   for (std::string_view line = lines.next(); line != kBeginBlock; line = lines.next()) {
     const std::size_t equals = line.find('=');
     if (line.starts_with('-') && equals != std::string_view::npos) {
       const std::string_view key = trim(line.substr(0, equals));
-      read_key(key, trim(line.substr(equals + 1)), header);
+      const std::string_view value = trim(line.substr(equals + 1));
+      read_key(key, value, header);
+      is_export = is_export || (key == "-nvbit version" && value == "none");
       missing.erase(key);
     } else if (line.empty()) {
       throw InputError("the file ends before its first block");
@@ -87,6 +90,10 @@ KernelHeader read_header(LineReader& lines) {
   }
   if (!missing.empty()) {
     throw InputError(fmt::format("the header lacks '{}'", fmt::join(missing, "', '")));
+  }
+  // An export claims sm_80 both for that and for Hopper, so without the true one it says nothing.
+  if (is_export && !header.exported_from && header.architecture == 80) {
+    header.architecture = 0;
   }
   return header;
 }

@@ -85,6 +85,17 @@ TEST_F(AccelSim, CodeOfAnotherArchitectureIsAFindingInEitherFormat) {
   EXPECT_THAT(
       weftsim({"replay", folder.path("card.traceg"), "--system", "rtx4060ti"}, {kFewSms}).out,
       names_both);
+
+  folder.write("ampere.traceg", "-binary version = 80\n" + chain(1).text());
+  EXPECT_THAT(notes("ampere.traceg", "rtx4060ti"), testing::IsEmpty());
+  EXPECT_THAT(notes("ampere.traceg", "h100"), testing::SizeIs(1));
+
+  // Release 0.1.0 exported with only the architecture that it claimed for Accel-Sim's sake.
+  for (const auto& [claim, system] : {std::pair{"86", "rtx4060ti"}, {"80", "h100"}}) {
+    folder.write("old.traceg", std::string("-nvbit version = none\n-binary version = ") + claim +
+                                   "\n" + chain(1).text());
+    EXPECT_THAT(notes("old.traceg", system), testing::IsEmpty()) << system;
+  }
 }
 
 TEST_F(AccelSim, ABulkCopyMovesAllItsBytes) {

@@ -8,6 +8,9 @@
 namespace weft::cli {
 namespace {
 
+/// As an sm_89 does with code for sm_80 and sm_86.
+bool runs_as_it_is(unsigned code, unsigned gpu) { return code / 10 == gpu / 10 && code <= gpu; }
+
 Finding other_architecture(unsigned code, unsigned gpu) {
   return {"other-architecture",
           fmt::format("the trace has code for sm_{0}, but the simulated GPU is an sm_{1}; code for "
@@ -21,8 +24,7 @@ Result replay_own(const Path& path, SimulationCommand& command, Experiment& expe
   Result result;
   std::set<std::pair<unsigned, unsigned>> mismatches;
   const auto note_launch = [&](unsigned code, unsigned gpu) {
-    // Code for sm_80 or sm_86 was recorded on an sm_89, which runs it as it is.
-    if (code / 10 != gpu / 10) {
+    if (!runs_as_it_is(code, gpu)) {
       mismatches.emplace(code, gpu);
     }
   };
@@ -55,7 +57,8 @@ Result replay_accel_sim(const Path& path, SimulationCommand& command, Experiment
     result.findings.push_back(*stop);
   }
   for (const unsigned code : trace.architectures()) {
-    if (const unsigned gpu = machine->info().device(GpuId{}).architecture; code != gpu) {
+    if (const unsigned gpu = machine->info().device(GpuId{}).architecture;
+        !runs_as_it_is(code, gpu)) {
       result.findings.push_back(other_architecture(code, gpu));
     }
   }
