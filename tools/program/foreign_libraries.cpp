@@ -125,10 +125,11 @@ void note_loaded_libraries() {
   }
 }
 
-void note_opened_library(const char* file, const void* caller) {
-  const std::string_view name = base_name(file != nullptr ? file : "");
-  if (const auto finding = name.starts_with(kDriverLibrary) ? finding_about_driver_user(caller)
-                                                            : finding_about_library(name)) {
+void note_wish_for_driver(const char* file, const void* caller) {
+  if (file == nullptr || !base_name(file).starts_with(kDriverLibrary)) {
+    return;
+  }
+  if (const auto finding = finding_about_driver_user(caller)) {
     leave_note(*finding);
   }
 }

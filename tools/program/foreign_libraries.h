@@ -15,7 +15,8 @@ bool shows_static_runtime(std::string_view constants);
 
 // These run within the program, maybe before this library's static objects exist, and leave notes.
 void note_loaded_libraries();
-/// `caller` is in the code that asks for the file, which may be null and need not exist.
-void note_opened_library(const char* file, const void* caller);
+/// If the file, which may be null, is the driver. That counts even where it is missing, unlike a
+/// library that a program only tries for. `caller` is in the code that asks for it.
+void note_wish_for_driver(const char* file, const void* caller);
 
 }  // namespace weft::program

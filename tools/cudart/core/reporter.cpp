@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tools/program/kernel_names.h"
-
 #include "tools/cudart/core/failed_launches.h"
+#include "tools/program/foreign_libraries.h"
+#include "tools/program/kernel_names.h"
 
 namespace weft::cudart {
 
@@ -47,6 +47,7 @@ void Reporter::write(bool is_complete) {
     findings.push_back({"hints", fmt::format("these hints were accepted, but change no time: {}",
                                              fmt::join(hints_, ", "))});
   }
+  program::note_loaded_libraries();  // A signal may end the program before its destructors do this.
   program::write_report(exchange_, std::move(report));
   const auto end = WallClock::now();
   next_due_ = end + kShortestGap + kGapPerCost * (end - start);

@@ -7,7 +7,7 @@ namespace {
 
 [[gnu::constructor]] void at_start() { weft::program::note_loaded_libraries(); }
 
-// For those that only came along with one that was opened.
+// Only later can it be seen whether a library that was asked for exists.
 [[gnu::destructor]] void at_end() { weft::program::note_loaded_libraries(); }
 
 }  // namespace
@@ -15,7 +15,14 @@ namespace {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
 extern "C" [[gnu::visibility("default")]] void* dlopen(const char* file, int mode) noexcept {
   using Open = void* (*)(const char*, int) noexcept;
-  weft::program::note_opened_library(file, __builtin_return_address(0));
+  weft::program::note_wish_for_driver(file, __builtin_return_address(0));
   // A tail call: the loader searches the paths of whichever library it will return to.
   return reinterpret_cast<Open>(::dlsym(RTLD_NEXT, "dlopen"))(file, mode);
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
+extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
+  using Close = int (*)(void*) noexcept;
+  weft::program::note_loaded_libraries();
+  return reinterpret_cast<Close>(::dlsym(RTLD_NEXT, "dlclose"))(library);
 }
