@@ -133,8 +133,11 @@ TEST_F(RuntimeCalls, VisibleDevicesChooseAndOrderTheGpus) {
         << list;
   }
   EXPECT_EQ(result().at("kernels").at(0).at("gpu"), 3) << "a new thread starts on ordinal 0";
-  EXPECT_THAT(findings_of("visible-devices"),
+  EXPECT_THAT(findings_of("hidden-gpus"),
               testing::ElementsAre(HasSubstr("2 of the system's 4 GPUs: 3, 1")));
+  exec(four, "situations ordinals", "CUDA_VISIBLE_DEVICES=3,2,1,0");
+  EXPECT_THAT(findings_of("hidden-gpus"), testing::IsEmpty());
+  EXPECT_THAT(findings_of("visible-devices"), testing::SizeIs(1));
   EXPECT_EQ(exec(four, "answers none", "CUDA_VISIBLE_DEVICES=").out, on_h200("answers-none"));
 }
 
@@ -161,9 +164,9 @@ TEST_F(RuntimeCalls, LibrariesThatGoRoundTheStandInAreNamed) {
     return findings_of("unsupported");
   };
   std::filesystem::copy(program_path("both.so"), folder.path("libcurand.so.10"));
-  EXPECT_THAT(
-      named_by("situations libraries ./libcurand.so.10 ./libnccl.so.2 ./libcuda.so.1"),
-      testing::ElementsAre(HasSubstr("driver API"), HasSubstr("NCCL"), HasSubstr("cuRAND")));
+  EXPECT_THAT(named_by("situations libraries ./libcurand.so.10 ./libnccl.so.2 ./libcuda.so.1"),
+              testing::ElementsAre(HasSubstr("driver API"), HasSubstr("cuRAND")))
+      << "NCCL is not there";
   EXPECT_THAT(named_by("situations libraries static.so"),
               testing::ElementsAre(AllOf(HasSubstr("static.so"), HasSubstr("-cudart shared"))));
   EXPECT_THAT(named_by("sh -c 'LD_PRELOAD=$LD_PRELOAD:./libcurand.so.10 /bin/true'"),

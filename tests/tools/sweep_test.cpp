@@ -87,15 +87,16 @@ TEST(SweepFindings, SomeFailAPointThatExitedWithZero) {
   const auto weighed = [](const std::string& kind, sweep::PointOutcome outcome = {}) {
     const Json findings{{{"kind", "bottleneck"}, {"message", "a link"}},
                         {{"kind", kind}, {"message", "stray read"}},
-                        {{"kind", kind}, {"message", "stray write"}}};
+                        {{"kind", kind}, {"message", "stray write\nits place"}}};
     sweep::weigh_findings(Json{{"findings", findings}}.dump(), outcome);
     return name_of(outcome.status) + ", " + outcome.message;
   };
-  for (const std::string kind :
-       {"failed-launch", "unfinished", "unsupported", "other-architecture"}) {
+  for (const std::string kind : {"failed-launch", "unfinished", "unsupported", "other-architecture",
+                                 "cut-short", "hidden-gpus"}) {
     EXPECT_EQ(weighed(kind), "failed, " + kind + ": stray read");
   }
-  EXPECT_EQ(weighed("stray-access"), "ok, ");
+  EXPECT_EQ(weighed("visible-devices"), "ok, ");
+  EXPECT_EQ(weighed("stray-access"), "failed, stray-access: stray write");
   EXPECT_EQ(weighed("stray-access", {sweep::PointStatus::Failed, "status 1"}),
             "failed, status 1; stray-access: stray write");
 }

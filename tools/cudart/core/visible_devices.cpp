@@ -77,7 +77,7 @@ VisibleDevices::VisibleDevices(unsigned gpu_count) {
   std::vector<unsigned> indices(gpus_.size());
   std::ranges::transform(gpus_, indices.begin(), index_of<GpuId>);
   program::leave_note(
-      {"visible-devices",
+      {gpus_.size() < gpu_count ? "hidden-gpus" : "visible-devices",
        fmt::format("CUDA_VISIBLE_DEVICES is {}, so the program sees {} of the system's {} GPUs{}{}",
                    in_quotes(list), gpus_.size(), gpu_count, gpus_.empty() ? "" : ": ",
                    fmt::join(indices, ", "))});
