@@ -1,6 +1,8 @@
 // `exec`: a user's own CUDA program, on simulated GPUs.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "sim/core/scratch_folder.h"
 #include "sim/core/text.h"
 #include "sim/trace/recording.h"
@@ -43,7 +45,23 @@ program::Request request_for(const Arguments& arguments, SimulationCommand& comm
   return request;
 }
 
-/// The first that failed, or else the latest.
+/// Leaves out those that only qualify a process's own times, and those that are there already.
+void add_findings_of(const std::vector<program::Report>& others, std::vector<Finding>& findings) {
+  constexpr std::array<std::string_view, 3> kAboutTimes{"approximation", "hints", "unrepeatable"};
+  std::set<std::string> known;
+  for (const Finding& finding : findings) {
+    known.insert(finding.message);
+  }
+  for (const program::Report& other : others) {
+    for (const auto& [kind, message] : other.activity.findings) {
+      if (std::ranges::count(kAboutTimes, kind) == 0 && known.insert(message).second) {
+        findings.push_back({kind, message + "\nin another of the processes"});
+      }
+    }
+  }
+}
+
+/// The first that failed, or else the latest, with what went wrong in the others.
 program::Report report_among(std::vector<program::Report> reports) {
   program::Report chosen;
   if (reports.empty()) {
@@ -51,17 +69,24 @@ program::Report report_among(std::vector<program::Report> reports) {
     chosen.activity.findings = {{"no-calls", "the program made no call that needs a GPU"}};
     return chosen;
   }
-  chosen = std::move(*std::find_if(reports.begin(), reports.end() - 1, [](const auto& report) {
-    return report.status != ExitStatus::Success;
-  }));
-  if (!chosen.is_complete) {
-    chosen.activity.findings.push_back(
-        {"cut-short", "the program ended without warning, so its last calls may be missing here"});
+  for (program::Report& report : reports) {
+    if (!report.is_complete) {
+      report.activity.findings.push_back(
+          {"cut-short",
+           "the program ended without warning, so its last calls may be missing here"});
+    }
   }
-  if (reports.size() > 1) {
+  const auto place = std::find_if(reports.begin(), reports.end() - 1, [](const auto& report) {
+    return report.status != ExitStatus::Success;
+  });
+  chosen = std::move(*place);
+  reports.erase(place);
+  if (!reports.empty()) {
+    add_findings_of(reports, chosen.activity.findings);
     chosen.activity.findings.push_back(
         {"processes",
-         fmt::format("{} processes used GPUs, each its own; this is one of them", reports.size())});
+         fmt::format("{} processes used GPUs, each its own; the times are those of one",
+                     reports.size() + 1)});
   }
   return chosen;
 }

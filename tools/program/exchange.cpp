@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <random>
 
 #include "tools/program/packing.h"
 
@@ -70,7 +71,9 @@ void write_request(const Path& folder, Request request) {
 Request read_request(const Path& folder) { return read_message<Request>(folder / kRequestFile); }
 
 void write_report(const Path& folder, Report report) {
-  write_message(folder / fmt::format("{}{}", ::getpid(), kReportExtension), report);
+  // A process that runs another program keeps its ID, and IDs are used again.
+  static const unsigned token = std::random_device{}();
+  write_message(folder / fmt::format("{}-{}{}", ::getpid(), token, kReportExtension), report);
 }
 
 std::vector<Report> read_reports(const Path& folder) {
