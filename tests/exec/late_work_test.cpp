@@ -39,6 +39,41 @@ TEST_F(LateWork, AThreadThatSleepsAndThenAnswersItsOwnKernelRepeats) {
   EXPECT_EQ(result().at("repeatable"), true);
 }
 
+TEST_F(LateWork, SleepsAreCutShortForAKernelThatWorksUntilItIsStopped) {
+  EXPECT_EQ(run("worker").out, "synchronize: cudaSuccess\n");
+  EXPECT_THAT(messages("approximation"), ElementsAre(HasSubstr("through a sleep")));
+  EXPECT_EQ(result().at("repeatable"), false);
+}
+
+TEST_F(LateWork, TheGpusRunOnAfterAJumpOutOfASleep) {
+  for (const char* which : {"jump-launch", "launch-jump"}) {
+    EXPECT_EQ(run(which).status, 0) << which;
+    EXPECT_THAT(messages("unrepeatable"), testing::Contains(HasSubstr("clocks show that delay")));
+  }
+}
+
+TEST_F(LateWork, OnlyWorkThatNeedsAWaitIsUnfinished) {
+  for (const auto& [which, count] :
+       {std::pair{"last-event", 0U}, {"last-upload", 0U}, {"last-copy", 1U}}) {
+    EXPECT_EQ(run(which).status, 0);
+    EXPECT_EQ(messages("unfinished").size(), count) << which;
+  }
+}
+
+TEST_F(LateWork, TheFindingsOfEveryProcessCount) {
+  const Outcome outcome =
+      exec(kAda, fmt::format(R"(sh -c '"$0" stray; "$0" last-copy; "$0" last-event' '{}')",
+                             (program_directory() / "programs" / "late_work").string()));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(messages("stray-access"), ElementsAre(HasSubstr("another of the processes")));
+  EXPECT_THAT(messages("unfinished"), testing::SizeIs(1));
+}
+
+TEST_F(LateWork, ASignalKeepsItsStatusAfterAStrayWrite) {
+  EXPECT_EQ(run("stray-signal").status, 128 + SIGTERM);
+  EXPECT_THAT(messages("stray-access"), testing::SizeIs(1));
+}
+
 TEST_F(LateWork, AKernelThatNoThreadCanAnswerIsDeadlocked) {
   for (const char* options : {" --backend functional", " --threads 2"}) {
     for (const char* which : {"gone", "blocked", "also-waiting"}) {

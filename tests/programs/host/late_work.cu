@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csetjmp>
 #include <csignal>
 #include <functional>
 #include <future>
@@ -29,6 +30,14 @@ __global__ void store_one(int* word) {
 __global__ void count_up(volatile unsigned* counter) {
   for (unsigned i = 0;; ++i) {
     *counter = i;
+  }
+}
+
+__global__ void work_until(const volatile int* flag, volatile unsigned* counter) {
+  for (unsigned i = 0; *flag == 0; ++i) {
+    for (unsigned step = 0; step < 1000; ++step) {
+      *counter = i + step;
+    }
   }
 }
 
@@ -75,6 +84,30 @@ void answer_after_own_sleep() {
   usleep(200'000);
   *flag = 1;
   show("synchronize", cudaDeviceSynchronize());
+}
+
+void stop_worker_after_sleeps(int* word) {
+  work_until<<<4, 128>>>(flag, reinterpret_cast<unsigned*>(word));
+  usleep(500'000);
+  for (int i = 0; i < 100; ++i) {
+    usleep(1000);
+  }
+  *flag = 1;
+  show("synchronize", cudaDeviceSynchronize());
+}
+
+void jump_out_of_sleep() {
+  static sigjmp_buf way_out;
+  static_cast<void>(std::signal(SIGALRM, [](int) { siglongjmp(way_out, 1); }));
+  if (sigsetjmp(way_out, 1) == 0) {
+    ualarm(50'000, 0);
+    sleep(10'000);
+  }
+}
+
+void spin_on_flag() {
+  while (*flag == 0) {
+  }
 }
 
 std::atomic<cudaError_t> told = cudaErrorNotReady;
@@ -142,6 +175,46 @@ int main(int /*argc*/, char** argv) {
        }},
       {"alarm", answer_by_alarm},
       {"own-sleep", answer_after_own_sleep},
+      {"worker", [&] { stop_worker_after_sleeps(word); }},
+      {"jump-launch",
+       [] {
+         jump_out_of_sleep();
+         store_one<<<1, 1>>>(const_cast<int*>(flag));
+         spin_on_flag();
+       }},
+      {"launch-jump",
+       [] {
+         store_one<<<1, 1>>>(const_cast<int*>(flag));
+         jump_out_of_sleep();
+         spin_on_flag();
+       }},
+      {"last-event",
+       [] {
+         check(cudaDeviceSynchronize());
+         check(cudaEventRecord(new_event()));
+       }},
+      {"last-upload",
+       [&] {
+         const int one = 1;
+         check(cudaDeviceSynchronize());
+         check(cudaMemcpy(word, &one, sizeof(one), cudaMemcpyHostToDevice));
+       }},
+      {"last-copy",
+       [&] {
+         check(cudaDeviceSynchronize());
+         check(cudaMemcpyAsync(const_cast<int*>(flag), word, sizeof(int), cudaMemcpyDeviceToHost));
+       }},
+      {"stray",
+       [&] {
+         store_one<<<1, 1>>>(word + 1);
+         check(cudaDeviceSynchronize());
+       }},
+      {"stray-signal",
+       [&] {
+         store_one<<<1, 1>>>(word + 1);
+         check(cudaDeviceSynchronize());
+         static_cast<void>(std::raise(SIGTERM));
+       }},
       {"gone", [] { await_with([] {}); }},
       {"blocked", [] { await_with([] { std::promise<void>{}.get_future().wait(); }); }},
       {"also-waiting", [] { await_with([] { cudaDeviceSynchronize(); }); }},

@@ -117,4 +117,9 @@ void tell_of_sleeps(SleepListener& listener) {
   }
 }
 
+bool is_anyone_asleep() {
+  const ProcessClocks* clocks = started_clocks;
+  return clocks != nullptr && clocks->sleepers.has_recent_nap();
+}
+
 }  // namespace weft::clocks

@@ -77,6 +77,9 @@ class SleepListener {
 
 /// The listener must live as long as the process. The child of a fork has none.
 void tell_of_sleeps(SleepListener& listener);
+/// Turns false within a second even if a signal handler jumps out of a sleep, which then has no
+/// `on_waking`.
+bool is_anyone_asleep();
 
 }  // namespace weft::clocks
 

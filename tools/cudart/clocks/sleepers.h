@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <set>
 
+#include "tools/cudart/clocks/c_library.h"
 #include "tools/cudart/clocks/program_clock.h"
 
 namespace weft::clocks {
@@ -28,6 +30,12 @@ class Sleepers {
     has_woken_.notify_all();
   }
 
+  void note_nap() { last_nap_ = real_time(CLOCK_MONOTONIC); }
+  /// Allows for a busy computer.
+  [[nodiscard]] bool has_recent_nap() const {
+    return real_time(CLOCK_MONOTONIC) - last_nap_.load() < 100 * kLongestNap;
+  }
+
   /// Gives up on a sleeper that is late: a signal handler may have jumped out of its sleep.
   void await_those_due(Duration time) {
     const RealClocks real;
@@ -39,6 +47,7 @@ class Sleepers {
   }
 
  private:
+  std::atomic<Duration> last_nap_{};
   std::mutex mutex_;
   std::condition_variable has_woken_;
   std::multiset<Duration> ends_;

@@ -19,6 +19,7 @@ int real_ppoll(pollfd* files, nfds_t count, const timespec* length, const sigset
 class Asleep {
  public:
   explicit Asleep(const Sleep& sleep) : sleep_(sleep) {
+    note_nap();
     if (listener_ != nullptr) {
       listener_->on_sleep(sleep_);
     }
@@ -43,6 +44,11 @@ class Asleep {
   Asleep(const Asleep&) = delete;
   Asleep& operator=(const Asleep&) = delete;
 
+  void note_nap() const {
+    if (clocks_ != nullptr) {
+      clocks_->sleepers.note_nap();
+    }
+  }
   [[nodiscard]] const sigset_t& blocked_before() const { return blocked_; }
 
  private:
@@ -69,6 +75,7 @@ std::optional<Duration> sleep_for(Duration length, const sigset_t* signals = nul
   const Asleep asleep(sleep);
   const auto left = [&] { return std::max(sleep.start + length - now(), Duration{}); };
   do {
+    asleep.note_nap();
     const timespec nap = to_timespec(std::min(left(), longest_nap()));
     if (real_ppoll(nullptr, 0, &nap, signals != nullptr ? signals : &asleep.blocked_before()) !=
         0) {

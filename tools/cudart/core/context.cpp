@@ -42,6 +42,13 @@ MachineOptions options_for(const program::Request& request, HostThreads& threads
   return options;
 }
 
+/// To the program, a copy of pageable memory is over when its call returns.
+bool needs_waiting_for(const Command& command) {
+  const auto* copy = std::get_if<CopyCommand>(&command);
+  return (copy != nullptr && !copy->pageable) || std::holds_alternative<LaunchCommand>(command) ||
+         std::holds_alternative<CallbackCommand>(command);
+}
+
 /// The executor computes with the processor's own floats, which the program may have set to round
 /// differently or, as -ffast-math does, to flush denormals.
 class StandardFloats {
@@ -64,7 +71,7 @@ Context::Context(const Path& exchange)
     : request_(program::read_request(exchange)),
       experiment_(settings_in(request_)),
       recording_(recording_for(request_)),
-      clock_(driver_, backend_of(request_) == BackendKind::Sim),
+      clock_(driver_, sleep_budget_, backend_of(request_) == BackendKind::Sim),
       options_(options_for(request_, threads_, warp_instructions_)),
       machine_(make_machine(backend_of(request_), experiment_.system(), options_)),
       driver_(*machine_, library_, [this](Call& call) { observe(call); }),
@@ -149,6 +156,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
     status = settings.is_lost ? Status::DevicesUnavailable : context.sticky_;
   } else {
     status = context.take_part([&] {
+      context.end_abandoned_sleep(thread);
       context.switch_to(thread);
       context.driver_.settle_host_touches();
       body(context);
@@ -197,6 +205,9 @@ void Context::observe(Call& call) {
   if (const auto* submit = std::get_if<call::Submit>(&call)) {
     if (const auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
       pending_.add(driver_.end_of(submit->queue), launch->grid->shared_kernel());
+    }
+    if (needs_waiting_for(submit->command)) {
+      work_ends_[submit->queue] = driver_.end_of(submit->queue);
     }
   } else if (std::holds_alternative<call::MapHost>(call) ||
              std::holds_alternative<call::MapManaged>(call)) {

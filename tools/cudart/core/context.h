@@ -86,6 +86,8 @@ class Context final : private clocks::SleepListener {
 
   void on_sleep(const clocks::Sleep& sleep) override;
   void on_waking(const clocks::Sleep& sleep) override;
+  /// For a thread that is awake. A signal handler may have jumped out of its last sleep.
+  void end_abandoned_sleep(const ThreadState& thread);
 
   /// Runs work that may pass simulated time, for one of the program's threads that has the turn.
   Status take_part(const std::function<void()>& work);
@@ -100,6 +102,7 @@ class Context final : private clocks::SleepListener {
   [[noreturn]] void stop_program(ExitStatus status, const Finding& finding);
   bool tick();
   void complete_work();
+  void report_unfinished_work();
   void run_on_after_exit();
   /// Names the kernels that will never end, if there are any. `why` is a part of the sentence.
   void report_dropped_kernels(std::string_view why);
@@ -110,8 +113,9 @@ class Context final : private clocks::SleepListener {
   program::Request request_;
   Experiment experiment_;
   std::unique_ptr<trace::Recording> recording_;
+  SleepBudget sleep_budget_{pending_, reporter_};
   HostClock clock_;
-  ProgramThreads threads_{clock_, reporter_};
+  ProgramThreads threads_{clock_, sleep_budget_, reporter_};
   MachineOptions options_;
   std::unique_ptr<Machine> machine_;
   CodeLibrary library_{Path{}};
@@ -125,6 +129,8 @@ class Context final : private clocks::SleepListener {
   Reporter reporter_;
   Callbacks callbacks_{clock_, reporter_, [this] { flush_printing(); }};
   PendingKernels pending_{*machine_};
+  /// For each queue, the end of its last command that the program ought to wait for.
+  std::map<StreamId, QueuePosition> work_ends_;
   std::vector<DeviceSettings> settings_;
   std::string printed_;
   Status sticky_ = Status::Success;

@@ -23,10 +23,12 @@ bool Context::tick() {
     return false;
   }
   // The GPUs catch up with a sleep when it ends, and only another thread could tell.
-  if (clock_.has_sleeper() && threads_.others().count() == 1) {
+  if (clock_.has_sleeper() && clocks::is_anyone_asleep() && threads_.others().count() == 1) {
     return false;
   }
-  reporter_.note_unrepeatable("the GPUs ran on while the program made no call for 100 ms");
+  reporter_.note_unrepeatable(
+      "the GPUs stood still until the program had made no call for 100 ms; if it was waiting for "
+      "them, its own clocks show that delay and the simulator's work");
   guarded([&] { driver_.perform(call::Idle{}); });
   clock_.count_as_shown(machine_->now());
   return true;
@@ -42,13 +44,7 @@ void Context::complete_work() {
   ++calls_in_progress_;
   guarded([&] {
     driver_.settle_host_touches();
-    if (!streams_.are_all_done()) {
-      const std::string kernels = pending_.names();
-      reporter_.add({"unfinished",
-                     fmt::format("the program ended without waiting for all its work{}{}; a card "
-                                 "soon drops it, so call cudaDeviceSynchronize",
-                                 kernels.empty() ? "" : ": ", kernels)});
-    }
+    report_unfinished_work();
     if (recording_) {
       streams_.synchronize_all();  // A trace needs whole kernels.
       recording_->finish(request_.title, {}, request_.timing);
@@ -59,6 +55,18 @@ void Context::complete_work() {
     }
   });
   --calls_in_progress_;
+}
+
+void Context::report_unfinished_work() {
+  if (std::ranges::all_of(work_ends_,
+                          [&](const auto& last) { return machine_->has_reached(last.second); })) {
+    return;
+  }
+  const std::string kernels = pending_.names();
+  reporter_.add(
+      {"unfinished", fmt::format("the program ended without waiting for all its work{}{}; a card "
+                                 "soon drops it, so call cudaDeviceSynchronize",
+                                 kernels.empty() ? "" : ": ", kernels)});
 }
 
 // An H200 ended a kernel of 1 ms after its program had exited, but not one of 30 ms. The limit on

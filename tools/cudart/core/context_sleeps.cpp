@@ -13,6 +13,9 @@ void Context::on_sleep(const clocks::Sleep& sleep) {
   }
   const clocks::SimulatorWork work;
   const std::scoped_lock turn(threads_);
+  if (clock_.is_asleep(thread) && sticky_ == Status::Success) {
+    take_part([&] { end_abandoned_sleep(thread); });
+  }
   guarded([&] {
     if (sleep.follows_clock) {
       reporter_.note_unrepeatable("the program slept until a time on its clock");
@@ -46,6 +49,13 @@ void Context::on_waking(const clocks::Sleep& sleep) {
     take_part([] {});
   }
   clock_.end_sleep(thread);
+}
+
+void Context::end_abandoned_sleep(const ThreadState& thread) {
+  if (clock_.is_asleep(thread)) {
+    reporter_.note_unrepeatable("a signal ended a sleep");
+    clock_.end_sleep(thread);
+  }
 }
 
 }  // namespace weft::cudart

@@ -24,6 +24,7 @@ void HostClock::catch_up() {
     return;
   }
   count_as_shown(due);
+  budget_.begin_sleep(clocks::Duration{(due - driver_.now()).count() / (1_ns).count()});
   ++catching_up_;  // If the machine throws, it never runs again.
   driver_.perform(call::Sleep{due - driver_.now()});
   --catching_up_;

@@ -4,7 +4,7 @@
 
 #include "sim/runtime/driver.h"
 #include "tools/cudart/clocks/program_clock.h"
-#include "tools/cudart/core/reporter.h"
+#include "tools/cudart/core/sleep_budget.h"
 #include "tools/cudart/core/thread_state.h"
 
 namespace weft::cudart {
@@ -22,7 +22,8 @@ class HostClock {
   };
 
   /// Without timing, the machine's time is nominal.
-  HostClock(Driver& driver, bool has_timing) : driver_(driver), has_timing_(has_timing) {}
+  HostClock(Driver& driver, SleepBudget& budget, bool has_timing)
+      : driver_(driver), budget_(budget), has_timing_(has_timing) {}
 
   [[nodiscard]] bool has_timing() const { return has_timing_; }
   [[nodiscard]] Moment now() const { return {driver_.now(), clocks::now()}; }
@@ -35,6 +36,9 @@ class HostClock {
   /// From now on, `catch_up` lets simulated time pass as the clock's does, by `length` in all.
   void begin_sleep(const ThreadState& thread, Moment start, clocks::Duration length);
   void end_sleep(const ThreadState& thread) { sleeps_.erase(&thread); }
+  [[nodiscard]] bool is_asleep(const ThreadState& thread) const {
+    return sleeps_.contains(&thread);
+  }
   [[nodiscard]] bool has_sleeper() const { return !sleeps_.empty(); }
   /// Throws what the machine throws.
   void catch_up();
@@ -47,6 +51,7 @@ class HostClock {
   };
 
   Driver& driver_;
+  SleepBudget& budget_;
   bool has_timing_;
   Time shown_until_;
   std::map<const ThreadState*, Sleep> sleeps_;

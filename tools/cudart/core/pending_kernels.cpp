@@ -25,13 +25,13 @@ void PendingKernels::add(QueuePosition end, std::shared_ptr<const isa::Kernel> k
   }
   std::deque<Launch>& launches = queues_[end.queue];
   forget_ended(launches);
-  launches.push_back({end, std::move(kernel)});
+  launches.push_back({end, std::move(kernel), ++added_});
 }
 
 void PendingKernels::remove_culprit(std::string_view fault) {
   for (auto& [queue, launches] : queues_) {
     forget_ended(launches);
-    if (!launches.empty() && machine_.has_reached({queue, launches.front().end.commands - 1}) &&
+    if (!launches.empty() && has_its_turn(launches.front()) &&
         fault.find("kernel " + launches.front().kernel->name() + ",") != std::string_view::npos) {
       launches.pop_front();
       return;
@@ -59,6 +59,19 @@ bool PendingKernels::may_watch_host() {
   std::erase_if(watching_until_,
                 [&](const auto& last) { return machine_.has_reached(last.second); });
   return !watching_until_.empty();
+}
+
+std::optional<std::uint64_t> PendingKernels::oldest_running_watcher() {
+  std::optional<std::uint64_t> oldest;
+  for (const auto& [queue, end] : watching_until_) {
+    std::deque<Launch>& launches = queues_[queue];
+    forget_ended(launches);
+    if (!launches.empty() && watches_host_[launches.front().kernel] &&
+        has_its_turn(launches.front())) {
+      oldest = std::min(oldest.value_or(added_), launches.front().number);
+    }
+  }
+  return oldest;
 }
 
 void PendingKernels::forget_ended(std::deque<Launch>& launches) const {

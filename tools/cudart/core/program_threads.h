@@ -17,8 +17,9 @@ namespace weft::cudart {
 /// Apart from taking turns, all of it belongs to whoever has the turn.
 class ProgramThreads final : public HostThreads {
  public:
-  /// It keeps both, and uses neither before the machine runs.
-  ProgramThreads(HostClock& clock, Reporter& reporter) : clock_(clock), reporter_(reporter) {}
+  /// It keeps them, and uses none before the machine runs.
+  ProgramThreads(HostClock& clock, SleepBudget& budget, Reporter& reporter)
+      : clock_(clock), budget_(budget), reporter_(reporter) {}
 
   /// Takes a turn for one of the program's threads.
   void lock();
@@ -42,7 +43,9 @@ class ProgramThreads final : public HostThreads {
   void note_time(Time now) override { clock_.follow(now); }
   [[nodiscard]] bool may_still_act() const override;
   void note_standstill(const std::function<std::string()>& waits) override;
-  [[nodiscard]] bool skips_standstill() const override { return spell_ && spell_->is_skipped; }
+  [[nodiscard]] bool skips_standstill() const override {
+    return (spell_ && spell_->is_skipped) || budget_.is_spent(shares_memory_);
+  }
 
  private:
   using WallClock = std::chrono::steady_clock;
@@ -59,6 +62,7 @@ class ProgramThreads final : public HostThreads {
   void wait_in_real_time(Spell& spell, const std::function<std::string()>& waits);
 
   HostClock& clock_;
+  SleepBudget& budget_;
   Reporter& reporter_;
   Turns turns_;
   std::atomic<unsigned> arriving_ = 0;  ///< Those in `lock`.
