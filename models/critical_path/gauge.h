@@ -7,11 +7,20 @@
 
 namespace weft {
 
+/// What a kernel did itself, to tell it from those beside it.
+struct OwnWork {
+  std::vector<std::uint64_t> issued{};  ///< Warp instructions, by pipe.
+  unsigned sms = 1;                     ///< That it ran on.
+  Time last_block_start{};
+};
+
 struct Gauge {
   Blame blame;  ///< Without a name, it takes that of the work.
   /// Appends for how long the resource has been in use so far, or each of many such.
   std::function<void(std::vector<Time>&)> read;
   Time for_a_line{};  ///< Of a path: what a kernel's access takes of it at most.
+  /// Of a GPU's part: the most that a kernel can have used of it. Unset, that is any amount.
+  std::function<Time(const OwnWork&)> most_of{};
 };
 
 /// For a single resource.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "models/critical_path/path_finder.h"
+#include "sim/runtime/machine.h"
 
 namespace weft {
 
@@ -12,35 +13,48 @@ class HostPath {
   explicit HostPath(PathFinder& finder) : finder_(finder) {}
 
   /// The host was busy from one moment until a time. Another thread may have come further.
-  void spend(Moment start, Time end, Blame blame) {
+  void spend(Moment start, Time end, const Blame& blame) {
     reached_ = later_of(finder_.steps().until(start, end, blame), reached_);
-    if (end - start.time > longest_since_poll_.first) {
-      longest_since_poll_ = {end - start.time, std::move(blame)};
+    for (auto& entry : polls_) {
+      entry.second.longest = std::max(entry.second.longest, {end - start.time, blame});
     }
   }
   /// A thread goes on after a wait.
   void resume(Moment woken) { reached_ = later_of(reached_, woken); }
 
-  /// The host has asked whether work has ended. If it has asked before, and a command has ended
-  /// since, it was only passing the time until then. What it did counts from that end on.
-  void note_poll() {
-    const Moment completion = finder_.last_completion();
-    const Blame pastime = std::exchange(longest_since_poll_, {}).second;
-    if (completion.time > last_poll_ && !pastime.kind.empty()) {
-      reached_ = finder_.steps().until(completion, reached_.time, pastime);
+  /// The host has asked after a queue's work, which has not ended.
+  void note_vain_poll(QueuePosition position) {
+    Polls& polls = polls_[position.queue];
+    polls = {position.commands, polls.commands == position.commands ? polls.count + 1 : 1};
+    // Queues that were asked after once and never again must not pile up.
+    if (polls_.size() > kMostPolledQueues) {
+      polls_.clear();
     }
-    last_poll_ = reached_.time;
   }
-  /// The host has given the GPUs more to do, so it was not only waiting.
-  void note_submission() { last_poll_ = Time::never(); }
+  /// The same, but it has ended. A host that had asked again and again was only passing the time
+  /// until then, so what it did counts from that end on.
+  void note_poll(QueuePosition position, Moment end) {
+    const auto polls = polls_.extract(position.queue);
+    if (polls && polls.mapped().commands == position.commands && polls.mapped().count >= 2 &&
+        polls.mapped().longest.first != Time{}) {
+      reached_ = finder_.steps().until(end, reached_.time, polls.mapped().longest.second);
+    }
+  }
 
   [[nodiscard]] Moment at(Time now) const { return finder_.catch_up(reached_, now); }
 
  private:
+  static constexpr std::size_t kMostPolledQueues = 64;
+
+  struct Polls {
+    std::uint64_t commands = 0;
+    unsigned count = 0;
+    std::pair<Time, Blame> longest{};  ///< Of what the host has done since the latest.
+  };
+
   PathFinder& finder_;
   Moment reached_;
-  std::pair<Time, Blame> longest_since_poll_;
-  Time last_poll_ = Time::never();
+  std::map<StreamId, Polls> polls_;
 };
 
 }  // namespace weft

@@ -41,22 +41,23 @@ PathFinder::Work PathFinder::begin(Stint stint) {
 
 // A kernel that keeps nothing busy, and ends after another that it could hear from, is taken to
 // have waited for that one. So the path goes up a pipeline of kernels, to the stage that is busy.
-Moment PathFinder::end_kernel(Work work, const isa::Kernel& kernel, Time now, Stint::OwnWork own) {
+Moment PathFinder::end_kernel(Work work, const isa::Kernel& kernel, Time now,
+                              std::optional<OwnWork> own) {
   const bool overlaps = under_way_.size() > 1 || last_signaller_end_.time > (*work)->start().time;
   if (overlaps && uses_signals(kernel)) {
-    return last_signaller_end_ = end(work, now, own, last_signaller_end_);
+    return last_signaller_end_ = end(work, now, std::move(own), last_signaller_end_);
   }
-  return end(work, now, own, {});
+  return end(work, now, std::move(own), {});
 }
 
-Moment PathFinder::end(Work work, Time now, std::optional<Stint::OwnWork> own, Moment feeder) {
+Moment PathFinder::end(Work work, Time now, std::optional<OwnWork> own, Moment feeder) {
   const std::shared_ptr<Stint> stint = *work;
   under_way_.erase(work);
   const Moment start = stint->start();
   if (now <= start.time) {
     return start;
   }
-  stint->close(now, own);
+  stint->close(now, std::move(own));
   const Moment ended = rest_as_latency(*stint, start, now);
   const auto explain = [=, this] {
     const Moment explained = stint->explain(steps_);

@@ -23,11 +23,10 @@ class PathFinder {
   Work begin_copy(Moment start, std::optional<GpuId> from, std::optional<GpuId> to);
   Work begin_migration(Moment start, std::optional<GpuId> to);
   Moment end(Work work, Time now) { return end(work, now, {}, {}); }
-  Moment end_kernel(Work work, const isa::Kernel& kernel, Time now, Stint::OwnWork own);
+  Moment end_kernel(Work work, const isa::Kernel& kernel, Time now, std::optional<OwnWork> own);
 
+  /// A command of any queue has ended.
   void note_completion(Moment end) { last_completion_ = end; }
-  /// The end of the latest command of any queue.
-  [[nodiscard]] Moment last_completion() const { return last_completion_; }
 
   /// For a host that has let time pass since `own` without saying what it waits for, as when it
   /// spins on a flag or is stopped. It is taken to have waited for whatever the GPUs did last.
@@ -36,7 +35,7 @@ class PathFinder {
  private:
   Work begin(Stint stint);
   /// If nothing in the work itself was busy, it is taken to have waited for `feeder`.
-  Moment end(Work work, Time now, std::optional<Stint::OwnWork> own, Moment feeder);
+  Moment end(Work work, Time now, std::optional<OwnWork> own, Moment feeder);
   Moment rest_as_latency(const Stint& stint, Moment from, Time end);
 
   SuspectSource& suspects_;

@@ -1,6 +1,7 @@
 #include "models/critical_path/stint.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace weft {
 namespace {
@@ -37,7 +38,7 @@ Stint::Stint(Moment start, std::string name, const Suspects& suspects, double sa
       gpus_(suspects.gpus.size()) {}
 
 void Stint::close(Time now, std::optional<OwnWork> own) {
-  own_ = own;
+  own_ = std::move(own);
   length_ = std::max(now - start_.time, Time{});
   paging_ = std::min(paging_of(suspects_) - paging_at_start_, length_);
   busiest_path_ = busiest_since(paths_at_start_, suspects_.paths);
@@ -53,29 +54,33 @@ void Stint::read_start_of(std::size_t gpu) {
 void Stint::read_end_of(std::size_t gpu) {
   const GpuGauges& gauges = suspects_.gpus[gpu];
   OnGpu& seen = gpus_[gpu];
-  seen.busiest = busiest_since(seen.at_start, gauges.parts);
   if (gauges.remote_accesses) {
     seen.remote_accesses = gauges.remote_accesses() - seen.remote_accesses_at_start;
   }
-  const auto of_all =
-      static_cast<double>(count_of(gauges.warp_instructions) - seen.instructions_at_start);
-  // The others' work held it up only while its blocks waited for room.
-  if (own_ && static_cast<double>(own_->warp_instructions) < kBystander * of_all) {
-    seen.busiest.busy = std::min(seen.busiest.busy, own_->last_block_start - start_.time);
-  }
+  const bool had_company =
+      own_ && std::reduce(own_->issued.begin(), own_->issued.end()) <
+                  count_of(gauges.warp_instructions) - seen.instructions_at_start;
+  seen.busiest = busiest_since(seen.at_start, gauges.parts, [&](const Gauge& gauge, Time busy) {
+    const bool is_bystander =
+        had_company && gauge.most_of && gauge.most_of(*own_) / busy < kBystander;
+    // The others' work held it up only while its blocks waited for room.
+    return is_bystander ? std::min(busy, own_->last_block_start - start_.time) : busy;
+  });
 }
 
-Stint::Use Stint::busiest_since(const std::vector<Time>& earlier, const Gauges& gauges) {
+Stint::Use Stint::busiest_since(const std::vector<Time>& earlier, const Gauges& gauges,
+                                const std::function<Time(const Gauge&, Time)>& limit) {
   Use busiest;
   std::vector<Time> now;
   now.reserve(earlier.size());
   for (auto gauge = gauges.begin(); now.size() < earlier.size(); ++gauge) {
     std::size_t index = now.size();
+    Time busy;
     for (gauge->read(now); index < now.size(); ++index) {
-      if (const Time busy = now[index] - earlier[index]; busy > busiest.busy) {
-        busiest = {busy, &*gauge};
-      }
+      busy = std::max(busy, now[index] - earlier[index]);
     }
+    busy = limit && busy > busiest.busy ? limit(*gauge, busy) : busy;
+    busiest = busy > busiest.busy ? Use{busy, &*gauge} : busiest;
   }
   return busiest;
 }

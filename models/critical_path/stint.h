@@ -17,12 +17,6 @@ class Stint {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<GpuGauges>& gpus() const { return suspects_.gpus; }
 
-  /// What a kernel did itself, to tell it from those beside it.
-  struct OwnWork {
-    std::uint64_t warp_instructions = 0;
-    Time last_block_start;
-  };
-
   void close(Time now, std::optional<OwnWork> own = {});
   // The gauges of each of `gpus` are read apart from the others, once they have settled.
   void read_start_of(std::size_t gpu);
@@ -45,7 +39,9 @@ class Stint {
     Use busiest;
   };
 
-  static Use busiest_since(const std::vector<Time>& earlier, const Gauges& gauges);
+  /// `limit` may say how much of a resource's use counts.
+  static Use busiest_since(const std::vector<Time>& earlier, const Gauges& gauges,
+                           const std::function<Time(const Gauge&, Time)>& limit = {});
   [[nodiscard]] bool loaded_its_path() const;
 
   Moment start_;

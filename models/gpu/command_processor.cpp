@@ -156,8 +156,17 @@ void CommandProcessor::take(const SmReport& report) {
 }
 
 void CommandProcessor::end_kernel(Kernel& kernel) {
-  kernel.job.done({end_of(cycle_), kernel.warp_instructions, end_of(kernel.last_deal),
-                   kernel.sampler ? std::optional{kernel.sampler->finish()} : std::nullopt});
+  KernelEnd end{end_of(cycle_),
+                kernel.warp_instructions,
+                {},
+                kernel.sampler ? std::optional{kernel.sampler->finish()} : std::nullopt};
+  if (!end.sampling || end.sampling->untimed_blocks == 0) {
+    end.work = {{kernel.issued.begin(), kernel.issued.end()},
+                static_cast<unsigned>(
+                    std::count(kernel.has_used_sm.begin(), kernel.has_used_sm.end(), true)),
+                end_of(kernel.last_deal)};
+  }
+  kernel.job.done(end);
   if (!kernel.is_thread_safe) {
     domain().release_from_one_thread();
   }

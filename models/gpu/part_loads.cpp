@@ -6,30 +6,75 @@
 namespace weft {
 namespace {
 
+/// The instructions that can keep a part busy, and how many counts one of them adds at most.
+struct Demand {
+  std::vector<Pipe> pipes;  ///< Empty for all.
+  double counts;
+
+  [[nodiscard]] std::uint64_t most_of(const OwnWork& work) const {
+    double instructions = 0;
+    for (std::size_t pipe = 0; pipe < work.issued.size(); ++pipe) {
+      const bool counts_here =
+          pipes.empty() || std::ranges::count(pipes, static_cast<Pipe>(pipe)) != 0;
+      instructions += counts_here ? static_cast<double>(work.issued[pipe]) : 0;
+    }
+    return static_cast<std::uint64_t>(instructions * counts);
+  }
+};
+
 /// One way in which a part is kept busy.
 struct Load {
+  /// Whether each of the part's copies has a counter of its own.
+  enum Copies : std::uint8_t { kOne, kOfSms, kOfSlices };
+
   std::string_view part;
   std::string_view counter;
-  double cycles;        ///< For each count.
-  unsigned copies = 1;  ///< With several, each has a counter of its own.
+  double cycles;  ///< For each count.
+  Copies copies;
+  Demand demand;
 };
+
+const Demand kSectorsOfAccesses{{Pipe::GlobalMemory}, isa::kWarpSize};
 
 std::vector<Load> loads_of_kernels(const Gpu::Params& params) {
   constexpr double kOneSubCore = 1.0 / kSubCores;
   const double sector_of_l2 = static_cast<double>(kSectorBytes) / params.l2.slices;
-  const unsigned sms = params.sms;
-  return {{"issue slots", "sm.warp_instructions", kOneSubCore, sms},
-          {"ALU pipes", "sm.alu_cycles", kOneSubCore, sms},
-          {"multipliers", "sm.multiply_cycles", kOneSubCore, sms},
-          {"FP64 pipes", "sm.double_cycles", kOneSubCore, sms},
-          {"function units", "sm.function_cycles", kOneSubCore, sms},
-          {"shuffle units", "sm.exchange_cycles", kOneSubCore, sms},
-          {"load/store units", "lsu.busy_cycles", 1, sms},
-          {"crossbar", "l1.fetched_sectors", kSectorBytes / params.crossbar.read_width, sms},
-          {"crossbar", "l1.written_sectors", kSectorBytes / params.crossbar.write_width, sms},
-          {"L2", "l1.fetched_sectors", sector_of_l2 / params.l2.width},
-          {"L2", "l1.written_sectors", sector_of_l2 / params.l2.write_width},
-          {"L2", "l2.atomic_cycles", 1, params.l2.slices}};
+  const Sm::Params& sm = params.sm;
+  const auto pipe = [](std::string_view part, std::string_view counter, Pipe which,
+                       Cycles longest) {
+    return Load{
+        part, counter, kOneSubCore, Load::kOfSms, {{which}, static_cast<double>(longest.count())}};
+  };
+  const auto port = [](std::string_view counter, double width) {
+    return Load{"crossbar", counter, kSectorBytes / width, Load::kOfSms, kSectorsOfAccesses};
+  };
+  return {
+      {"issue slots", "sm.warp_instructions", kOneSubCore, Load::kOfSms, {{}, 1}},
+      pipe("ALU pipes", "sm.alu_cycles", Pipe::Alu, sm.alu_interval),
+      pipe("multipliers", "sm.multiply_cycles", Pipe::Multiply, sm.multiply_wide_interval),
+      pipe("FP64 pipes", "sm.double_cycles", Pipe::Double, sm.double_interval),
+      pipe("function units", "sm.function_cycles", Pipe::Function, sm.function_interval),
+      pipe("shuffle units", "sm.exchange_cycles", Pipe::Exchange, sm.reduce_interval),
+      {"load/store units",
+       "lsu.busy_cycles",
+       1,
+       Load::kOfSms,
+       {{Pipe::Memory, Pipe::GlobalMemory}, isa::kWarpSize}},
+      {"block dispatch",
+       "sm.blocks",
+       params.dispatch.block_interval,
+       Load::kOne,
+       {{Pipe::Control}, 1}},
+      port("l1.fetched_sectors", params.crossbar.read_width),
+      port("l1.written_sectors", params.crossbar.write_width),
+      {"L2", "l1.fetched_sectors", sector_of_l2 / params.l2.width, Load::kOne, kSectorsOfAccesses},
+      {"L2", "l1.written_sectors", sector_of_l2 / params.l2.write_width, Load::kOne,
+       kSectorsOfAccesses},
+      {"L2",
+       "l2.atomic_cycles",
+       1,
+       Load::kOfSlices,
+       {{Pipe::GlobalMemory}, isa::kWarpSize * params.l2.atomic_interval}}};
 }
 
 /// The sum of some counters.
@@ -108,7 +153,9 @@ std::vector<PartUse> part_use(const Gpu& gpu) {
     if (parts.empty() || parts.back().name != load.part) {
       parts.push_back({std::string(load.part), {}});
     }
-    const Time busy = timer(load.cycles / load.copies, params.clock)(totals[load.counter]());
+    const std::array copies{1U, params.sms, params.l2.slices};
+    const Time busy =
+        timer(load.cycles / copies.at(load.copies), params.clock)(totals[load.counter]());
     parts.back().busy = std::max(parts.back().busy, busy);
   }
   parts.push_back({"DRAM", dram_time(totals, params.dram.bandwidth, Cause::Kernels)()});
@@ -119,10 +166,17 @@ GpuGauges kernel_gauges(Gpu& gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
   Gauges gauges{gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, Cause::Kernels))};
+  gauges.back().most_of = [rate = params.dram.bandwidth](const OwnWork& work) {
+    return Bytes{kSectorsOfAccesses.most_of(work) * kSectorBytes} / rate;
+  };
   for (const Load& load : loads_of_kernels(params)) {
     const auto time_of = timer(load.cycles, params.clock);
-    gauges.push_back(load.copies == 1 ? gauge_of_sum(load.part, totals[load.counter], time_of)
-                                      : gauge_of_each(load.part, totals[load.counter], time_of));
+    gauges.push_back(load.copies == Load::kOne
+                         ? gauge_of_sum(load.part, totals[load.counter], time_of)
+                         : gauge_of_each(load.part, totals[load.counter], time_of));
+    gauges.back().most_of = [=](const OwnWork& work) {
+      return time_of(load.demand.most_of(work) / (load.copies == Load::kOfSms ? work.sms : 1));
+    };
   }
   return {std::move(gauges), std::bind_front(&Gpu::once_settled, &gpu),
           [reads = totals["remote.reads"], writes = totals["remote.writes"],

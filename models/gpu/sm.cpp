@@ -1,5 +1,7 @@
 #include "models/gpu/sm.h"
 
+#include <atomic>
+
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -198,7 +200,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
   block.kernel = order.kernel;
   block.barrier = isa::BlockBarrier{warp_count};
   block.unfinished = warp_count;
-  block.instructions = 0;
+  block.issued = {};
   block.outgrows_code_cache = !code_.holds(grid.kernel());
   block.warps.clear();
   for (unsigned index = 0; index < warp_count; ++index) {
@@ -237,7 +239,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   if (Counter* busy = pipe_use_[index_of(pipe)]) {
     busy->add(interval);
   }
-  ++warp.block->instructions;
+  ++warp.block->issued[index_of(pipe)];
   sub_core.occupy(pipe, cycle + interval);
   sub_core.note_issue(warp, instruction.control.yield);
 
@@ -411,7 +413,14 @@ void Sm::finish_part(ResidentBlock& block, Cycles cycle) {
     warps_.give_back(*finished);
   }
   block.stream.reset();
-  report({SmReport::kBlockFinished, index_, block.kernel, block.instructions},
+  std::uint64_t instructions = 0;
+  for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+    if (const std::uint64_t issued = block.issued[pipe]; issued != 0) {
+      std::atomic_ref{block.kernel->issued[pipe]}.fetch_add(issued, std::memory_order_relaxed);
+      instructions += issued;
+    }
+  }
+  report({SmReport::kBlockFinished, index_, block.kernel, instructions},
          std::max(cycle, block.stores_passed));
   blocks_.give_back(block);
 }

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "models/gpu/warp_scheduler.h"
 #include "models/queue/work.h"
 #include "sim/runtime/device_info.h"
 
@@ -21,6 +22,8 @@ struct RunningKernel {
   std::uint64_t warp_instructions = 0;
   std::vector<bool> has_used_sm{};
   unsigned flushes_awaited = 0;
+  /// Warp instructions, by pipe. SMs add those of each block that ends, atomically.
+  std::array<std::uint64_t, kPipes> issued{};
 };
 
 struct SmOrder {

@@ -57,8 +57,8 @@ struct ResidentBlock {
   /// How many copies or arrivals are under way for each phase that has any.
   std::map<isa::BarrierPhase, unsigned> open_phases;
   bool outgrows_code_cache = false;
-  std::uint64_t instructions = 0;
-  Cycles stores_passed;  ///< When its last store has been through the L1.
+  std::array<std::uint64_t, kPipes> issued{};  ///< Warp instructions, by pipe.
+  Cycles stores_passed;                        ///< When its last store has been through the L1.
 };
 
 /// What is left to do when the bytes of an asynchronous copy have arrived.

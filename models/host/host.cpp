@@ -49,17 +49,14 @@ Host::Host(const ModuleName& name, const Params& params, const MachineOptions& o
 void Host::perform(const Call& call) {
   std::visit(Overloaded{[&](const call::Submit& command) { submit(command); },
                         [&](const call::MapHost& map) {
-                          spend(params_.other_call, "call");
+                          spend(params_.other_call, "other call");
                           memory_.mappings().add(map.buffer);
                         },
                         [&](const call::UnmapHost& unmap) {
-                          spend(params_.other_call, "call");
+                          spend(params_.other_call, "other call");
                           memory_.mappings().remove(unmap.place);
                         },
-                        [&](const call::Query&) {
-                          spend(params_.other_call, "query");
-                          path_.note_poll();
-                        },
+                        [&](const call::Query& query) { ask_after(query.about); },
                         [&](const call::Idle&) { idle_until(now() + kHostSlice); },
                         [&](const call::SwitchThread& to) {
                           thread_ = to.thread;
@@ -84,7 +81,7 @@ void Host::perform(const Call& call) {
                           busy_ = {};
                           own_work_ = {};
                         },
-                        [&](const auto&) { spend(params_.other_call, "call"); }},
+                        [&](const auto&) { spend(params_.other_call, "other call"); }},
              call);
 }
 
@@ -132,7 +129,6 @@ void Host::submit_pageable(StreamId queue, CopyCommand copy) {
 }
 
 QueuePosition Host::enqueue(StreamId queue, const Submission& submission) {
-  path_.note_submission();
   return queues->submit(queue, submission,
                         steps_.delay(present(), params_.submit_latency, "submitting commands"));
 }
@@ -175,6 +171,15 @@ void Host::wait_for(QueuePosition position) {
   if (resume.time > now()) {
     idle_until(resume.time);
   }
+}
+
+void Host::ask_after(std::optional<QueuePosition> position) {
+  spend(params_.other_call, "query");
+  if (!position) {
+    return;
+  }
+  const std::optional<Moment> end = queues->end_at(*position);
+  end ? path_.note_poll(*position, *end) : path_.note_vain_poll(*position);
 }
 
 void Host::run_a_while() {

@@ -86,6 +86,7 @@ class Host final : public Component {
   QueuePosition enqueue(StreamId queue, const Submission& submission);
   void spend(Time duration, std::string_view what, std::string_view kind = bound::kHostCalls);
   void wait_for(QueuePosition position);
+  void ask_after(std::optional<QueuePosition> position);
   void run_a_while();
   void sleep(Time duration);
   /// May end early, if the GPUs only wait for the host and its threads say so.

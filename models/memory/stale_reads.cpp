@@ -81,8 +81,12 @@ void StaleReads::check_load(const AccessSite& site, Address line, const ByteMask
     if (!store.has_data || is_same_sm(store.site, site) || store.site.time >= site.time) {
       continue;
     }
-    const auto offset = first_byte_where(
-        foreign, [&](unsigned at) { return store.bytes.has(at) && store.data[at] != served[at]; });
+    const auto offset = first_byte_where(foreign, [&](unsigned at) {
+      // The host may have written over it since, unseen.
+      return store.bytes.has(at) && store.data[at] != served[at] &&
+             (store.arrival == Time::never() ||
+              *surroundings_.memory.at(line + Bytes{at}) == store.data[at]);
+    });
     if (offset) {
       add({site, store.site, line + Bytes{*offset}, served[*offset], store.data[*offset],
            store.arrival < site.time ? cache : Culprit::Route});
@@ -98,7 +102,7 @@ void StaleReads::check_load(const AccessSite& site, Address line, const ByteMask
 // store accounts for.
 void StaleReads::check_against_host(Case found, const ByteMask& wanted, const LineData& served,
                                     const std::vector<Store>& stores) {
-  const auto memory = surroundings_.host.bytes_at(found.address, Bytes{kLineBytes});
+  const auto memory = surroundings_.memory.host.bytes_at(found.address, Bytes{kLineBytes});
   const auto offset = first_byte_where(wanted, [&](unsigned at) {
     return memory[at] != served[at] && std::none_of(stores.begin(), stores.end(), [&](auto& store) {
              return store.bytes.has(at) && store.data[at] == memory[at];

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "models/memory/request.h"
-#include "sim/core/host_mappings.h"
 #include "sim/isa/kernel.h"
+#include "sim/runtime/flat_memory.h"
 
 namespace weft {
 
@@ -26,7 +26,7 @@ struct AccessSite {
 class StaleReads {
  public:
   struct Surroundings {
-    const HostMappings& host;
+    FlatMemory& memory;
     /// Names the part that is most to blame for slow stores from a GPU to an address.
     std::function<std::string(GpuId, Address)> slowest_hop;
   };

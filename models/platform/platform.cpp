@@ -29,8 +29,7 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
       topology_(params.make_topology()),
       fabric_("fabric", topology_,
               {params.topology.switch_latency, spans(), Jitter{options_.jitter_seed}.of(kMaxGpus)}),
-      stale_reads_({host_.memory().mappings(),
-                    [this](GpuId from, Address to) { return slowest_hop(from, to); }}) {
+      stale_reads_({memory_, [this](GpuId from, Address to) { return slowest_hop(from, to); }}) {
   memory_.gpus.resize(params.gpus);
   host_.queues.bind(queues_);
   queues_.backlog_to_host = std::bind_front(&Fabric::backlog_to_host, &fabric_);

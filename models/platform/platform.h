@@ -23,7 +23,8 @@ class Platform final : public Machine {
     return recorded_time(position).has_value();
   }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override {
-    return queues_.recorded_time(position);
+    const auto end = queues_.end_at(position);
+    return end ? std::optional{end->time} : std::nullopt;
   }
   [[nodiscard]] Activity activity() const override;
 

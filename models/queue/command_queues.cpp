@@ -87,17 +87,16 @@ QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, M
 }
 
 void CommandQueues::notify_at(QueuePosition position, Completion done) {
-  Queue& own = queue(position.queue);
-  if (position.commands < own.ended.size()) {
-    done(own.ended[position.commands].when);
+  if (const auto end = end_at(position)) {
+    done(*end);
   } else {
-    own.listeners.emplace(position.commands, std::move(done));
+    queue(position.queue).listeners.emplace(position.commands, std::move(done));
   }
 }
 
-std::optional<Time> CommandQueues::recorded_time(QueuePosition position) const {
+std::optional<Moment> CommandQueues::end_at(QueuePosition position) const {
   const std::deque<Ended>& ended = queues_[index_of(position.queue)].ended;
-  return position.commands < ended.size() ? std::optional{ended[position.commands].when.time}
+  return position.commands < ended.size() ? std::optional{ended[position.commands].when}
                                           : std::nullopt;
 }
 
@@ -184,8 +183,7 @@ void CommandQueues::start(StreamId id, const LaunchCommand& launch, Moment start
       activity_.kernels.push_back({kernel.name(), gpu, index_of(id), end.warp_instructions,
                                    Interval{began, end.when}, true, end.sampling});
       queue(id).kernel_start.reset();
-      finish(id,
-             path_.end_kernel(work, kernel, now(), {end.warp_instructions, end.last_block_start}));
+      finish(id, path_.end_kernel(work, kernel, now(), end.work));
     });
   };
   runner.run({launch.grid, done, launch.priority});

@@ -23,6 +23,8 @@ class QueueAccess : public virtual sc_core::sc_interface {
   virtual QueuePosition submit(StreamId queue, const Submission& submission, Moment arrival) = 0;
   /// Calls `done` with the moment at which the position is reached, or at once if it was.
   virtual void notify_at(QueuePosition position, Completion done) = 0;
+  /// When the position was reached, if it has been.
+  [[nodiscard]] virtual std::optional<Moment> end_at(QueuePosition position) const = 0;
 };
 
 /// Every stream of the machine. Each runs one command at a time, in order.
@@ -54,8 +56,7 @@ class CommandQueues final : public Component, public QueueAccess {
   void create_queue(GpuId gpu) override { queues_.push_back({gpu}); }
   QueuePosition submit(StreamId id, const Submission& submission, Moment arrival) override;
   void notify_at(QueuePosition position, Completion done) override;
-
-  [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
+  [[nodiscard]] std::optional<Moment> end_at(QueuePosition position) const override;
 
   /// Those under way, as far as they have come.
   [[nodiscard]] std::vector<KernelRecord> running_kernels() const;

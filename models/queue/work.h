@@ -14,7 +14,7 @@ namespace weft {
 struct KernelEnd {
   Time when;
   std::uint64_t warp_instructions = 0;
-  Time last_block_start;
+  std::optional<OwnWork> work;  ///< None if some of it was not timed.
   std::optional<KernelSampling> sampling;
 };
 

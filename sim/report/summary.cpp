@@ -129,7 +129,7 @@ std::string_view label_of(const Finding& finding) {
       {"Stopped", {"stopped"}},
       {"Warning",
        {"stale-read", "stray-access", "race", "unsupported", "failed-launch", "unfinished",
-        "visible-devices", "other-architecture", "nominal-times"}},
+        "visible-devices", "hidden-gpus", "other-architecture", "nominal-times"}},
       {"Error", {"deadlock", "fault", "error"}}};
   for (const auto& [label, kinds] : kinds_by_label) {
     if (std::ranges::count(kinds, finding.kind) != 0) {

@@ -111,7 +111,9 @@ struct Sleep {
   Time duration;
 };
 /// Asks after work that is under way, without waiting for it.
-struct Query {};
+struct Query {
+  std::optional<QueuePosition> about{};
+};
 /// Lets a little time pass, in which the host makes no call.
 struct Idle {};
 /// The calls that follow come from this thread, which has a clock of its own. The first is 0.

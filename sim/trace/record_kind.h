@@ -18,6 +18,7 @@ enum class RecordKind : unsigned {
   SwitchThread = 11,
   HostWork = 12,
   Sleep = 13,
+  QueryAbout = 14,
   // One of these follows Submit or ImpliedSubmit.
   Copy = 16,
   Launch = 17,

@@ -177,7 +177,11 @@ void Recorder::observe(Call& call) {
             put(calls_, RecordKind::FreeManaged, {freed.pages.first, freed.pages.end});
           },
           [&](call::SwitchThread& to) { put(calls_, RecordKind::SwitchThread, {to.thread}); },
-          [&](call::Query&) { put(calls_, RecordKind::Query); },
+          [&](call::Query& query) {
+            query.about ? put(calls_, RecordKind::QueryAbout,
+                              {index_of(query.about->queue), query.about->commands})
+                        : put(calls_, RecordKind::Query);
+          },
           [&](call::Idle&) { put(calls_, RecordKind::Idle); },
           // A replay has no bytes to map.
           [&](call::MapHost&) { put(calls_, RecordKind::Other); },

@@ -32,6 +32,7 @@ class TraceFile::CallReader {
       case RecordKind::Submit: return submit(false);
       case RecordKind::ImpliedSubmit: return submit(true);
       case RecordKind::Query: return call::Query{};
+      case RecordKind::QueryAbout: return call::Query{position()};
       case RecordKind::Idle: return call::Idle{};
       case RecordKind::SwitchThread: return call::SwitchThread{in_.word()};
       case RecordKind::Synchronize: return call::Synchronize{position()};

@@ -38,6 +38,8 @@ INSTANTIATE_TEST_SUITE_P(
                     ProgramsBound{"atomics", "L2", "gpu.l2.atomic_interval=1.7"},
                     ProgramsBound{"faults", "paging", "queues.managed.fault_latency=65us"},
                     ProgramsBound{"polling", "FP64 pipes", "gpu.sm.double_interval=1"},
+                    ProgramsBound{"polling-with-copies", "FP64 pipes"},
+                    ProgramsBound{"empty-blocks", "block dispatch"},
                     ProgramsBound{"oversleeping", "host work"},
                     ProgramsBound{"beside-copy", "latency"},
                     ProgramsBound{"beside-kernel", "latency"}));

@@ -103,6 +103,11 @@ TEST_P(ExecChecks, CopiesLandByThemselvesAndThoseOfOneWordAreNoRace) {
   EXPECT_THAT(findings("race"), IsEmpty());
 }
 
+TEST_P(ExecChecks, WhatTheHostHasWrittenOverIsNoStaleRead) {
+  EXPECT_EQ(run("rewrites", kH100 + " --diagnose").out, "3333");
+  EXPECT_THAT(findings("stale-read"), IsEmpty());
+}
+
 // An H200 printed the same.
 TEST_P(ExecChecks, RacesThatAreWideInTimeComeOutAsOnACard) {
   EXPECT_EQ(run("races wide").out, "0 wrong\n");

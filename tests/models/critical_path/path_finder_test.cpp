@@ -19,6 +19,9 @@ struct PathRig {
                     .paths = {gauge_of(
                         {bound::kLink, "a > b"}, [this] { return link; }, 1_us)},
                     .paging = gauge_of({bound::kPaging, {}}, [this] { return paging; })};
+    suspects.all.gpus.front().parts.front().most_of = [](const OwnWork& own) {
+      return 100_ns * static_cast<std::int64_t>(own.issued.at(0));
+    };
   }
 
   /// Each part of the path from 0, with its microseconds.
@@ -31,7 +34,7 @@ struct PathRig {
   }
 
   /// Of a kernel of 100 us, in which `happen` moves the gauges.
-  Strings parts_of_kernel(const std::function<void()>& happen, Stint::OwnWork own = {}) {
+  Strings parts_of_kernel(const std::function<void()>& happen, const OwnWork& own = {}) {
     const auto work = path.begin_kernel({}, plain, {});
     happen();
     return parts_to(path.end_kernel(work, plain, 100_us, own));
@@ -88,9 +91,9 @@ TEST(Stint, AKernelBesideALargeOneIsBlamedOnItOnlyWhileItWaitsForRoom) {
     rig.dram += 95_us;
     rig.instructions += 1000;
   };
-  EXPECT_THAT(rig.parts_of_kernel(happen, {10, 1_us}), ElementsAre("latency 100"));
-  EXPECT_THAT(rig.parts_of_kernel(happen, {10, 90_us}), ElementsAre("DRAM 90", "latency 10"));
-  EXPECT_THAT(rig.parts_of_kernel(happen, {200, 1_us}), ElementsAre("DRAM 95", "latency 5"));
+  EXPECT_THAT(rig.parts_of_kernel(happen, {{10}, 1, 1_us}), ElementsAre("latency 100"));
+  EXPECT_THAT(rig.parts_of_kernel(happen, {{10}, 1, 90_us}), ElementsAre("DRAM 90", "latency 10"));
+  EXPECT_THAT(rig.parts_of_kernel(happen, {{200}, 1, 1_us}), ElementsAre("DRAM 95", "latency 5"));
 }
 
 TEST(Stint, FaultsCountUnlessWorkHidesThem) {
@@ -133,13 +136,19 @@ TEST(HostPath, AHostThatPollsOrSpinsWaitsForTheGpus) {
   rig.dram += 40_us;
   EXPECT_THAT(rig.parts_to(host.at(40_us)), ElementsAre("DRAM 40"));
 
-  host.spend({}, 30_us, {bound::kHostCalls, "query"});
-  host.note_poll();
-  rig.path.note_completion(rig.path.end_kernel(work, rig.plain, 40_us, {}));
-  host.spend(host.at(30_us), 45_us, {bound::kHostCalls, "query"});
-  EXPECT_THAT(rig.parts_to(host.at(45_us)), ElementsAre("host calls 45"));
-  host.note_poll();
-  EXPECT_THAT(rig.parts_to(host.at(45_us)), ElementsAre("DRAM 40", "host calls 5"));
+  const Moment end = rig.path.end_kernel(work, rig.plain, 40_us, {});
+  for (const unsigned vain_polls : {1U, 2U}) {
+    HostPath polling(rig.path);
+    polling.spend({}, 30_us, {bound::kHostCalls, "query"});
+    for (unsigned poll = 0; poll < vain_polls; ++poll) {
+      polling.note_vain_poll({{}, 1});
+    }
+    polling.spend(polling.at(30_us), 45_us, {bound::kHostWork, "sleep"});
+    polling.note_poll({{}, 1}, end);
+    EXPECT_EQ(rig.parts_to(polling.at(45_us)),
+              (vain_polls == 1 ? Strings{"host calls 30", "host work 15"}
+                               : Strings{"DRAM 40", "host work 5"}));
+  }
 }
 
 }  // namespace

@@ -40,6 +40,8 @@ __global__ void count(unsigned* word) {
   }
 }
 
+__global__ void nothing() {}
+
 __global__ void touch(char* bytes) { ++bytes[std::size_t{threadIdx.x} << 21]; }
 
 __global__ void doze(unsigned naps, volatile int* flag) {
@@ -56,8 +58,9 @@ void doze_beside(unsigned naps, const std::function<void(cudaStream_t)>& other) 
 }
 
 void poll_with(const std::function<void()>& pastime) {
-  launch_steps<Step::Double>();
-  while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
+  cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+  launch_steps<Step::Double>(stream);
+  while (cudaStreamQuery(stream) == cudaErrorNotReady) {
     pastime();
   }
 }
@@ -74,6 +77,8 @@ int main(int /*argc*/, char** argv) {
       {"atomics", [] { count<<<16, 64>>>(on_device<unsigned>(2)); }},
       {"faults", [&] { touch<<<1, 4>>>(managed); }},
       {"polling", [] { poll_with([] {}); }},
+      {"polling-with-copies", [] { poll_with([word = on_device<int>(1)] { fetch(word); }); }},
+      {"empty-blocks", [] { nothing<<<100'000, 32>>>(); }},
       {"oversleeping", [] { poll_with([] { ::usleep(5000); }); }},
       {"beside-copy",
        [] {

@@ -90,7 +90,7 @@ WEFT_PER_THREAD(cudaStreamSynchronize, ptsz, 1)
 Status cudaStreamQuery(Stream* stream) {
   return Context::call([&](Context& cuda) {
     Stream& asked = cuda.streams().resolve(stream);
-    cuda.driver().perform(call::Query{});
+    cuda.driver().perform(call::Query{cuda.driver().end_of(asked.queue)});
     require(cuda.streams().is_done(asked), Status::NotReady);
   });
 }

@@ -53,7 +53,7 @@ void Events::synchronize(const Event* handle) {
 
 bool Events::is_reached(const Event* handle) {
   const auto position = resolve(handle).recorded;
-  driver_.perform(call::Query{});
+  driver_.perform(call::Query{position});
   return !position || machine_.has_reached(*position);
 }
 
