@@ -82,7 +82,7 @@ const char* kind_of(const Span& span) {
     return "path";
   }
   if (span.group == "host") {
-    return span.name == "own work" ? "work" : "call";
+    return span.name == "own work" || span.name == "sleep" ? "work" : "call";
   }
   if (span.group == "links") {
     return "link";
