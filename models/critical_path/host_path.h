@@ -16,7 +16,9 @@ class HostPath {
   void spend(Moment start, Time end, const Blame& blame) {
     reached_ = later_of(finder_.steps().until(start, end, blame), reached_);
     for (auto& entry : polls_) {
-      entry.second.longest = std::max(entry.second.longest, {end - start.time, blame});
+      if (end - start.time > entry.second.longest.first) {
+        entry.second.longest = {end - start.time, blame};
+      }
     }
   }
   /// A thread goes on after a wait.

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <tuple>
 
 #include "models/critical_path/moment.h"
 #include "sim/report/critical_path.h"
@@ -13,7 +14,9 @@ struct Blame {
   std::string_view kind;
   std::string name;
 
-  friend auto operator<=>(const Blame&, const Blame&) = default;
+  friend bool operator<(const Blame& a, const Blame& b) {
+    return std::tie(a.kind, a.name) < std::tie(b.kind, b.name);
+  }
 };
 
 /// Every step of a run, each with the one that it had to wait for. Going back from any moment gives

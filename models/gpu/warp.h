@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/gpu/warp_scheduler.h"
 #include "models/memory/l1_cache.h"
 #include "sim/isa/grid.h"
 
