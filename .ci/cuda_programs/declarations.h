@@ -77,6 +77,8 @@ template <class T>
 __device__ void __stwb(T*, T);
 template <class T, class Operand>
 __device__ T atomicAdd(T*, Operand);
+template <class T, class Operand>
+__device__ T atomicMax(T*, Operand);
 __device__ unsigned atomicOr(unsigned*, unsigned), atomicExch(unsigned*, unsigned),
     atomicCAS(unsigned*, unsigned, unsigned);
 template <class T>

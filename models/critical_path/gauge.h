@@ -39,6 +39,7 @@ struct GpuGauges {
   // Only for kernels, which may run beside others that keep all resources busy.
   std::function<std::uint64_t()> remote_accesses{};
   std::function<std::uint64_t()> warp_instructions{};
+  std::function<void()> refresh = [] {};  ///< To be called before `parts` are read.
 };
 
 /// All that may hold up one kind of work at one place.

@@ -46,6 +46,7 @@ void Stint::close(Time now, std::optional<OwnWork> own) {
 
 void Stint::read_start_of(std::size_t gpu) {
   const GpuGauges& gauges = suspects_.gpus[gpu];
+  gauges.refresh();
   gpus_[gpu].at_start = readings_of(gauges.parts);
   gpus_[gpu].remote_accesses_at_start = count_of(gauges.remote_accesses);
   gpus_[gpu].instructions_at_start = count_of(gauges.warp_instructions);
@@ -53,6 +54,7 @@ void Stint::read_start_of(std::size_t gpu) {
 
 void Stint::read_end_of(std::size_t gpu) {
   const GpuGauges& gauges = suspects_.gpus[gpu];
+  gauges.refresh();
   OnGpu& seen = gpus_[gpu];
   if (gauges.remote_accesses) {
     seen.remote_accesses = gauges.remote_accesses() - seen.remote_accesses_at_start;

@@ -122,10 +122,41 @@ Gauge gauge_of_sum(std::string_view part, const Total& total, auto time_of) {
   return gauge_of({part, {}}, [=] { return time_of(total()); });
 }
 
-Gauge gauge_of_each(std::string_view part, const Total& total, auto time_of) {
-  return {{part, {}}, [=](std::vector<Time>& readings) {
-            const auto first = readings.insert(readings.end(), total.each().size(), Time{});
-            std::ranges::transform(total.each(), first, time_of, &Counter::value);
+/// Many parts' counters. It reads all of one part before the next, for the host's caches.
+class CounterTable {
+ public:
+  /// Returns the column's number.
+  std::size_t add(const Total& column) {
+    rows_.resize(std::max(rows_.size(), column.each().size()));
+    for (std::size_t row = 0; row < column.each().size(); ++row) {
+      rows_[row].emplace_back(column.each()[row], columns_.size());
+    }
+    columns_.emplace_back(column.each().size());
+    return columns_.size() - 1;
+  }
+
+  void refresh() {
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      for (const auto& [counter, column] : rows_[row]) {
+        columns_[column][row] = counter->value();
+      }
+    }
+  }
+  [[nodiscard]] const std::vector<std::uint64_t>& operator[](std::size_t column) const {
+    return columns_[column];
+  }
+
+ private:
+  std::vector<std::vector<std::pair<const Counter*, std::size_t>>> rows_;
+  std::vector<std::vector<std::uint64_t>> columns_;
+};
+
+Gauge gauge_of_each(std::string_view part, const std::shared_ptr<CounterTable>& table,
+                    const Total& total, auto time_of) {
+  return {{part, {}}, [=, column = table->add(total)](std::vector<Time>& readings) {
+            const std::vector<std::uint64_t>& counts = (*table)[column];
+            readings.resize(readings.size() + counts.size());
+            std::ranges::transform(counts, readings.end() - std::ssize(counts), time_of);
           }};
 }
 
@@ -166,6 +197,7 @@ GpuGauges kernel_gauges(Gpu& gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
   Gauges gauges{gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, Cause::Kernels))};
+  const auto table = std::make_shared<CounterTable>();
   gauges.back().most_of = [rate = params.dram.bandwidth](const OwnWork& work) {
     return Bytes{kSectorsOfAccesses.most_of(work) * kSectorBytes} / rate;
   };
@@ -173,7 +205,7 @@ GpuGauges kernel_gauges(Gpu& gpu) {
     const auto time_of = timer(load.cycles, params.clock);
     gauges.push_back(load.copies == Load::kOne
                          ? gauge_of_sum(load.part, totals[load.counter], time_of)
-                         : gauge_of_each(load.part, totals[load.counter], time_of));
+                         : gauge_of_each(load.part, table, totals[load.counter], time_of));
     gauges.back().most_of = [=](const OwnWork& work) {
       return time_of(load.demand.most_of(work) / (load.copies == Load::kOfSms ? work.sms : 1));
     };
@@ -181,7 +213,7 @@ GpuGauges kernel_gauges(Gpu& gpu) {
   return {std::move(gauges), std::bind_front(&Gpu::once_settled, &gpu),
           [reads = totals["remote.reads"], writes = totals["remote.writes"],
            atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); },
-          totals["sm.warp_instructions"]};
+          totals["sm.warp_instructions"], [table] { table->refresh(); }};
 }
 
 GpuGauges copy_gauges(Gpu& gpu, bool is_within_gpu) {

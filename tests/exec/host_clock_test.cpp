@@ -97,9 +97,9 @@ TEST_F(HostClock, ASleepPassesSimulatedTimeInWhichTheGpusGoOn) {
 }
 
 TEST_F(HostClock, ATraceFromBeforeSleepsWereRecordedStillReplays) {
+  const std::string trace = WEFT_SOURCE_DIR "/tests/released/0.1.0/sleeping-program.trace";
   const Outcome replay =
-      weftsim({"replay", WEFT_SOURCE_DIR "/tests/released/0.1.0/sleeping-program.trace", "--system",
-               "rtx4060ti", "--json", folder.path("result")});
+      weftsim({"replay", trace, "--system", "rtx4060ti", "--json", folder.path("result")});
   ASSERT_EQ(replay.status, 0) << replay.err;
   EXPECT_EQ(result().at("kernels").size(), 7U);
   EXPECT_LT(result().at("time_s"), 0.02);

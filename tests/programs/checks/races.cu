@@ -47,6 +47,7 @@ struct MemoryBarrier {
     asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
   __device__ void wait(unsigned phase) {
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the assembly sets it.
     for (unsigned is_over = 0; is_over == 0;) {
       asm volatile(
           "{ .reg .pred p; mbarrier.test_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; "
@@ -60,6 +61,7 @@ struct MemoryBarrier {
 
 // Each kernel leaves 7 for every thread, if its threads come in the intended order. `zeros` has
 // only zeros, and the compiler does not know it.
+// NOLINTNEXTLINE(readability-non-const-parameter): some write to it, and all have one type.
 #define KERNEL(name) __global__ void name([[maybe_unused]] unsigned* zeros, unsigned* out)
 #define TILE(name) __shared__ unsigned name[kThreads]  // NOLINT
 

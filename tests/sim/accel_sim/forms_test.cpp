@@ -107,7 +107,7 @@ TEST_F(AccelSimForms, ATracezGivesTheStepsOfItsText) {
   const std::string text = replaced(sample.text(), "traced", std::string(9000, 'n'));
   const std::string wanted = description_of(text);
   name = "k.tracez";
-  for (const std::size_t chunk_lines : {2, 2048, 9999}) {
+  for (const std::size_t chunk_lines : {2U, 2048U, 9999U}) {
     EXPECT_EQ(description_of(fuzz::tracez_of(text, chunk_lines)), wanted);
   }
   EXPECT_EQ(description_of(fuzz::tracez_of(text, 2048, sample.text().substr(0, 900))), wanted);

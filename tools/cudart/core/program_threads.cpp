@@ -55,7 +55,7 @@ void ProgramThreads::note_standstill(const std::function<std::string()>& waits) 
   constexpr std::clock_t kMostCpuTime = 5 * CLOCKS_PER_SEC;
   // Without timing nothing is lost, but a thread that makes many calls should not be held up.
   constexpr std::clock_t kMostWithoutTiming = CLOCKS_PER_SEC / 200;
-  Spell& spell = spell_ ? *spell_ : spell_.emplace();
+  Spell& spell = spell_ ? *spell_ : spell_.emplace(Spell{});
   const std::clock_t cost = std::clock() - spell.cpu_at_start;
   if (!clock_.is_catching_up()) {
     reporter_.note_unrepeatable("a kernel waited for another of the host's threads");

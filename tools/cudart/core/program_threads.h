@@ -59,7 +59,7 @@ class ProgramThreads final : public HostThreads {
     bool was_announced = false;
   };
 
-  void wait_in_real_time(Spell& spell, const std::function<std::string()>& waits);
+  static void wait_in_real_time(Spell& spell, const std::function<std::string()>& waits);
 
   HostClock& clock_;
   SleepBudget& budget_;
