@@ -1,7 +1,8 @@
 // The clocks that a program sees under `weftsim exec`.
 //
 // These tests must hold on a busy computer. So they make simulated time dwarf real time, with
-// launches of a second each, and they give real time only lower bounds.
+// launches of a second each, and they give real time only lower bounds. Where they cannot, they
+// take the least or the median of several attempts.
 #include <sstream>
 
 #include "tests/exec/exec_fixture.h"
@@ -17,8 +18,13 @@ class HostClock : public Exec {
   /// What tests/programs/host/clocks.cu prints, by name.
   std::map<std::string, double> shown(const std::string& options, const std::string& which,
                                       const std::string& environment = "") {
+    return values_from(options, "clocks " + which, environment);
+  }
+
+  std::map<std::string, double> values_from(const std::string& options, const std::string& program,
+                                            const std::string& environment = "") {
     // A wait that went by the wrong clock would last for 1000 s.
-    const Outcome outcome = exec(options, "clocks " + which, environment + " timeout 300");
+    const Outcome outcome = exec(options, program, environment + " timeout 300");
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     std::map<std::string, double> values;
     std::istringstream lines(outcome.out);
@@ -108,6 +114,13 @@ TEST_F(HostClock, ATraceFromBeforeSleepsWereRecordedStillReplays) {
 TEST_F(HostClock, ASleepCountsTowardsTheTimeLimit) {
   EXPECT_EQ(exec(kAda + " --max-time 10ms", "clocks sleep").status, 3);
   EXPECT_NEAR(result().at("time_s"), 0.01, 1e-9);
+  EXPECT_EQ(result().at("findings").at(0).at("kind"), "stopped");
+}
+
+TEST_F(HostClock, ASleepShowsItsLengthHoweverLateItEnds) {
+  auto sleeps = values_from(kAda, "waits oversleep");
+  EXPECT_GE(sleeps["least"], 100e-6);
+  EXPECT_LT(sleeps["median"], 200e-6);
 }
 
 TEST_F(HostClock, ACallbackThatSleepsHoldsItsStream) {
@@ -129,6 +142,22 @@ TEST_F(HostClock, TimedWaitsLastTheirTimeWhicheverClockIsAhead) {
     }
   }
   EXPECT_EQ(result().at("repeatable"), false) << "it sleeps until a time on its clock";
+}
+
+TEST_F(HostClock, AWaitForACallbackLastsAsLongAsTheWorkBeforeIt) {
+  const auto waits = values_from(kAda, "waits callbacks");
+  EXPECT_EQ(waits.size(), 7U);
+  for (const auto& [name, seconds] : waits) {
+    EXPECT_LT(seconds, 0.09) << name;
+  }
+  EXPECT_EQ(result().at("repeatable"), false);
+}
+
+TEST_F(HostClock, TheGpusGoOnUntilAWaitExpiresAndNoFurther) {
+  auto ended = values_from(kAda, "waits in-vain");
+  // A thread that loses its core just before it waits may find that its deadline has passed.
+  EXPECT_GE(ended["short"], 3);
+  EXPECT_EQ(ended["long"], 0);
 }
 
 TEST_F(HostClock, NoThreadSeesAClockGoBack) {

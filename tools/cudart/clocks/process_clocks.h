@@ -28,6 +28,15 @@ inline Duration time_on(clockid_t clock) {
   return clocks != nullptr ? clocks->wall.read(clock) : real_time(clock);
 }
 
+/// How long a thread that waits for a time may go without looking at the clock.
+inline Duration longest_nap() {
+  const ProcessClocks* clocks = process_clocks();
+  if (clocks == nullptr) {
+    return Duration::max();
+  }
+  return clocks->wall.is_held() ? Duration{Sleepers::kLongestNap} / 10 : Sleepers::kLongestNap;
+}
+
 /// As `clock_gettime`.
 int read_clock(clockid_t clock, timespec* time);
 

@@ -63,6 +63,13 @@ void advance(Duration simulated) {
   }
 }
 
+void take_back_to(Duration time) {
+  if (ProcessClocks* clocks = started_clocks) {
+    const RealClocks real;
+    clocks->wall.take_back_to(time);
+  }
+}
+
 void switch_off() {
   if (ProcessClocks* clocks = start_clocks()) {
     const std::scoped_lock no_fork(clocks->wall.mutex());
@@ -94,6 +101,20 @@ void adopt_this_thread() {
   ++simulator_depth;
   if (ProcessClocks* clocks = started_clocks) {
     clocks->cpu.hide_this_thread();
+  }
+}
+
+HeldClock::HeldClock() {
+  if (ProcessClocks* clocks = started_clocks) {
+    const RealClocks real;
+    clocks->wall.hold();
+  }
+}
+
+HeldClock::~HeldClock() {
+  if (ProcessClocks* clocks = started_clocks) {
+    const RealClocks real;
+    clocks->wall.release({});
   }
 }
 

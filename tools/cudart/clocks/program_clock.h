@@ -18,6 +18,8 @@ using Duration = std::chrono::nanoseconds;
 Duration now();
 /// Adds simulated time. It returns once every sleep that this ends has ended.
 void advance(Duration simulated);
+/// Drops the real time that has passed since then, as far as no thread has seen it.
+void take_back_to(Duration time);
 /// Gives the program the real clocks, for good.
 void switch_off();
 
@@ -51,6 +53,15 @@ class SimulatorWork {
 /// Makes this thread the simulator's for life: it sees the real clocks, and its CPU time is hidden.
 void adopt_this_thread();
 
+/// While one lives, only simulated time moves the wall clock. Any thread may end it.
+class HeldClock {
+ public:
+  HeldClock();
+  ~HeldClock();
+  HeldClock(const HeldClock&) = delete;
+  HeldClock& operator=(const HeldClock&) = delete;
+};
+
 /// While one lives, the wall clock runs even in the simulator's work, which waits for the program.
 class RunningClock {
  public:
@@ -66,13 +77,18 @@ struct Sleep {
   bool follows_clock;  ///< Whether the length was worked out from the time of day.
 };
 
-/// Is told of the program's sleeps, on the thread that sleeps.
+/// Is told of the program's sleeps and waits, on the thread that has them.
 class SleepListener {
  public:
   virtual ~SleepListener() = default;
 
   virtual void on_sleep(const Sleep& sleep) = 0;
   virtual void on_waking(const Sleep& sleep) = 0;
+
+  /// The thread blocks until another acts, or until `end`, which may be `Duration::max()`. It may
+  /// hold a lock of the program's.
+  virtual void on_wait(Duration end) = 0;
+  virtual void on_wait_over() = 0;
 };
 
 /// The listener must live as long as the process. The child of a fork has none.

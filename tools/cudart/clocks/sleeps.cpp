@@ -58,12 +58,9 @@ class Asleep {
   sigset_t blocked_{};
 };
 
-Duration longest_nap() {
-  const ProcessClocks* clocks = process_clocks();
-  if (clocks == nullptr) {
-    return Duration::max();
-  }
-  return clocks->wall.is_held() ? Duration{Sleepers::kLongestNap} / 10 : Sleepers::kLongestNap;
+bool has_reached(Duration time) {
+  ProcessClocks* clocks = process_clocks();
+  return clocks != nullptr ? clocks->wall.has_reached(time) : now() >= time;
 }
 
 /// If a signal ends it, returns what was left. `signals` are those to block meanwhile, if not null.
@@ -81,7 +78,7 @@ std::optional<Duration> sleep_for(Duration length, const sigset_t* signals = nul
         0) {
       return left();
     }
-  } while (left() != Duration{});
+  } while (!has_reached(sleep.start + length));
   return std::nullopt;
 }
 

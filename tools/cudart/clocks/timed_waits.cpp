@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <cstdarg>
 
-#include "tools/cudart/clocks/process_clocks.h"
+#include "tools/cudart/clocks/waiting.h"
 
 namespace weft::clocks {
 namespace {
@@ -38,32 +38,64 @@ clockid_t clock_nearest(const timespec* deadline) {
   return is_valid(deadline) && duration_of(*deadline) < between ? CLOCK_MONOTONIC : CLOCK_REALTIME;
 }
 
-/// Calls `wait` with `arguments` and a real deadline, and again if the program's clock was held
-/// meanwhile. A time-out is a result of `timeout`; -1 stands for ETIMEDOUT in `errno`.
+/// Calls `wait` with one real deadline after another, since the program's clock may be held or may
+/// leap, until it returns true or that clock has reached the deadline.
+void nap_until(clockid_t clock, const timespec& deadline, auto wait) {
+  const auto left = [&] { return duration_of(deadline) - time_on(clock); };
+  const Waiting waiting(now() + left());
+  for (bool is_last = false; !is_last;) {
+    const Duration nap = std::min(left(), longest_nap());
+    is_last = nap <= Duration{};
+    if (wait(to_timespec(is_last ? Duration{1} : real_time(clock) + nap))) {
+      return;
+    }
+  }
+}
+
+/// Calls `wait` with `arguments` and real deadlines. A time-out is a result of `timeout`; -1 stands
+/// for ETIMEDOUT in `errno`.
 auto wait_until(clockid_t clock, const timespec* deadline, int timeout, auto wait,
                 auto... arguments) {
   if (!needs_translation(clock, deadline)) {
     return wait(arguments..., deadline);
   }
-  while (true) {
-    const timespec real = in_real_time(clock, *deadline);
-    const auto result = wait(arguments..., &real);
-    if (result != timeout || (timeout == -1 && errno != ETIMEDOUT) ||
-        has_passed(clock, *deadline)) {
-      return result;
-    }
+  decltype(wait(arguments..., deadline)) result{};
+  const auto ends_by = [&](const timespec& real) {
+    result = wait(arguments..., &real);
+    return result != timeout || (timeout == -1 && errno != ETIMEDOUT);
+  };
+  // What is to be had at once is no reason to run the GPUs.
+  if (!ends_by(to_timespec(Duration{1})) && !has_passed(clock, *deadline)) {
+    nap_until(clock, *deadline, ends_by);
   }
+  return result;
 }
 
-/// Waiting again could miss a notification, so this wakes spuriously instead, as it may.
-int await_notice(clockid_t clock, const timespec* deadline, int timeout, auto wait,
+/// The lowest bit is where the GNU C library keeps that.
+bool is_shared_by_processes(const pthread_cond_t* condition) {
+  return (condition->__data.__wrefs & 1U) != 0;
+}
+bool is_shared_by_processes(const cnd_t* /*condition*/) { return false; }
+
+/// A notice could be missed between two naps, so if there may have been one this wakes, as it may.
+int await_notice(clockid_t clock, const timespec* deadline, int timeout, auto wait, auto* condition,
                  auto... arguments) {
   if (!needs_translation(clock, deadline)) {
-    return wait(arguments..., deadline);
+    return wait(condition, arguments..., deadline);
   }
-  const timespec real = in_real_time(clock, *deadline);
-  const int result = wait(arguments..., &real);
-  return result == timeout && !has_passed(clock, *deadline) ? 0 : result;
+  if (is_shared_by_processes(condition)) {
+    const timespec real = in_real_time(clock, *deadline);
+    const int result = wait(condition, arguments..., &real);
+    return result == timeout && !has_passed(clock, *deadline) ? 0 : result;
+  }
+  const unsigned notices = notices_of(condition);
+  int result = 0;
+  nap_until(clock, *deadline, [&](const timespec& real) {
+    result = wait(condition, arguments..., &real);
+    result = result == timeout && notices_of(condition) != notices ? 0 : result;
+    return result != timeout;
+  });
+  return result;
 }
 
 /// A timer runs in real time once it is set.
@@ -174,7 +206,12 @@ WEFT_STAND_IN(std::intptr_t, syscall, std::intptr_t number, ...) {
   if (number == SYS_clock_gettime && callers_clocks() != nullptr) {
     return read_clock(integer(words[0]), static_cast<timespec*>(words[1]));
   }
-  if (number == SYS_futex && (integer(words[1]) & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET) {
+  const int operation = number == SYS_futex ? integer(words[1]) & FUTEX_CMD_MASK : -1;
+  if ((operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET) && words[3] == nullptr) {
+    const Waiting waiting;
+    return with_fourth(nullptr);
+  }
+  if (operation == FUTEX_WAIT_BITSET) {
     const bool by_time_of_day = (integer(words[1]) & FUTEX_CLOCK_REALTIME) != 0;
     return wait_until(by_time_of_day ? CLOCK_REALTIME : CLOCK_MONOTONIC,
                       static_cast<const timespec*>(words[3]), -1, with_fourth);

@@ -36,7 +36,7 @@ bool WallClock::covers(clockid_t clock) {
   return std::ranges::any_of(kWallClocks, [&](const auto& wall) { return wall.first == clock; });
 }
 
-Duration WallClock::now() {
+Duration WallClock::look(Duration kept) {
   for (;; std::this_thread::yield()) {
     if (grace_end_.load() != Duration{}) {
       const RealClocks for_signal_handlers;
@@ -45,14 +45,29 @@ Duration WallClock::now() {
     const unsigned version = version_;
     const Duration time = base_.load() + (is_held_ ? Duration{} : real_time(CLOCK_MONOTONIC));
     if (version % 2 == 0 && version == version_) {
-      return time;
+      keep(std::min(time, kept));
+      // An update that starts later than this will see what was kept.
+      if (version == version_) {
+        return time;
+      }
     }
+  }
+}
+
+void WallClock::keep(Duration time) {
+  Duration earlier = kept_;
+  while (earlier < time && !kept_.compare_exchange_weak(earlier, time)) {
   }
 }
 
 void WallClock::advance(Duration time) {
   const std::scoped_lock lock(mutex_);
   update(time);
+}
+
+void WallClock::take_back_to(Duration time) {
+  const std::scoped_lock lock(mutex_);
+  update({}, {}, time);
 }
 
 void WallClock::hold() {
@@ -73,7 +88,7 @@ void WallClock::overrule_holds(int change) {
   update({});
 }
 
-void WallClock::update(Duration jump, Duration grace) {
+void WallClock::update(Duration jump, Duration grace, Duration latest) {
   const bool has_holds = holds_ > 0 && overrulings_ <= 0;
   const bool starts_grace = is_held_ && !has_holds && grace != Duration{};
   ++version_;
@@ -81,6 +96,10 @@ void WallClock::update(Duration jump, Duration grace) {
   Duration time = base_.load() + jump + (is_held_ ? Duration{} : real);
   if (const Duration grace_end = grace_end_; grace_end != Duration{}) {
     time += std::max(real - grace_end, Duration{});
+  }
+  time = std::max(std::min(time, latest), kept_.load());
+  if (jump != Duration{}) {
+    keep(time);
   }
   is_held_ = has_holds || starts_grace;
   base_ = is_held_ ? time : time - real;

@@ -20,10 +20,13 @@ class WallClock {
   /// Whether the clock tells the time, as opposed to a CPU's use or nothing.
   static bool covers(clockid_t clock);
 
-  [[nodiscard]] Duration now();
+  /// For the simulator: `take_back_to` may yet undo it.
+  [[nodiscard]] Duration now() { return look(Duration::min()); }
+  /// If it has, it never goes back before that time.
+  [[nodiscard]] bool has_reached(Duration time) { return look(time) >= time; }
   /// All of Linux's wall clocks keep the distances that they had at the start.
   [[nodiscard]] Duration read(clockid_t clock) {
-    return now() + leads_.at(static_cast<std::size_t>(clock));
+    return look(Duration::max()) + leads_.at(static_cast<std::size_t>(clock));
   }
   [[nodiscard]] bool is_held() const { return is_held_; }
 
@@ -31,6 +34,8 @@ class WallClock {
   std::mutex& mutex() { return mutex_; }
 
   void advance(Duration time);
+  /// Drops the real time since then, as far as the program cannot have seen it.
+  void take_back_to(Duration time);
   void hold();
   /// After the last hold the clock stands still for `grace`, or until it is read if that is sooner.
   void release(Duration grace);
@@ -43,7 +48,10 @@ class WallClock {
   WallClock(const Leads& leads, Duration start)
       : leads_(leads), base_(start - real_time(CLOCK_MONOTONIC)) {}
 
-  void update(Duration jump, Duration grace = {});
+  /// The time, which is final up to `kept`.
+  Duration look(Duration kept);
+  void keep(Duration time);
+  void update(Duration jump, Duration grace = {}, Duration latest = Duration::max());
 
   Leads leads_{};
   std::mutex mutex_;
@@ -56,6 +64,8 @@ class WallClock {
   std::atomic<Duration> base_{};
   /// In real time. Zero unless the clock is held for a grace.
   std::atomic<Duration> grace_end_{};
+  /// What the program has seen, or the simulation has reached.
+  std::atomic<Duration> kept_{};
 };
 
 }  // namespace weft::clocks

@@ -28,6 +28,7 @@ class Callbacks {
   void fail(Status status);
   /// Those that have not started never will, and hold nothing up.
   void cancel() { waiting_.clear(); }
+  [[nodiscard]] bool has_any() const { return !waiting_.empty() || !running_.empty(); }
 
  private:
   class Run;

@@ -183,6 +183,7 @@ Status Context::take_part(const std::function<void()>& work) {
   quiet_since_ = clocks::now();
   last_call_ = WallClock::now();
   threads_.note_call();
+  note_pending_work();
   --calls_in_progress_;
   return status;
 }
@@ -231,6 +232,8 @@ Status Context::guarded(const std::function<void()>& work) {
     return on_fault(fault);
   } catch (const Deadlock& deadlock) {
     stop_program(deadlock.status(), {"deadlock", deadlock.what()});
+  } catch (const LimitError& limit) {
+    stop_program(limit.status(), {"stopped", limit.what()});
   } catch (const Error& error) {
     stop_program(error.status(), {"error", error.what()});
   } catch (const std::bad_alloc&) {

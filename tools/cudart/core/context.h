@@ -7,6 +7,7 @@
 #include "tools/cudart/core/callbacks.h"
 #include "tools/cudart/core/copies.h"
 #include "tools/cudart/core/events.h"
+#include "tools/cudart/core/host_waits.h"
 #include "tools/cudart/core/modules.h"
 #include "tools/cudart/core/pending_kernels.h"
 #include "tools/cudart/core/program_threads.h"
@@ -89,6 +90,12 @@ class Context final : private clocks::SleepListener {
   /// For a thread that is awake. A signal handler may have jumped out of its last sleep.
   void end_abandoned_sleep(const ThreadState& thread);
 
+  void on_wait(clocks::Duration end) override;
+  void on_wait_over() override;
+  void note_pending_work();
+  /// Takes one short step, and returns whether there is more to do.
+  bool run_for_waits();
+
   /// Runs work that may pass simulated time, for one of the program's threads that has the turn.
   Status take_part(const std::function<void()>& work);
   void switch_to(ThreadState& thread);
@@ -115,6 +122,7 @@ class Context final : private clocks::SleepListener {
   std::unique_ptr<trace::Recording> recording_;
   SleepBudget sleep_budget_{pending_, reporter_};
   HostClock clock_;
+  HostWaits waits_;
   ProgramThreads threads_{clock_, sleep_budget_, reporter_};
   MachineOptions options_;
   std::unique_ptr<Machine> machine_;
@@ -138,6 +146,7 @@ class Context final : private clocks::SleepListener {
   std::atomic<unsigned> calls_in_progress_ = 0;
   /// When the latest call ended: really, in simulated time, and on the program's clock.
   WallClock::time_point last_call_ = WallClock::now();
+  WallClock::time_point last_wait_;  ///< When the GPUs last ran on for one.
   Time last_call_end_;
   std::atomic<clocks::Duration> quiet_since_{};
   std::uint64_t warp_instructions_ = 0;  ///< As the machine last said.

@@ -18,8 +18,15 @@ bool Context::tick() {
     has_unreported_work_ = false;
     guarded([&] { reporter_.write(false); });
   }
-  if (calls_in_progress_ != 0 || sticky_ != Status::Success ||
-      WallClock::now() - last_call_ < kSilence || streams_.are_all_done()) {
+  note_pending_work();
+  const bool is_waited_for = waits_.needs_gpus(WallClock::now() - last_call_ >= kSilence);
+  if (calls_in_progress_ != 0 || sticky_ != Status::Success || streams_.are_all_done()) {
+    return false;
+  }
+  if (is_waited_for) {
+    return run_for_waits();
+  }
+  if (WallClock::now() - std::max(last_call_, last_wait_) < kSilence) {
     return false;
   }
   // The GPUs catch up with a sleep when it ends, and only another thread could tell.
@@ -92,6 +99,7 @@ void Context::report_dropped_kernels(std::string_view why) {
 
 void Context::halt(Status status) {
   sticky_ = status;
+  note_pending_work();
   threads_.turns().fail_waits(std::make_exception_ptr(CallFailure(status)));
   flush_printing();
   if (std::exchange(recording_, nullptr)) {

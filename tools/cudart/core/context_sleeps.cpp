@@ -31,6 +31,7 @@ void Context::on_waking(const clocks::Sleep& sleep) {
   const clocks::Duration slept = std::min(clocks::now() - sleep.start, sleep.length);
   if (thread.is_in_callback) {
     thread.slept += time_of(slept);
+    clocks::take_back_to(sleep.start + sleep.length);
     return;
   }
   if (!thread.number && (calls_in_progress_ != 0 || quiet_since_.load() > sleep.start)) {
@@ -42,6 +43,8 @@ void Context::on_waking(const clocks::Sleep& sleep) {
     if (slept < sleep.length) {
       reporter_.note_unrepeatable("a signal ended a sleep");
     }
+    // This computer may have been late in waking the thread.
+    clocks::take_back_to(sleep.start + sleep.length);
     take_part([&] { switch_to(thread); });
   } else if (sticky_ == Status::Success && calls_in_progress_ == 0 && !streams_.are_all_done()) {
     reporter_.note_unrepeatable("the GPUs ran on while a thread that makes no calls slept");

@@ -1,5 +1,6 @@
 #include "tools/cudart/core/watcher.h"
 
+#include <semaphore.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -18,6 +19,17 @@ constexpr unsigned kSecondsForLastReport = 5;
 
 std::atomic<int> pending_signal = 0;
 std::atomic<pid_t> watched_process = 0;
+
+/// Never destroyed, since the watcher outlives the program's destructors.
+sem_t wake_ups;
+
+void await_next_tick() {
+  const std::chrono::nanoseconds end = std::chrono::steady_clock::now().time_since_epoch() + kTick;
+  const timespec deadline{end.count() / std::nano::den, end.count() % std::nano::den};
+  ::sem_clockwait(&wake_ups, CLOCK_MONOTONIC, &deadline);
+  while (::sem_trywait(&wake_ups) == 0) {
+  }
+}
 
 void die_of(int signal) {
   static_cast<void>(std::signal(signal, SIG_DFL));
@@ -53,6 +65,7 @@ void handle_if_fatal(int signal, void (*handler)(int)) {
 
 pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_death) {
   watched_process = ::getpid();
+  ::sem_init(&wake_ups, 0, 0);
   // The program's signals are for its own threads.
   sigset_t all;
   sigset_t earlier;
@@ -66,7 +79,7 @@ pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_dea
     started.set_value(::gettid());
     while (pending_signal == 0) {
       if (!tick()) {
-        std::this_thread::sleep_for(kTick);
+        await_next_tick();
       }
     }
     before_death();
@@ -86,6 +99,8 @@ pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_dea
   }
   return id.get();
 }
+
+void wake_watcher() { ::sem_post(&wake_ups); }
 
 void await_pending_signal() {
   if (const int signal = pending_signal; signal != 0) {

@@ -13,6 +13,9 @@ namespace weft::cudart {
 /// handles or ignores are left alone.
 pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_death);
 
+/// Brings the next `tick` forward.
+void wake_watcher();
+
 /// If such a signal has come, this does not return.
 void await_pending_signal();
 

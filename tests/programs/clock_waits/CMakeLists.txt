@@ -1,0 +1,1 @@
+weft_test_program(waits waits.cu -cudart shared -arch=sm_89)
