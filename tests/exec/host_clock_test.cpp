@@ -160,6 +160,15 @@ TEST_F(HostClock, TheGpusGoOnUntilAWaitExpiresAndNoFurther) {
   EXPECT_EQ(ended["long"], 0);
 }
 
+TEST_F(HostClock, ASpinOnPinnedMemoryShowsTheWorkThatItWaitedFor) {
+  auto spins = values_from(kAda, "waits spin");
+  for (const char* name : {"kernel", "copy", "then-call"}) {
+    EXPECT_GE(spins[name], 0.0005) << name;
+    EXPECT_LT(spins[name], 0.09) << name;
+  }
+  EXPECT_GE(spins["then-work"], 0.09) << "a host that ends later may have computed all along";
+}
+
 TEST_F(HostClock, NoThreadSeesAClockGoBack) {
   EXPECT_THAT(shown(kAda + " --threads 2", "threads"), ElementsAre(testing::Pair("steps-back", 0)));
 }

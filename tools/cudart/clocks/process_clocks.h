@@ -12,6 +12,16 @@ struct ProcessClocks {
   CpuClocks cpu{};
   Sleepers sleepers{};
   std::atomic<SleepListener*> listener = nullptr;
+  std::atomic<bool> tells_of_reading = false;
+
+  /// For the program.
+  Duration read_wall(clockid_t clock) {
+    if (SleepListener* told = listener;
+        told != nullptr && tells_of_reading && tells_of_reading.exchange(false)) {
+      told->on_reading();
+    }
+    return wall.read(clock);
+  }
 };
 
 /// Null while the program has the real clocks.
@@ -25,7 +35,7 @@ inline ProcessClocks* callers_clocks() { return is_programs_code() ? process_clo
 /// What a wall clock shows to the caller.
 inline Duration time_on(clockid_t clock) {
   ProcessClocks* clocks = callers_clocks();
-  return clocks != nullptr ? clocks->wall.read(clock) : real_time(clock);
+  return clocks != nullptr ? clocks->read_wall(clock) : real_time(clock);
 }
 
 /// How long a thread that waits for a time may go without looking at the clock.

@@ -138,6 +138,12 @@ void tell_of_sleeps(SleepListener& listener) {
   }
 }
 
+void tell_of_next_reading() {
+  if (ProcessClocks* clocks = started_clocks) {
+    clocks->tells_of_reading = true;
+  }
+}
+
 bool is_anyone_asleep() {
   const ProcessClocks* clocks = started_clocks;
   return clocks != nullptr && clocks->sleepers.has_recent_nap();

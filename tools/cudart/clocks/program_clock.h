@@ -89,10 +89,15 @@ class SleepListener {
   /// hold a lock of the program's.
   virtual void on_wait(Duration end) = 0;
   virtual void on_wait_over() = 0;
+
+  /// The thread is about to read a wall clock. See `tell_of_next_reading`.
+  virtual void on_reading() = 0;
 };
 
 /// The listener must live as long as the process. The child of a fork has none.
 void tell_of_sleeps(SleepListener& listener);
+/// Has the listener told, once, before the program reads a wall clock.
+void tell_of_next_reading();
 /// Turns false within a second even if a signal handler jumps out of a sleep, which then has no
 /// `on_waking`.
 bool is_anyone_asleep();

@@ -99,7 +99,7 @@ int read_clock(clockid_t clock, timespec* time) {
   std::optional<Duration> shown;
   if (clocks != nullptr) {
     has_read = true;
-    shown = WallClock::covers(clock) ? clocks->wall.read(clock) : clocks->cpu.read(clock);
+    shown = WallClock::covers(clock) ? clocks->read_wall(clock) : clocks->cpu.read(clock);
   }
   if (!shown) {
     return WEFT_REAL(clock_gettime)(clock, time);

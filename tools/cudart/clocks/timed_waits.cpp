@@ -84,6 +84,7 @@ int await_notice(clockid_t clock, const timespec* deadline, int timeout, auto wa
     return wait(condition, arguments..., deadline);
   }
   if (is_shared_by_processes(condition)) {
+    const Waiting waiting(now() + duration_of(*deadline) - time_on(clock));
     const timespec real = in_real_time(clock, *deadline);
     const int result = wait(condition, arguments..., &real);
     return result == timeout && !has_passed(clock, *deadline) ? 0 : result;

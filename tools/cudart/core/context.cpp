@@ -144,6 +144,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
     return thread.last_error =
                thread.is_in_callback ? Status::NotPermitted : Status::InitializationError;
   }
+  context.spins_.settle();
   const std::scoped_lock turn(context.threads_);
   const DeviceSettings& settings = context.settings(thread.gpu);
   if (settings.has_spinning_waits()) {
@@ -170,6 +171,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
 
 Status Context::take_part(const std::function<void()>& work) {
   ++calls_in_progress_;
+  spins_.reset();
   const Status status = guarded([&] {
     if (threads_.shares_memory() && reporter_.is_repeatable() && pending_.may_watch_host() &&
         threads_.has_rival()) {

@@ -12,6 +12,7 @@
 #include "tools/cudart/core/pending_kernels.h"
 #include "tools/cudart/core/program_threads.h"
 #include "tools/cudart/core/reporter.h"
+#include "tools/cudart/core/spin_detector.h"
 #include "tools/cudart/core/thread_state.h"
 #include "tools/cudart/core/visible_devices.h"
 #include "tools/experiment/experiment.h"
@@ -92,9 +93,12 @@ class Context final : private clocks::SleepListener {
 
   void on_wait(clocks::Duration end) override;
   void on_wait_over() override;
+  void on_reading() override;
   void note_pending_work();
   /// Takes one short step, and returns whether there is more to do.
   bool run_for_waits();
+  /// Takes one short step for a program that has long made no call.
+  void run_in_silence();
 
   /// Runs work that may pass simulated time, for one of the program's threads that has the turn.
   Status take_part(const std::function<void()>& work);
@@ -123,6 +127,7 @@ class Context final : private clocks::SleepListener {
   SleepBudget sleep_budget_{pending_, reporter_};
   HostClock clock_;
   HostWaits waits_;
+  SpinDetector spins_;
   ProgramThreads threads_{clock_, sleep_budget_, reporter_};
   MachineOptions options_;
   std::unique_ptr<Machine> machine_;

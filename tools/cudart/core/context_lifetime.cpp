@@ -33,11 +33,7 @@ bool Context::tick() {
   if (clock_.has_sleeper() && clocks::is_anyone_asleep() && threads_.others().count() == 1) {
     return false;
   }
-  reporter_.note_unrepeatable(
-      "the GPUs stood still until the program had made no call for 100 ms; if it was waiting for "
-      "them, its own clocks show that delay and the simulator's work");
-  guarded([&] { driver_.perform(call::Idle{}); });
-  clock_.count_as_shown(machine_->now());
+  run_in_silence();
   return true;
 }
 
@@ -100,6 +96,7 @@ void Context::report_dropped_kernels(std::string_view why) {
 void Context::halt(Status status) {
   sticky_ = status;
   note_pending_work();
+  spins_.reset();
   threads_.turns().fail_waits(std::make_exception_ptr(CallFailure(status)));
   flush_printing();
   if (std::exchange(recording_, nullptr)) {

@@ -1,4 +1,4 @@
-// What it means for simulated time that a thread is blocked outside any call. The watcher's thread
+// What it means for simulated time that a thread waits outside any call. The watcher's thread
 // runs the GPUs for it.
 #include "tools/cudart/core/context.h"
 #include "tools/cudart/core/watcher.h"
@@ -25,6 +25,7 @@ void Context::note_pending_work() {
 }
 
 bool Context::run_for_waits() {
+  spins_.reset();
   if (waits_.has_new()) {
     sleep_budget_.begin_sleep({});
   }
@@ -38,6 +39,32 @@ bool Context::run_for_waits() {
   }
   // After the last work, the clock stays held for a tick, in which a thread can wake.
   return !streams_.are_all_done();
+}
+
+void Context::run_in_silence() {
+  reporter_.note_unrepeatable(
+      "the GPUs stood still until the program had made no call for 100 ms; if it was waiting for "
+      "them, and did not go on just as they ended, its own clocks show that delay and the "
+      "simulator's work");
+  if (threads_.shares_memory() || callbacks_.has_any()) {
+    spins_.begin();
+  }
+  guarded([&] { driver_.perform(call::Idle{}); });
+  clock_.count_as_shown(machine_->now());
+  if (streams_.are_all_done()) {
+    const clocks::Duration worked{(machine_->now() - last_call_end_).count() / (1_ns).count()};
+    spins_.note_end(quiet_since_.load() + worked, threads_.others());
+  } else {
+    spins_.note_step();
+  }
+}
+
+void Context::on_reading() {
+  // The watcher waits for a callback, and so cannot answer it.
+  if (!this_thread().is_in_callback) {
+    const clocks::SimulatorWork work;
+    spins_.settle();
+  }
 }
 
 }  // namespace weft::cudart

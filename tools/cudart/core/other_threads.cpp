@@ -39,6 +39,14 @@ bool waits_without_limit(pid_t thread) {
   }
 }
 
+bool is_running(pid_t thread) {
+  std::string state;
+  std::ifstream(kThreadsFolder + std::to_string(thread) + "/syscall") >> state;
+  return state == "running";
+}
+
+}  // namespace
+
 std::int64_t cpu_time_of(pid_t thread) {
   // Linux's name for a thread's clock, which the C library only works out from a pthread_t.
   const clockid_t clock = ~thread * 8 + 6;
@@ -47,8 +55,6 @@ std::int64_t cpu_time_of(pid_t thread) {
   return time.tv_sec * std::nano::den + time.tv_nsec;
 }
 
-}  // namespace
-
 bool OtherThreads::may_act() const {
   // The threads are looked at one by one, so one could wake another unseen, but not without
   // running.
@@ -56,6 +62,12 @@ bool OtherThreads::may_act() const {
   return !before.empty() && (!std::ranges::all_of(before, [](auto& one) {
     return waits_without_limit(one.first);
   }) || cpu_times() != before);
+}
+
+std::map<pid_t, std::int64_t> OtherThreads::running() const {
+  auto times = cpu_times();
+  std::erase_if(times, [](const auto& one) { return !is_running(one.first); });
+  return times;
 }
 
 std::map<pid_t, std::int64_t> OtherThreads::cpu_times() const {

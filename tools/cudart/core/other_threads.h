@@ -19,12 +19,17 @@ class OtherThreads {
   /// False if each is blocked until another thread does something. One that computes, sleeps, waits
   /// with a time limit or reads a file may yet act by itself.
   [[nodiscard]] bool may_act() const;
+  /// Those that have a core or wait for one, each with the CPU time that it has really used, in ns.
+  [[nodiscard]] std::map<pid_t, std::int64_t> running() const;
 
  private:
   [[nodiscard]] std::map<pid_t, std::int64_t> cpu_times() const;
 
   std::set<pid_t> left_out_;
 };
+
+/// What a thread of this process has really used, in ns.
+std::int64_t cpu_time_of(pid_t thread);
 
 /// Whether the process has a child, or an alarm with a handler. Either could write to its memory.
 bool may_be_written_from_outside();
