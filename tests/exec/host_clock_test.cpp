@@ -169,6 +169,12 @@ TEST_F(HostClock, ASpinOnPinnedMemoryShowsTheWorkThatItWaitedFor) {
   EXPECT_GE(spins["then-work"], 0.09) << "a host that ends later may have computed all along";
 }
 
+TEST_F(HostClock, OpenMpThreadsDoNotSpinUnlessTheUserSaysSo) {
+  const std::string program = "sh -c 'echo $OMP_WAIT_POLICY'";
+  EXPECT_EQ(exec(kAda, program, "env -u OMP_WAIT_POLICY").out, "passive\n");
+  EXPECT_EQ(exec(kAda, program, "OMP_WAIT_POLICY=active").out, "active\n");
+}
+
 TEST_F(HostClock, NoThreadSeesAClockGoBack) {
   EXPECT_THAT(shown(kAda + " --threads 2", "threads"), ElementsAre(testing::Pair("steps-back", 0)));
 }

@@ -87,6 +87,11 @@ std::vector<std::string> environment_for(const Path& exchange) {
                                 fmt::join(kPreloaded, ":" + folder)));
   // AddressSanitizer would refuse to start behind a preloaded library.
   entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
+  // A thread that spins at a barrier keeps the core from the one that it waits for, or from the
+  // simulator, and the program's clock would show that.
+  if (std::getenv("OMP_WAIT_POLICY") == nullptr) {
+    entries.emplace_back("OMP_WAIT_POLICY=passive");
+  }
   entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));
   return entries;
 }
