@@ -63,6 +63,13 @@ void advance(Duration simulated) {
   }
 }
 
+void take_back_to(Duration time) {
+  if (ProcessClocks* clocks = started_clocks) {
+    const RealClocks real;
+    clocks->wall.take_back_to(time);
+  }
+}
+
 void switch_off() {
   if (ProcessClocks* clocks = start_clocks()) {
     const std::scoped_lock no_fork(clocks->wall.mutex());
@@ -97,6 +104,20 @@ void adopt_this_thread() {
   }
 }
 
+HeldClock::HeldClock() {
+  if (ProcessClocks* clocks = started_clocks) {
+    const RealClocks real;
+    clocks->wall.hold();
+  }
+}
+
+HeldClock::~HeldClock() {
+  if (ProcessClocks* clocks = started_clocks) {
+    const RealClocks real;
+    clocks->wall.release({});
+  }
+}
+
 RunningClock::RunningClock() {
   if (ProcessClocks* clocks = started_clocks) {
     const RealClocks real;
@@ -114,6 +135,12 @@ RunningClock::~RunningClock() {
 void tell_of_sleeps(SleepListener& listener) {
   if (ProcessClocks* clocks = started_clocks) {
     clocks->listener = &listener;
+  }
+}
+
+void tell_of_next_reading() {
+  if (ProcessClocks* clocks = started_clocks) {
+    clocks->tells_of_reading = true;
   }
 }
 

@@ -144,6 +144,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
     return thread.last_error =
                thread.is_in_callback ? Status::NotPermitted : Status::InitializationError;
   }
+  context.spins_.settle();
   const std::scoped_lock turn(context.threads_);
   const DeviceSettings& settings = context.settings(thread.gpu);
   if (settings.has_spinning_waits()) {
@@ -170,6 +171,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
 
 Status Context::take_part(const std::function<void()>& work) {
   ++calls_in_progress_;
+  spins_.reset();
   const Status status = guarded([&] {
     if (threads_.shares_memory() && reporter_.is_repeatable() && pending_.may_watch_host() &&
         threads_.has_rival()) {
@@ -183,6 +185,7 @@ Status Context::take_part(const std::function<void()>& work) {
   quiet_since_ = clocks::now();
   last_call_ = WallClock::now();
   threads_.note_call();
+  note_pending_work();
   --calls_in_progress_;
   return status;
 }
@@ -231,6 +234,8 @@ Status Context::guarded(const std::function<void()>& work) {
     return on_fault(fault);
   } catch (const Deadlock& deadlock) {
     stop_program(deadlock.status(), {"deadlock", deadlock.what()});
+  } catch (const LimitError& limit) {
+    stop_program(limit.status(), {"stopped", limit.what()});
   } catch (const Error& error) {
     stop_program(error.status(), {"error", error.what()});
   } catch (const std::bad_alloc&) {
