@@ -12,6 +12,7 @@ __managed__ int shared_with_host = 7;
 
 /// Finds the most blocks that an SM holds at once.
 template <int kLastBarrier>
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes to it.
 __global__ void gather(int* present, int* most) {
   unsigned sm = 0;
   asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));

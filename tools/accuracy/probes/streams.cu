@@ -113,8 +113,9 @@ void add_chained(const std::string& events, unsigned flags) {
       time_stages(bench, flags, stages, 2, 0, chunks);
     });
   }
+  const std::string prefix = "stages-" + events + "-";
   for (const std::string stages : {"ukd", "ukkd", "ukkkkd", "kck"}) {
-    add_cases("stages-" + events + "-" + stages, {4, 256},
+    add_cases(prefix + stages, {4, 256},
               [=](Bench& bench, unsigned size) { time_stages(bench, flags, stages, 2, size); });
   }
 }
