@@ -5,8 +5,8 @@
 namespace weft {
 namespace {
 
-/// A kernel's warps hide each other's turns at a resource that is less busy than this, so that a
-/// faster one would gain little. A copy hides nothing: its latencies and its bytes' time add up.
+/// A kernel's warps hide each other's turns at a resource that is less busy than this, and the
+/// better the less busy it is. A copy hides nothing: its latencies and its bytes' time add up.
 constexpr double kSaturatedByWarps = 0.6;
 
 /// Whether it can talk to other kernels while they run.
@@ -59,10 +59,7 @@ Moment PathFinder::end(Work work, Time now, std::optional<OwnWork> own, Moment f
   }
   stint->close(now, std::move(own));
   const Moment ended = rest_as_latency(*stint, start, now);
-  const auto explain = [=, this] {
-    const Moment explained = stint->explain(steps_);
-    steps_.reroute(ended, explained.time == start.time ? later_of(start, feeder) : explained);
-  };
+  const auto explain = [=, this] { steps_.reroute(ended, stint->explain(steps_, feeder)); };
   if (stint->gpus().empty()) {
     explain();
   }

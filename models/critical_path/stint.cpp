@@ -94,13 +94,19 @@ bool Stint::loaded_its_path() const {
              kBystander * seconds(busiest_path_.busy);
 }
 
-Moment Stint::explain(StepLog& steps) const {
+Moment Stint::explain(StepLog& steps, Moment feeder) const {
   Use busiest = loaded_its_path() ? busiest_path_ : Use{};
   for (const OnGpu& gpu : gpus_) {
     busiest = gpu.busiest.busy > busiest.busy ? gpu.busiest : busiest;
   }
-  const bool is_saturated = seconds(busiest.busy) >= saturation_ * seconds(length_ - paging_);
-  const Time busy = is_saturated ? std::min(busiest.busy, length_) : Time{};
+  const double saturated = saturation_ * seconds(length_ - paging_);
+  Time busy = std::min(busiest.busy, length_);
+  if (seconds(busy) < saturated) {
+    if (paging_ == Time{} && feeder.time > start_.time) {
+      return feeder;
+    }
+    busy = from_seconds(seconds(busy) * seconds(busy) / saturated);
+  }
 
   Moment reached = start_;
   const auto charge = [&](const Blame& blame, Time duration) {

@@ -9,7 +9,8 @@ namespace weft {
 /// the rest is latency.
 class Stint {
  public:
-  /// A resource that was in use for less than the share `saturation` of the time gets none of it.
+  /// A resource that was in use for less than the share `saturation` of the time gets less than its
+  /// busy time, by as much as it falls short of that share.
   /// `suspects` must outlive the stint.
   Stint(Moment start, std::string name, const Suspects& suspects, double saturation);
 
@@ -23,7 +24,8 @@ class Stint {
   void read_end_of(std::size_t gpu);
 
   /// Logs the time that the readings so far explain, from the start on. Returns where that ends.
-  Moment explain(StepLog& steps) const;
+  /// Work that neither saturated a resource nor had faults has waited for a `feeder` that is later.
+  Moment explain(StepLog& steps, Moment feeder = {}) const;
 
  private:
   struct Use {

@@ -59,7 +59,7 @@ std::vector<Load> loads_of_kernels(const Gpu::Params& params) {
        "lsu.busy_cycles",
        1,
        Load::kOfSms,
-       {{Pipe::Memory, Pipe::GlobalMemory}, isa::kWarpSize}},
+       {{Pipe::Memory, Pipe::GlobalMemory, Pipe::Exchange}, isa::kWarpSize}},
       {"block dispatch",
        "sm.blocks",
        params.dispatch.block_interval,

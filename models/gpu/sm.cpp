@@ -322,6 +322,7 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
         constants_.load(instruction.selector, lsu_.next_access(), cycle) + params_.constant_latency;
   } else if (instruction.operation == isa::Operation::Reduce) {
     sub_cores_[warp.sub_core].occupy(Pipe::Exchange, cycle + params_.reduce_interval);
+    exchange_busy_.add(std::max(params_.reduce_interval - params_.exchange_interval, Cycles{}));
     end = cycle + params_.reduce_latency;
   } else if (instruction.operation == isa::Operation::Shuffle) {
     end += lsu_.pass_shuffle(warp, instruction, cycle) - cycle;

@@ -146,7 +146,8 @@ class Sm final : public Clocked {
                          {"sm.function_cycles", "sub-core cycles",
                           "The pipe of special functions and conversions was held"}};
   Counter exchange_busy_{
-      counters(), {"sm.exchange_cycles", "sub-core cycles", "The pipe of shuffles was held"}};
+      counters(),
+      {"sm.exchange_cycles", "sub-core cycles", "The pipe of shuffles and reductions was held"}};
   std::array<Counter*, kPipes> pipe_use_{};  ///< Null for the pipes that are not counted.
 };
 

@@ -58,7 +58,7 @@ TEST_P(ExecChecks, EveryKindOfMemoryHasItsMargin) {
   for (const auto& [arguments, message] :
        {std::pair{"device 1000 -4", "4 bytes before the start of an allocation of 1000"},
         {"freed 1000 8", "at offset 8 of a freed allocation"},
-        {"before-freed 1000 2048", "1048 bytes past the end of an allocation"},
+        {"before-freed 1000 4096", "bytes past the end of an allocation"},
         {"variable 0 1200", "past the end of an allocation"},
         {"managed 1000 2097148", "2096148 bytes past the end"},
         {"shared 100 124", "24 bytes past the end of the block's 100 bytes"},

@@ -28,7 +28,7 @@ struct PathRig {
   Strings parts_to(Moment end) {
     Strings parts;
     for (const PathPart& part : path.steps().parts(end, {{}, end.time})) {
-      parts.push_back(fmt::format("{} {}", part.kind, part.time / 1_us));
+      parts.push_back(fmt::format("{} {}", part.kind, std::round(part.time / 1_ns) / 1000));
     }
     return parts;
   }
@@ -66,11 +66,12 @@ TEST(StepLog, ThePathGoesThroughWhatCameLastAndStaysWithinTheRun) {
               ElementsAre("host calls: launch 4-10", "link: a > b 10-50", "latency: wait 50-53"));
 }
 
-TEST(Stint, AKernelIsBlamedOnAResourceOnlyIfThatIsSaturated) {
+TEST(Stint, AResourceThatIsNotSaturatedGetsLessThanItsBusyTime) {
   PathRig rig;
   EXPECT_THAT(rig.parts_of_kernel([&] { rig.dram += 80_us; }),
               ElementsAre("DRAM 80", "latency 20"));
-  EXPECT_THAT(rig.parts_of_kernel([&] { rig.dram += 50_us; }), ElementsAre("latency 100"));
+  EXPECT_THAT(rig.parts_of_kernel([&] { rig.dram += 30_us; }),
+              ElementsAre("DRAM 15", "latency 85"));
 }
 
 TEST(Stint, AKernelIsNotBlamedOnALinkThatOthersKeepBusy) {
@@ -91,7 +92,8 @@ TEST(Stint, AKernelBesideALargeOneIsBlamedOnItOnlyWhileItWaitsForRoom) {
     rig.dram += 95_us;
     rig.instructions += 1000;
   };
-  EXPECT_THAT(rig.parts_of_kernel(happen, {{10}, 1, 1_us}), ElementsAre("latency 100"));
+  EXPECT_THAT(rig.parts_of_kernel(happen, {{10}, 1, 6_us}),
+              ElementsAre("DRAM 0.6", "latency 99.4"));
   EXPECT_THAT(rig.parts_of_kernel(happen, {{10}, 1, 90_us}), ElementsAre("DRAM 90", "latency 10"));
   EXPECT_THAT(rig.parts_of_kernel(happen, {{200}, 1, 1_us}), ElementsAre("DRAM 95", "latency 5"));
 }

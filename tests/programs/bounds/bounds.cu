@@ -7,12 +7,13 @@
 
 #include "tests/programs/checks.h"
 
-enum class Step { Double, Function, Shuffle, Single };
+enum class Step { Double, Function, Shuffle, Reduction, Single };
 
 template <Step Kind>
 __global__ void repeat(unsigned steps, double* out) {
   double wide[4] = {out[0], out[1], out[2], out[3]};
   float narrow[4] = {1, 2, 3, static_cast<float>(threadIdx.x)};
+  unsigned words[4] = {threadIdx.x, threadIdx.x + 1, threadIdx.x + 2, threadIdx.x + 3};
   for (unsigned step = 0; step < steps; ++step) {
     for (unsigned i = 0; i < 4; ++i) {
       if constexpr (Kind == Step::Double) {
@@ -21,12 +22,15 @@ __global__ void repeat(unsigned steps, double* out) {
         asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(narrow[i]));
       } else if constexpr (Kind == Step::Shuffle) {
         asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+f"(narrow[i]));
+      } else if constexpr (Kind == Step::Reduction) {
+        asm volatile("redux.sync.add.u32 %0, %0, -1;" : "+r"(words[i]));
       } else {
         asm volatile("fma.rn.f32 %0, %0, %0, %0;" : "+f"(narrow[i]));
       }
     }
   }
   out[4] = wide[0] + wide[1] + wide[2] + wide[3] + narrow[0] + narrow[1] + narrow[2] + narrow[3];
+  out[0] = words[0] + words[1] + words[2] + words[3];
 }
 
 template <Step Kind>
@@ -73,6 +77,7 @@ int main(int /*argc*/, char** argv) {
       {"double", [] { launch_steps<Step::Double>(); }},
       {"function", [] { launch_steps<Step::Function>(); }},
       {"shuffle", [] { launch_steps<Step::Shuffle>(); }},
+      {"reduction", [] { launch_steps<Step::Reduction>(); }},
       {"single", [] { launch_steps<Step::Single>(); }},
       {"atomics", [] { count<<<16, 64>>>(on_device<unsigned>(2)); }},
       {"faults", [&] { touch<<<1, 4>>>(managed); }},
