@@ -17,7 +17,8 @@ endif()
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
 include(Dependencies)
-include(Parts)
+include(Layers)
+include(Targets)
 include(AddPlugin)
 
 add_subdirectory(sim)

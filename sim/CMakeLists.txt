@@ -1,10 +1,10 @@
 add_library(weft_sim OBJECT)
 # Highway includes the vector files again for each instruction set, so they must stand alone.
-weft_add_sources(weft_sim core config isa checks runtime report trace accel_sim
-                 ALONE isa/vector_arithmetic.cpp isa/access_forms.cpp accel_sim/differences.cpp
-                 MAY_INCLUDE sim)
-weft_add_sources(weft_sim html MAY_INCLUDE sim)
-include(html/assets/Embed.cmake)
+weft_add_sources(weft_sim core os memory config isa runtime checks driver functional trace/native trace/accel_sim
+                 ALONE isa/semantics/vector_arithmetic.cpp isa/warp/access_forms.cpp
+                       trace/accel_sim/text/differences.cpp)
+weft_add_sources(weft_sim report)
+include(report/html/assets/Embed.cmake)
 target_include_directories(weft_sim PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(core/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

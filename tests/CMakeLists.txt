@@ -2,19 +2,18 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(weftsim-tests)
-weft_add_sources(weftsim-tests support sim models workloads tools silicon fuzz EXCEPT fuzz/libfuzzer_main.cpp
-                 MAY_INCLUDE sim models workloads tools tests)
-weft_add_sources(weftsim-tests parameters policies MAY_INCLUDE sim models workloads tools tests)
+weft_add_sources(weftsim-tests support sim models workloads tools silicon fuzz EXCEPT fuzz/libfuzzer_main.cpp)
+weft_add_sources(weftsim-tests parameters policies)
 if(WEFT_CUDA_HEADERS AND TARGET kernels)
-  weft_add_sources(weftsim-tests cuda MAY_INCLUDE sim tools tests)
+  weft_add_sources(weftsim-tests cuda)
   add_dependencies(weftsim-tests kernels)
 endif()
 if(WEFT_NVDISASM AND WEFT_CUOBJDUMP AND TARGET kernels)
   add_subdirectory(programs)
-  weft_add_sources(weftsim-tests exec MAY_INCLUDE sim tools tests)
+  weft_add_sources(weftsim-tests exec)
   add_dependencies(weftsim-tests test-programs)
 endif()
-target_sources(weftsim-tests PRIVATE ../tools/cudart/core/turns.cpp)
+target_sources(weftsim-tests PRIVATE ../tools/cuda/core/turns.cpp)
 target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
                       PkgConfig::highway PkgConfig::lzma PkgConfig::zstd GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.
@@ -30,14 +29,14 @@ add_subdirectory(loader)
 gtest_discover_tests(weftsim-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
 
-# For tools/fuzz, which builds with Clang.
+# For tools/lab/fuzz, which builds with Clang.
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES fuzzer-no-link)
   add_executable(weftsim-fuzz fuzz/libfuzzer_main.cpp fuzz/readers.cpp fuzz/seeds.cpp fuzz/tracez_writer.cpp)
   set_target_properties(weftsim-fuzz PROPERTIES UNITY_BUILD ON)
   target_link_libraries(weftsim-fuzz PRIVATE weft_sim weft_models PkgConfig::zstd)
   target_link_options(weftsim-fuzz PRIVATE -fsanitize=fuzzer)
   # Instrumenting them for every instruction set takes minutes.
-  set_source_files_properties(../sim/isa/vector_arithmetic.cpp ../sim/isa/access_forms.cpp
-                              ../sim/accel_sim/differences.cpp DIRECTORY ../sim
+  set_source_files_properties(../sim/isa/semantics/vector_arithmetic.cpp ../sim/isa/warp/access_forms.cpp
+                              ../sim/trace/accel_sim/text/differences.cpp DIRECTORY ../sim
                               PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
 endif()

@@ -1,5 +1,5 @@
 # The fastest kernels, and their plain counterparts, at sizes that fill a large GPU.
-# tools/benchmark-card sets them against their targets.
+# tools/lab/benchmarks/benchmark-card sets them against their targets.
 version: 1
 cases:
   add:

@@ -7,7 +7,7 @@
 
 #include "sim/core/timed_queue.h"
 #include "sim/core/units.h"
-#include "sim/core/worker_pool.h"
+#include "sim/os/worker_pool.h"
 
 namespace weft {
 

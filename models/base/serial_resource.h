@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 

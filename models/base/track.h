@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 

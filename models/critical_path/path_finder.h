@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "models/critical_path/stint.h"
-#include "sim/isa/kernel.h"
+#include "sim/isa/decode/kernel.h"
 
 namespace weft {
 

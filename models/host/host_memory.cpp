@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "models/memory/line_payload.h"
+#include "models/memory/remote/line_payload.h"
 #include "sim/core/schema.h"
 
 namespace weft {

@@ -5,7 +5,7 @@
 #include <tlm>
 
 #include "models/base/component.h"
-#include "sim/core/address.h"
+#include "sim/memory/address.h"
 
 namespace weft {
 

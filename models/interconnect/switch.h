@@ -4,7 +4,7 @@
 
 #include "models/base/agenda.h"
 #include "models/interconnect/fabric_port.h"
-#include "sim/core/address.h"
+#include "sim/memory/address.h"
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "sim/isa/atomics.h"
+#include "sim/isa/semantics/atomics.h"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 
 #include "models/memory/address_mapping.h"
 #include "models/memory/replacement.h"
-#include "sim/core/prefetch.h"
+#include "sim/os/prefetch.h"
 
 namespace weft {
 

@@ -6,10 +6,10 @@
 #include <cstddef>
 
 #include "models/memory/atomic_batch.h"
-#include "sim/core/address.h"
-#include "sim/core/prefetch.h"
 #include "sim/core/timed_queue.h"
 #include "sim/isa/lanes.h"
+#include "sim/memory/address.h"
+#include "sim/os/prefetch.h"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 
 #include "models/base/simulation.h"
 #include "sim/core/value_text.h"
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 namespace {

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "models/memory/request.h"
-#include "sim/isa/kernel.h"
-#include "sim/runtime/flat_memory.h"
+#include "sim/isa/decode/kernel.h"
+#include "sim/memory/flat_memory.h"
 
 namespace weft {
 

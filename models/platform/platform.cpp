@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "models/gpu/part_loads.h"
+#include "models/platform/part_loads.h"
 
 namespace weft {
 

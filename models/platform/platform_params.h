@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/gpu/gpu.h"
 #include "models/host/host.h"
 #include "models/interconnect/topology.h"
+#include "models/platform/gpu.h"
 
 namespace weft {
 

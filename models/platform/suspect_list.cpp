@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/gpu/part_loads.h"
+#include "models/platform/part_loads.h"
 
 namespace weft {
 

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "models/critical_path/gauge.h"
-#include "models/gpu/gpu.h"
 #include "models/host/host_memory.h"
 #include "models/interconnect/fabric.h"
+#include "models/platform/gpu.h"
 #include "models/queue/page_migrator.h"
 
 namespace weft {

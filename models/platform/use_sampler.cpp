@@ -1,6 +1,6 @@
 #include "models/platform/use_sampler.h"
 
-#include "models/gpu/part_loads.h"
+#include "models/platform/part_loads.h"
 
 namespace weft {
 

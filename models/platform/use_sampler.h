@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "models/gpu/gpu.h"
+#include "models/platform/gpu.h"
 
 namespace weft {
 

@@ -5,9 +5,9 @@
 
 #include "models/base/component.h"
 #include "models/critical_path/path_finder.h"
-#include "sim/core/strided.h"
-#include "sim/isa/grid.h"
-#include "sim/report/activity.h"
+#include "sim/isa/executor/grid.h"
+#include "sim/memory/strided.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 

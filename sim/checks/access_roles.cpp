@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "sim/isa/atomics.h"
-#include "sim/isa/memory_barrier.h"
+#include "sim/isa/semantics/atomics.h"
+#include "sim/isa/warp/memory_barrier.h"
 
 namespace weft::checks {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/isa/kernel.h"
+#include "sim/isa/decode/kernel.h"
 
 namespace weft::checks {
 

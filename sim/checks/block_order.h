@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/isa/grid.h"
+#include "sim/isa/executor/grid.h"
 
 namespace weft::checks {
 

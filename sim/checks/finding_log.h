@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/isa/grid.h"
-#include "sim/report/activity.h"
+#include "sim/isa/executor/grid.h"
+#include "sim/runtime/activity.h"
 
 namespace weft::checks {
 

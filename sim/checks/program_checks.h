@@ -3,7 +3,7 @@
 #include "sim/checks/access_roles.h"
 #include "sim/checks/finding_log.h"
 #include "sim/checks/stray_accesses.h"
-#include "sim/isa/launch_context.h"
+#include "sim/isa/executor/launch_context.h"
 
 namespace weft::checks {
 

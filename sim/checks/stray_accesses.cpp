@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
-#include "sim/report/result.h"
-
 namespace weft::checks {
 namespace {
 
@@ -51,12 +47,6 @@ std::string distance_text(const isa::StrayAccess& stray) {
              : fmt::format("{} bytes past the end of", (stray.address - end).count());
 }
 
-/// As a shell has it, so this holds for a program in a script too.
-bool tells_of_signal(int status) {
-  constexpr int kBase = 128;
-  return status > kBase && status < kBase + NSIG;
-}
-
 }  // namespace
 
 void note_stray(FindingLog& log, const Launch& launch, const isa::StrayAccess& stray) {
@@ -73,24 +63,6 @@ void note_stray(FindingLog& log, const Launch& launch, const isa::StrayAccess& s
 
 bool is_stray_write(const Finding& finding) {
   return finding.kind == kStrayKind && finding.message.starts_with(kStrayWrite);
-}
-
-bool fail_for_stray_writes(Result& result) {
-  if (std::ranges::none_of(result.findings, is_stray_write) || result.was_cut_short()) {
-    return false;
-  }
-  const std::string cause = "a kernel wrote outside its memory";
-  if (result.program) {
-    result.program->text = cause + ", and " + result.program->text;
-    if (!tells_of_signal(result.program->exit_status)) {
-      result.program->exit_status = static_cast<int>(ExitStatus::WrongResult);
-    }
-  } else if (result.verdict) {
-    result.verdict->detail =
-        cause + (result.verdict->correct ? ", though " : ", and ") + result.verdict->detail;
-    result.verdict->correct = false;
-  }
-  return true;
 }
 
 }  // namespace weft::checks

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "sim/config/yaml_reader.h"
-#include "sim/core/address.h"
 #include "sim/core/text.h"
+#include "sim/memory/address.h"
 
 namespace weft {
 namespace {

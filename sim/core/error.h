@@ -15,6 +15,9 @@ enum class ExitStatus {
   NoGpu = 4,
 };
 
+/// Not one of the documented outcomes: weftsim itself has failed. As EX_SOFTWARE in sysexits.h.
+constexpr ExitStatus kInternalError{70};
+
 /// A failure that the user can act on. Its message is complete, and is printed as it stands.
 class Error : public std::runtime_error {
  public:

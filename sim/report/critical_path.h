@@ -1,7 +1,7 @@
 // The chain of steps that decides how long a run takes, summed by what each step needed.
 #pragma once
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 

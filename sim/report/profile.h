@@ -1,7 +1,7 @@
 // How well a run used each GPU: rates against their peaks, sectors, occupancy and stalls.
 #pragma once
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 

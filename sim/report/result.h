@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "sim/core/schema.h"
-#include "sim/core/worker_pool.h"
-#include "sim/report/activity.h"
+#include "sim/os/worker_pool.h"
+#include "sim/runtime/activity.h"
 #include "sim/runtime/workload.h"
 
 namespace weft {
@@ -64,6 +64,9 @@ struct Result {
 
 /// What bounded the run, and any GPU that had nothing to do.
 std::vector<Finding> diagnose(const Activity& activity);
+
+/// If the result's findings have a stray write, makes it a failure that says so, and returns true.
+bool fail_for_stray_writes(Result& result);
 
 /// Of all sampled kernels together, if there are any.
 std::optional<KernelSampling> sampling_of(const Activity& activity);

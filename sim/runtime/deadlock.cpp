@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/core/error.h"
-#include "sim/isa/loop_watch.h"
+#include "sim/isa/executor/loop_watch.h"
 #include "sim/runtime/host_threads.h"
 
 namespace weft {

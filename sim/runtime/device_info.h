@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sim/core/units.h"
-#include "sim/isa/grid.h"
+#include "sim/isa/executor/grid.h"
 
 namespace weft {
 

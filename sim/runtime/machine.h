@@ -5,11 +5,11 @@
 #include <memory>
 #include <variant>
 
-#include "sim/core/sparse_store.h"
-#include "sim/core/strided.h"
-#include "sim/core/worker_pool.h"
-#include "sim/isa/loop_watch.h"
-#include "sim/report/activity.h"
+#include "sim/isa/executor/loop_watch.h"
+#include "sim/memory/sparse_store.h"
+#include "sim/memory/strided.h"
+#include "sim/os/worker_pool.h"
+#include "sim/runtime/activity.h"
 #include "sim/runtime/host_threads.h"
 #include "sim/runtime/runtime.h"
 

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "sim/core/address.h"
 #include "sim/core/error.h"
 #include "sim/core/value_text.h"
+#include "sim/memory/address.h"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "sim/core/address.h"
+#include "sim/memory/address.h"
 #include "sim/runtime/out_of_memory.h"
 #include "sim/runtime/system_info.h"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/core/address.h"
+#include "sim/memory/address.h"
 #include "sim/runtime/device_info.h"
 
 namespace weft {

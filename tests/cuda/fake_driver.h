@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/test_machine.h"
-#include "tools/cuda/driver_api.h"
+#include "tools/cuda/card/driver_api.h"
 
 namespace weft::test {
 

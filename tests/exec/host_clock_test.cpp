@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "tests/exec/exec_fixture.h"
-#include "tools/program/toolkit.h"
+#include "tools/cuda/launcher/toolkit.h"
 
 namespace weft::test {
 namespace {

@@ -1,4 +1,4 @@
-// libFuzzer's entry points. tools/fuzz builds and runs this.
+// libFuzzer's entry points. tools/lab/fuzz builds and runs this.
 #include <cstdlib>
 #include <fstream>
 

@@ -3,11 +3,11 @@
 #include <fstream>
 
 #include "models/platform/platform.h"
-#include "sim/accel_sim/trace_folder.h"
-#include "sim/isa/cubin.h"
-#include "sim/runtime/driver.h"
-#include "sim/runtime/functional_machine.h"
-#include "sim/trace/trace_file.h"
+#include "sim/driver/driver.h"
+#include "sim/functional/functional_machine.h"
+#include "sim/isa/listing/cubin.h"
+#include "sim/trace/accel_sim/reader/trace_folder.h"
+#include "sim/trace/native/trace_file.h"
 
 // SystemC never frees the timed events that are pending when a simulation is given up.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)

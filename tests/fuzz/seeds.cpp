@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "sim/core/text.h"
-#include "sim/runtime/driver.h"
-#include "sim/trace/recorder.h"
+#include "sim/driver/driver.h"
+#include "sim/trace/native/recorder.h"
 #include "tests/fuzz/readers.h"
 
 namespace weft::fuzz {

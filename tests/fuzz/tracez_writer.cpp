@@ -1,7 +1,7 @@
 #include <zstd.h>
 
-#include "sim/accel_sim/fields.h"
 #include "sim/core/text.h"
+#include "sim/trace/accel_sim/text/fields.h"
 #include "tests/fuzz/readers.h"
 
 namespace weft::fuzz {

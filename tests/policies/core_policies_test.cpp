@@ -1,5 +1,5 @@
 #include "models/gpu/block_dispatch.h"
-#include "models/gpu/sub_core.h"
+#include "models/gpu/sm/sub_core.h"
 #include "tests/policies/catalog.h"
 
 namespace weft::test {

@@ -1,7 +1,7 @@
 #include <deque>
 #include <random>
 
-#include "models/memory/dram_channel.h"
+#include "models/memory/dram/dram_channel.h"
 #include "sim/config/settings.h"
 #include "sim/core/schema.h"
 #include "tests/policies/catalog.h"

@@ -2,12 +2,12 @@
 #include <set>
 
 #include "sim/core/text.h"
+#include "sim/driver/code_library.h"
 #include "sim/isa/architecture.h"
-#include "sim/isa/forms.h"
-#include "sim/runtime/code_library.h"
+#include "sim/isa/decode/forms.h"
 #include "tests/support/test_machine.h"
-#include "tools/silicon/probe_runner.h"
-#include "tools/silicon/replay.h"
+#include "tools/lab/silicon/probe_runner.h"
+#include "tools/lab/silicon/replay.h"
 
 namespace weft::test {
 namespace {
@@ -85,7 +85,7 @@ TEST(Silicon, EveryMnemonicOfTheDecoderHasRunOnACard) {
     for (const isa::Form& form : family.forms) {
       for (const std::string_view name : {form.mnemonic, form.uniform_mnemonic}) {
         EXPECT_TRUE(recorded.contains(std::string(name)))
-            << name << " has no case: add one in tools/silicon, and record anew";
+            << name << " has no case: add one in tools/lab/silicon, and record anew";
       }
     }
   }

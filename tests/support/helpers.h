@@ -7,7 +7,7 @@
 #include <string>
 
 #include "sim/core/error.h"
-#include "sim/core/scratch_folder.h"
+#include "sim/os/scratch_folder.h"
 
 namespace weft::test {
 

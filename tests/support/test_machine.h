@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/runtime/driver.h"
+#include "sim/driver/driver.h"
 #include "tests/support/helpers.h"
 #include "tools/experiment/backend.h"
 #include "tools/experiment/experiment.h"

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/accel_sim/trace_folder.h"
+#include "sim/trace/accel_sim/reader/trace_folder.h"
 #include "tests/fuzz/readers.h"
 #include "tests/support/traced_kernels.h"
 

@@ -1,10 +1,10 @@
 // What pages say, where it takes no browser to tell.
 #include "models/platform/system.h"
-#include "sim/html/labels.h"
-#include "sim/html/run_page.h"
+#include "sim/report/html/labels.h"
+#include "sim/report/html/run_page.h"
 #include "sim/report/json.h"
 #include "tests/tools/sweep_fixture.h"
-#include "tools/sweep/best_points.h"
+#include "tools/sweep/results/best_points.h"
 
 namespace weft::test {
 namespace {

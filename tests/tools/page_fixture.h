@@ -12,7 +12,7 @@ constexpr unsigned kNarrowWindow = 500;
 class SlowPage : public SweepFixture {
  protected:
   void SetUp() override {
-    if (!program::find_executable("chromium")) {
+    if (!find_executable("chromium")) {
       GTEST_SKIP() << "it needs chromium";
     }
   }

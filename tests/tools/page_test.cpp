@@ -1,9 +1,9 @@
 // `--html`, as a browser shows it.
 #include <fmt/format.h>
 
-#include "sim/html/chart.h"
-#include "sim/html/run_page.h"
 #include "sim/report/csv.h"
+#include "sim/report/html/chart.h"
+#include "sim/report/html/run_page.h"
 #include "sim/report/stall_reasons.h"
 #include "tests/tools/page_fixture.h"
 #include "tools/validation/comparison.h"

@@ -1,5 +1,5 @@
 // The timeline of `--html`, under keys, fingers and a mouse.
-#include "sim/html/run_page.h"
+#include "sim/report/html/run_page.h"
 #include "tests/tools/page_fixture.h"
 
 namespace weft::test {

@@ -5,11 +5,11 @@
 #include <thread>
 
 #include "tests/support/test_machine.h"
-#include "tools/cudart/core/turns.h"
-#include "tools/program/exchange.h"
-#include "tools/program/fat_binary.h"
-#include "tools/program/kernel_names.h"
-#include "tools/program/toolkit.h"
+#include "tools/cuda/core/turns.h"
+#include "tools/cuda/launcher/exchange.h"
+#include "tools/cuda/launcher/fat_binary.h"
+#include "tools/cuda/launcher/kernel_names.h"
+#include "tools/cuda/launcher/toolkit.h"
 
 namespace weft::test {
 namespace {
@@ -152,7 +152,7 @@ TEST(StandIn, HasEveryCallOfItsTable) {
 #define WEFT_HINT(name) #name,
 #define WEFT_REFUSED(name) #name,
   const std::vector<const char*> calls{
-#include "tools/cudart/calls.def"
+#include "tools/cuda/launcher/calls.def"
   };
   for (const char* call : calls) {
     EXPECT_TRUE(::dlsym(libraries[0], call) != nullptr || ::dlsym(libraries[1], call) != nullptr)

@@ -1,6 +1,6 @@
 // Files from weftsim 0.1.0, which every later version must open. Never write them anew.
+#include "sim/functional/functional_machine.h"
 #include "sim/report/json.h"
-#include "sim/runtime/functional_machine.h"
 #include "tests/support/test_machine.h"
 #include "tools/validation/suite.h"
 

@@ -71,7 +71,7 @@ class SlowSlurm : public SweepFixture {
  protected:
   void SetUp() override {
     for (const char* daemon : {"/usr/sbin/munged", "/usr/sbin/slurmctld", "/usr/sbin/slurmd"}) {
-      if (!std::filesystem::exists(daemon) || !program::find_executable("sbatch")) {
+      if (!std::filesystem::exists(daemon) || !find_executable("sbatch")) {
         GTEST_SKIP() << "it needs the packages munge, slurmctld, slurmd and slurm-client";
       }
     }

@@ -2,8 +2,8 @@
 #include <random>
 
 #include "tests/tools/sweep_fixture.h"
-#include "tools/sweep/ranges.h"
-#include "tools/sweep/sweep_file.h"
+#include "tools/sweep/plan/ranges.h"
+#include "tools/sweep/plan/sweep_file.h"
 
 namespace weft::test {
 namespace {

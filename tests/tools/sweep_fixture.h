@@ -5,9 +5,9 @@
 #include <map>
 
 #include "sim/core/text.h"
+#include "sim/os/environment.h"
 #include "tests/support/test_machine.h"
-#include "tools/program/environment.h"
-#include "tools/sweep/process.h"
+#include "tools/sweep/points/process.h"
 
 namespace weft::test {
 

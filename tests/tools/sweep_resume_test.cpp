@@ -1,6 +1,6 @@
 // When a sweep's point still stands, and when it must run again.
 #include "tests/tools/sweep_fixture.h"
-#include "tools/sweep/point_folder.h"
+#include "tools/sweep/points/point_folder.h"
 
 namespace weft::test {
 namespace {

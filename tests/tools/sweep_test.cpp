@@ -3,9 +3,9 @@
 
 #include "sim/report/json.h"
 #include "tests/tools/sweep_fixture.h"
-#include "tools/sweep/file_lock.h"
-#include "tools/sweep/plan.h"
-#include "tools/sweep/spoiling_findings.h"
+#include "tools/sweep/plan/plan.h"
+#include "tools/sweep/points/file_lock.h"
+#include "tools/sweep/points/spoiling_findings.h"
 
 namespace weft::test {
 namespace {

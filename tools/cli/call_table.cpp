@@ -21,7 +21,7 @@ struct RuntimeCall {
 #define WEFT_HINT(name) {#name, Support::Hint},
 #define WEFT_REFUSED(name) {#name, Support::Refused},
 constexpr auto kRuntimeCalls = std::to_array<RuntimeCall>({
-#include "tools/cudart/calls.def"
+#include "tools/cuda/launcher/calls.def"
 });
 
 /// The first of these whose word is in a call's name.

@@ -3,15 +3,15 @@
 
 #include <set>
 
-#include "sim/core/scratch_folder.h"
 #include "sim/core/text.h"
-#include "sim/trace/recording.h"
+#include "sim/os/scratch_folder.h"
 #include "tools/cli/simulation_command.h"
-#include "tools/program/exchange.h"
-#include "tools/program/kernel_names.h"
-#include "tools/program/launcher.h"
-#include "tools/program/notes.h"
-#include "tools/program/program_file.h"
+#include "tools/cuda/launcher/exchange.h"
+#include "tools/cuda/launcher/kernel_names.h"
+#include "tools/cuda/launcher/launcher.h"
+#include "tools/cuda/launcher/notes.h"
+#include "tools/cuda/launcher/program_file.h"
+#include "tools/experiment/trace_formats.h"
 
 namespace weft::cli {
 namespace {

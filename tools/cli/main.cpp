@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "sim/core/mapped_pages.h"
+#include "sim/os/mapped_pages.h"
 #include "tools/cli/cli.h"
 
 namespace {

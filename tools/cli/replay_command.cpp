@@ -1,8 +1,8 @@
 // `replay`: a trace, on any system.
 #include <fmt/format.h>
 
-#include "sim/accel_sim/trace_folder.h"
-#include "sim/trace/trace_file.h"
+#include "sim/trace/accel_sim/reader/trace_folder.h"
+#include "sim/trace/native/trace_file.h"
 #include "tools/cli/simulation_command.h"
 
 namespace weft::cli {

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include "sim/core/file_guard.h"
-#include "sim/trace/recording.h"
 #include "tools/cli/simulation_command.h"
-#include "tools/cuda/card.h"
+#include "tools/cuda/card/card.h"
 #include "tools/experiment/cpu_backend.h"
+#include "tools/experiment/trace_formats.h"
 
 namespace weft::cli {
 namespace {

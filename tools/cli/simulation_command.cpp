@@ -4,25 +4,16 @@
 
 #include <ostream>
 
-#include "sim/accel_sim/kernel_header.h"
-#include "sim/checks/stray_accesses.h"
 #include "sim/core/destination.h"
 #include "sim/core/digest.h"
 #include "sim/core/file_guard.h"
 #include "sim/core/text.h"
-#include "sim/html/run_page.h"
+#include "sim/report/html/run_page.h"
 #include "sim/runtime/deadlock.h"
+#include "sim/trace/accel_sim/text/kernel_header.h"
 
 namespace weft::cli {
 namespace {
-
-unsigned thread_count(std::string_view text) {
-  const auto threads = parse<unsigned>(text);
-  if (threads < 1 || threads > kMaxThreads) {
-    throw InputError(fmt::format("{} is out of range; use 1 to {}", threads, kMaxThreads));
-  }
-  return threads;
-}
 
 void claim_trace(const Arguments& arguments) {
   const std::string option = "--record-trace";
@@ -71,17 +62,6 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
        {"max-time", "TIME", "Stop after this much simulated time, with the results so far"},
        {"threads", "N", "Simulate on this many threads (default 1); no result changes"}});
   return options;
-}
-
-MachineOptions machine_options(const Arguments& arguments) {
-  return {.keeps_timeline = arguments.has("timeline") || arguments.has("html"),
-          .keeps_detail = arguments.has("html"),
-          .diagnoses = arguments.has("diagnose"),
-          .samples = arguments.has("sample"),
-          .jitter_seed = arguments.number<std::uint64_t>("jitter"),
-          .max_time = arguments.number<Time>("max-time").value_or(Time::never()),
-          .workers = std::make_shared<WorkerPool>(
-              arguments.read_with("threads", thread_count).value_or(1))};
 }
 
 std::optional<Finding> stop_in(const std::function<void()>& simulation) {
@@ -161,7 +141,7 @@ ExitStatus SimulationCommand::report(Result result, Experiment& experiment) {
       !arguments_.has("diagnose")) {
     add({{"hint", "run again with --diagnose, to look for stale reads and races"}});
   }
-  const bool wrote_astray = checks::fail_for_stray_writes(result);
+  const bool wrote_astray = fail_for_stray_writes(result);
   result.host = result.program ? result.host : monitor_.usage();
   result.host.workers = workers_ ? workers_->usage() : result.host.workers;
   monitor_.clear_line();

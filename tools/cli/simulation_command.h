@@ -10,9 +10,6 @@ namespace weft::cli {
 /// Adds the options that SimulationCommand reads.
 std::vector<Option> with_common_options(std::vector<Option> options);
 
-/// What those options ask of a machine. Throws InputError.
-MachineOptions machine_options(const Arguments& arguments);
-
 /// Runs a simulation. If a deadlock, a limit or an interrupt ends it, returns that as a finding.
 std::optional<Finding> stop_in(const std::function<void()>& simulation);
 

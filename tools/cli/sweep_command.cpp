@@ -8,7 +8,7 @@
 #include "sim/core/text.h"
 #include "tools/cli/monitor.h"
 #include "tools/cli/outputs.h"
-#include "tools/sweep/ledger.h"
+#include "tools/sweep/results/ledger.h"
 
 namespace weft::cli {
 namespace {

@@ -1,12 +1,21 @@
 #include "tools/experiment/backend.h"
 
+#include <fmt/format.h>
 #include "sim/core/text.h"
-#include "sim/runtime/functional_machine.h"
+#include "sim/functional/functional_machine.h"
 
 namespace weft {
 namespace {
 
 const std::vector<std::string> kBackendNames{"sim", "functional", "cuda", "cpu"};
+
+unsigned thread_count(std::string_view text) {
+  const auto threads = parse<unsigned>(text);
+  if (threads < 1 || threads > kMaxThreads) {
+    throw InputError(fmt::format("{} is out of range; use 1 to {}", threads, kMaxThreads));
+  }
+  return threads;
+}
 
 }  // namespace
 
@@ -15,6 +24,17 @@ BackendKind backend_named(std::string_view name) {
 }
 
 std::string name_of(BackendKind kind) { return kBackendNames.at(index_of(kind)); }
+
+MachineOptions machine_options(const Arguments& arguments) {
+  return {.keeps_timeline = arguments.has("timeline") || arguments.has("html"),
+          .keeps_detail = arguments.has("html"),
+          .diagnoses = arguments.has("diagnose"),
+          .samples = arguments.has("sample"),
+          .jitter_seed = arguments.number<std::uint64_t>("jitter"),
+          .max_time = arguments.number<Time>("max-time").value_or(Time::never()),
+          .workers = std::make_shared<WorkerPool>(
+              arguments.read_with("threads", thread_count).value_or(1))};
+}
 
 std::unique_ptr<Machine> make_machine(BackendKind kind, const System& system,
                                       MachineOptions options) {

@@ -3,7 +3,8 @@
 #include <memory>
 
 #include "models/platform/system.h"
-#include "sim/runtime/driver.h"
+#include "sim/driver/driver.h"
+#include "tools/experiment/arguments.h"
 
 namespace weft {
 
@@ -12,6 +13,9 @@ enum class BackendKind { Sim, Functional, Cuda, Cpu };
 /// Throws InputError.
 BackendKind backend_named(std::string_view name);
 std::string name_of(BackendKind kind);
+
+/// What a command's options ask of a machine. Throws InputError.
+MachineOptions machine_options(const Arguments& arguments);
 
 /// The timing model, or the machine that only computes results. A card or the CPU is no Machine.
 std::unique_ptr<Machine> make_machine(BackendKind kind, const System& system,

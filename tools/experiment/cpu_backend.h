@@ -1,7 +1,7 @@
 // The `cpu` backend: a workload's native code, timed on this computer.
 #pragma once
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 #include "sim/runtime/workload.h"
 
 namespace weft {

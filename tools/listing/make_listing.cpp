@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "sim/core/error.h"
-#include "sim/isa/cubin.h"
+#include "sim/isa/listing/cubin.h"
 
 int main(int argc, char** argv) {
   using namespace weft;

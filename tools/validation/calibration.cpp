@@ -6,8 +6,8 @@
 
 #include "sim/config/yaml_reader.h"
 #include "sim/core/text.h"
+#include "sim/driver/driver.h"
 #include "sim/report/json.h"
-#include "sim/runtime/driver.h"
 #include "tools/validation/fits.h"
 
 namespace weft::validation {

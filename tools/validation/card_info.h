@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tools/cuda/card.h"
+#include "tools/cuda/card/card.h"
 
 namespace weft::validation {
 

@@ -6,7 +6,7 @@
 
 #include "sim/core/digest.h"
 #include "sim/core/statistics.h"
-#include "sim/runtime/driver.h"
+#include "sim/driver/driver.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::validation {

@@ -1,5 +1,5 @@
 // A comparison as a scatter plot, with logarithmic axes.
-#include "sim/html/chart.h"
+#include "sim/report/html/chart.h"
 #include "tools/validation/comparison.h"
 
 namespace weft::validation {

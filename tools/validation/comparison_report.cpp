@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "sim/core/text.h"
-#include "sim/html/labels.h"
-#include "sim/html/page.h"
 #include "sim/report/csv.h"
+#include "sim/report/html/labels.h"
+#include "sim/report/html/page.h"
 #include "sim/report/json.h"
 #include "tools/validation/comparison.h"
 

@@ -4,8 +4,8 @@
 
 #include "sim/core/digest.h"
 #include "sim/core/statistics.h"
-#include "sim/isa/cubin.h"
-#include "sim/runtime/code_library.h"
+#include "sim/driver/code_library.h"
+#include "sim/isa/listing/cubin.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::validation {

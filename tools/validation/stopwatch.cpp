@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/report/activity.h"
+#include "sim/runtime/activity.h"
 
 namespace weft::validation {
 

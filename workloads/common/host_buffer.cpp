@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "sim/core/mapped_pages.h"
 #include "sim/core/schema.h"
+#include "sim/os/mapped_pages.h"
 #include "workloads/common/seeded_words.h"
 
 namespace weft {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/trace/recorder.h"
-#include "sim/trace/trace_file.h"
+#include "sim/trace/native/recorder.h"
+#include "sim/trace/native/trace_file.h"
 #include "tests/workloads/runs.h"
 
 namespace weft::test {

@@ -1,6 +1,6 @@
 // Register banks, and the caches for constants and code.
-#include "models/gpu/constant_cache.h"
-#include "models/gpu/instruction_cache.h"
+#include "models/gpu/sm/constant_cache.h"
+#include "models/gpu/sm/instruction_cache.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

@@ -1,7 +1,7 @@
 // Timing only some of a grid's blocks.
 #include <numeric>
 
-#include "models/gpu/steady_state.h"
+#include "models/gpu/dispatch/steady_state.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "models/memory/coalescer.h"
+#include "models/memory/l1/coalescer.h"
 #include "tests/support/helpers.h"
 
 namespace weft::test {

@@ -1,4 +1,4 @@
-#include "models/memory/l1_cache.h"
+#include "models/memory/l1/l1_cache.h"
 #include "tests/models/memory/fake_neighbour.h"
 #include "tests/support/helpers.h"
 

@@ -1,4 +1,4 @@
-#include "models/memory/l2_slice.h"
+#include "models/memory/l2/l2_slice.h"
 
 #include "tests/models/memory/fake_neighbour.h"
 #include "tests/support/helpers.h"

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/accel_sim/traced_grid.h"
+#include "sim/trace/accel_sim/reader/traced_grid.h"
 #include "tests/support/traced_kernels.h"
 
 namespace weft::test {

@@ -1,8 +1,8 @@
 #include <random>
 
-#include "sim/core/allocation_map.h"
-#include "sim/core/sparse_store.h"
 #include "sim/core/timed_queue.h"
+#include "sim/memory/allocation_map.h"
+#include "sim/memory/sparse_store.h"
 #include "tests/support/helpers.h"
 
 namespace weft::test {

@@ -1,10 +1,10 @@
-#include "sim/core/worker_pool.h"
+#include "sim/os/worker_pool.h"
 
 #include <atomic>
 #include <random>
 #include <thread>
 
-#include "sim/core/sparse_store.h"
+#include "sim/memory/sparse_store.h"
 #include "tests/support/helpers.h"
 
 namespace weft::test {

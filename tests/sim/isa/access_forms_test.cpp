@@ -1,11 +1,11 @@
-#include "sim/isa/access_forms.h"
+#include "sim/isa/warp/access_forms.h"
 
 #include <hwy/targets.h>
 
 #include <random>
 
-#include "sim/isa/region_cache.h"
-#include "sim/runtime/address_space.h"
+#include "sim/driver/address_space.h"
+#include "sim/isa/executor/region_cache.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

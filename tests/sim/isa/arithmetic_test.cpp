@@ -1,10 +1,10 @@
-#include "sim/isa/arithmetic.h"
+#include "sim/isa/semantics/arithmetic.h"
 
 #include <hwy/targets.h>
 
 #include <random>
 
-#include "sim/isa/registers.h"
+#include "sim/isa/semantics/registers.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

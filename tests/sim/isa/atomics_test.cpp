@@ -1,4 +1,4 @@
-#include "sim/isa/atomics.h"
+#include "sim/isa/semantics/atomics.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

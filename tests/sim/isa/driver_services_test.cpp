@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "sim/core/text.h"
-#include "sim/isa/device_printf.h"
-#include "sim/isa/live_block.h"
+#include "sim/isa/executor/device_printf.h"
+#include "sim/isa/executor/live_block.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

@@ -1,9 +1,9 @@
 #include <random>
 
 #include "sim/core/text.h"
-#include "sim/isa/cubin.h"
-#include "sim/isa/forms.h"
-#include "sim/isa/nan_immediates.h"
+#include "sim/isa/decode/forms.h"
+#include "sim/isa/listing/cubin.h"
+#include "sim/isa/listing/nan_immediates.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

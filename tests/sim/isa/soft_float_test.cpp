@@ -1,4 +1,4 @@
-#include "sim/isa/soft_float.h"
+#include "sim/isa/semantics/soft_float.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <numbers>
 #include <random>
 
-#include "sim/isa/special_functions.h"
+#include "sim/isa/semantics/special_functions.h"
 
 namespace weft::test {
 namespace {

@@ -1,7 +1,7 @@
 // The functional backend's blocks on several threads.
 #include <fmt/format.h>
 
-#include "sim/runtime/functional_kernel.h"
+#include "sim/functional/functional_kernel.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

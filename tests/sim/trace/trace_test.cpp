@@ -1,8 +1,8 @@
 #include <random>
 
-#include "sim/trace/recorder.h"
-#include "sim/trace/step_codec.h"
-#include "sim/trace/trace_file.h"
+#include "sim/trace/native/recorder.h"
+#include "sim/trace/native/step_codec.h"
+#include "sim/trace/native/trace_file.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {

@@ -1,0 +1,182 @@
+#include "models/gpu/dispatch/command_processor.h"
+
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void CommandProcessor::Params::describe(Schema& schema) {
+  schema.number("launch_latency", launch_latency, {0_ns, 1000_ms},
+                "From a kernel's turn in its queue until its blocks can be dealt");
+  schema.number("latency", latency, {1_cycles, 100'000_cycles},
+                "One way, between the command processor and an SM");
+  schema.number("block_interval", block_interval, {0.01, 100'000},
+                "Cycles between two blocks, over the whole GPU");
+  policy.describe(schema, "policy", "Picks the SM for each block");
+}
+
+CommandProcessor::CommandProcessor(const ModuleName& name, ClockDomain& domain,
+                                   const Params& params, const SmLimits& limits, unsigned sm_count,
+                                   Jitter jitter)
+    : Clocked(name, domain, Place::Edge),
+      params_(params),
+      limits_(limits),
+      jitter_(jitter),
+      room_(sm_count, limits.capacity),
+      policy_(params.policy.make()),
+      dealer_(params.block_interval) {}
+
+void CommandProcessor::run(KernelJob job) {
+  const Time latency = params_.launch_latency + jitter_.delay(now(), params_.launch_latency);
+  const Cycles ready = domain().clock().cycle_at(now() + latency);
+  launches_.receive(ready + params_.latency, SourceId{}, job);
+}
+
+std::uint64_t CommandProcessor::instructions_so_far(const isa::Grid& grid) const {
+  const auto found = std::ranges::find_if(
+      kernels_, [&](const Kernel& kernel) { return kernel.job.grid.get() == &grid; });
+  return found == kernels_.end() ? 0 : found->warp_instructions;
+}
+
+bool CommandProcessor::is_settled() const {
+  const auto is_ending = [](const RunningKernel& kernel) { return kernel.flushes_awaited != 0; };
+  return launches_.empty() && reports.empty() && !can_deal() && sampled_ends_.empty() &&
+         std::none_of(kernels_.begin(), kernels_.end(), is_ending);
+}
+
+void CommandProcessor::add_crowded_kernels(GpuId gpu, std::vector<CrowdedKernel>& crowded) const {
+  for (const Kernel* kernel : to_deal_) {
+    if (kernel->blocks_left() != 0) {
+      crowded.push_back({gpu, kernel->job.grid->kernel().name(), kernel->blocks_left()});
+    }
+  }
+}
+
+Cycles CommandProcessor::advance(Cycles end) {
+  while (true) {
+    const Cycles next_deal = can_deal() ? std::max(cycle_, dealer_.next_free()) : Cycles::never();
+    const Cycles next = std::min({reports.next_arrival(), launches_.next_arrival(),
+                                  sampled_ends_.next_arrival(), next_deal});
+    if (next >= end) {
+      return next;
+    }
+    cycle_ = next;
+    if (reports.next_arrival() == next) {
+      take(reports.pop());
+    } else if (launches_.next_arrival() == next) {
+      admit(launches_.pop());
+    } else if (sampled_ends_.next_arrival() == next) {
+      end_kernel(*sampled_ends_.pop());
+    } else {
+      deal_block();
+    }
+  }
+}
+
+void CommandProcessor::admit(KernelJob job) {
+  const SmResources need = limits_.need_of(job.grid->kernel().listing(), job.grid->shape());
+  const Bytes shared =
+      std::max(need.shared * limits_.blocks_per_sm(need), job.grid->shape().carveout);
+  Kernel& kernel = kernels_.emplace_back(Kernel{{std::move(job), cycle_, shared, need}});
+  kernel.has_used_sm.resize(room_.size());
+  kernel.is_thread_safe = kernel.job.grid->is_thread_safe();
+  if (!kernel.is_thread_safe) {
+    domain().keep_to_one_thread();
+  }
+  if (sampling_ != nullptr) {
+    kernel.sampler = std::make_unique<KernelSampler>(*sampling_, kernel);
+  }
+  const auto after_its_betters = std::ranges::find_if(to_deal_, [&](const RunningKernel* other) {
+    return other->job.priority < kernel.job.priority;
+  });
+  waits_for_room_ = waits_for_room_ && after_its_betters != to_deal_.begin();
+  to_deal_.insert(after_its_betters, &kernel);
+}
+
+void CommandProcessor::deal_block() {
+  Kernel& kernel = *to_deal_.front();
+  const isa::LaunchShape& shape = kernel.job.grid->shape();
+  const DispatchView view{shape, kernel.blocks_started, kernel.block_need, limits_.capacity, room_};
+  const std::optional<unsigned> sm = policy_->place(view);
+  if (!sm) {
+    if (resident_blocks_ == 0) {
+      reject_answer(BlockDispatch::kKind, "found no place for a block on an empty GPU");
+    }
+    waits_for_room_ = true;
+    return;
+  }
+  if (*sm >= view.sms() || !view.fits(*sm)) {
+    reject_answer(BlockDispatch::kKind, "chose an SM in which the block does not fit");
+  }
+  if (kernel.blocks_started == 0) {
+    kernel.job.grid->prepare();
+  }
+  room_[*sm] -= kernel.block_need;
+  ++resident_blocks_;
+  dealer_.take(cycle_, 1);
+  kernel.last_deal = cycle_;
+  const auto kind = kernel.has_used_sm[*sm] ? SmOrder::kBlock : SmOrder::kFirstBlock;
+  kernel.has_used_sm[*sm] = true;
+  send(*sm, {kind, &kernel, kernel.blocks_started++});
+  if (kernel.sampler) {
+    for (const Kernel& other : kernels_) {
+      if (&other != &kernel) {
+        other.sampler->note_other_kernel();
+      }
+    }
+    kernel.sampler->note_block(cycle_,
+                               resident_blocks_ == kernel.blocks_started - kernel.blocks_finished);
+  }
+  if (kernel.blocks_left() == 0 && kernel.owed() == Cycles{}) {
+    to_deal_.pop_front();
+  }
+}
+
+void CommandProcessor::take(const SmReport& report) {
+  auto& kernel = static_cast<Kernel&>(*report.kernel);
+  if (report.kind == SmReport::kFlushed) {
+    if (--kernel.flushes_awaited == 0) {
+      kernel.owed() == Cycles{} ? end_kernel(kernel)
+                                : sampled_ends_.push(cycle_ + kernel.owed(), SourceId{}, &kernel);
+    }
+    return;
+  }
+  room_[report.sm] += kernel.block_need;
+  --resident_blocks_;
+  waits_for_room_ = false;
+  kernel.warp_instructions += report.warp_instructions;
+  if (++kernel.blocks_finished < kernel.job.grid->shape().grid.volume()) {
+    return;
+  }
+  for (unsigned sm = 0; sm < room_.size(); ++sm) {
+    if (kernel.has_used_sm[sm]) {
+      send(sm, {SmOrder::kFlush, &kernel});
+      ++kernel.flushes_awaited;
+    }
+  }
+}
+
+void CommandProcessor::end_kernel(Kernel& kernel) {
+  KernelEnd end{end_of(cycle_),
+                kernel.warp_instructions,
+                {},
+                kernel.sampler ? std::optional{kernel.sampler->finish()} : std::nullopt};
+  if (!end.sampling || end.sampling->untimed_blocks == 0) {
+    end.work = {{kernel.issued.begin(), kernel.issued.end()},
+                static_cast<unsigned>(
+                    std::count(kernel.has_used_sm.begin(), kernel.has_used_sm.end(), true)),
+                end_of(kernel.last_deal)};
+  }
+  kernel.job.done(end);
+  if (!kernel.is_thread_safe) {
+    domain().release_from_one_thread();
+  }
+  ++kernels_ended_;
+  std::erase(to_deal_, &kernel);
+  kernels_.remove_if([&](const Kernel& other) { return &other == &kernel; });
+}
+
+void CommandProcessor::send(unsigned sm, const SmOrder& order) {
+  sms[static_cast<int>(sm)]->receive(cycle_ + params_.latency, SourceId{}, order);
+}
+
+}  // namespace weft

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "models/base/clock_domain.h"
+#include "models/base/jitter.h"
+#include "models/base/throttle.h"
+#include "models/gpu/block_dispatch.h"
+#include "models/gpu/dispatch/kernel_sampler.h"
+#include "sim/runtime/deadlock.h"
+
+namespace weft {
+
+/// Starts kernels, deals their blocks to the SMs that have room, and ends them.
+///
+/// Kernels are dealt by priority and then in the order of their launch, so a later one runs beside
+/// an earlier one once all that one's blocks have started. A kernel ends when its last store has
+/// taken effect.
+class CommandProcessor final : public Clocked, public KernelRunner {
+ public:
+  struct Params {
+    Time launch_latency = 1_us;
+    Cycles latency{100};
+    double block_interval = 1.25;
+    PolicyChoice<BlockDispatch> policy{};
+
+    void describe(Schema& schema);
+  };
+
+  CommandProcessor(const ModuleName& name, ClockDomain& domain, const Params& params,
+                   const SmLimits& limits, unsigned sm_count, Jitter jitter);
+
+  Outputs<SmOrder> sms{"sms"};
+  Input<SmReport> reports{*this};
+
+  void run(KernelJob job) override;
+  [[nodiscard]] Time launch_latency() const override { return params_.launch_latency; }
+  [[nodiscard]] std::uint64_t instructions_so_far(const isa::Grid& grid) const override;
+  /// Samples the kernels that allow it. The site must outlive it.
+  void sample_at(const SamplingSite& site) { sampling_ = &site; }
+
+  [[nodiscard]] bool is_idle() const { return kernels_.empty() && launches_.empty(); }
+  [[nodiscard]] std::uint64_t kernels_ended() const { return kernels_ended_; }
+  /// Whether it has nothing to do until a block ends.
+  [[nodiscard]] bool is_settled() const;
+  void add_crowded_kernels(GpuId gpu, std::vector<CrowdedKernel>& crowded) const;
+
+ private:
+  struct Kernel : RunningKernel {
+    Cycles last_deal{};
+    bool is_thread_safe = false;
+    std::unique_ptr<KernelSampler> sampler{};
+
+    [[nodiscard]] std::uint64_t blocks_left() const {
+      return job.grid->shape().grid.volume() - blocks_started;
+    }
+    /// The time of its untimed blocks, which follows its last store.
+    [[nodiscard]] Cycles owed() const { return sampler ? sampler->owed() : Cycles{}; }
+  };
+
+  [[nodiscard]] bool can_deal() const {
+    return !to_deal_.empty() && !waits_for_room_ && to_deal_.front()->blocks_left() != 0;
+  }
+  Cycles advance(Cycles end) override;
+  void admit(KernelJob job);
+  void deal_block();
+  void take(const SmReport& report);
+  void end_kernel(Kernel& kernel);
+  void send(unsigned sm, const SmOrder& order);
+
+  Params params_;
+  SmLimits limits_;
+  Jitter jitter_;
+  Input<KernelJob> launches_{*this};
+  std::list<Kernel> kernels_;
+  /// A sampled kernel stays in it to its end, as its untimed blocks would have held others up.
+  std::deque<Kernel*> to_deal_;
+  TimedQueue<Cycles, Kernel*> sampled_ends_;
+  const SamplingSite* sampling_ = nullptr;
+  std::vector<SmResources> room_;
+  std::unique_ptr<BlockDispatch> policy_;
+  std::uint64_t kernels_ended_ = 0;
+  unsigned resident_blocks_ = 0;
+  bool waits_for_room_ = false;
+  Throttle dealer_;
+  Cycles cycle_;
+};
+
+}  // namespace weft

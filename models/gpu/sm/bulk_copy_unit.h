@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+
+#include "models/gpu/sm/warp.h"
+
+namespace weft {
+
+/// Moves ranges between global and shared memory, while the warps that asked for them go on.
+///
+/// It works through its queue in order, a piece at a time, and goes past the L1. A read ends when
+/// its bytes are back, and a write once they have left the SM.
+class BulkCopyUnit {
+ public:
+  struct Params {
+    Cycles latency{17};
+    double read_width = 96;
+
+    void describe(Schema& schema);
+  };
+
+  /// A piece of a copy, or without an instruction the end of a group.
+  struct Order {
+    Warp* warp = nullptr;
+    const isa::Instruction* instruction = nullptr;
+    isa::MemoryAccess access{};
+    Landing landing{};
+    unsigned scoreboard = isa::kNoScoreboard;
+    AccessSite site{};
+    Cycles ready{};
+  };
+
+  /// Told when an order has ended, with its warp, landing and scoreboard.
+  using Ended = std::function<void(WarpLoad&, Cycles)>;
+
+  BulkCopyUnit(const Params& params, L1Cache& l1, StaleReads* stale_reads, Ended on_end);
+
+  void queue(const Order& order, Cycles cycle) {
+    orders_.emplace_back(order).ready = cycle + latency_;
+  }
+
+  /// When the next order can start, or never.
+  [[nodiscard]] Cycles next_event() const {
+    return orders_.empty() || l1_.is_full() ? Cycles::never()
+                                            : std::max(orders_.front().ready, free_);
+  }
+  void start_next(Cycles cycle);
+  /// Takes a read back from the L1.
+  void end(WarpLoad& piece, Cycles cycle);
+
+  /// Only between kernels.
+  void release_memory() { pieces_.release(); }
+
+ private:
+  void send(const Order& order, WarpLoad& piece, Cycles cycle);
+
+  Cycles latency_;
+  L1Cache& l1_;
+  StaleReads* stale_reads_;
+  Ended on_end_;
+  Throttle reads_;
+  Cycles free_;
+  std::deque<Order> orders_;
+  Pool<WarpLoad> pieces_;
+};
+
+}  // namespace weft

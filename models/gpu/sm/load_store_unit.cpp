@@ -1,0 +1,274 @@
+#include "models/gpu/sm/load_store_unit.h"
+
+#include "models/gpu/sm/sm_messages.h"
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void LoadStoreUnit::Params::describe(Schema& schema) {
+  const Range<Cycles> latency{1_cycles, 100'000_cycles};
+  schema.number("interval", interval, {1_cycles, 1024_cycles},
+                "The least for which an instruction holds the SM's memory pipeline");
+  schema.number("global_interval", global_interval, {1_cycles, 1024_cycles},
+                "The same for a global or local access");
+  schema.number("pass_latency", pass_latency, {1_cycles, 1024_cycles},
+                "Between one sub-core's passes over the banks, each of which delays a load");
+  schema.number("queue", queue, {1, 1024}, "Memory instructions that one sub-core can queue");
+  schema.number("operand_latency", operand_latency, latency,
+                "From entering the pipeline until the source registers may be overwritten");
+  schema.number("shared_latency", shared_latency, latency,
+                "From a shared-memory load to the instruction that uses it");
+  schema.number("phase_latency", phase_latency, {0_cycles, 100'000_cycles},
+                "What a test or use of a barrier in shared memory (mbarrier) adds to that");
+  schema.number("fence_latency", fence_latency, latency,
+                "What a GPU-wide fence takes after earlier accesses have ended");
+  schema.number("system_fence_latency", system_fence_latency, latency,
+                "The same for a system-wide fence");
+  schema.group("bulk", bulk);
+}
+
+LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
+                             const Crossbar::Params& crossbar, const Place& place,
+                             WarpChanged on_change, BulkEnded on_bulk_end)
+    : params_(params),
+      l1_latency_(l1.latency),
+      tag_banks_(l1.tag_banks),
+      place_(place),
+      on_change_(std::move(on_change)),
+      on_bulk_end_(std::move(on_bulk_end)),
+      l1_(owner, l1, crossbar, place.port,
+          [this](PendingLoad& load) {
+            auto& arrived = static_cast<WarpLoad&>(load);
+            arrived.is_bulk ? bulk_.end(arrived, reply_cycle_) : retire_loads(*arrived.warp);
+          }),
+      bulk_(params.bulk, l1_, place.stale_reads,
+            [this](WarpLoad& piece, Cycles cycle) { end_bulk(piece, cycle); }),
+      busy_(owner.counters(), {"lsu.busy_cycles", "cycles", "The memory pipeline was held"}),
+      shared_accesses_(owner.counters(),
+                       {"shared.accesses", "instructions", "Shared-memory loads and stores",
+                        "smsp__sass_inst_executed_op_shared.sum"}),
+      shared_passes_(owner.counters(),
+                     {"shared.passes", "cycles", "Passes over the banks, conflicts included",
+                      "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"}),
+      requested_bytes_(owner.counters(), {"lsu.requested_bytes", "bytes",
+                                          "What threads asked of global and local memory",
+                                          "smsp__sass_data_bytes_mem_global.sum + "
+                                          "smsp__sass_data_bytes_mem_local.sum"}),
+      polls_(owner.counters(),
+             {"lsu.polls", "instructions", "Reads of system scope: polls, and waits"}) {
+  queues_.fill({std::vector<Cycles>(params.queue)});
+}
+
+void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  if (instruction.access_bytes != 0 && next_access().space(instruction) == isa::Space::Shared) {
+    access_shared(warp, instruction, cycle);
+  } else if (instruction.operation == isa::Operation::Fence) {
+    fence(warp, instruction, cycle);
+  } else if (instruction.operation == isa::Operation::InvalidateL1) {
+    enter(warp, instruction, 1, cycle);
+    l1_.invalidate(cycle);
+  } else if (instruction.is_bulk_copy()) {
+    enter(warp, instruction, 1, cycle);
+  } else {
+    access_cached(warp, instruction, cycle);
+  }
+}
+
+void LoadStoreUnit::take_reply(Cycles cycle) {
+  reply_cycle_ = cycle;
+  l1_.take_reply();
+  while (!store_waiters_.empty() && store_waiters_.front().stores <= l1_.stores_done()) {
+    store_waiters_.front().done(cycle);
+    store_waiters_.pop_front();
+  }
+}
+
+void LoadStoreUnit::after_stores(Cycles cycle, std::function<void(Cycles)> done) {
+  if (l1_.stores_done() == l1_.stores_sent()) {
+    done(cycle);
+  } else {
+    store_waiters_.push_back({l1_.stores_sent(), std::move(done)});
+  }
+}
+
+Cycles LoadStoreUnit::enter(Warp& warp, const isa::Instruction& instruction, unsigned passes,
+                            Cycles cycle) {
+  const Cycles start = std::max(cycle, free_);
+  free_ = start;
+  hold_until(start + std::max(params_.interval, Cycles{passes}));
+  Queue& queue = queues_[warp.sub_core];
+  // One sub-core alone cannot fill the pipeline: its passes are as far apart as a load's.
+  queue.starts[queue.oldest] = std::max(start, queue.free);
+  queue.free = queue.starts[queue.oldest] + params_.pass_latency * passes;
+  queue.oldest = queue.oldest + 1 == queue.starts.size() ? 0 : queue.oldest + 1;
+  warp.scoreboards.hold_until(instruction.control.read_scoreboard, start + params_.operand_latency);
+  return start;
+}
+
+void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  unsigned passes = 0;
+  switch (instruction.operation) {
+    case isa::Operation::Load: passes = shared_load_passes(next_access()); break;
+    case isa::Operation::Atomic: passes = atomic_passes(next_access()); break;
+    default: passes = bank_passes(next_access());
+  }
+  shared_accesses_.add();
+  shared_passes_.add(passes);
+  const Cycles start = enter(warp, instruction, passes, cycle);
+  Cycles end = start + params_.pass_latency * (passes - 1) + params_.shared_latency;
+  if (instruction.operation == isa::Operation::UseMemoryBarrier) {
+    end += params_.phase_latency;
+    use_memory_barrier(warp, instruction, cycle);
+  }
+  warp.scoreboards.hold_until(instruction.control.write_scoreboard, end);
+}
+
+void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  isa::MemoryAccess& access = next_access();
+  const bool is_local = access.space(instruction) == isa::Space::Local;
+  if (is_local) {
+    place_local(warp, access);
+  }
+  requested_bytes_.add(Bytes{access.bytes} * static_cast<unsigned>(std::popcount(access.lanes)));
+  LineAccesses buffer;
+  const std::span<const LineAccess> parts = coalesce(access, buffer);
+  const unsigned passes = cache_passes(access, parts, tag_banks_);
+  const Cycles start = enter(warp, instruction, passes, cycle);
+  hold_until(start + params_.global_interval);
+  l1_.send_stores_held_until(start - 1_cycles);
+  if (place_.stale_reads != nullptr) {
+    l1_.report_to(*place_.stale_reads, site_of(warp, instruction));
+  }
+  const bool reads = instruction.operation == isa::Operation::Load ||
+                     (instruction.operation == isa::Operation::Atomic &&
+                      (instruction.result != isa::kDiscardRow ||
+                       instruction.control.write_scoreboard != isa::kNoScoreboard));
+  pass_to_l1(instruction, parts, reads, is_local, start);
+  l1_.postpone_held_stores(Cycles{passes});
+  free_ = std::max(free_, l1_.has_room_at());
+  if (reads) {
+    warp.polls = instruction.scope == isa::Scope::System;
+    polls_.add(warp.polls ? 1 : 0);
+  }
+  const Cycles end = start + params_.pass_latency * (passes - 1) + l1_latency_;
+  if (!reads) {
+    warp.block->stores_passed = start + Cycles{passes - 1} + l1_latency_;
+  }
+  const Landing landing{instruction.destination == isa::Destination::Shared ? access.copy
+                                                                            : nullptr};
+  if (reads && (spare_->fills_awaited != 0 || warp.oldest_load != nullptr)) {
+    spare_->after_reply = l1_latency_ + Cycles{passes - 1};
+    await(warp, instruction.control.write_scoreboard, end, landing);
+  } else {
+    warp.scoreboards.hold_until(instruction.control.write_scoreboard, end);
+    warp.loads_end = reads ? end : warp.loads_end;
+    land(*warp.block, landing, end);
+  }
+}
+
+AccessSite LoadStoreUnit::site_of(const Warp& warp, const isa::Instruction& instruction) const {
+  return {place_.gpu, index_of(place_.port), &warp.block->kernel->job.grid->kernel(), &instruction,
+          Simulation::now()};
+}
+
+void LoadStoreUnit::pass_to_l1(const isa::Instruction& instruction,
+                               std::span<const LineAccess> parts, bool reads, bool is_local,
+                               Cycles start) {
+  const isa::MemoryAccess& access = next_access();
+  const bool is_atomic = instruction.operation == isa::Operation::Atomic;
+  // A strong store or an atomic neither overtakes the stores that the L1 holds, nor joins them.
+  const bool is_ordered = is_atomic || (!reads && instruction.scope != isa::Scope::Sm);
+  if (is_ordered) {
+    l1_.send_held_stores(start);
+  }
+  if (reads) {
+    spare_->begin(access);
+  }
+  for (const LineAccess& part : parts) {
+    if (is_atomic) {
+      l1_.atomic(part, access, reads ? spare_ : nullptr, start);
+    } else if (!reads) {
+      l1_.store(part, access, is_local, start);
+    } else if (instruction.scope == isa::Scope::Sm) {
+      l1_.load(part, *spare_, start);
+    } else {
+      l1_.load_past(part, *spare_, start);
+    }
+  }
+  if (is_ordered) {
+    l1_.send_held_stores(start);
+  }
+}
+
+// The lanes' words are interleaved, so that the same variable of all 32 threads fills one line.
+void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) const {
+  const std::uint64_t item = std::max<unsigned>(access.bytes, 4);
+  const Address base = place_.local_memory + kLocalBytesPerWarp * warp.slot;
+  isa::for_each_lane(access.lanes, [&](unsigned lane) {
+    const std::uint64_t own = access.addresses[lane];
+    const std::uint64_t offset = (own / item * isa::kWarpSize + lane) * item + own % item;
+    access.addresses[lane] = base.value() + offset % kLocalBytesPerWarp.count();
+  });
+}
+
+void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing) {
+  WarpLoad& load = *std::exchange(spare_, &loads_.take());
+  load.warp = &warp;
+  load.younger = nullptr;
+  load.scoreboard = scoreboard;
+  load.earliest_end = earliest_end;
+  load.landing = landing;
+  (warp.oldest_load == nullptr ? warp.oldest_load : warp.youngest_load->younger) = &load;
+  warp.youngest_load = &load;
+  warp.scoreboards.hold(scoreboard);
+}
+
+void LoadStoreUnit::retire_loads(Warp& warp) {
+  if (warp.oldest_load->fills_awaited != 0) {
+    return;
+  }
+  while (warp.oldest_load != nullptr && warp.oldest_load->fills_awaited == 0) {
+    WarpLoad& load = *std::exchange(warp.oldest_load, warp.oldest_load->younger);
+    const Cycles end = std::max(load.earliest_end, reply_cycle_ + load.after_reply);
+    warp.scoreboards.release(load.scoreboard, end);
+    warp.loads_end = end;
+    land(*warp.block, load.landing, end);
+    loads_.give_back(load);
+  }
+  if (warp.state == Warp::State::AwaitsGroups) {
+    resume_after_groups(warp);
+  }
+  if (warp.state == Warp::State::AtFence && warp.oldest_load == nullptr) {
+    end_fence_part(warp, reply_cycle_);
+  } else {
+    on_change_(warp, reply_cycle_);
+  }
+}
+
+// It waits for all the SM's stores, not just its warp's: one thread often fences for its block.
+void LoadStoreUnit::fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  const Cycles start = enter(warp, instruction, 1, cycle);
+  warp.state = Warp::State::AtFence;
+  warp.hold = Warp::Hold::Fence;
+  warp.fence_parts = warp.oldest_load != nullptr ? 2 : 1;
+  if (instruction.scope == isa::Scope::Sm) {
+    // Within an SM, stores take effect in order, as they pass the L1.
+    warp.fence_latency = params_.operand_latency;
+    end_fence_part(warp, start);
+    return;
+  }
+  warp.fence_latency =
+      instruction.scope == isa::Scope::Gpu ? params_.fence_latency : params_.system_fence_latency;
+  l1_.send_held_stores(start);
+  after_stores(start, [this, &warp](Cycles end) { end_fence_part(warp, end); });
+}
+
+void LoadStoreUnit::end_fence_part(Warp& warp, Cycles cycle) {
+  warp.released = std::max(warp.released, cycle + warp.fence_latency);
+  if (--warp.fence_parts == 0) {
+    warp.state = Warp::State::Running;
+    on_change_(warp, cycle);
+  }
+}
+
+}  // namespace weft

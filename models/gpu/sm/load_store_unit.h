@@ -1,0 +1,149 @@
+#pragma once
+
+#include <deque>
+
+#include "models/gpu/sm/bulk_copy_unit.h"
+#include "models/gpu/sm/warp.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// An SM's memory pipeline, shared by its sub-cores, in front of shared memory and the L1.
+///
+/// An instruction waits in its sub-core's queue, then holds the pipeline for a cycle per pass
+/// over the banks. Its effect on the L1 is applied at issue, in the same order.
+class LoadStoreUnit {
+ public:
+  struct Params {
+    Cycles interval{2};
+    Cycles global_interval{1};
+    unsigned queue = 8;
+    Cycles pass_latency{1};
+    Cycles operand_latency{10};
+    Cycles shared_latency{24};
+    Cycles phase_latency{13};
+    Cycles fence_latency{200};
+    Cycles system_fence_latency{800};
+    BulkCopyUnit::Params bulk;
+
+    void describe(Schema& schema);
+  };
+
+  /// Told when a warp's scoreboards or state have changed.
+  using WarpChanged = std::function<void(Warp&, Cycles)>;
+  /// Told when something that a block has given the bulk copy unit has ended.
+  using BulkEnded = std::function<void(ResidentBlock&, Cycles)>;
+
+  struct Place {
+    GpuId gpu;
+    SourceId port;         ///< On the crossbar, which is also the SM's number.
+    Address local_memory;  ///< Of the SM's first warp slot.
+    StaleReads* stale_reads;
+  };
+  static constexpr Bytes kLocalBytesPerWarp = 1_MiB;
+
+  LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
+                const Crossbar::Params& crossbar, const Place& place, WarpChanged on_change,
+                BulkEnded on_bulk_end);
+
+  L1Cache& l1() { return l1_; }
+  [[nodiscard]] const L1Cache& l1() const { return l1_; }
+
+  /// Where the executor is to describe the next memory instruction.
+  isa::MemoryAccess& next_access() { return access_; }
+  /// Takes an instruction of the Shared or Global unit that at least one lane executes.
+  void issue(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// A shuffle crosses the same pipeline. Returns when it enters.
+  Cycles pass_shuffle(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+    return enter(warp, instruction, 1, cycle);
+  }
+  /// When the sub-core's queue has room again.
+  [[nodiscard]] Cycles room_at(unsigned sub_core) const {
+    const Queue& queue = queues_[sub_core];
+    return queue.starts[queue.oldest];
+  }
+
+  /// Takes the piece of a bulk copy that `next_access` describes.
+  void queue_piece(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// Takes an instruction that closes a group of asynchronous copies, or waits for some.
+  void use_groups(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+
+  /// When it next has something to do of its own accord, or never.
+  [[nodiscard]] Cycles next_event() const { return std::min(l1_.next_event(), bulk_.next_event()); }
+  BulkCopyUnit& bulk() { return bulk_; }
+  void take_reply(Cycles cycle);
+  /// Calls `done` once all stores so far have taken effect, which may be at once.
+  void after_stores(Cycles cycle, std::function<void(Cycles)> done);
+
+  /// Only between kernels.
+  void release_memory() {
+    loads_.give_back(*spare_);
+    loads_.release();
+    spare_ = &loads_.take();
+    bulk_.release_memory();
+    l1_.release_memory();
+  }
+
+ private:
+  /// When each of a sub-core's latest instructions left its queue.
+  struct Queue {
+    std::vector<Cycles> starts;
+    std::size_t oldest = 0;
+    Cycles free{};  ///< When the next one can leave.
+  };
+
+  struct StoreWaiter {
+    std::uint64_t stores;
+    std::function<void(Cycles)> done;
+  };
+
+  /// Holds the pipeline for the instruction, and returns when that starts.
+  Cycles enter(Warp& warp, const isa::Instruction& instruction, unsigned passes, Cycles cycle);
+  void hold_until(Cycles end) {
+    busy_.add(std::max(free_, end) - free_);
+    free_ = std::max(free_, end);
+  }
+  void access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void pass_to_l1(const isa::Instruction& instruction, std::span<const LineAccess> parts,
+                  bool reads, bool is_local, Cycles start);
+  void place_local(const Warp& warp, isa::MemoryAccess& access) const;
+  [[nodiscard]] AccessSite site_of(const Warp& warp, const isa::Instruction& instruction) const;
+  void await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing);
+  void retire_loads(Warp& warp);
+  void fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  void end_fence_part(Warp& warp, Cycles cycle);
+
+  // async_copies.cpp
+  void use_memory_barrier(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// Puts something without bytes of its own behind the warp's loads.
+  void follow_loads(Warp& warp, unsigned scoreboard, Landing landing, Cycles cycle);
+  Landing open_phase(ResidentBlock& block);
+  void land(ResidentBlock& block, Landing landing, Cycles cycle);
+  void end_bulk(WarpLoad& piece, Cycles cycle);
+  void resume_after_groups(Warp& warp) const;
+
+  isa::MemoryAccess access_{};
+  Params params_;
+  Cycles l1_latency_;
+  unsigned tag_banks_;
+  Place place_;
+  WarpChanged on_change_;
+  BulkEnded on_bulk_end_;
+  L1Cache l1_;
+  BulkCopyUnit bulk_;
+  Cycles free_;
+  Cycles reply_cycle_;
+  std::array<Queue, kSubCores> queues_;
+  Pool<WarpLoad> loads_;
+  WarpLoad* spare_ = &loads_.take();
+  std::deque<StoreWaiter> store_waiters_;
+
+  Counter busy_;
+  Counter shared_accesses_;
+  Counter shared_passes_;
+  Counter requested_bytes_;
+  Counter polls_;
+};
+
+}  // namespace weft

@@ -1,0 +1,433 @@
+#include "models/gpu/sm/sm.h"
+
+#include <atomic>
+
+#include "sim/core/schema.h"
+
+namespace weft {
+namespace {
+
+void tally_bytes(InstructionUse* use, const isa::Instruction& instruction, const isa::Step& step) {
+  if (use != nullptr) {
+    use->global_bytes +=
+        std::uint64_t{instruction.access_bytes} * static_cast<unsigned>(std::popcount(step.lanes));
+  }
+}
+
+bool uses_groups_of_copies(const isa::Instruction& instruction) {
+  return instruction.operation >= isa::Operation::CommitCopies &&
+         instruction.operation <= isa::Operation::AwaitCopies;
+}
+
+}  // namespace
+
+void Sm::Params::describe(Schema& schema) {
+  limits.describe(schema);
+  const Range<Cycles> interval{1_cycles, 1024_cycles};
+  const Range<Cycles> latency{0_cycles, 100'000_cycles};
+  schema.number("alu_interval", alu_interval, interval,
+                "Between a sub-core's additions, shifts, comparisons or logic operations");
+  schema.number("multiply_interval", multiply_interval, interval,
+                "Between a sub-core's 32-bit multiplications");
+  schema.number("multiply_wide_interval", multiply_wide_interval, interval,
+                "For which a 64-bit product holds the same pipe");
+  schema.number("uniform_interval", uniform_interval, interval,
+                "Between a sub-core's uniform instructions");
+  schema.number("single_interval", single_interval, interval,
+                "Between a sub-core's FP32 additions or multiplications");
+  schema.number("double_interval", double_interval, interval, "The same for FP64");
+  schema.number("function_interval", function_interval, interval,
+                "Between a sub-core's special functions, conversions or searches for bits");
+  schema.number("exchange_interval", exchange_interval, interval,
+                "Between a sub-core's shuffles or matches");
+  schema.number("reduce_interval", reduce_interval, interval,
+                "For which a reduction over a warp holds the same pipe");
+  schema.number("special_interval", special_interval, interval,
+                "Between a sub-core's reads of special registers with S2R");
+  schema.number("start_interval", start_interval, latency, "Between the starts of an SM's warps");
+  schema.number("barrier_interval", barrier_interval, latency,
+                "Between two warps' arrivals at barriers, over the whole SM");
+  schema.number("operand_window", operand_window, interval,
+                "Within which an instruction must have read its registers from their two banks");
+  schema.number("double_latency", double_latency, latency,
+                "Of FP64 arithmetic, where the compiler waits on a scoreboard");
+  schema.number("function_latency", function_latency, latency,
+                "Of a special function, a conversion or a search for bits");
+  schema.number("exchange_latency", exchange_latency, latency, "Of a shuffle or a match");
+  schema.number("reduce_latency", reduce_latency, latency, "Of a reduction over a warp");
+  schema.number("multiply_high_latency", multiply_high_latency, latency,
+                "What IMAD.HI adds to its stall count");
+  schema.number("branch_latency", branch_latency, latency,
+                "The least from a taken branch to its target");
+  schema.number("converge_latency", converge_latency, latency,
+                "What BSYNC adds to its stall count, even where no lanes have parted");
+  schema.number("return_latency", return_latency, latency,
+                "What a jump through a register, such as a return, adds to a branch");
+  schema.number("barrier_latency", barrier_latency, latency,
+                "From the last warp's arrival at a barrier until all go on");
+  schema.number("special_latency", special_latency, latency, "To read a special register with S2R");
+  schema.number("constant_latency", constant_latency, latency, "To load a constant with LDC");
+  scheduler.describe(schema, "scheduler", "Picks the warp that a sub-core issues");
+  schema.group("constants", constants);
+  schema.group("code", code);
+  schema.group("lsu", lsu);
+}
+
+Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
+       const Surroundings& surroundings)
+    : Clocked(name, domain),
+      params_(params),
+      report_latency_(surroundings.report_latency),
+      index_(surroundings.index),
+      tally_(surroundings.tally),
+      lsu_(
+          *this, params.lsu, surroundings.l1, surroundings.crossbar,
+          {surroundings.gpu, static_cast<SourceId>(index_),
+           window_of(surroundings.gpu) + kMaxGpuMemory +
+               Bytes{(LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_).count() %
+                     (kManagedStart - kMaxGpuMemory).count()},
+           surroundings.stale_reads},
+          [this](Warp& warp, Cycles cycle) {
+            warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
+          },
+          [this](ResidentBlock& block, Cycles cycle) { finish_part(block, cycle); }),
+      constants_(params.constants),
+      code_(params.code) {
+  using isa::Unit;
+  units_[index_of(Unit::Alu)] = {Pipe::Alu, params.alu_interval};
+  units_[index_of(Unit::Multiply)] = {Pipe::Multiply, params.multiply_interval};
+  units_[index_of(Unit::MultiplyWide)] = {Pipe::Multiply, params.multiply_wide_interval};
+  units_[index_of(Unit::MultiplyHigh)] = {
+      Pipe::Multiply, params.multiply_wide_interval, {}, params.multiply_high_latency};
+  units_[index_of(Unit::Half)] = {Pipe::Half, params.multiply_interval};
+  units_[index_of(Unit::Uniform)] = {Pipe::Uniform, params.uniform_interval};
+  units_[index_of(Unit::Single)] = {Pipe::Single, params.single_interval};
+  units_[index_of(Unit::Double)] = {Pipe::Double, params.double_interval, params.double_latency};
+  units_[index_of(Unit::Function)] = {Pipe::Function, params.function_interval,
+                                      params.function_latency};
+  units_[index_of(Unit::FunctionWide)] = {
+      Pipe::Function, std::max(params.function_interval, params.double_interval),
+      std::max(params.function_latency, params.double_latency)};
+  units_[index_of(Unit::Exchange)] = {Pipe::Exchange, params.exchange_interval,
+                                      params.exchange_latency};
+  units_[index_of(Unit::Control)] = {Pipe::Control, 1_cycles};
+  units_[index_of(Unit::Special)] = {Pipe::Special, params.special_interval,
+                                     params.special_latency};
+  units_[index_of(Unit::Constant)] = {Pipe::Control, 1_cycles};
+  units_[index_of(Unit::Shared)] = {Pipe::Memory, 1_cycles};
+  units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
+  pipe_use_[index_of(Pipe::Alu)] = &alu_busy_;
+  pipe_use_[index_of(Pipe::Multiply)] = &multiply_busy_;
+  pipe_use_[index_of(Pipe::Double)] = &double_busy_;
+  pipe_use_[index_of(Pipe::Function)] = &function_busy_;
+  pipe_use_[index_of(Pipe::Exchange)] = &exchange_busy_;
+  for (SubCore& sub_core : sub_cores_) {
+    sub_core.schedule_with(params.scheduler.make());
+  }
+  for (unsigned slot = params.limits.capacity.warps; slot-- > 0;) {
+    free_slots_.push_back(slot);
+  }
+}
+
+Cycles Sm::advance(Cycles end) {
+  if (l1().next_reply() < end) {
+    l1().prefetch_replies(end);
+  }
+  // Nothing new can arrive within the window, so only the SM's own work changes this.
+  note_next_message();
+  while (true) {
+    Cycles cycle = next_message_;
+    for (const SubCore& sub_core : sub_cores_) {
+      cycle = std::min(cycle, sub_core.next_try());
+    }
+    if (cycle >= end) {
+      return cycle;
+    }
+    if (cycle == next_message_) {
+      take_messages(cycle);
+      note_next_message();
+    }
+    for (SubCore& sub_core : sub_cores_) {
+      if (Warp* warp = sub_core.next_try() <= cycle ? sub_core.pick(cycle) : nullptr) {
+        issue(sub_core, *warp, cycle);
+      }
+    }
+  }
+}
+
+void Sm::take_messages(Cycles cycle) {
+  l1().send_stores_held_until(cycle);
+  const bool was_full = l1().is_full();
+  while (l1().next_reply() <= cycle) {
+    lsu_.take_reply(cycle);
+  }
+  if (was_full && !l1().is_full()) {
+    for (SubCore& sub_core : sub_cores_) {
+      sub_core.reopen(Pipe::GlobalMemory, std::max(cycle, sub_core.pipe_free(Pipe::Memory)));
+    }
+  }
+  while (lsu_.bulk().next_event() <= cycle) {
+    lsu_.bulk().start_next(cycle);
+  }
+  while (orders.next_arrival() <= cycle) {
+    obey(orders.pop(), cycle);
+  }
+}
+
+void Sm::obey(const SmOrder& order, Cycles cycle) {
+  if (order.kind == SmOrder::kFlush) {
+    lsu_.after_stores(cycle, [this, kernel = order.kernel](Cycles end) {
+      report({SmReport::kFlushed, index_, kernel}, end);
+    });
+    return;
+  }
+  if (order.kind == SmOrder::kFirstBlock) {
+    // Blocks of other kernels that are still here keep their shared memory.
+    shared_array_ =
+        std::max(order.kernel->shared_per_sm, blocks_.in_use() != 0 ? shared_array_ : 0_B);
+    l1().give_to_shared(shared_array_, order.kernel->start);
+    constants_.invalidate();
+  }
+  start_block(order, cycle);
+}
+
+void Sm::start_block(const SmOrder& order, Cycles cycle) {
+  isa::Grid& grid = *order.kernel->job.grid;
+  const unsigned warp_count = grid.shape().warps_per_block();
+  blocks_run_.add();
+  ResidentBlock& block = blocks_.take();
+  block.stream = grid.start_block(order.block);
+  block.kernel = order.kernel;
+  block.barrier = isa::BlockBarrier{warp_count};
+  block.unfinished = warp_count;
+  block.issued = {};
+  block.outgrows_code_cache = !code_.holds(grid.kernel());
+  block.warps.clear();
+  for (unsigned index = 0; index < warp_count; ++index) {
+    auto* emptiest = std::min_element(sub_cores_.begin(), sub_cores_.end(), [](auto& a, auto& b) {
+      return a.warp_count() < b.warp_count();
+    });
+    Warp& warp = warps_.take();
+    warp = {};
+    warp.next = block.stream->first(index, grid.kernel());
+    warp.block = &block;
+    warp.index_in_block = index;
+    warp.slot = free_slots_.back();
+    free_slots_.pop_back();
+    warp.sub_core = static_cast<unsigned>(emptiest - sub_cores_.begin());
+    warp.stall_end = std::max(cycle, starter_free_);
+    warp.last_issue = warp.stall_end - 1_cycles;
+    starter_free_ = warp.stall_end + params_.start_interval;
+    block.warps.push_back(&warp);
+    block.stream->seat(index, {index_, warp.slot});
+    emptiest->add(warp);
+    schedule(warp);
+  }
+}
+
+void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
+  const isa::Instruction& instruction = *warp.next;
+  const UnitTiming& timing = timing_of(instruction);
+  const Pipe pipe = timing.pipe;
+  const Cycles reads = sub_core.read_operands(warp, params_.operand_window, cycle);
+  // A wide product has two cycles to read its registers, and holds its pipe while it needs more.
+  const bool reads_late = instruction.operation == isa::Operation::MultiplyWide && reads > 2_cycles;
+  const Cycles interval = timing.interval + Cycles{reads_late ? 1 : 0};
+  stalls_.note_issue(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle);
+  InstructionUse* use = tally_ != nullptr ? &tally_issue(sub_core, warp, cycle) : nullptr;
+  instructions_.add();
+  if (Counter* busy = pipe_use_[index_of(pipe)]) {
+    busy->add(interval);
+  }
+  ++warp.block->issued[index_of(pipe)];
+  sub_core.occupy(pipe, cycle + interval);
+  sub_core.note_issue(warp, instruction.control.yield);
+
+  isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
+  if (instruction.unit == isa::Unit::Global) {
+    if (instruction.is_bulk_copy()) {
+      step = start_bulk_copy(warp, step, use, cycle);
+    } else {
+      tally_bytes(use, instruction, step);
+    }
+  }
+  warp.next = step.next;
+  warp.hold = Warp::Hold::Barrier;
+  warp.last_issue = cycle;
+  warp.stall_end = cycle + Cycles{std::max<int>(instruction.control.stall, 1)} + timing.stall;
+  const bool jumps = step.next != &instruction + 1 && !step.falls_through;
+  if ((jumps || instruction.unit == isa::Unit::Control || warp.block->outgrows_code_cache) &&
+      step.outcome != isa::Outcome::Exited) {
+    time_fetch(warp, instruction, jumps, cycle);
+  }
+  if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {
+    time_result(warp, instruction, cycle);
+  } else if (instruction.operation == isa::Operation::Sleep) {
+    sleep(warp, cycle);
+  } else if (uses_groups_of_copies(instruction) && step.lanes != 0) {
+    lsu_.use_groups(warp, instruction, cycle);
+    note_next_message();
+  }
+  if (step.outcome == isa::Outcome::Continues) {
+    schedule(warp);
+  } else {
+    reach_barrier_or_exit(warp, step, cycle);
+  }
+}
+
+void Sm::time_fetch(Warp& warp, const isa::Instruction& instruction, bool jumps, Cycles cycle) {
+  if (instruction.operation == isa::Operation::Converge) {
+    warp.stall_end += params_.converge_latency;
+  }
+  if (jumps) {
+    const bool returns = instruction.operation == isa::Operation::JumpThroughRegister;
+    warp.stall_end = std::max(warp.stall_end, cycle + params_.branch_latency) +
+                     (returns ? params_.return_latency : 0_cycles);
+  }
+  if (warp.block->outgrows_code_cache) {
+    warp.stall_end =
+        code_.fetch(warp.block->kernel->job.grid->kernel(), *warp.next, warp.stall_end);
+  }
+}
+
+InstructionUse& Sm::tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle) {
+  InstructionUse& use = tally_->use_of(*warp.block->kernel->job.grid, *warp.next);
+  ++use.issued;
+  const Pipe pipe = timing_of(*warp.next).pipe;
+  stalls_.split(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle,
+                [&](const Counter& reason, Cycles cycles) {
+                  if (cycles != 0_cycles) {
+                    use.stalls[reason.info().name] += static_cast<std::uint64_t>(cycles.count());
+                  }
+                });
+  return use;
+}
+
+// The compiler's stall counts cover every other unit's latency.
+void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
+  const isa::ControlBits control = instruction.control;
+  const unsigned raised = 1U << control.write_scoreboard | 1U << control.read_scoreboard;
+  warp.memory_scoreboards = static_cast<std::uint8_t>(instruction.unit == isa::Unit::Global
+                                                          ? warp.memory_scoreboards | raised
+                                                          : warp.memory_scoreboards & ~raised);
+  if (instruction.unit >= isa::Unit::Shared) {
+    lsu_.issue(warp, instruction, cycle);
+    next_message_ = std::min(next_message_, l1().next_departure());
+    update_memory_pipes(warp.sub_core, cycle);
+    return;
+  }
+  Cycles end = cycle + timing_of(instruction).latency;
+  if (instruction.unit == isa::Unit::Constant) {
+    end =
+        constants_.load(instruction.selector, lsu_.next_access(), cycle) + params_.constant_latency;
+  } else if (instruction.operation == isa::Operation::Reduce) {
+    sub_cores_[warp.sub_core].occupy(Pipe::Exchange, cycle + params_.reduce_interval);
+    exchange_busy_.add(std::max(params_.reduce_interval - params_.exchange_interval, Cycles{}));
+    end = cycle + params_.reduce_latency;
+  } else if (instruction.operation == isa::Operation::Shuffle) {
+    end += lsu_.pass_shuffle(warp, instruction, cycle) - cycle;
+    update_memory_pipes(warp.sub_core, cycle);
+  }
+  warp.scoreboards.hold_until(control.write_scoreboard, end);
+  warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);
+}
+
+isa::Step Sm::start_bulk_copy(Warp& warp, isa::Step first, InstructionUse* use, Cycles cycle) {
+  const isa::Instruction& instruction = *warp.next;
+  for (isa::Step step = first;;
+       step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access())) {
+    if (step.lanes != 0) {
+      tally_bytes(use, instruction, step);
+      lsu_.queue_piece(warp, instruction, cycle);
+    }
+    if (step.next != &instruction) {
+      note_next_message();
+      return step;
+    }
+  }
+}
+
+// CUDA allows anything from zero to twice the time that is asked for, up to a millisecond.
+void Sm::sleep(Warp& warp, Cycles cycle) {
+  warp.hold = Warp::Hold::Sleep;
+  warp.released =
+      cycle + domain().clock().cycle_at(std::min(1_ms, 1_ns * lsu_.next_access().nanoseconds));
+}
+
+void Sm::update_memory_pipes(unsigned sub_core, Cycles cycle) {
+  const Cycles room = std::max(cycle + 1_cycles, lsu_.room_at(sub_core));
+  sub_cores_[sub_core].occupy(Pipe::Memory, room);
+  sub_cores_[sub_core].occupy(Pipe::GlobalMemory, room);
+  if (l1().is_full()) {
+    for (SubCore& each : sub_cores_) {
+      each.occupy(Pipe::GlobalMemory, Cycles::never());
+    }
+  }
+}
+
+void Sm::reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle) {
+  const bool exits = step.outcome == isa::Outcome::Exited;
+  if (step.outcome != isa::Outcome::Arrives) {
+    warp.state = exits ? Warp::State::Exited : Warp::State::AtBarrier;
+  }
+  if (exits) {
+    sub_cores_[warp.sub_core].remove(warp);
+  } else {
+    schedule(warp);
+  }
+  barrier_free_ = std::max(barrier_free_, cycle) + (exits ? 0_cycles : params_.barrier_interval);
+  const isa::WarpMask freed =
+      warp.block->barrier.note(warp.index_in_block, step.outcome, step.barrier);
+  isa::for_each_bit(freed, [&](unsigned index) {
+    Warp& other = *warp.block->warps[index];
+    other.state = Warp::State::Running;
+    other.released = barrier_free_ + std::max(1_cycles, params_.barrier_latency);
+    schedule(other);
+  });
+  if (exits) {
+    finish_if_done(warp, cycle);
+  }
+}
+
+void Sm::schedule(Warp& warp) {
+  warp.ready = warp.state == Warp::State::Running
+                   ? std::max({warp.stall_end, warp.released,
+                               warp.scoreboards.clear_at(warp.next->control.wait_mask)})
+                   : Cycles::never();
+  sub_cores_[warp.sub_core].update(warp, timing_of(*warp.next).pipe);
+}
+
+// A warp that has exited keeps its registers until its last load has written them, and its last
+// store has passed the L1.
+void Sm::finish_if_done(Warp& warp, Cycles cycle) {
+  if (warp.oldest_load == nullptr) {
+    finish_part(*warp.block, cycle);
+  }
+}
+
+void Sm::finish_part(ResidentBlock& block, Cycles cycle) {
+  if (--block.unfinished != 0) {
+    return;
+  }
+  for (Warp* finished : block.warps) {
+    free_slots_.push_back(finished->slot);
+    warps_.give_back(*finished);
+  }
+  block.stream.reset();
+  std::uint64_t instructions = 0;
+  for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+    if (const std::uint64_t issued = block.issued[pipe]; issued != 0) {
+      std::atomic_ref{block.kernel->issued[pipe]}.fetch_add(issued, std::memory_order_relaxed);
+      instructions += issued;
+    }
+  }
+  report({SmReport::kBlockFinished, index_, block.kernel, instructions},
+         std::max(cycle, block.stores_passed));
+  blocks_.give_back(block);
+}
+
+void Sm::report(const SmReport& message, Cycles cycle) {
+  reports->receive(cycle + report_latency_, static_cast<SourceId>(index_), message);
+}
+
+}  // namespace weft

@@ -1,0 +1,154 @@
+#pragma once
+
+#include "models/gpu/sm/constant_cache.h"
+#include "models/gpu/sm/instruction_cache.h"
+#include "models/gpu/sm/instruction_tally.h"
+#include "models/gpu/sm/load_store_unit.h"
+#include "models/gpu/sm/sm_messages.h"
+#include "models/gpu/sm/stall_counters.h"
+#include "models/gpu/sm/sub_core.h"
+
+namespace weft {
+
+/// A streaming multiprocessor: four sub-cores that issue what the control bits allow.
+class Sm final : public Clocked {
+ public:
+  struct Params {
+    SmLimits limits;
+    Cycles alu_interval{2};
+    Cycles multiply_interval{2};
+    Cycles multiply_wide_interval{4};
+    Cycles uniform_interval{2};
+    Cycles single_interval{1};
+    Cycles double_interval{2};
+    Cycles function_interval{8};
+    Cycles exchange_interval{4};
+    Cycles reduce_interval{8};
+    Cycles special_interval{1};
+    Cycles barrier_interval{0};
+    Cycles start_interval{0};
+    Cycles operand_window{3};
+    Cycles double_latency{8};
+    Cycles function_latency{17};
+    Cycles exchange_latency{27};
+    Cycles reduce_latency{27};
+    Cycles multiply_high_latency{0};
+    Cycles branch_latency{10};
+    Cycles converge_latency{0};
+    Cycles return_latency{0};
+    Cycles barrier_latency{15};
+    Cycles special_latency{25};
+    Cycles constant_latency{30};
+    ConstantCache::Params constants;
+    InstructionCache::Params code;
+    LoadStoreUnit::Params lsu;
+    PolicyChoice<WarpScheduler> scheduler{};
+
+    void describe(Schema& schema);
+  };
+
+  struct Surroundings {
+    L1Cache::Params l1;
+    Crossbar::Params crossbar;
+    Cycles report_latency;
+    GpuId gpu{};
+    unsigned index = 0;
+    StaleReads* stale_reads = nullptr;
+    InstructionTally* tally = nullptr;
+  };
+
+  Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
+     const Surroundings& surroundings);
+
+  Input<SmOrder> orders{*this};
+  Output<SmReport> reports{"reports"};
+  L1Cache& l1() { return lsu_.l1(); }
+
+  [[nodiscard]] std::uint64_t warp_instructions() const { return instructions_.value(); }
+
+  /// Whether any write from before the latest `mark` is still on its way.
+  [[nodiscard]] bool is_draining() const { return lsu_.l1().stores_done() < marked_stores_; }
+  void mark() { marked_stores_ = l1().stores_sent(); }
+
+  /// While its GPU runs no kernel: frees host memory that the next one will allocate again.
+  void release_memory() {
+    warps_.release();
+    lsu_.release_memory();
+  }
+
+ private:
+  struct UnitTiming {
+    Pipe pipe;
+    Cycles interval;
+    Cycles latency{};  ///< Where a scoreboard tracks the result, and no memory is involved.
+    Cycles stall{};    ///< What it adds to the compiler's stall count.
+  };
+
+  Cycles advance(Cycles end) override;
+  void note_next_message() { next_message_ = std::min(orders.next_arrival(), lsu_.next_event()); }
+  void take_messages(Cycles cycle);
+  void obey(const SmOrder& order, Cycles cycle);
+  void start_block(const SmOrder& order, Cycles cycle);
+
+  void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
+  /// Enters the warp's next instruction in the tally, with what it has waited for.
+  InstructionUse& tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle);
+  /// Adds what jumps and the instruction cache cost to the warp's stall.
+  void time_fetch(Warp& warp, const isa::Instruction& instruction, bool jumps, Cycles cycle);
+  void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
+  /// Hands all pieces to the bulk copy unit, and returns the last one's step.
+  isa::Step start_bulk_copy(Warp& warp, isa::Step first, InstructionUse* use, Cycles cycle);
+  void sleep(Warp& warp, Cycles cycle);
+  void update_memory_pipes(unsigned sub_core, Cycles cycle);
+  void reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle);
+  /// Works out when the warp can issue next.
+  void schedule(Warp& warp);
+  void finish_if_done(Warp& warp, Cycles cycle);
+  void finish_part(ResidentBlock& block, Cycles cycle);
+  void report(const SmReport& message, Cycles cycle);
+
+  [[nodiscard]] const UnitTiming& timing_of(const isa::Instruction& instruction) const {
+    return units_[index_of(instruction.unit)];
+  }
+
+  std::array<SubCore, kSubCores> sub_cores_;
+  std::array<UnitTiming, isa::kUnits> units_;
+  Params params_;
+  Cycles report_latency_;
+  unsigned index_;
+  InstructionTally* tally_;
+  LoadStoreUnit lsu_;
+  ConstantCache constants_;
+  InstructionCache code_;
+  Cycles barrier_free_;
+  Cycles starter_free_;
+  Cycles next_message_;
+  Pool<Warp> warps_;
+  Pool<ResidentBlock> blocks_;
+  std::vector<unsigned> free_slots_;
+  std::uint64_t marked_stores_ = 0;
+  Bytes shared_array_;  ///< What shared memory has of the L1's array.
+
+  StallCounters stalls_{counters()};
+  Counter instructions_{
+      counters(), {"sm.warp_instructions", "instructions", "Issued", "smsp__inst_executed.sum"}};
+  Counter blocks_run_{counters(), {"sm.blocks", "blocks", "Started", "sm__ctas_launched.sum"}};
+  Counter alu_busy_{counters(),
+                    {"sm.alu_cycles", "sub-core cycles", "The ALU pipe was held",
+                     "smsp__pipe_alu_cycles_active.sum"}};
+  Counter multiply_busy_{counters(),
+                         {"sm.multiply_cycles", "sub-core cycles", "The multiplier was held",
+                          "smsp__pipe_fmaheavy_cycles_active.sum"}};
+  Counter double_busy_{counters(),
+                       {"sm.double_cycles", "sub-core cycles", "The FP64 pipe was held",
+                        "smsp__pipe_fp64_cycles_active.sum"}};
+  Counter function_busy_{counters(),
+                         {"sm.function_cycles", "sub-core cycles",
+                          "The pipe of special functions and conversions was held"}};
+  Counter exchange_busy_{
+      counters(),
+      {"sm.exchange_cycles", "sub-core cycles", "The pipe of shuffles and reductions was held"}};
+  std::array<Counter*, kPipes> pipe_use_{};  ///< Null for the pipes that are not counted.
+};
+
+}  // namespace weft

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <vector>
+
+#include "models/gpu/sm/warp.h"
+#include "models/gpu/warp_scheduler.h"
+
+namespace weft {
+
+/// A quarter of an SM: its warps, its pipes, and the scheduler that picks one warp a cycle.
+class SubCore {
+ public:
+  void schedule_with(std::unique_ptr<WarpScheduler> scheduler);
+
+  void add(Warp& warp);
+  void remove(const Warp& warp);
+  [[nodiscard]] std::size_t warp_count() const { return entries_.size(); }
+
+  /// Notes when the warp's next instruction is ready, and which pipe it needs.
+  void update(const Warp& warp, Pipe pipe) {
+    Entry& entry = entries_[warp.rank];
+    entry.ready = warp.ready;
+    entry.last_issue = warp.last_issue;
+    entry.pipe = pipe;
+    next_try_ = std::min(next_try_, earliest(entry));
+  }
+
+  /// No warp can issue before this cycle.
+  [[nodiscard]] Cycles next_try() const { return next_try_; }
+
+  /// The warp that issues in this cycle, if any.
+  Warp* pick(Cycles cycle) {
+    if (cycle < operands_read_) {
+      next_try_ = operands_read_;
+      return nullptr;
+    }
+    next_try_ = cycle + 1_cycles;
+    if (favourite_ != nullptr && earliest(entries_[favourite_->rank]) <= cycle) {
+      return favourite_;
+    }
+    Cycles soonest = Cycles::never();
+    for (const Entry& entry : entries_) {
+      const Cycles when = earliest(entry);
+      if (when <= cycle) {
+        return ask_scheduler(cycle, static_cast<unsigned>(&entry - entries_.data()));
+      }
+      soonest = std::min(soonest, when);
+    }
+    next_try_ = soonest;
+    return nullptr;
+  }
+
+  void note_issue(Warp& warp, bool yields) { favourite_ = is_greedy_ && !yields ? &warp : nullptr; }
+
+  /// Each of the two banks gives one register a cycle. Reads may lag `window` cycles behind the
+  /// issue, and beyond that hold up all warps. Returns how long the busier bank takes.
+  Cycles read_operands(const Warp& warp, Cycles window, Cycles cycle) {
+    const isa::BankReads reads = warp.next->bank_reads[warp.last_issue == last_issue_ ? 1 : 0];
+    for (std::size_t bank = 0; bank < reads.size(); ++bank) {
+      bank_free_[bank] = std::max(bank_free_[bank], cycle) + Cycles{reads[bank]};
+    }
+    operands_read_ = std::max(bank_free_[0], bank_free_[1]) - window + 1_cycles;
+    last_issue_ = cycle;
+    return Cycles{std::max(reads[0], reads[1])};
+  }
+
+  [[nodiscard]] Cycles pipe_free(Pipe pipe) const { return pipe_free_[index_of(pipe)]; }
+  void occupy(Pipe pipe, Cycles until) { pipe_free_[index_of(pipe)] = until; }
+  /// Frees a pipe earlier than `occupy` said.
+  void reopen(Pipe pipe, Cycles cycle) {
+    occupy(pipe, cycle);
+    next_try_ = std::min(next_try_, cycle);
+  }
+
+ private:
+  using Entry = WarpView::Entry;
+
+  Warp* ask_scheduler(Cycles cycle, unsigned oldest_ready) {
+    const WarpView view(entries_, pipe_free_, cycle, oldest_ready);
+    const unsigned rank = scheduler_->pick(view);
+    if (rank != oldest_ready && (rank >= view.size() || !view.is_ready(rank))) {
+      reject_answer(WarpScheduler::kKind, "picked a warp that is not ready");
+    }
+    return entries_[rank].warp;
+  }
+
+  [[nodiscard]] Cycles earliest(const Entry& entry) const {
+    return std::max(entry.ready, pipe_free(entry.pipe));
+  }
+
+  Cycles next_try_ = Cycles::never();
+  Cycles last_issue_;
+  Cycles operands_read_;
+  std::array<Cycles, 2> bank_free_{};
+  Warp* favourite_ = nullptr;
+  std::vector<Entry> entries_;  ///< Oldest first.
+  std::array<Cycles, kPipes> pipe_free_{};
+  std::unique_ptr<WarpScheduler> scheduler_;
+  bool is_greedy_ = false;
+  std::uint32_t serials_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,125 @@
+// What an SM keeps about each resident warp and block. None of it is data: only times.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "models/gpu/warp_scheduler.h"
+#include "models/memory/l1/l1_cache.h"
+#include "sim/isa/executor/grid.h"
+
+namespace weft {
+
+/// A warp's six dependence counters. An instruction raises one, and later ones wait until it is
+/// clear.
+class Scoreboards {
+ public:
+  /// Holds a scoreboard, or kNoScoreboard, until a known cycle.
+  void hold_until(unsigned board, Cycles cycle) {
+    clear_at_[board] = std::max(clear_at_[board], cycle);
+  }
+  /// Holds it until `release`, for a reply whose time is not known yet.
+  void hold(unsigned board) { ++holds_[board]; }
+  void release(unsigned board, Cycles cycle) {
+    --holds_[board];
+    hold_until(board, cycle);
+  }
+
+  /// When no more than `allowed` hold it, or never if that is not known yet.
+  [[nodiscard]] Cycles down_to(unsigned board, unsigned allowed) const {
+    return holds_[board] > allowed ? Cycles::never() : clear_at_[board];
+  }
+
+  /// When all in the mask are clear, or never if that is not known yet.
+  [[nodiscard]] Cycles clear_at(unsigned mask) const {
+    Cycles latest;
+    isa::for_each_bit(mask, [&](unsigned board) {
+      latest = std::max(latest, holds_[board] != 0 ? Cycles::never() : clear_at_[board]);
+    });
+    return latest;
+  }
+
+ private:
+  // One spare entry takes kNoScoreboard, which saves every caller a test.
+  std::array<Cycles, isa::kNoScoreboard + 1> clear_at_{};
+  std::array<unsigned, isa::kNoScoreboard + 1> holds_{};
+};
+
+struct Warp;
+struct RunningKernel;
+
+struct ResidentBlock {
+  std::unique_ptr<isa::BlockStream> stream;
+  RunningKernel* kernel = nullptr;
+  std::vector<Warp*> warps;
+  isa::BlockBarrier barrier;
+  unsigned unfinished = 0;  ///< Its warps, and what it has given the bulk copy unit.
+  /// How many copies or arrivals are under way for each phase that has any.
+  std::map<isa::BarrierPhase, unsigned> open_phases;
+  bool outgrows_code_cache = false;
+  std::array<std::uint64_t, kPipes> issued{};  ///< Warp instructions, by pipe.
+  Cycles stores_passed;                        ///< When its last store has been through the L1.
+};
+
+/// What is left to do when the bytes of an asynchronous copy have arrived.
+struct Landing {
+  isa::PendingCopy* copy = nullptr;
+  isa::BarrierPhase phase = isa::BarrierPhase::None;
+};
+
+/// A global or local load. Those of one warp complete in order, and with them the arrivals and the
+/// ends of groups that follow its asynchronous copies.
+struct WarpLoad : PendingLoad {
+  Warp* warp = nullptr;
+  WarpLoad* younger = nullptr;
+  unsigned scoreboard = 0;
+  bool is_bulk = false;  ///< Then it is in no order, and has no scoreboard.
+  Cycles earliest_end;
+  Cycles after_reply;  ///< To read its lines out of the L1, once they are there.
+  Landing landing;
+};
+
+struct Warp {
+  enum class State : std::uint8_t {
+    Running,
+    AtBarrier,
+    AtFence,
+    AwaitsGroups,
+    AwaitsPhase,
+    Exited
+  };
+  /// What `released` is the end of.
+  enum class Hold : std::uint8_t { Barrier, Fence, Sleep, Copies };
+
+  const isa::Instruction* next = nullptr;
+  ResidentBlock* block = nullptr;
+  unsigned index_in_block = 0;
+  unsigned slot = 0;  ///< Among its SM's warps, which places its local memory.
+  unsigned sub_core = 0;
+  unsigned rank = 0;  ///< Among its sub-core's warps, by age.
+  State state = State::Running;
+  std::uint8_t memory_scoreboards = 0;  ///< Those that global or local accesses raised last.
+  Hold hold = Hold::Barrier;
+  bool polls = false;  ///< Whether its latest global read had system scope.
+
+  // When each condition for its next instruction is met.
+  Cycles last_issue;
+  Cycles stall_end;
+  Cycles released;  ///< From a barrier, a fence, a sleep or a wait for copies.
+  Cycles ready;     ///< All of the above, and its scoreboards.
+  Scoreboards scoreboards;
+
+  /// At a fence: how many of "its loads" and "the SM's stores" are unfinished, and the cost after.
+  unsigned fence_parts = 0;
+  Cycles fence_latency;
+
+  const isa::Instruction* wait_for_groups = nullptr;
+  isa::BarrierPhase awaited_phase = isa::BarrierPhase::None;
+
+  WarpLoad* oldest_load = nullptr;
+  WarpLoad* youngest_load = nullptr;
+  Cycles loads_end;  ///< Of the latest that is not in that list.
+};
+
+}  // namespace weft

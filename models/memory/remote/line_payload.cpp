@@ -1,0 +1,59 @@
+#include "models/memory/remote/line_payload.h"
+
+#include <cstring>
+
+namespace weft {
+
+void LinePayload::carry(MemoryRequest& request) {
+  request_ = &request;
+  KernelAccess& access = *get_extension<KernelAccess>();
+  access.atomics = request.atomics;
+  access.atomics_done = false;
+  access.ticket = request.ticket;
+
+  const bool is_read = !request.is_write && request.atomics == nullptr;
+  const unsigned sectors = request.sectors;
+  const auto [first, end] =
+      is_read ? std::pair{kSectorBytes * static_cast<unsigned>(std::countr_zero(sectors)),
+                          kSectorBytes * static_cast<unsigned>(std::bit_width(sectors))}
+              : request.written.bounds();
+  const bool has_gaps = !is_read && request.written != ByteMask::of_range(first, end - first);
+  for (unsigned offset = first; has_gaps && offset < end; ++offset) {
+    enables_[offset - first] = request.written.has(offset) ? TLM_BYTE_ENABLED : TLM_BYTE_DISABLED;
+  }
+  const auto other = request.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_IGNORE_COMMAND;
+  prepare(*this, is_read ? tlm::TLM_READ_COMMAND : other, request.line + Bytes{first},
+          std::span{request.data}.subspan(first, end - first));
+  set_byte_enable_ptr(has_gaps ? enables_.data() : nullptr);
+  set_byte_enable_length(has_gaps ? end - first : 0);
+}
+
+std::span<std::byte> cut_line(Payload& payload, std::size_t done, MemoryRequest& request) {
+  const std::uint64_t address = payload.get_address() + done;
+  const auto offset = static_cast<unsigned>(address % kLineBytes);
+  const auto count =
+      std::min(kLineBytes - offset, payload.get_data_length() - static_cast<unsigned>(done));
+  const std::span<std::byte> bytes = bytes_of(payload).subspan(done, count);
+  request.line = Address{address - offset};
+  request.is_write = payload.is_write();
+  request.written = ByteMask::of_range(offset, count);
+  request.sectors = request.written.touched_sectors();
+  const unsigned char* enables = payload.get_byte_enable_ptr();
+  for (unsigned i = 0; enables != nullptr && i < count; ++i) {
+    if (enables[(done + i) % payload.get_byte_enable_length()] == TLM_BYTE_DISABLED) {
+      request.written.remove(ByteMask::of_range(offset + i, 1));
+    }
+  }
+  if (request.is_write) {
+    std::memcpy(&request.data[offset], bytes.data(), count);
+  }
+  auto* access = payload.get_extension<KernelAccess>();
+  request.atomics = access != nullptr ? access->atomics : nullptr;
+  request.ticket = access != nullptr ? access->ticket : StoreTicket::None;
+  if (access != nullptr) {
+    access->atomics_done = true;
+  }
+  return bytes;
+}
+
+}  // namespace weft

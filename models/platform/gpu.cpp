@@ -1,0 +1,188 @@
+#include "models/platform/gpu.h"
+
+#include "models/base/window_runner.h"
+#include "sim/core/schema.h"
+
+namespace weft {
+
+void Gpu::Params::describe(Schema& schema) {
+  schema.text("name", name, "What reports call it");
+  schema.choice("architecture", architecture, {{"sm_89", 89}, {"sm_90", 90}},
+                "The machine code that it runs");
+  schema.number("sms", sms, {1, 1024}, "Streaming multiprocessors");
+  schema.number("clock", clock, {1_MHz, 100'000_MHz}, "Of the SMs, the crossbar and the L2");
+  schema.number("run_ahead", run_ahead, {1_cycles, 100'000_cycles},
+                "The longest window that a part simulates at a stretch; it changes no result");
+  schema.group("dispatch", dispatch);
+  schema.group("sm", sm);
+  schema.group("l1", l1);
+  schema.group("crossbar", crossbar);
+  schema.group("l2", l2);
+  schema.group("dram", dram);
+  schema.group("memory_pins", memory_pins);
+  schema.group("copy", copy);
+}
+
+DeviceInfo Gpu::Params::device_info() const {
+  return {name,    architecture, sms, clock,        dram.size,
+          l2.size, sm.limits,    1,   copy.engines, memory_pins};
+}
+
+Cycles Gpu::Params::longest_window() const {
+  return std::min({dispatch.latency, crossbar.latency, dram.way_there(Clock{clock})});
+}
+
+Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings)
+    : Component(name),
+      params_(params),
+      id_(surroundings.id),
+      store_(surroundings.memory.gpus[index_of(id_)]),
+      sampling_{*this,
+                params.device_info(),
+                params.dram.bandwidth,
+                surroundings.memory,
+                surroundings.runner.workers(),
+                surroundings.on_untimed_progress},
+      domain_("clock", params.clock,
+              surroundings.home.stale_reads != nullptr ? 1_cycles : params.window(),
+              &surroundings.runner),
+      command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
+                         params.sms, surroundings.jitter.of(0)),
+      crossbar_("crossbar", params.crossbar, params.l2.slice_mapping(), params.l2.slices, id_,
+                surroundings.jitter.of(1)),
+      pages_("pages", domain_, id_, params.crossbar.latency + params.l2.latency + 1_cycles),
+      bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
+      remote_("remote", domain_, params.l2, static_cast<SourceId>(params.l2.slices)),
+      hub_("hub", first_link_port() + surroundings.links, Time{},
+           [this, routes = surroundings.routes](std::optional<GpuId> owner) {
+             return owner == id_ ? kMemoryPort : first_link_port() + routes(owner);
+           }) {
+  if (surroundings.home.stale_reads != nullptr || surroundings.tally != nullptr) {
+    domain_.keep_to_one_thread();
+  }
+  if (sampling_.on_progress) {
+    command_processor_.sample_at(sampling_);
+  }
+  add_sms(surroundings.home.stale_reads, surroundings.tally);
+  add_memory_system(surroundings.home);
+  for (unsigned index = 0; index < params.copy.engines; ++index) {
+    const Track track(surroundings.spans, place_name(surroundings.id),
+                      numbered("copy engine ", index));
+    copy_engines_
+        .emplace_back(numbered("copy_engine", index).c_str(), params.copy, track, surroundings.path)
+        .fabric.connect(hub_.ports[kFirstEnginePort + index]);
+  }
+}
+
+void Gpu::add_sms(StaleReads* stale_reads, InstructionTally* tally) {
+  for (unsigned index = 0; index < params_.sms; ++index) {
+    const Sm::Surroundings surroundings{
+        params_.l1, params_.crossbar, params_.dispatch.latency, id_, index, stale_reads, tally};
+    Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm, surroundings);
+    command_processor_.sms.bind(sm.orders);
+    sm.reports.bind(command_processor_.reports);
+    sm.l1().requests.bind(crossbar_.requests());
+    crossbar_.requesters.bind(sm.l1().replies);
+  }
+}
+
+void Gpu::add_memory_system(const Home::Surroundings& home) {
+  bridge_.fabric.connect(hub_.ports[kMemoryPort]);
+  bridge_.requests.bind(crossbar_.requests());
+  crossbar_.requesters.bind(bridge_.replies);
+  for (unsigned index = 0; index < params_.dram.channels; ++index) {
+    channels_.emplace_back(numbered("dram", index).c_str(), domain_, params_.dram,
+                           static_cast<SourceId>(index));
+  }
+  for (unsigned index = 0; index < params_.l2.slices; ++index) {
+    L2Slice& slice = slices_.emplace_back(numbered("l2_", index).c_str(), domain_, params_.l2,
+                                          params_.dram, store_, static_cast<SourceId>(index), home);
+    crossbar_.slices.bind(slice.requests);
+    slice.replies.bind(pages_);
+    for (DramChannel& channel : channels_) {
+      slice.channels.bind(channel.accesses);
+      channel.slices.bind(slice.dram_replies);
+    }
+  }
+  pages_.replies.bind(crossbar_.replies());
+  crossbar_.slices.bind(remote_.requests);
+  remote_.replies.bind(crossbar_.replies());
+  remote_.fabric.connect(hub_.ports[kRemotePort]);
+}
+
+void Gpu::share_managed(std::span<std::byte> bytes) {
+  store_.share_managed(bytes);
+  domain_.keep_apart();
+  sampling_.has_managed_memory = true;
+}
+
+void Gpu::for_each_counter(const std::function<void(Counter&)>& visit) const {
+  const std::type_info* last_kind = &typeid(void);
+  for (const sc_core::sc_object* child : get_child_objects()) {
+    const bool is_twin = *std::exchange(last_kind, &typeid(*child)) == typeid(*child);
+    if (is_twin && !domain_.has_run() && dynamic_cast<const Clocked*>(child) != nullptr) {
+      continue;
+    }
+    if (const auto* part = dynamic_cast<const Component*>(child)) {
+      part->for_each_counter(std::cref(visit));
+    }
+  }
+}
+
+std::uint64_t Gpu::warp_instructions() const {
+  if (!domain_.has_run()) {
+    return 0;
+  }
+  std::uint64_t total = 0;
+  for (const Sm& sm : sms_) {
+    total += sm.warp_instructions();
+  }
+  return total;
+}
+
+Time Gpu::copying_time() const {
+  std::vector<Interval> intervals;
+  for (const CopyEngine& engine : copy_engines_) {
+    intervals.insert(intervals.end(), engine.busy().begin(), engine.busy().end());
+  }
+  return covered_time(intervals);
+}
+
+void Gpu::release_unused_memory() {
+  const std::uint64_t kernels = command_processor_.kernels_ended();
+  if (std::exchange(kernels_seen_, kernels) == kernels && command_processor_.is_idle() &&
+      std::exchange(kernels_released_, kernels) != kernels) {
+    for (Sm& sm : sms_) {
+      sm.release_memory();
+    }
+  }
+}
+
+void Gpu::mark() {
+  for (std::size_t index = 0; !command_processor_.is_idle() && index < sms_.size(); ++index) {
+    sms_[index].mark();
+  }
+}
+
+bool Gpu::add_to(Standstill& standstill) const {
+  if (!command_processor_.is_settled() || !pages_.is_idle()) {
+    return false;
+  }
+  if (!domain_.has_run()) {
+    return true;
+  }
+  for (std::size_t index = 0; !command_processor_.is_idle() && index < sms_.size(); ++index) {
+    if (!sms_[index].orders.empty()) {
+      return false;
+    }
+    standstill.is_draining |= sms_[index].is_draining();
+  }
+  command_processor_.add_crowded_kernels(id_, standstill.crowded);
+  for (const L2Slice& slice : slices_) {
+    standstill.changes += slice.home().atomic_changes();
+    standstill.parked += slice.home().parked();
+  }
+  return true;
+}
+
+}  // namespace weft

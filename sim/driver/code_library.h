@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "sim/isa/decode/kernel.h"
+
+namespace weft {
+
+/// A folder of listings named MODULE.sm_NN.sass. Each kernel is read and decoded once.
+class CodeLibrary {
+ public:
+  /// The listings that come with weftsim.
+  CodeLibrary();
+  explicit CodeLibrary(Path folder) : folder_(std::move(folder)) {}
+
+  /// Adds a module that is in no file of the folder.
+  void add(std::string_view module, unsigned architecture, isa::Listing listing) {
+    listings_.emplace(file(module, architecture), std::move(listing));
+  }
+
+  /// Throws InputError.
+  std::shared_ptr<const isa::Kernel> kernel(std::string_view module, unsigned architecture,
+                                            std::string_view name);
+  const isa::Listing& listing(std::string_view module, unsigned architecture);
+
+  /// The module's file with the given extension: the folder's own, or else a plug-in's.
+  [[nodiscard]] Path file(std::string_view module, unsigned architecture,
+                          std::string_view extension = "sass") const;
+
+ private:
+  Path folder_;
+  std::map<Path, isa::Listing> listings_;
+  std::map<const isa::KernelListing*, std::shared_ptr<const isa::Kernel>> kernels_;
+};
+
+}  // namespace weft

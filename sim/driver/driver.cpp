@@ -1,0 +1,193 @@
+#include "sim/driver/driver.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "sim/isa/executor/live_grid.h"
+
+namespace weft {
+
+Driver::Driver(Machine& machine, CodeLibrary& library, Tap tap)
+    : machine_(machine),
+      library_(library),
+      tap_(std::move(tap)),
+      memory_(machine.info()),
+      host_memory_left_(Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
+                        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES))) {}
+
+KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_view name) {
+  const unsigned architecture = device(gpu).architecture;
+  const auto code = library_.kernel(module, architecture, name);
+  const auto& banks = code->listing().constant_banks;
+  const bool has_variables =
+      library_.listing(module, architecture).data.size != 0 &&
+      (banks.contains(isa::kVariableBank) || banks.contains(isa::kAddressBank));
+  perform(call::Other{});
+  kernels_.push_back(
+      {gpu, code, has_variables ? std::optional{place_module(gpu, module)} : std::nullopt});
+  return static_cast<KernelId>(kernels_.size() - 1);
+}
+
+unsigned Driver::blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) {
+  const LoadedKernel& loaded = kernels_.at(index_of(kernel));
+  const DeviceInfo& info = device(loaded.gpu);
+  info.check_launch(loaded.code->listing(), shape);
+  perform(call::Other{});
+  return info.limits.blocks_per_sm(info.limits.need_of(loaded.code->listing(), shape));
+}
+
+StreamId Driver::create_stream(GpuId gpu) {
+  perform(call::CreateQueue{gpu});
+  streams_.push_back({gpu});
+  return static_cast<StreamId>(streams_.size() - 1);
+}
+
+EventId Driver::create_event(GpuId gpu) {
+  events_.push_back({gpu, {}});
+  perform(call::Other{});
+  return static_cast<EventId>(events_.size() - 1);
+}
+
+void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
+                    std::span<const ArgumentBytes> arguments, const LaunchOptions& options) {
+  const LoadedKernel& loaded = kernels_.at(index_of(kernel));
+  require_same_gpu(stream, loaded.gpu, "kernel");
+  device(loaded.gpu).check_launch(loaded.code->listing(), shape);
+  isa::LaunchContext context = context_of(loaded);
+  context.stack_limit = options.stack_limit;
+  context.grid_workspace = options.is_cooperative ? grid_workspace(stream) : Address{};
+  checks_.watch(*loaded.code, shape, context);
+  submit(stream, LaunchCommand{std::make_shared<isa::LiveGrid>(
+                                   loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
+                                   machine_.watch(), std::move(context)),
+                               options.priority});
+}
+
+void Driver::record(StreamId stream, EventId event) {
+  Event& recorded = events_.at(index_of(event));
+  require_same_gpu(stream, recorded.gpu, "event");
+  recorded.recorded = submit(stream, RecordCommand{});
+}
+
+void Driver::wait(StreamId stream, EventId event) {
+  // As in CUDA, an event that was never recorded holds nothing up.
+  if (const auto position = events_.at(index_of(event)).recorded) {
+    submit(stream, WaitCommand{*position});
+  } else {
+    perform(call::Other{});
+  }
+}
+
+Time Driver::elapsed(EventId from, EventId to) {
+  perform(call::Other{});
+  const auto time_of = [&](EventId event) {
+    const auto position = events_.at(index_of(event)).recorded;
+    const auto time = position ? machine_.recorded_time(*position) : std::nullopt;
+    if (!time) {
+      throw InputError("an event has no time until it has been recorded and reached");
+    }
+    return *time;
+  };
+  return time_of(to) - time_of(from);
+}
+
+void Driver::begin_run() { perform(call::BeginRun{}); }
+
+Activity Driver::activity() const {
+  Activity activity = machine_.activity();
+  checks_.add_findings_to(activity.findings);
+  return activity;
+}
+
+Allocation Driver::variable(GpuId gpu, std::string_view module, std::string_view name) {
+  const isa::Variable& found =
+      library_.listing(module, device(gpu).architecture).data.variable(name);
+  return {place_module(gpu, module).address_of(found.offset), Bytes{found.size}};
+}
+
+void Driver::unload_modules(GpuId gpu) {
+  std::erase_if(modules_, [&](const auto& module) {
+    if (module.first.first == gpu) {
+      release({{module.second.start, {}}, MemoryKind::Device});
+    }
+    return module.first.first == gpu;
+  });
+}
+
+const isa::ModulePlace& Driver::place_module(GpuId gpu, std::string_view module) {
+  const std::pair key{gpu, std::string(module)};
+  if (const auto placed = modules_.find(key); placed != modules_.end()) {
+    return placed->second;
+  }
+  const isa::ModuleData& data = library_.listing(module, device(gpu).architecture).data;
+  isa::ModulePlace place{allocate(gpu, Bytes{data.size})};
+  std::ranges::copy_if(data.variables, std::back_inserter(place.managed), [](const auto& variable) {
+    return variable.kind == isa::Variable::Kind::Managed;
+  });
+  const bool places_managed = !place.managed.empty() && !managed_images_.contains(module);
+  if (places_managed) {
+    managed_images_.emplace(module, allocate_managed(Bytes{data.size}));
+  }
+  place.managed_start = place.managed.empty() ? Address{} : managed_images_.at(key.second);
+  const std::vector<std::byte> image = data.placed_at(place);
+  machine_.store(gpu).clear(place.start, Bytes{data.size});
+  machine_.store(gpu).write(place.start, image);
+  if (places_managed) {
+    std::memset(place.managed_start.host_pointer(), 0, data.size);
+    std::ranges::copy(image, place.managed_start.host_pointer());
+  }
+  return modules_.emplace(key, std::move(place)).first->second;
+}
+
+// The barrier leaves it ready for its next use, and a stream runs one kernel at a time.
+Address Driver::grid_workspace(StreamId id) {
+  Stream& stream = streams_.at(index_of(id));
+  if (!stream.grid_workspace) {
+    constexpr Bytes kWorkspaceSize = 8_B;
+    stream.grid_workspace = allocate(stream.gpu, kWorkspaceSize);
+    machine_.store(stream.gpu).clear(*stream.grid_workspace, kWorkspaceSize);
+  }
+  return *stream.grid_workspace;
+}
+
+isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
+  const DeviceInfo& info = device(kernel.gpu);
+  const auto read = [this](Address address, std::span<std::byte> bytes) {
+    if (!memory_.find(address)) {
+      std::ranges::fill(bytes, std::byte{});  // A stray read.
+    } else if (const auto owner = owner_of(address)) {
+      machine_.store(*owner).read(address, bytes);
+    } else {
+      std::copy_n(address.host_pointer(), bytes.size(), bytes.begin());
+    }
+  };
+  return {.sms = info.sms,
+          .warps_per_sm = info.limits.capacity.warps,
+          .clock = info.clock,
+          .grid_id = ++launches_,
+          .module = kernel.module,
+          .read = read,
+          .print = print_ ? print_ : [](std::string_view text) { fmt::print("{}", text); }};
+}
+
+void Driver::perform(Call call) {
+  if (tap_) {
+    tap_(call);
+  }
+  machine_.perform(call);
+}
+
+QueuePosition Driver::submit(StreamId stream, Command command, bool is_implied) {
+  const QueuePosition position{stream, ++streams_.at(index_of(stream)).submitted};
+  perform(call::Submit{stream, std::move(command), is_implied});
+  return position;
+}
+
+void Driver::require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const {
+  if (const GpuId own = streams_.at(index_of(stream)).gpu; own != gpu) {
+    throw InputError(fmt::format("the {} belongs to GPU {}, but the stream to GPU {}", what,
+                                 index_of(gpu), index_of(own)));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/checks/program_checks.h"
+#include "sim/driver/address_space.h"
+#include "sim/driver/code_library.h"
+#include "sim/isa/executor/launch_context.h"
+#include "sim/runtime/machine.h"
+
+namespace weft {
+
+/// What a launch may have besides its shape and arguments.
+struct LaunchOptions {
+  int priority = 0;
+  Bytes stack_limit = isa::LaunchContext{}.stack_limit;
+  /// Whether its blocks may meet at a barrier of the whole grid. All must then be resident.
+  bool is_cooperative = false;
+};
+
+/// The runtime of both simulated backends. It keeps the handles, checks every call, and turns it
+/// into a Call for the machine. Beyond Runtime, it has what users' own CUDA programs need.
+class Driver final : public Runtime {
+ public:
+  /// Sees, and may change, each call before the machine does.
+  using Tap = std::function<void(Call&)>;
+
+  /// The machine and the library must outlive the driver.
+  Driver(Machine& machine, CodeLibrary& library, Tap tap = {});
+
+  [[nodiscard]] unsigned gpu_count() const override { return machine_.info().gpu_count(); }
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override {
+    return machine_.info().device(gpu);
+  }
+  [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const override {
+    return machine_.info().peer_access(from, to);
+  }
+  [[nodiscard]] Address wait_address(Address address) const override {
+    return Address{address.value() | kWaitBit};
+  }
+  Address allocate(GpuId gpu, Bytes size) override;
+  std::span<std::byte> allocate_pinned(Bytes size) override;
+  KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) override;
+  unsigned blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) override;
+  StreamId create_stream(GpuId gpu) override;
+  EventId create_event(GpuId gpu) override;
+
+  void copy(StreamId stream, Address to, Address from, Bytes size) override {
+    copy(stream, Strided{to}, Strided{from}, size);
+  }
+  void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
+              std::span<const ArgumentBytes> arguments) override {
+    launch(stream, kernel, shape, arguments, {});
+  }
+  void record(StreamId stream, EventId event) override;
+  void wait(StreamId stream, EventId event) override;
+  void synchronize(StreamId stream) override { synchronize(end_of(stream)); }
+  void keep_host_busy(Time duration) override { perform(call::HostWork{duration}); }
+
+  Time elapsed(EventId from, EventId to) override;
+  [[nodiscard]] Time now() const override { return machine_.now(); }
+  void begin_run() override;
+
+  // driver_memory.cpp
+  [[nodiscard]] const AddressSpace& memory() const { return memory_; }
+  /// Lets allocations exceed this computer's memory, for a program that may never touch them all.
+  void allow_overcommit() { host_memory_left_ = Bytes::never(); }
+  void enable_peer(GpuId from, GpuId to, bool is_enabled) {
+    memory_.enable_peer(from, to, is_enabled);
+  }
+  Address allocate_managed(Bytes size);
+  /// Pins pages of the program's own.
+  void pin(std::span<std::byte> bytes);
+  /// Frees or unpins memory of any kind, which no command may still use.
+  void release(const KnownMemory& memory);
+  /// A side in managed memory first migrates to the stream's GPU.
+  void copy(StreamId stream, const Strided& to, const Strided& from, Bytes size);
+  void fill(StreamId stream, const Strided& to, Bytes size, std::byte value);
+  void prefetch(StreamId stream, Address managed, Bytes size, std::optional<GpuId> to);
+  /// Makes the host pay for the managed pages that it has touched since this was last called.
+  void settle_host_touches();
+  /// Frees a module's variables, on all GPUs. None of its kernels may run again.
+  void free_variables(const std::string& module);
+
+  // driver.cpp
+  void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
+              std::span<const ArgumentBytes> arguments, const LaunchOptions& options);
+  /// For commands and calls that need no checks. An implied one takes none of the host's time.
+  QueuePosition submit(StreamId stream, Command command, bool is_implied = false);
+  void perform(Call call);
+  void synchronize(QueuePosition position) { perform(call::Synchronize{position}); }
+  /// Where all that has been submitted to the stream so far has ended.
+  [[nodiscard]] QueuePosition end_of(StreamId stream) const {
+    return {stream, streams_.at(index_of(stream)).submitted};
+  }
+  /// A `__device__`, `__managed__` or `__constant__` variable, to copy to or from. Throws
+  /// InputError.
+  Allocation variable(GpuId gpu, std::string_view module, std::string_view name);
+  /// Frees the variables of the GPU's modules. Its kernels must be loaded anew.
+  void unload_modules(GpuId gpu);
+  /// Where later launches send the text of `printf`, instead of to standard output.
+  void print_to(std::function<void(std::string_view)> print) { print_ = std::move(print); }
+  checks::ProgramChecks& checks() { return checks_; }
+  /// The machine's, with the findings of the checks.
+  [[nodiscard]] Activity activity() const;
+
+ private:
+  struct Stream {
+    GpuId gpu;
+    std::uint64_t submitted = 0;
+    std::optional<Address> grid_workspace{};
+  };
+  struct Event {
+    GpuId gpu;
+    std::optional<QueuePosition> recorded;
+  };
+  struct LoadedKernel {
+    GpuId gpu;
+    std::shared_ptr<const isa::Kernel> code;
+    std::optional<isa::ModulePlace> module;
+  };
+
+  /// Allocates and fills a module's variables, once for each GPU.
+  const isa::ModulePlace& place_module(GpuId gpu, std::string_view module);
+  isa::LaunchContext context_of(const LoadedKernel& kernel);
+  Address grid_workspace(StreamId id);
+  void require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const;
+
+  void reserve_host_memory(Bytes size);
+  /// Whether a copy's side is pageable host memory. Throws if it overruns an allocation.
+  [[nodiscard]] bool check_copy_side(const Strided& side, Bytes size) const;
+  /// The side as copy engines know it.
+  Strided bring_within_reach(StreamId stream, const Strided& side, Bytes size);
+
+  Machine& machine_;
+  CodeLibrary& library_;
+  Tap tap_;
+  AddressSpace memory_;
+  Bytes host_memory_left_;
+  std::deque<Stream> streams_;
+  std::optional<StreamId> host_faults_;
+  std::vector<Event> events_;
+  std::deque<LoadedKernel> kernels_;
+  std::map<std::pair<GpuId, std::string>, isa::ModulePlace> modules_;
+  std::map<std::string, Address, std::less<>> managed_images_;
+  std::uint64_t launches_ = 0;
+  std::function<void(std::string_view)> print_;
+  checks::ProgramChecks checks_;
+};
+
+}  // namespace weft

@@ -1,0 +1,161 @@
+// The driver's allocations and copies.
+#include <fmt/format.h>
+
+#include "sim/driver/driver.h"
+
+namespace weft {
+namespace {
+
+/// What a copy moves is dense. Only whole pages of the store count, so that sparse data stay cheap.
+void expect_dense(Machine& machine, const Strided& side, Bytes size) {
+  const auto owner = owner_of(side);
+  for (Address page{round_up(side.start().value(), kHugePage.count())};
+       owner && !side.has_gaps() && page + kHugePage <= side.start() + size;
+       page = page + kHugePage) {
+    prefer_huge_pages({machine.store(*owner).at(page), kHugePage.count()});
+  }
+}
+
+}  // namespace
+
+Address Driver::allocate(GpuId gpu, Bytes size) {
+  const Address address = memory_.allocate(gpu, size);
+  reserve_host_memory(size);
+  perform(call::Allocate{gpu, size});
+  return address;
+}
+
+std::span<std::byte> Driver::allocate_pinned(Bytes size) {
+  reserve_host_memory(size);
+  const std::span<std::byte> buffer = memory_.allocate_pinned(size);
+  perform(call::MapHost{buffer});
+  return buffer;
+}
+
+Address Driver::allocate_managed(Bytes size) {
+  if (memory_.managed() == nullptr) {
+    ManagedArena& managed = memory_.add_managed();
+    perform(call::MapManaged{managed.machines_bytes(),
+                             [&managed](std::uint32_t page) { managed.watch(page); }});
+  }
+  const auto address = memory_.managed()->allocate(size);
+  if (!address) {
+    throw OutOfMemory(fmt::format("all managed memory must fit in {}",
+                                  brief(memory_.managed()->allocations().capacity())));
+  }
+  perform(call::Other{});
+  return *address;
+}
+
+void Driver::pin(std::span<std::byte> bytes) { perform(call::MapHost{memory_.pin(bytes)}); }
+
+void Driver::release(const KnownMemory& memory) {
+  const Address start = memory.allocation.start;
+  if (memory.kind == MemoryKind::Device) {
+    memory_.free_device(start);
+    perform(call::Free{start});
+  } else if (memory.kind == MemoryKind::Managed) {
+    perform(call::FreeManaged{memory_.free_managed(memory.allocation)});
+  } else {
+    perform(call::UnmapHost{memory_.unpin(start)});
+  }
+}
+
+void Driver::copy(StreamId stream, const Strided& to, const Strided& from, Bytes size) {
+  if (size == 0_B) {
+    perform(call::Other{});
+    return;
+  }
+  const bool to_pageable = check_copy_side(to, size);
+  const bool from_pageable = check_copy_side(from, size);
+  CopyCommand copy{bring_within_reach(stream, to, size), bring_within_reach(stream, from, size),
+                   size, to_pageable || from_pageable};
+  const auto target = owner_of(copy.to);
+  const auto source = owner_of(copy.from);
+  if (!target && !source) {
+    throw InputError("a copy needs GPU memory on at least one side");
+  }
+  copy.through_host = target && source && !memory_.is_peer_enabled(*source, *target) &&
+                      !memory_.is_peer_enabled(*target, *source);
+  expect_dense(machine_, copy.to, size);
+  expect_dense(machine_, copy.from, size);
+  submit(stream, copy);
+}
+
+void Driver::fill(StreamId stream, const Strided& to, Bytes size, std::byte value) {
+  if (check_copy_side(to, size)) {
+    throw InputError("pageable memory cannot be filled");
+  }
+  const Strided target = bring_within_reach(stream, to, size);
+  // Nothing is read, but the source says whose copy engine does the work.
+  const Strided source =
+      owner_of(target) ? target : target.moved_to(window_of(streams_.at(index_of(stream)).gpu));
+  submit(stream, CopyCommand{.to = target, .from = source, .size = size, .fill = value});
+}
+
+void Driver::prefetch(StreamId stream, Address managed, Bytes size, std::optional<GpuId> to) {
+  submit(stream,
+         MigrateCommand{PageRange::touched_by(memory_.managed()->offset_of(managed), size), to});
+}
+
+void Driver::settle_host_touches() {
+  ManagedArena* const managed = memory_.managed();
+  const auto touched = managed != nullptr ? managed->take_touched() : std::vector<PageRange>{};
+  if (touched.empty()) {
+    return;
+  }
+  if (!host_faults_) {
+    host_faults_ = create_stream(GpuId{});
+  }
+  for (const PageRange pages : touched) {
+    submit(*host_faults_, MigrateCommand{pages, std::nullopt, true}, true);
+  }
+  synchronize(*host_faults_);
+}
+
+void Driver::free_variables(const std::string& module) {
+  for (unsigned index = 0; index < gpu_count(); ++index) {
+    if (const auto placed = modules_.extract({GpuId{index}, module})) {
+      release({{placed.mapped().start, {}}, MemoryKind::Device});
+    }
+  }
+  if (const auto image = managed_images_.extract(module)) {
+    release(*memory_.find(image.mapped()));
+  }
+}
+
+// Refusing now is kinder than being killed by the operating system halfway through.
+void Driver::reserve_host_memory(Bytes size) {
+  if (host_memory_left_ == Bytes::never()) {
+    return;
+  }
+  if (size > host_memory_left_) {
+    throw OutOfMemory(
+        fmt::format("the simulated memories need another {}, but this computer has only {} left",
+                    brief(size), brief(host_memory_left_)));
+  }
+  host_memory_left_ -= size;
+}
+
+bool Driver::check_copy_side(const Strided& side, Bytes size) const {
+  const auto known = memory_.find(side.start());
+  const bool is_within = known && known->allocation.holds(side.start(), side.reach(size));
+  if (!is_within && (owner_of(side) || (known && known->kind != MemoryKind::Registered))) {
+    throw InputError(fmt::format("a copy of {} bytes at {:#x} is not within one allocation",
+                                 size.count(), side.start().value()));
+  }
+  return !is_within;
+}
+
+Strided Driver::bring_within_reach(StreamId stream, const Strided& side, Bytes size) {
+  const ManagedArena* managed = memory_.managed();
+  if (managed == nullptr || !managed->spans(side.start())) {
+    return side;
+  }
+  const GpuId gpu = streams_.at(index_of(stream)).gpu;
+  const Bytes offset = managed->offset_of(side.start());
+  submit(stream, MigrateCommand{PageRange::touched_by(offset, side.reach(size)), gpu}, true);
+  return side.moved_to(window_of(gpu) + kManagedStart + offset);
+}
+
+}  // namespace weft

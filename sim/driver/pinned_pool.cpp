@@ -1,0 +1,44 @@
+#include "sim/driver/pinned_pool.h"
+
+#include <algorithm>
+
+namespace weft {
+namespace {
+
+/// Before a page's first buffer, where a card has its driver's memory.
+constexpr Bytes kPinnedLead = 4_KiB;
+
+}  // namespace
+
+std::span<std::byte> PinnedPool::allocate(Bytes size) {
+  for (; !open_.empty(); open_.pop_back()) {
+    if (const auto start = pages_.at(open_.back()).buffers.allocate(size)) {
+      std::fill_n(start->host_pointer(), size.count(), std::byte{});
+      return {start->host_pointer(), size.count()};
+    }
+  }
+  MappedPages pages(kPinnedLead + kPage);
+  const Address start = Address::of(pages.bytes().data());
+  pages_.emplace(start, Page{std::move(pages), {start + kPinnedLead, kPage}});
+  open_.push_back(start);
+  return allocate(size);
+}
+
+void PinnedPool::free(Address start) {
+  auto& [page_start, page] = *std::prev(pages_.upper_bound(start));
+  page.buffers.free(start);
+  if (open_.empty() || open_.back() != page_start) {
+    open_.push_back(page_start);
+  }
+}
+
+std::optional<Allocation> PinnedPool::page_at(Address address) const {
+  const auto after = pages_.upper_bound(address);
+  if (after == pages_.begin()) {
+    return std::nullopt;
+  }
+  const Allocation page{std::prev(after)->first, kPinnedLead + kPage};
+  return page.holds(address, 1_B) ? std::optional{page} : std::nullopt;
+}
+
+}  // namespace weft

@@ -1,0 +1,131 @@
+#include "sim/functional/functional_block.h"
+
+#include <utility>
+
+namespace weft {
+namespace {
+
+// Accesses of system scope are mostly polls, which are in vain until another block has had a turn.
+constexpr unsigned kPollsPerTurn = 16;
+
+}  // namespace
+
+FunctionalBlock::FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace,
+                                 FlatMemory& memory)
+    : stream_(grid.start_block(index)),
+      pace_(pace),
+      memory_(memory),
+      warps_(grid.shape().warps_per_block()),
+      barrier_(grid.shape().warps_per_block()) {
+  for (unsigned warp = 0; warp < warps_.size(); ++warp) {
+    warps_[warp].next = stream_->first(warp, grid.kernel());
+  }
+}
+
+std::uint64_t FunctionalBlock::take_turn(Cycles clock) {
+  Turn turn{{}, clock};
+  Beats time = now();
+  const Beats end = time + pace_.turn_of_block(time);
+  for (; time < end && turn.polls < kPollsPerTurn; time = now()) {
+    const Beats lead = pace_.lead_of_warp(time - std::min(time, last_barrier_));
+    const Beats round_end = warps_.size() == 1 ? end : std::min(end, time + lead);
+    // Those that a barrier frees start level, in a round of their own.
+    for (unsigned warp = 0; warp < warps_.size() && !run_warp(warp, round_end, turn);) {
+      ++warp;
+    }
+  }
+  return static_cast<std::uint64_t>((turn.clock - clock).count());
+}
+
+Beats FunctionalBlock::now() const {
+  Beats slowest = kNever;
+  for (const Warp& warp : warps_) {
+    slowest = warp.state == isa::Outcome::Continues ? std::min(slowest, warp.time) : slowest;
+  }
+  return slowest;
+}
+
+bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
+  Warp& warp = warps_[index];
+  while (warp.state == isa::Outcome::Continues) {
+    const Pace::Runs runs = pace_.runs_from(*warp.next);
+    Beats most = std::max<Beats>(end - std::min(end, warp.time), runs.unseen);
+    if (most == 0) {
+      break;
+    }
+    if (const unsigned due = warp.loading & warp.next->control.wait_mask; due != 0) {
+      warp.wait_for(due);
+      continue;
+    }
+    if (warp.time >= copies_land_) {
+      copies_land_ = kNever;
+      stream_->land_copies();
+    }
+    most = std::min(most, copies_land_ - warp.time);
+    if (warp.loading != 0 || pace_.has_sleeps()) {
+      most = std::min<Beats>(most, runs.unhindered);
+    }
+    const auto [steps, last, step] =
+        stream_->run(index, *warp.next, static_cast<unsigned>(most), turn.clock, turn.access);
+    turn.clock += Cycles{steps};
+    warp.time += steps;
+    warp.next = step.next;
+    if (std::exchange(turn.access.copy, nullptr) != nullptr) {
+      copies_land_ = std::min(copies_land_, warp.time + Pace::kLoad);
+    }
+    if (turn.access.has_bytes_to_move(*last, step.lanes)) {
+      move_data(*last, turn.access);
+      warp.start_load(last->control.write_scoreboard);
+      if (last->scope == isa::Scope::System && ++turn.polls >= kPollsPerTurn) {
+        end = 0;
+      }
+    } else if (last->operation == isa::Operation::Sleep) {
+      warp.time += Pace::sleep(turn.access.nanoseconds);
+    }
+    if (step.outcome != isa::Outcome::Continues) {
+      return stop_at_barrier(index, step);
+    }
+  }
+  return false;
+}
+
+bool FunctionalBlock::stop_at_barrier(unsigned index, const isa::Step& step) {
+  warps_[index].state =
+      step.outcome == isa::Outcome::Arrives ? isa::Outcome::Continues : step.outcome;
+  const isa::WarpMask freed = barrier_.note(index, step.outcome, step.barrier);
+  if (freed == 0) {
+    return false;
+  }
+  last_barrier_ = warps_[index].time;
+  isa::for_each_bit(
+      freed, [&](unsigned warp) { last_barrier_ = std::max(last_barrier_, warps_[warp].time); });
+  isa::for_each_bit(freed, [&](unsigned warp) {
+    warps_[warp].state = isa::Outcome::Continues;
+    warps_[warp].time = last_barrier_;
+  });
+  return true;
+}
+
+void FunctionalBlock::move_data(const isa::Instruction& instruction,
+                                const isa::MemoryAccess& access) {
+  const auto locate = [&](unsigned lane) { return memory_.at(Address{access.addresses[lane]}); };
+  if (instruction.operation == isa::Operation::Atomic) {
+    isa::for_each_bit(access.lanes, [&](unsigned lane) {
+      const auto [old, changed] = apply(access.atomic, access.atomic_operands(lane), locate(lane));
+      access.target().return_old(lane, old);
+      memory_.atomic_changes += changed ? 1 : 0;
+    });
+    return;
+  }
+  const bool loads = instruction.operation == isa::Operation::Load;
+  const auto [start, bytes] =
+      memory_.run_around(Address{access.addresses[isa::lowest_lane(access.lanes)]});
+  if (forms_.all_within(access, start.value(), bytes.size())) {
+    loads ? forms_.load(access, start.value(), bytes.data())
+          : forms_.store(access, start.value(), bytes.data());
+  } else {
+    loads ? access.target().load(access.lanes, locate) : access.store(access.lanes, locate);
+  }
+}
+
+}  // namespace weft

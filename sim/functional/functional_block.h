@@ -1,0 +1,75 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include "sim/functional/pace.h"
+#include "sim/isa/executor/grid.h"
+#include "sim/isa/warp/access_forms.h"
+#include "sim/memory/flat_memory.h"
+
+namespace weft {
+
+/// One block, run for its results alone. Every access is immediate, but its warps take turns in
+/// roughly the order that time would give them: one that waits for a load falls behind.
+class FunctionalBlock {
+ public:
+  /// Starts the block. The grid, the pace and the memory must outlive it.
+  FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace, FlatMemory& memory);
+
+  /// Runs it for a while, which is enough for most blocks to end. Its clock starts at `clock`, and
+  /// advances by a cycle an instruction. Returns the number of warp instructions.
+  std::uint64_t take_turn(Cycles clock);
+
+  [[nodiscard]] bool finished() const { return barrier_.all_exited(); }
+
+ private:
+  static constexpr Beats kNever = std::numeric_limits<Beats>::max();
+
+  struct Warp {
+    const isa::Instruction* next;
+    isa::Outcome state = isa::Outcome::Continues;
+    std::uint8_t loading = 0;  ///< The scoreboards of the global loads that it has not waited for.
+    Beats time = 0;
+    std::array<Beats, isa::kNoScoreboard> arrivals{};
+
+    void wait_for(unsigned scoreboards) {
+      isa::for_each_bit(scoreboards, [&](unsigned one) { time = std::max(time, arrivals[one]); });
+      loading = static_cast<std::uint8_t>(loading & ~scoreboards);
+    }
+    void start_load(std::uint8_t scoreboard) {
+      if (scoreboard != isa::kNoScoreboard) {
+        loading |= static_cast<std::uint8_t>(1U << scoreboard);
+        arrivals[scoreboard] = time + Pace::kLoad;
+      }
+    }
+  };
+
+  struct Turn {
+    isa::MemoryAccess access;
+    Cycles clock;
+    unsigned polls = 0;
+  };
+
+  /// The time of the slowest warp that can run.
+  [[nodiscard]] Beats now() const;
+  /// Until its time is `end`, and on while no other could tell. Returns whether it has opened a
+  /// barrier.
+  bool run_warp(unsigned index, Beats end, Turn& turn);
+  bool stop_at_barrier(unsigned index, const isa::Step& step);
+  void move_data(const isa::Instruction& instruction, const isa::MemoryAccess& access);
+
+  std::unique_ptr<isa::BlockStream> stream_;
+  const Pace& pace_;
+  FlatMemory& memory_;
+  const isa::AccessForms& forms_ = isa::access_forms();
+  std::vector<Warp> warps_;
+  isa::BlockBarrier barrier_;
+  Beats last_barrier_ = 0;  ///< When it opened.
+  /// Copies take a while even here, so that a program which forgets to wait goes wrong as on a
+  /// card.
+  Beats copies_land_ = kNever;
+};
+
+}  // namespace weft

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "sim/functional/functional_block.h"
+#include "sim/os/worker_pool.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// Whether the kernel has no means of ordering its blocks' work: no global atomics, strong
+/// accesses or fences, no clock and no printing.
+bool has_independent_blocks(const isa::Kernel& kernel);
+
+/// One launch, run for its results alone. Memory is coherent, and every access is immediate.
+///
+/// Resident blocks take turns, so that one which waits for another's write ends. If all are
+/// resident at once, they advance in rounds, so that none runs far ahead. Independent blocks
+/// take theirs in batches, which the workers share out, and which are the same for any number of
+/// workers.
+class FunctionalKernel {
+ public:
+  FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device, FlatMemory& memory,
+                   WorkerPool& workers);
+
+  /// Gives one block or one batch a turn. `clock` advances by a cycle an instruction.
+  void take_turn(Cycles& clock);
+
+  [[nodiscard]] bool finished() const { return blocks_.empty() && next_block_ == block_count_; }
+  [[nodiscard]] bool can_start_block() const {
+    return next_block_ < block_count_ && blocks_.size() + batch_.size() < resident_limit_;
+  }
+  [[nodiscard]] std::uint64_t blocks_left() const { return block_count_ - next_block_; }
+  [[nodiscard]] std::uint64_t warp_instructions() const { return warp_instructions_; }
+
+ private:
+  struct Turn {
+    std::unique_ptr<FunctionalBlock> block;  ///< Null before it starts, and after its end.
+    std::uint64_t index = 0;                 ///< Of the block that is to start.
+    std::uint64_t warp_instructions = 0;
+  };
+
+  Turn next_in_turn();
+  void take(Turn& turn, Cycles clock);
+
+  std::shared_ptr<isa::Grid> grid_;
+  FlatMemory& memory_;
+  WorkerPool& workers_;
+  std::uint64_t block_count_;
+  std::uint64_t resident_limit_;
+  Pace pace_;
+  std::size_t batch_size_;
+  bool is_thread_safe_;
+  std::uint64_t next_block_ = 0;
+  std::uint64_t turns_ = 0;
+  std::uint64_t left_in_round_ = 0;
+  std::uint64_t warp_instructions_ = 0;
+  std::deque<std::unique_ptr<FunctionalBlock>> blocks_;  ///< Those that wait for a turn.
+  std::vector<Turn> batch_;                              ///< Empty between turns.
+};
+
+}  // namespace weft

@@ -1,0 +1,206 @@
+#include "sim/functional/functional_machine.h"
+
+#include <fmt/format.h>
+
+#include "sim/core/overloaded.h"
+
+namespace weft {
+
+FunctionalMachine::FunctionalMachine(SystemInfo info, MachineOptions options)
+    : info_(std::move(info)), options_(std::move(options)) {
+  memory_.gpus.resize(info_.gpu_count());
+}
+
+void FunctionalMachine::perform(const Call& call) {
+  std::visit(
+      Overloaded{[&](const call::CreateQueue& create) { queues_.push_back({create.gpu}); },
+                 [&](const call::MapHost& map) { memory_.host.add(map.buffer); },
+                 [&](const call::UnmapHost& unmap) { memory_.host.remove(unmap.place); },
+                 [&](const call::MapManaged& map) {
+                   for (SparseStore& gpu : memory_.gpus) {
+                     gpu.share_managed(map.bytes);
+                   }
+                 },
+                 [&](const call::Query&) { run_round(); }, [&](const call::Idle&) { run_round(); },
+                 [&](const call::Submit& command) { submit(command); },
+                 [&](const call::Synchronize& wait) { run_until(wait.until); },
+                 [&](const call::Sleep& asleep) { sleep(asleep.duration); },
+                 [&](const call::BeginRun&) {
+                   activity_ = {};
+                   run_start_ = now();
+                 },
+                 [](const auto&) {}},
+      call);
+}
+
+std::optional<Time> FunctionalMachine::recorded_time(QueuePosition position) const {
+  const auto& recorded = queues_[index_of(position.queue)].recorded;
+  const auto found = recorded.find(position.commands);
+  return found == recorded.end() ? std::nullopt : std::optional{found->second};
+}
+
+void FunctionalMachine::submit(const call::Submit& submit) {
+  Queue& queue = queues_[index_of(submit.queue)];
+  queue.pending.push_back(submit.command);
+  auto* copy = std::get_if<CopyCommand>(&queue.pending.back());
+  if (copy == nullptr || !copy->pageable) {
+    return;
+  }
+  // As with timing, a small upload is staged in its call, and does not wait for its queue.
+  const std::uint64_t position = queue.finished + queue.pending.size();
+  if (!owner_of(copy->to) || copy->size > info_.inline_copy) {
+    run_until({submit.queue, position});
+  } else if (options_.moves_data) {
+    queue.staged.erase(queue.staged.begin(), queue.staged.upper_bound(queue.finished));
+    std::vector<std::byte>& staged = queue.staged[position];
+    staged.resize(copy->size.count());
+    copy_on_host(Address::of(staged.data()), copy->from, copy->size);
+    copy->from = Address::of(staged.data());
+  }
+}
+
+void FunctionalMachine::run_until(QueuePosition position) {
+  while (!has_reached(position)) {
+    run_round();
+    look_around(
+        [&] { return fmt::format("the host waits for queue {}", index_of(position.queue)); });
+  }
+}
+
+void FunctionalMachine::sleep(Time duration) {
+  const Cycles end = Clock{info_.device(GpuId{}).clock}.cycle_at(now() + duration);
+  const HostThreads* const threads = options_.threads;
+  while (clock_ < end && run_round() && (threads == nullptr || !threads->skips_standstill())) {
+    // Only threads know that a sleeper will still answer.
+    if (threads != nullptr) {
+      look_around([] { return "the host sleeps"; });
+    }
+  }
+  clock_ = std::max(clock_, end);
+}
+
+void FunctionalMachine::look_around(const std::function<std::string()>& host) {
+  deadlocks_.check([&] { return standstill(); }, host);
+  if (options_.threads != nullptr) {
+    options_.threads->note_time(now());
+    options_.threads->give_way();
+  }
+}
+
+bool FunctionalMachine::run_round() {
+  bool has_got_on = false;
+  for (unsigned index = 0; index < queues_.size(); ++index) {
+    Queue& queue = queues_[index];
+    if (!queue.pending.empty() && advance(StreamId{index})) {
+      queue.pending.pop_front();
+      ++queue.finished;
+      has_got_on = true;
+    }
+    has_got_on |= queue.running != nullptr;
+  }
+  if (now() - run_start_ > options_.max_time) {
+    throw LimitError(
+        fmt::format("the nominal clock has passed --max-time, {}", brief(options_.max_time)));
+  }
+  if (options_.on_progress) {
+    options_.on_progress({std::nullopt, static_cast<std::uint64_t>(clock_.count())});
+  }
+  return has_got_on;
+}
+
+std::optional<Standstill> FunctionalMachine::standstill() const {
+  Standstill standstill{memory_.atomic_changes, 0, {}};
+  for (const Queue& queue : queues_) {
+    if (queue.pending.empty()) {
+      continue;
+    }
+    const auto* wait = std::get_if<WaitCommand>(&queue.pending.front());
+    if (queue.running ? queue.running->can_start_block()
+                      : wait == nullptr || has_reached(wait->until)) {
+      return std::nullopt;
+    }
+    if (queue.running && queue.running->blocks_left() != 0) {
+      standstill.crowded.push_back(
+          {queue.gpu, std::get<LaunchCommand>(queue.pending.front()).grid->kernel().name(),
+           queue.running->blocks_left()});
+    }
+  }
+  return standstill;
+}
+
+bool FunctionalMachine::advance(StreamId id) {
+  Queue& queue = queues_[index_of(id)];
+  return std::visit(
+      Overloaded{[&](const LaunchCommand& launch) { return advance_kernel(id, launch); },
+                 [&](const WaitCommand& wait) { return has_reached(wait.until); },
+                 [&](const CallbackCommand& callback) { return callback.has_ended(); },
+                 [&](const MigrateCommand&) { return true; },
+                 [&](const RecordCommand&) {
+                   queue.recorded[queue.finished + 1] = now();
+                   return true;
+                 },
+                 [&](const CopyCommand& command) {
+                   copy(command);
+                   activity_.copies.push_back({owner_of(command.from),
+                                               owner_of(command.to),
+                                               command.size,
+                                               queue.gpu,
+                                               index_of(id),
+                                               {},
+                                               command.fill.has_value()});
+                   return true;
+                 }},
+      queue.pending.front());
+}
+
+bool FunctionalMachine::advance_kernel(StreamId id, const LaunchCommand& launch) {
+  Queue& queue = queues_[index_of(id)];
+  if (!queue.running) {
+    queue.running = std::make_unique<FunctionalKernel>(launch.grid, info_.device(queue.gpu),
+                                                       memory_, *options_.workers);
+  }
+  queue.running->take_turn(clock_);
+  if (!queue.running->finished()) {
+    return false;
+  }
+  activity_.kernels.push_back({launch.grid->kernel().name(),
+                               queue.gpu,
+                               index_of(id),
+                               queue.running->warp_instructions(),
+                               {}});
+  queue.running.reset();
+  return true;
+}
+
+void FunctionalMachine::copy(const CopyCommand& copy) {
+  if (options_.moves_data) {
+    for_each_run(copy.to, copy.from, copy.size, [&](Address to, Address from, Bytes size) {
+      copy_run(to, from, size, copy.fill);
+    });
+  }
+}
+
+void FunctionalMachine::copy_run(Address to, Address from, Bytes size,
+                                 std::optional<std::byte> fill) {
+  const auto store_of = [&](Address address) {
+    return &memory_.gpus[index_of(*owner_of(address))];
+  };
+  if (!owner_of(to) && fill) {
+    std::fill_n(to.host_pointer(), size.count(), *fill);
+  } else if (!owner_of(to)) {
+    store_of(from)->read(from, {to.host_pointer(), size.count()});
+  } else if (!owner_of(from)) {
+    store_of(to)->write(to, {from.host_pointer(), size.count()});
+  } else {
+    std::vector<std::byte> buffer(std::min(size, 64_KiB).count(), fill.value_or(std::byte{}));
+    for (Bytes done; done < size; done += Bytes{buffer.size()}) {
+      buffer.resize(std::min<std::size_t>(buffer.size(), (size - done).count()));
+      if (!fill) {
+        store_of(from)->read(from + done, buffer);
+      }
+      store_of(to)->write(to + done, buffer);
+    }
+  }
+}
+
+}  // namespace weft

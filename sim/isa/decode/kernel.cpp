@@ -1,0 +1,91 @@
+#include "sim/isa/decode/kernel.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/isa/architecture.h"
+#include "sim/isa/decode/bank_reads.h"
+#include "sim/isa/decode/forms.h"
+
+namespace weft::isa {
+namespace {
+
+bool falls_through(const Instruction& instruction) {
+  const auto always = [](Predicate p) { return p.index == kTruePredicate && !p.negated; };
+  const bool leaves = instruction.operation == Operation::Branch ||
+                      instruction.operation == Operation::JumpThroughRegister ||
+                      instruction.operation == Operation::Exit;
+  return !(leaves && always(instruction.guard) && always(instruction.predicates[0]));
+}
+
+/// DEPBAR may also count ordinary results, which the SM only knows as a whole. It is always enough
+/// to wait for them all.
+void await_all_but_groups_of_copies(std::vector<Instruction>& code) {
+  unsigned hold_groups = 0;
+  for (const Instruction& instruction : code) {
+    const bool commits = instruction.operation == Operation::CommitCopies ||
+                         instruction.operation == Operation::CommitBulkCopies;
+    hold_groups |= commits ? 1U << instruction.selector : 0;
+  }
+  for (Instruction& instruction : code) {
+    if (instruction.operation == Operation::AwaitCopies &&
+        (hold_groups >> instruction.selector & 1) == 0) {
+      instruction.operation = Operation::Nothing;
+      instruction.control.wait_mask |= static_cast<std::uint8_t>(1U << instruction.selector);
+    }
+  }
+}
+
+/// A kernel sets the stack pointer, and moves it once, by a fixed amount, for its own frame.
+bool needs_more_stack(const std::vector<Instruction>& code) {
+  constexpr Row kStackPointer = kFirstRegisterRow + 1;
+  unsigned writes = 0;
+  for (const Instruction& instruction : code) {
+    const auto is_variable = [](Operand source) {
+      return source.table == Operand::kRegisters && source.row != kStackPointer;
+    };
+    if (instruction.result == kStackPointer &&
+        (++writes > 2 || std::ranges::any_of(instruction.sources, is_variable))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
+  OperandTables tables(listing_, launch_bank_bytes());
+  for (const ListedInstruction& listed : listing_.instructions) {
+    try {
+      instructions_.push_back(decode(listed, instructions_.size(), tables));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", describe(instructions_.size()), error.what()));
+    }
+  }
+  if (instructions_.empty() || falls_through(instructions_.back())) {
+    throw InputError(fmt::format("kernel {} is cut short: it can run past its end", name()));
+  }
+  await_all_but_groups_of_copies(instructions_);
+  count_bank_reads(listing_.instructions, instructions_);
+  has_stack_frames_ = needs_more_stack(instructions_);
+  literals_ = tables.literals();
+  rows_ = tables.rows();
+}
+
+unsigned Kernel::launch_bank_bytes() const {
+  unsigned end = architecture(listing_.architecture).parameter_base;
+  for (const ParameterSlot& slot : listing_.parameters) {
+    end = std::max(end, listing_.parameter_base + slot.offset + slot.size);
+  }
+  return round_up(end, 16U);
+}
+
+std::string Kernel::describe(std::size_t index) const {
+  const ListedInstruction& listed = listing_.instructions[index];
+  return fmt::format("kernel {}, instruction {:#06x} ({}){}{}", name(), index * kInstructionBytes,
+                     listed.text, listed.source.empty() ? "" : " at ", listed.source);
+}
+
+}  // namespace weft::isa

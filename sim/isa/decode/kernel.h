@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/isa/listing/listing.h"
+
+namespace weft::isa {
+
+/// An operand that is the same for a whole launch: an immediate, or a word of a constant bank.
+struct Literal {
+  std::optional<unsigned> bank;
+  std::uint32_t value = 0;  ///< With a bank, the offset in it.
+
+  friend bool operator==(const Literal&, const Literal&) = default;
+};
+
+/// A kernel, decoded once for all its launches.
+class Kernel {
+ public:
+  /// Throws InputError, with kernel, address and text, for any instruction that it does not know.
+  explicit Kernel(KernelListing listing);
+
+  [[nodiscard]] const KernelListing& listing() const { return listing_; }
+  [[nodiscard]] const std::string& name() const { return listing_.name; }
+  [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
+  [[nodiscard]] const std::vector<Literal>& literals() const { return literals_; }
+  /// The rows that a warp's register file needs.
+  [[nodiscard]] unsigned rows() const { return rows_; }
+  /// Whether functions that it calls take room on the stack, which may be any amount.
+  [[nodiscard]] bool has_stack_frames() const { return has_stack_frames_; }
+  /// The size of constant bank 0, parameters included.
+  [[nodiscard]] unsigned launch_bank_bytes() const;
+
+  /// "kernel NAME, instruction 0x40 (TEXT) at FILE:LINE", for messages.
+  [[nodiscard]] std::string describe(std::size_t index) const;
+  [[nodiscard]] std::string describe(const Instruction& instruction) const {
+    return describe(static_cast<std::size_t>(&instruction - instructions_.data()));
+  }
+
+ private:
+  KernelListing listing_;
+  std::vector<Instruction> instructions_;
+  std::vector<Literal> literals_;
+  unsigned rows_ = 0;
+  bool has_stack_frames_ = false;
+};
+
+}  // namespace weft::isa

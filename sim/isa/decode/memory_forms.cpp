@@ -1,0 +1,308 @@
+// How loads, stores, atomics, copies and fences are written.
+#include "sim/isa/decode/forms.h"
+#include "sim/isa/semantics/atomics.h"
+#include "sim/isa/warp/memory_barrier.h"
+
+namespace weft::isa {
+namespace {
+
+Scope take_scope(Statement& text) {
+  return text.one_of<Scope>(
+      {{"CTA", Scope::Sm}, {"SM", Scope::Sm}, {"GPU", Scope::Gpu}, {"SYS", Scope::System}});
+}
+
+void take_space(Statement& text, Instruction& out, Space space) {
+  out.space = space;
+  if (space == Space::Global) {
+    text.require("E");
+    if (text.has("STRONG")) {
+      out.scope = take_scope(text);
+    }
+  }
+}
+
+/// Hints change no result, and the caches do not follow them.
+void take_cache_hints(Statement& text) {
+  text.any_of<bool>({{"EF", true}, {"EL", true}, {"EU", true}, {"LU", true}, {"NA", true}});
+  text.any_of<bool>({{"LTC64B", true}, {"LTC128B", true}, {"LTC256B", true}});
+}
+
+// d, [address]
+template <Space From>
+void decode_load(Statement& text, Instruction& out) {
+  out.operation = Operation::Load;
+  take_space(text, out, From);
+  // Read-only data, and the last use of a spill, take the same way as any other weak load.
+  if (From == Space::Global) {
+    text.has("CONSTANT");
+    take_cache_hints(text);
+  } else if (From == Space::Local) {
+    text.has("LU");
+  }
+  out.result = text.result(take_size(text, out));
+  text.address(out);
+}
+
+// [address], a
+template <Space To>
+void decode_store(Statement& text, Instruction& out) {
+  out.operation = Operation::Store;
+  take_space(text, out, To);
+  if (To == Space::Global) {
+    take_cache_hints(text);
+  }
+  const unsigned registers = take_size(text, out);
+  text.address(out);
+  out.result = text.result(registers);
+}
+
+/// Takes the operation and the type, and returns how many registers the data fills.
+unsigned take_atomic_kind(Statement& text, Instruction& out) {
+  using enum AtomicKind;
+  out.modifiers.reports_success = text.has("CAST");
+  if (out.modifiers.reports_success) {
+    text.require("SPIN");
+  }
+  auto kind = out.modifiers.reports_success ? CompareAndSwap
+                                            : text.one_of<AtomicKind>({{"ADD", Add},
+                                                                       {"MIN", Minimum},
+                                                                       {"MAX", Maximum},
+                                                                       {"INC", Increment},
+                                                                       {"DEC", Decrement},
+                                                                       {"AND", And},
+                                                                       {"OR", Or},
+                                                                       {"XOR", Xor},
+                                                                       {"EXCH", Exchange},
+                                                                       {"CAS", CompareAndSwap}});
+  const bool in_bulk = out.is_bulk_copy();  // Its types are spelt differently.
+  bool is_pair = false;
+  if (kind == Add && out.space == Space::Global && text.has("RN")) {
+    is_pair = text.has("F64");
+    kind = is_pair ? AddFloat
+                   : text.one_of<AtomicKind>({{"F32", in_bulk ? AddUnflushed : AddFloat},
+                                              {in_bulk ? "F16" : "F16x2", AddHalves},
+                                              {in_bulk ? "BF16" : "BF16x2", AddBfloats}});
+    if (kind == AddFloat && !is_pair) {
+      text.require("FTZ");
+    }
+  } else {
+    const bool signed_pair = text.has("S64");
+    is_pair = signed_pair || text.has(in_bulk ? "U64" : "64");
+    out.modifiers.is_signed = signed_pair || text.has("S32");
+  }
+  out.operation = Operation::Atomic;
+  out.selector = static_cast<std::uint8_t>(kind);
+  out.access_bytes = is_pair ? 8 : 4;
+  return is_pair ? 2 : 1;
+}
+
+// [address], [expected], operand
+void take_atomic_operands(Statement& text, Instruction& out, unsigned registers) {
+  text.address(out);
+  if (static_cast<AtomicKind>(out.selector) == AtomicKind::CompareAndSwap) {
+    out.atomic_rows[1] = text.result(registers);
+  }
+  out.atomic_rows[0] = text.result(registers);
+}
+
+// [it was done, d], and the above. A reduction is an atomic that returns nothing.
+template <bool Returns>
+void decode_atomic(Statement& text, Instruction& out) {
+  take_space(text, out, Space::Global);
+  const unsigned registers = take_atomic_kind(text, out);
+  if (Returns) {
+    out.predicate_results[0] = text.predicate_result();
+    out.result = text.result(registers);
+  }
+  if (!out.modifiers.generic &&
+      (out.predicate_results[0] != kDiscardPredicate || out.modifiers.reports_success)) {
+    Statement::refuse("only a generic atomic can tell whether it was done");
+  }
+  take_atomic_operands(text, out, registers);
+}
+
+// d, and the above
+void decode_shared_atomic(Statement& text, Instruction& out) {
+  out.space = Space::Shared;
+  if (text.has("ARRIVE")) {
+    // the old state, [address]
+    text.require("64");
+    out.operation = Operation::UseMemoryBarrier;
+    out.selector = static_cast<std::uint8_t>(BarrierAction::ArriveBeforeSm90);
+    out.access_bytes = 8;
+    out.result = text.result(2);
+    text.address(out);
+  } else if (text.has("POPC")) {
+    // RZ, [address]. Each lane adds one.
+    text.require("INC");
+    text.require("32");
+    text.expect("RZ");
+    out.operation = Operation::Atomic;
+    out.selector = static_cast<std::uint8_t>(AtomicKind::Count);
+    out.access_bytes = 4;
+    text.address(out);
+  } else {
+    const unsigned registers = take_atomic_kind(text, out);
+    out.result = text.result(registers);
+    take_atomic_operands(text, out, registers);
+  }
+}
+
+template <void (*Decode)(Statement&, Instruction&)>
+void decode_generic(Statement& text, Instruction& out) {
+  out.modifiers.generic = true;
+  Decode(text, out);
+}
+
+// it lies there, RZ, [address]
+void decode_query_space(Statement& text, Instruction& out) {
+  text.require("E");
+  out.operation = Operation::QuerySpace;
+  // Without clusters, distributed shared memory is the block's own.
+  out.selector = static_cast<std::uint8_t>(text.one_of<Space>(
+      {{"G", Space::Global}, {"L", Space::Local}, {"S", Space::Shared}, {"D", Space::Shared}}));
+  out.predicate_results[0] = text.predicate_result();
+  text.expect("RZ");
+  text.address(out);
+}
+
+// [shared address], [global address], [whether to read, or only to write zeros]
+void decode_copy(Statement& text, Instruction& out) {
+  out.operation = Operation::Load;
+  out.destination = Destination::Shared;
+  text.require("E");
+  take_cache_hints(text);
+  out.scope = text.has("BYPASS") ? Scope::Gpu : Scope::Sm;
+  out.modifiers.fills = text.has("ZFILL");
+  take_size(text, out);
+  Instruction target;
+  target.space = Space::Shared;
+  text.address(target);
+  if (out.access_bytes < 4 || target.address_shift != 0) {
+    Statement::refuse("only copies of whole words, to an address that is not scaled, are known");
+  }
+  out.sources[4] = target.sources[0];
+  out.sources[5] = target.sources[2];
+  out.target_offset = target.offset;
+  text.address(out);
+  take_condition(text, out);
+}
+
+// [target], [source], the size in 16 bytes, [cache hints]. A target in shared memory is a pair with
+// the address of a barrier.
+void take_bulk_operands(Statement& text, Instruction& out) {
+  const auto take_global = [&] {
+    text.strip_from_next("]", "[");
+    std::tie(out.sources[2], out.sources[3]) = text.source_pair();
+  };
+  text.expect_uniform();
+  out.scope = Scope::Gpu;
+  if (out.destination == Destination::SharedInBulk) {
+    text.strip_from_next("]", "[");
+    std::tie(out.sources[4], out.sources[5]) = text.source_pair();
+    take_global();
+  } else {
+    take_global();
+    text.strip_from_next("]", "[");
+    out.sources[4] = text.source();
+  }
+  out.sources[0] = text.source();
+  if (text.has_operands()) {
+    text.strip_from_next("]", "desc[");
+    text.source_pair();
+  }
+}
+
+void decode_bulk_copy(Statement& text, Instruction& out) {
+  const bool loads = text.next_modifier<bool>({{"S", true}, {"G", false}});
+  text.require(loads ? "G" : "S");
+  out.operation = loads ? Operation::Load : Operation::Store;
+  out.destination = loads ? Destination::SharedInBulk : Destination::GlobalInBulk;
+  out.access_bytes = 16;
+  take_bulk_operands(text, out);
+}
+
+// It combines each item with the one in global memory, as an atomic does.
+void decode_bulk_reduction(Statement& text, Instruction& out) {
+  text.next_modifier<bool>({{"G", true}});
+  text.require("S");
+  out.destination = Destination::GlobalInBulk;
+  take_atomic_kind(text, out);
+  take_bulk_operands(text, out);
+}
+
+// [address], the size in 16 bytes. It is a hint.
+void decode_bulk_prefetch(Statement& text, Instruction& /*out*/) {
+  text.require("L2");
+  text.expect_uniform();
+  text.strip_from_next("]", "[");
+  text.source_pair();
+  text.source();
+}
+
+// Orders copies against ordinary accesses, which the executor never reorders.
+void decode_proxy_fence(Statement& text, Instruction& /*out*/) {
+  text.require("VIEW");
+  text.require("ASYNC");
+  text.any_of<bool>({{"S", true}, {"G", true}});
+}
+
+void decode_fence(Statement& text, Instruction& out) {
+  out.operation = Operation::Fence;
+  // Waiting for every earlier access gives the order that either kind asks for.
+  text.one_of<bool>({{"SC", true}, {"ALL", true}});
+  out.scope = take_scope(text);
+}
+
+void decode_cache_control(Statement& text, Instruction& out) {
+  if (text.has("IVALL")) {
+    out.operation = Operation::InvalidateL1;
+    return;
+  }
+  // [address]. A prefetch is a hint too, and so is leave to discard a line.
+  text.require("E");
+  text.one_of<bool>({{"PF1", true}, {"PF2", true}, {"RML2", true}});
+  out.unit = Unit::Control;
+  text.address(out);
+}
+
+constexpr std::array kMemoryForms{
+    Form{"LDG", "", Unit::Global, decode_load<Space::Global>,
+         "8 to 128 bits; `.STRONG` with a scope; `.CONSTANT`; cache hints; `[R.64+UR+n]`, "
+         "`[R.U32+UR+n]`"},
+    Form{"STG", "", Unit::Global, decode_store<Space::Global>, "The same"},
+    Form{"LD", "", Unit::Global, decode_generic<decode_load<Space::Global>>,
+         "The same, for global, shared, local and constant memory"},
+    Form{"ST", "", Unit::Global, decode_generic<decode_store<Space::Global>>, "The same"},
+    Form{"LDS", "", Unit::Shared, decode_load<Space::Shared>,
+         "8 to 128 bits; `[R+UR+n]`; `.X4`, `.X8`, `.X16`"},
+    Form{"STS", "", Unit::Shared, decode_store<Space::Shared>, "The same"},
+    Form{"LDL", "", Unit::Global, decode_load<Space::Local>, "8 to 128 bits; `[R+UR+n]`; `.LU`"},
+    Form{"STL", "", Unit::Global, decode_store<Space::Local>, "8 to 128 bits; `[R+UR+n]`"},
+    Form{"LDC", "", Unit::Constant, decode_load<Space::Constant>, "8 to 64 bits; `[R+UR+n]`"},
+    Form{"ATOMG", "", Unit::Global, decode_atomic<true>,
+         "Every integer operation, in 32 and 64 bits; `.ADD` of `.F32`, `.F64`, `.F16x2`, "
+         "`.BF16x2`"},
+    Form{"REDG", "", Unit::Global, decode_atomic<false>, "The same"},
+    Form{"RED", "", Unit::Global, decode_atomic<false>, "The same, before sm_90"},
+    Form{"ATOM", "", Unit::Global, decode_generic<decode_atomic<true>>,
+         "The same, for global and shared memory; `.CAST.SPIN`"},
+    Form{"ATOMS", "", Unit::Shared, decode_shared_atomic,
+         "Every integer operation; `.CAST.SPIN`; `.POPC.INC.32`; `.ARRIVE.64`"},
+    Form{"QSPC", "", Unit::Special, decode_query_space, "`.G`, `.S`, `.L`, `.D`"},
+    Form{"LDGSTS", "", Unit::Global, decode_copy,
+         "32 to 128 bits; `.BYPASS`; `.ZFILL`; a predicate for the source"},
+    Form{"UBLKCP", "", Unit::Global, decode_bulk_copy, "`.S.G`, `.G.S`; cache hints"},
+    Form{"UBLKRED", "", Unit::Global, decode_bulk_reduction,
+         "`.G.S`, with every integer operation, and `.ADD` of any float"},
+    Form{"UBLKPF", "", Unit::Control, decode_bulk_prefetch, "`.L2`"},
+    Form{"MEMBAR", "", Unit::Global, decode_fence, "`.SC`, `.ALL`; `.CTA`, `.GPU`, `.SYS`"},
+    Form{"FENCE", "", Unit::Control, decode_proxy_fence, "`.VIEW.ASYNC`"},
+    Form{"CCTL", "", Unit::Global, decode_cache_control, "`.IVALL`, `.PF1`, `.PF2`, `.RML2`"},
+};
+
+}  // namespace
+
+std::span<const Form> memory_forms() { return kMemoryForms; }
+
+}  // namespace weft::isa

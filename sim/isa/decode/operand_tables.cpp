@@ -1,0 +1,61 @@
+#include "sim/isa/decode/operand_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/error.h"
+#include "sim/isa/architecture.h"
+
+namespace weft::isa {
+
+OperandTables::OperandTables(const KernelListing& kernel, unsigned launch_bank_bytes)
+    : kernel_(kernel),
+      launch_bank_bytes_(launch_bank_bytes),
+      rows_(kFirstRegisterRow + kernel.registers) {}
+
+Row OperandTables::register_row(unsigned first, unsigned count, bool uniform) {
+  constexpr unsigned kUniformRegisters = 63;
+  const unsigned available = uniform ? kUniformRegisters : kernel_.registers;
+  if (first >= available || first + count > available) {
+    throw InputError(
+        fmt::format("the kernel has only {} {}registers", available, uniform ? "uniform " : ""));
+  }
+  const unsigned row = kFirstRegisterRow + (uniform ? kernel_.registers : 0) + first;
+  rows_ = std::max(rows_, row + count);
+  return static_cast<Row>(row);
+}
+
+Operand OperandTables::literal(const Literal& wanted) {
+  if (wanted.bank &&
+      (wanted.value % 4 != 0 || std::size_t{wanted.value} + 4 > bank_bytes(*wanted.bank))) {
+    throw InputError(
+        fmt::format("constant bank {} has no word at {:#x}", *wanted.bank, wanted.value));
+  }
+  if (wanted.bank == 0U &&
+      !is_known_launch_word(architecture(kernel_.architecture), wanted.value)) {
+    throw InputError(
+        fmt::format("what a driver keeps at c[0x0][{:#x}] is not known", wanted.value));
+  }
+  const auto row = std::find(literals_.begin(), literals_.end(), wanted) - literals_.begin();
+  if (row > std::numeric_limits<Row>::max()) {
+    throw InputError("the kernel has more than 65536 different constants");
+  }
+  if (row == std::ssize(literals_)) {
+    literals_.push_back(wanted);
+  }
+  return {.row = static_cast<Row>(row), .table = Operand::kLiterals};
+}
+
+std::size_t OperandTables::bank_bytes(unsigned bank) const {
+  if (bank == 0) {
+    return launch_bank_bytes_;
+  }
+  const auto found = kernel_.constant_banks.find(bank);
+  if (found == kernel_.constant_banks.end()) {
+    throw InputError(fmt::format("constant bank {} is not in the listing", bank));
+  }
+  return found->second.size();
+}
+
+}  // namespace weft::isa

@@ -1,0 +1,112 @@
+// A launched kernel, as the machine that runs it sees it: per warp, a stream of instructions.
+// The executor produces the streams live; a trace file replays them.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/core/units.h"
+#include "sim/isa/decode/kernel.h"
+#include "sim/isa/warp/block_barrier.h"
+#include "sim/isa/warp/memory_access.h"
+
+namespace weft::isa {
+
+struct Dim3 {
+  unsigned x = 1;
+  unsigned y = 1;
+  unsigned z = 1;
+
+  [[nodiscard]] std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  /// The coordinates of the `index`th point, with x counting fastest.
+  [[nodiscard]] Dim3 point(std::uint64_t index) const {
+    return {static_cast<unsigned>(index % x), static_cast<unsigned>(index / x % y),
+            static_cast<unsigned>(index / x / y)};
+  }
+};
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  Bytes dynamic_shared{};
+  /// What a program has set aside of each SM's L1 for shared memory, even if the blocks need less.
+  Bytes carveout{};
+  /// The most blocks on an SM, where the carve-out or their barriers allow fewer than would fit.
+  std::optional<unsigned> block_limit{};
+
+  [[nodiscard]] unsigned warps_per_block() const {
+    return divide_up(static_cast<unsigned>(block.volume()), kWarpSize);
+  }
+};
+
+/// What one instruction did.
+struct Step {
+  const Instruction* next;  ///< Meaningless once the warp has exited.
+  LaneMask lanes;           ///< Those that were active and whose guard held, or of its access.
+  Outcome outcome;
+  BarrierUse barrier{};  ///< If it waits or arrives.
+  /// Says that no jump leads to `next`, for streams that do not keep their code in an array.
+  bool falls_through = false;
+};
+
+/// What several instructions in a row did.
+struct Stretch {
+  unsigned steps;
+  const Instruction* last;
+  Step step;  ///< The last one's.
+};
+
+/// Where a warp runs, which only special registers tell.
+struct Seat {
+  unsigned sm;
+  unsigned slot;
+};
+
+/// One block that has started.
+class BlockStream {
+ public:
+  virtual ~BlockStream() = default;
+
+  /// Executes the warp's next instruction. A load or store describes itself in `access`.
+  /// Throws KernelFault.
+  virtual Step step(unsigned warp, Cycles clock, MemoryAccess& access) = 0;
+  /// For machines without timing: from one to `most` steps of a cycle each, starting at `next`.
+  /// All but the last one continue, and leave no bytes to move.
+  virtual Stretch run(unsigned warp, const Instruction& next, unsigned /*most*/, Cycles clock,
+                      MemoryAccess& access) {
+    return {1, &next, step(warp, clock, access)};
+  }
+  /// For machines without timing: lets all asynchronous copies land.
+  virtual void land_copies() {}
+  /// For machines that have SMs, before the warp's first step.
+  virtual void seat(unsigned /*warp*/, Seat /*seat*/) {}
+  /// Where the warp begins. Streams that bring their own code do not use the kernel's.
+  virtual const Instruction* first(unsigned /*warp*/, const Kernel& kernel) {
+    return kernel.instructions().data();
+  }
+};
+
+class Grid {
+ public:
+  Grid(std::shared_ptr<const Kernel> kernel, const LaunchShape& shape)
+      : kernel_(std::move(kernel)), shape_(shape) {}
+  virtual ~Grid() = default;
+
+  /// Each block is started once, in any order. The grid must outlive its blocks.
+  virtual std::unique_ptr<BlockStream> start_block(std::uint64_t index) = 0;
+  /// Reads from memory what all blocks need. If nobody calls this, the first block's start does.
+  virtual void prepare() {}
+  /// Whether several threads may start, step and destroy blocks at once, each thread different
+  /// ones, with no effect that depends on their order. Global accesses are the machine's concern.
+  [[nodiscard]] virtual bool is_thread_safe() const { return false; }
+
+  [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const std::shared_ptr<const Kernel>& shared_kernel() const { return kernel_; }
+  [[nodiscard]] const LaunchShape& shape() const { return shape_; }
+
+ private:
+  std::shared_ptr<const Kernel> kernel_;
+  LaunchShape shape_;
+};
+
+}  // namespace weft::isa

@@ -1,0 +1,319 @@
+// The executor's loads, stores and atomics.
+#include <fmt/format.h>
+
+#include "sim/isa/executor/live_block.h"
+
+namespace weft::isa {
+namespace {
+
+/// What a store of RZ reads. Nothing writes them.
+std::array<Lanes, 4> zero_rows{};
+
+// An H200 let a thread read this far above its stack, and any constant that was tried.
+constexpr std::size_t kAboveStack = 576;
+constexpr std::size_t kConstantAddresses = std::size_t{1} << 32;
+
+std::string unmapped_text(Address address, unsigned bytes, const std::optional<Region>& before) {
+  return fmt::format("out-of-bounds access of {} bytes at address {:#x} ({})", bytes,
+                     address.value(),
+                     before ? fmt::format("offset {} of an allocation of {} bytes",
+                                          (address - before->allocation.start).count(),
+                                          before->allocation.size.count())
+                            : "in no allocation");
+}
+
+template <class Locate>
+void move_now(const Instruction& instruction, MemoryAccess& access, Locate locate) {
+  if (instruction.operation == Operation::Load) {
+    access.target().load(access.lanes, locate);
+  } else {
+    access.store(access.lanes, locate);
+  }
+}
+
+/// Lanes take their turns upwards.
+void apply_shared_atomic(const Instruction& instruction, const MemoryAccess& access,
+                         std::byte* shared) {
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    const AtomicOperands operands = access.atomic_operands(lane);
+    const std::uint64_t old = apply(access.atomic, operands, shared + access.addresses[lane]).old;
+    const std::uint64_t success = old == operands.expected ? 1 : 0;
+    access.target().return_old(lane, instruction.modifiers.reports_success ? success : old);
+  });
+}
+
+/// The compiler has a loop at hand for the atomics that a space does not have.
+bool has_atomic(Space space, const Instruction& atomic) {
+  const auto kind = static_cast<AtomicKind>(atomic.selector);
+  if (space == Space::Global) {
+    return !atomic.modifiers.reports_success;
+  }
+  return space == Space::Shared && kind <= AtomicKind::CompareAndSwap &&
+         (atomic.access_bytes == 4 || kind >= AtomicKind::Exchange);
+}
+
+LaneMask lanes_in(Space space, const MemoryAccess& access) {
+  LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    lanes |= static_cast<LaneMask>(space_of(access.addresses[lane]) == space) << lane;
+  }
+  return lanes & access.lanes;
+}
+
+}  // namespace
+
+inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& instruction,
+                                         MemoryAccess& access) const {
+  const Registers& registers = warp.registers;
+  const unsigned running = lowest_lane(warp.convergence.active());
+  const Lanes& low = registers[instruction.sources[0]];
+  const std::uint64_t common = (std::uint64_t{registers[instruction.sources[3]][running]} << 32 |
+                                registers[instruction.sources[2]][running]) +
+                               static_cast<std::uint64_t>(instruction.offset);
+  if (instruction.space == Space::Global) {
+    forms_.wide_addresses(low, registers[instruction.sources[1]], common, access);
+  } else {
+    forms_.narrow_addresses(low, instruction.address_shift, static_cast<std::uint32_t>(common),
+                            access);
+  }
+}
+
+bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  compute_addresses(warp, instruction, access);
+  access.bytes = instruction.access_bytes;
+  access.sign_extends = instruction.modifiers.is_signed;
+  const bool stores_zero =
+      instruction.operation == Operation::Store && instruction.result == kDiscardRow;
+  access.data = stores_zero ? zero_rows.data() : &warp.registers.row(instruction.result);
+  if (instruction.operation == Operation::Atomic) {
+    prepare_atomic(warp, instruction, access);
+  }
+  if (instruction.operation == Operation::UseMemoryBarrier) {
+    return use_memory_barrier(warp, instruction, access);
+  }
+  if (instruction.is_bulk_copy()) {
+    return continue_bulk_copy(warp, instruction, access);
+  }
+  if (instruction.destination == Destination::Shared) {
+    start_copy(warp, instruction, access);
+  } else if (instruction.modifiers.generic) {
+    access_generic(warp, instruction, access);
+  } else {
+    access_space(warp, instruction, instruction.space, access);
+  }
+  return true;
+}
+
+void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space space,
+                             MemoryAccess& access) {
+  const bool is_atomic = instruction.operation == Operation::Atomic;
+  switch (space) {
+    case Space::Global:
+      is_atomic ? place_atomic(warp, instruction, access) : place_global(warp, false, access);
+      if (observer_) [[unlikely]] {
+        observer_->on_global(warp.index(), instruction);
+      }
+      return;
+    case Space::Shared:
+      reach_shared(warp, access);
+      if (is_atomic) {
+        apply_shared_atomic(instruction, access, shared_.data());
+      } else if (instruction.operation == Operation::Load) {
+        forms_.load(access, 0, shared_.data());
+      } else {
+        forms_.store(access, 0, shared_.data());
+      }
+      break;
+    case Space::Local: {
+      const LaneMask lanes = drop_strays(warp, space, access, local_bytes_);
+      move_now(instruction, access, [&](unsigned lane) {
+        return &local_[(warp.first_thread + lane) * local_bytes_ + access.addresses[lane]];
+      });
+      access.lanes = lanes;
+      break;
+    }
+    case Space::Constant: {
+      const auto bank = grid_.constant_bank(instruction.selector);
+      const LaneMask lanes = drop_strays(warp, space, access, bank.size());
+      if (access.lanes != 0) {
+        forms_.load(access, 0, bank.data());
+      }
+      access.lanes = lanes;
+      break;
+    }
+  }
+  access.data = nullptr;
+}
+
+// Local and shared lanes are served here. `access` is left with the global ones, if there are any.
+void LiveBlock::access_generic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  const MemoryAccess whole = access;
+  LaneMask served = 0;
+  access.lanes = 0;
+  for (const Space space : {Space::Local, Space::Shared, Space::Global}) {
+    const LaneMask lanes = lanes_in(space, whole);
+    if (lanes == 0) {
+      continue;
+    }
+    if (instruction.operation == Operation::Atomic && !has_atomic(space, instruction)) {
+      if (instruction.predicate_results[0] == kDiscardPredicate) {
+        fault(warp, lowest_lane(lanes), "that memory does not have this atomic");
+      }
+      continue;
+    }
+    served |= access.lanes = lanes;
+    access.data = whole.data;
+    for (std::uint64_t& address : access.addresses) {
+      address = space == Space::Global ? address : static_cast<std::uint32_t>(address);
+    }
+    access_space(warp, instruction, space, access);
+    if (space != Space::Global) {
+      access.addresses = whole.addresses;
+    }
+  }
+  warp.registers.set_predicate(instruction.predicate_results[0], served, whole.lanes);
+}
+
+void LiveBlock::query_space(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  MemoryAccess access{{}, lanes};
+  compute_addresses(warp, instruction, access);
+  warp.registers.set_predicate(instruction.predicate_results[0],
+                               lanes_in(static_cast<Space>(instruction.selector), access), lanes);
+}
+
+void LiveBlock::prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  access.atomic = {static_cast<AtomicKind>(instruction.selector), access.bytes,
+                   instruction.modifiers.is_signed};
+  for (std::size_t i = 0; i < access.atomic_rows.size(); ++i) {
+    const Row row = instruction.atomic_rows[i];
+    access.atomic_rows[i] = row == kDiscardRow ? zero_rows.data() : &warp.registers.row(row);
+  }
+}
+
+void LiveBlock::place_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  const std::uint64_t& first = access.addresses[lowest_lane(access.lanes)];
+  const bool waits = access.atomic.kind == AtomicKind::Maximum && (first & kWaitBit) != 0;
+  if (waits) {
+    access.atomic.kind = AtomicKind::Wait;
+    for_each_bit(access.lanes, [&](unsigned lane) { access.addresses[lane] ^= kWaitBit; });
+  }
+  place_global(warp, !waits, access);
+  if (waits) {
+    watch_.note_wait(warp.index(), instruction, Address{first});
+  }
+}
+
+void LiveBlock::place_global(const Warp& warp, bool is_atomic, MemoryAccess& access) {
+  const RegionCache::Entry* usual = regions_.find(access.addresses[lowest_lane(access.lanes)]);
+  if (usual == nullptr || (is_atomic && !usual->takes_atomics) ||
+      !forms_.all_within(access, usual->start, usual->size)) {
+    for_each_bit(access.lanes, [&](unsigned lane) { place_lane(warp, is_atomic, access, lane); });
+  } else if (const std::uint64_t shift = usual->shift; shift != 0) {
+    for (std::uint64_t& address : access.addresses) {
+      address += shift;
+    }
+  }
+}
+
+void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& access,
+                           unsigned lane) const {
+  const Address address{access.addresses[lane]};
+  auto region = grid_.memory().nearest(address);
+  const Instruction& instruction = code_[warp.convergence.position()];
+  // Of a copy, only the last byte is asked after.
+  const Bytes size{std::max(access.bytes, instruction.access_bytes)};
+  const Allocation unit{Address{address.value() - address.value() % size.count()}, size};
+  std::optional<Margin> margin;
+  if (!region || !region->allocation.holds(address, Bytes{access.bytes})) {
+    margin = grid_.memory().margin_at(unit, is_atomic || instruction.operation == Operation::Store);
+    if (!margin) {
+      fault(warp, lane, unmapped_text(address, access.bytes, region),
+            ThreadFault::Kind::IllegalAddress);
+    }
+    region = margin->nearest;
+  }
+  if (const auto obstacle = is_atomic ? region->atomic_obstacle : region->obstacle;
+      !obstacle.empty()) {
+    fault(warp, lane, fmt::format("cannot reach address {:#x}: {}", address.value(), obstacle),
+          ThreadFault::Kind::IllegalAddress);
+  }
+  check_alignment(warp, access, lane);
+  if (margin) {
+    grid_.context().on_stray({warp.convergence.position(), coordinates_, warp.first_thread + lane,
+                              Space::Global, unit.start, size, region->allocation,
+                              margin->is_freed});
+  }
+  access.addresses[lane] = (margin ? margin->in_machine + (address - unit.start)
+                                   : region->in_machine + (address - region->allocation.start))
+                               .value();
+}
+
+void LiveBlock::reach_shared(const Warp& warp, const MemoryAccess& access) {
+  const Allocation& own = grid_.own_shared();
+  if (!forms_.all_within(access, own.start.value(), own.size.count())) [[unlikely]] {
+    check_within(warp, access, shared_.size(), "shared");
+    report_strays(warp, Space::Shared, access, own);
+  }
+  if (observer_) [[unlikely]] {
+    observer_->on_shared(warp.index(), warp.convergence.active(),
+                         code_[warp.convergence.position()], access, shared_);
+  }
+}
+
+LaneMask LiveBlock::drop_strays(const Warp& warp, Space space, MemoryAccess& access,
+                                std::size_t size) const {
+  const LaneMask lanes = access.lanes;
+  if (forms_.all_within(access, 0, size)) [[likely]] {
+    return lanes;
+  }
+  const bool is_local = space == Space::Local;
+  check_within(warp, access, is_local ? size + kAboveStack : kConstantAddresses,
+               is_local ? "local" : "constant");
+  const LaneMask strays = report_strays(warp, space, access, {{}, Bytes{size}});
+  if (code_[warp.convergence.position()].operation == Operation::Load) {
+    access.target().load(strays, [](unsigned) { return zero_rows.data(); });
+  }
+  access.lanes &= ~strays;
+  return lanes;
+}
+
+LaneMask LiveBlock::report_strays(const Warp& warp, Space space, const MemoryAccess& access,
+                                  const Allocation& own) const {
+  LaneMask strays = 0;
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    const Address address{access.addresses[lane]};
+    if (!own.holds(address, Bytes{access.bytes})) {
+      strays |= 1U << lane;
+      grid_.context().on_stray({warp.convergence.position(), coordinates_, warp.first_thread + lane,
+                                space, address, Bytes{access.bytes}, own});
+    }
+  });
+  return strays;
+}
+
+void LiveBlock::check_within(const Warp& warp, const MemoryAccess& access, std::size_t size,
+                             std::string_view space) const {
+  if (forms_.all_within(access, 0, size)) {
+    return;
+  }
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    if (access.addresses[lane] + access.bytes > size) {
+      fault(warp, lane,
+            fmt::format("out-of-bounds access of {} bytes at {} address {:#x} (it ends at {:#x})",
+                        access.bytes, space, access.addresses[lane], size),
+            ThreadFault::Kind::IllegalAddress);
+    }
+    check_alignment(warp, access, lane);
+  });
+}
+
+void LiveBlock::check_alignment(const Warp& warp, const MemoryAccess& access, unsigned lane) const {
+  if (access.addresses[lane] % access.bytes != 0) {
+    fault(warp, lane,
+          fmt::format("misaligned access of {} bytes at address {:#x}", access.bytes,
+                      access.addresses[lane]),
+          ThreadFault::Kind::MisalignedAddress);
+  }
+}
+
+}  // namespace weft::isa

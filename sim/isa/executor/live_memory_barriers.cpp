@@ -1,0 +1,73 @@
+// The executor's uses of barriers in shared memory.
+#include <algorithm>
+
+#include "sim/isa/executor/live_block.h"
+
+namespace weft::isa {
+
+bool LiveBlock::use_memory_barrier(Warp& warp, const Instruction& instruction,
+                                   MemoryAccess& access) {
+  reach_shared(warp, access);
+  const auto action = static_cast<BarrierAction>(instruction.selector);
+  const std::uint64_t first = access.addresses[lowest_lane(access.lanes)];
+  bool is_done = true;
+  access.phase = BarrierPhase::None;
+  if (action == BarrierAction::TestPhase) {
+    is_done = test_phase(warp, instruction, access);
+  } else if (instruction.modifiers.follows_copies) {
+    Copy& arrival = new_copy(access);
+    for_each_bit(std::exchange(arrival.lanes, 0), [&](unsigned lane) {
+      arrival.barriers.push_back(static_cast<std::uint32_t>(access.addresses[lane]));
+    });
+    arrival.action = action;
+    access.phase = arrival.phase = phase_at(first, parity_of(barrier_state(first)));
+  } else {
+    const Lanes amounts = warp.registers[instruction.sources[4]];
+    for_each_bit(access.lanes, [&](unsigned lane) {
+      const std::uint64_t old = barrier_state(access.addresses[lane]);
+      const std::uint64_t state =
+          instruction.modifiers.drops ? after_drop(old, action, amounts[lane]) : old;
+      set_barrier_state(access.addresses[lane], after_action(state, action, amounts[lane]));
+      access.target().return_old(lane, old);
+    });
+  }
+  access.data = nullptr;
+  return is_done;
+}
+
+// It names its phase if it cannot end before the copies of that phase have: because it has
+// succeeded, which matters to a replay, or because it is suspended until they land.
+bool LiveBlock::test_phase(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  await_copies();
+  const Lanes& awaited = warp.registers[instruction.sources[4]];
+  const auto parity = [&](unsigned lane) { return awaited[lane] >> 31 != 0; };
+  LaneMask waiting = 0;
+  for_each_bit(access.lanes, [&](unsigned lane) {
+    waiting |= parity_of(barrier_state(access.addresses[lane])) == parity(lane) ? 1U << lane : 0;
+  });
+  const unsigned lane = lowest_lane(waiting != 0 ? waiting : access.lanes);
+  const BarrierPhase phase = phase_at(access.addresses[lane], parity(lane));
+  // A card suspends only whole warps.
+  const bool suspends = waiting != 0 && instruction.modifiers.suspends &&
+                        warp.convergence.covers(warp.convergence.active(), kAllLanes) &&
+                        std::ranges::find(copies_, phase, &Copy::phase) != copies_.end();
+  if (waiting == 0 || suspends) {
+    access.phase = phase;
+  }
+  if (!suspends) {
+    warp.registers.set_predicate(instruction.predicate_results[0], ~waiting, access.lanes);
+  }
+  return !suspends;
+}
+
+std::uint64_t LiveBlock::barrier_state(std::uint64_t address) const {
+  std::uint64_t state = 0;
+  std::memcpy(&state, &shared_[address], sizeof(state));
+  return state;
+}
+
+void LiveBlock::set_barrier_state(std::uint64_t address, std::uint64_t state) {
+  std::memcpy(&shared_[address], &state, sizeof(state));
+}
+
+}  // namespace weft::isa

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "sim/isa/listing/listing.h"
+
+namespace weft::isa {
+
+/// Makes a listing from a cubin and what `nvdisasm -c` prints for it.
+///
+/// The text gives each instruction's meaning. Control bits, resources, parameters and constants
+/// are only in the cubin. Throws InputError if either is malformed, with the
+/// offset in the cubin.
+Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly);
+
+/// What CUDA tells a program about its kernels, though running them does not need it.
+struct CompilerNotes {
+  unsigned ptx_architecture = 0;
+  std::uint64_t constant_bytes = 0;
+  /// The most threads in a block, of the kernels that have `__launch_bounds__`.
+  std::map<std::string, unsigned, std::less<>> launch_bounds;
+};
+
+/// Throws InputError.
+CompilerNotes compiler_notes(std::span<const std::byte> cubin);
+
+/// What that listing's `code_digest` would be for one kernel.
+std::string code_digest(std::span<const std::byte> cubin, const std::string& kernel);
+
+}  // namespace weft::isa

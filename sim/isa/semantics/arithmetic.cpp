@@ -1,0 +1,15 @@
+#include "sim/isa/semantics/arithmetic.h"
+
+namespace weft::isa {
+
+Compute scalar_form(Operation operation) {
+  for (const auto part : {integer_arithmetic_form, integer_function_form, float_arithmetic_form,
+                          conversion_form, collective_form}) {
+    if (const Compute form = part(operation)) {
+      return form;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace weft::isa

@@ -1,0 +1,158 @@
+// The hot floating-point operations on the host's own unit, which rounds to nearest as a GPU does.
+// Highway includes this file once for each instruction set, which the guard allows.
+#if defined(WEFT_VECTOR_FLOATS) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_VECTOR_FLOATS
+#undef WEFT_VECTOR_FLOATS
+#else
+#define WEFT_VECTOR_FLOATS
+#endif
+
+#include "sim/isa/semantics/arithmetic.h"
+#include "sim/isa/semantics/vector_slice.h"
+
+#if HWY_TARGET != HWY_SCALAR
+HWY_BEFORE_NAMESPACE();
+namespace weft::isa::HWY_NAMESPACE {
+
+constexpr hn::Repartition<float, WordTag> kSingles;
+constexpr hn::Repartition<double, WordTag> kDoubles;
+constexpr std::uint32_t kSignBit = 0x8000'0000;
+
+/// The word of a float that holds its sign, with the source's own sign applied.
+HWY_INLINE Words signed_word(const Slice& in, unsigned source, unsigned word) {
+  const Operand::Sign sign = in.instruction.sources[source].sign;
+  return (in.word(word) & all((sign & Operand::kAbsolute) != 0 ? ~kSignBit : ~0U)) ^
+         all((sign & Operand::kNegated) != 0 ? kSignBit : 0);
+}
+
+template <bool Flushes>
+HWY_INLINE auto single_in(const Slice& in, unsigned source) {
+  Words bits = signed_word(in, source, source);
+  if constexpr (Flushes) {
+    bits = hn::IfThenElse((bits & all(0x7f80'0000)) == all(0), bits & all(kSignBit), bits);
+  }
+  return hn::BitCast(kSingles, bits);
+}
+
+template <Operation What, class Source>
+HWY_INLINE auto calculate(const Source& source) {
+  if constexpr (What == Operation::FloatAdd) {
+    return source[0] + source[1];
+  } else if constexpr (What == Operation::FloatMultiply) {
+    return source[0] * source[1];
+  } else {
+    return hn::MulAdd(source[0], source[1], source[2]);
+  }
+}
+
+/// Leaves a slice to the definition, for results on which host and GPU may differ.
+HWY_INLINE PredicateBits by_definition(const Slice& in) {
+  const LaneMask own = in.mask_of(hn::FirstN(kWords, kWarpSize));
+  scalar_form(in.instruction.operation)(in.located.registers, in.located.instruction,
+                                        in.lanes & own);
+  return {};
+}
+
+template <Operation What, bool Flushes>
+HWY_INLINE PredicateBits single_arithmetic(const Slice& in) {
+  const std::array sources{single_in<Flushes>(in, 0), single_in<Flushes>(in, 1),
+                           single_in<Flushes>(in, 2)};
+  const Words result = hn::BitCast(kWords, calculate<What>(sources));
+  const Words magnitude = result & all(~kSignBit);
+  if (Flushes && !hn::AllFalse(kWords, magnitude - all(1) < all(0x0080'0000))) {
+    return by_definition(in);
+  }
+  in.write(hn::IfThenElse(all(0x7f80'0000) < magnitude, all(~kSignBit), result));
+  return {};
+}
+
+/// The doubles of the even lanes, or of the odd ones.
+template <bool Odd>
+HWY_INLINE auto double_in(const Slice& in, unsigned source) {
+  const Words low = in.word(source);
+  const Words high = signed_word(in, source, source + kUpperWords);
+  return hn::BitCast(kDoubles, Odd ? hn::OddEven(high, upper_to_lower(low))
+                                   : hn::OddEven(lower_to_upper(high), low));
+}
+
+template <Operation What, bool Odd>
+HWY_INLINE Words double_results(const Slice& in) {
+  const std::array sources{double_in<Odd>(in, 0), double_in<Odd>(in, 1), double_in<Odd>(in, 2)};
+  return hn::BitCast(kWords, calculate<What>(sources));
+}
+
+template <Operation What>
+HWY_INLINE PredicateBits double_arithmetic(const Slice& in) {
+  const Words even = double_results<What, false>(in);
+  const Words odd = double_results<What, true>(in);
+  const Words high = hn::OddEven(odd, upper_to_lower(even));
+  // The host's NaNs are quiet, so their upper word tells them from an infinity.
+  if ((in.above(high & all(~kSignBit), 0x7ff0'0000) & in.lanes) != 0) {
+    return by_definition(in);
+  }
+  in.write(hn::OddEven(lower_to_upper(odd), even));
+  in.write_high(high);
+  return {};
+}
+
+HWY_INLINE PredicateBits single_select(const Slice& in) {
+  in.write(hn::IfThenElse(in.predicate(0), signed_word(in, 0, 0), signed_word(in, 1, 1)));
+  return {};
+}
+
+template <bool Flushes>
+HWY_INLINE PredicateBits single_compare(const Slice& in) {
+  const auto a = single_in<Flushes>(in, 0);
+  const auto b = single_in<Flushes>(in, 1);
+  const LaneMask less = in.mask_of(hn::RebindMask(kWords, a < b));
+  const LaneMask equal = in.mask_of(hn::RebindMask(kWords, a == b));
+  const LaneMask greater = in.mask_of(hn::RebindMask(kWords, b < a));
+  const LaneMask own = in.mask_of(hn::FirstN(kWords, kWarpSize));
+  const auto if_wanted = [wanted = in.instruction.selector](Ordering ordering, LaneMask lanes) {
+    return (wanted & ordering) != 0 ? lanes : 0;
+  };
+  return combined(in,
+                  if_wanted(kLess, less) | if_wanted(kEqual, equal) | if_wanted(kGreater, greater) |
+                      if_wanted(kUnordered, own & ~(less | equal | greater)),
+                  own);
+}
+
+template <Operation What>
+Compute arithmetic_for(const Instruction& instruction) {
+  const Modifiers modifiers = instruction.modifiers;
+  if (modifiers.halves || modifiers.saturates || instruction.scale != 0 ||
+      instruction.rounding != Rounding::NearestEven) {
+    return nullptr;
+  }
+  if (instruction.format == Format::F64) {
+    return each_slice<double_arithmetic<What>>;
+  }
+  return modifiers.flushes ? each_slice<single_arithmetic<What, true>>
+                           : each_slice<single_arithmetic<What, false>>;
+}
+
+inline Compute float_form_for_target(const Instruction& instruction) {
+  using enum Operation;
+  const bool flushes = instruction.modifiers.flushes;
+  switch (instruction.operation) {
+    case FloatAdd: return arithmetic_for<FloatAdd>(instruction);
+    case FloatMultiply: return arithmetic_for<FloatMultiply>(instruction);
+#if HWY_TARGET <= HWY_AVX2 || HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128
+    // Elsewhere Highway rounds the product.
+    case FloatMultiplyAdd: return arithmetic_for<FloatMultiplyAdd>(instruction);
+#endif
+    case FloatSelect: return flushes ? nullptr : each_slice<single_select>;
+    case FloatCompare:
+      if (instruction.format != Format::F32) {
+        return nullptr;
+      }
+      return flushes ? each_slice<single_compare<true>, 2> : each_slice<single_compare<false>, 2>;
+    default: return nullptr;
+  }
+}
+
+}  // namespace weft::isa::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif

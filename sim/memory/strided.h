@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/memory/address.h"
+
+namespace weft {
+
+/// One side of a copy: bytes in rows of `width` that start `pitch` apart, or all in one row.
+class Strided {
+ public:
+  Strided() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): an address is the start of one endless row.
+  Strided(Address start) : start_(start) {}
+  Strided(Address start, Bytes width, Bytes pitch)
+      : start_(start), width_(width == pitch ? Bytes::never() : width), pitch_(pitch) {}
+
+  [[nodiscard]] Address start() const { return at(0_B); }
+  [[nodiscard]] bool has_gaps() const { return width_ != Bytes::never(); }
+  [[nodiscard]] Bytes width() const { return width_; }
+  [[nodiscard]] Bytes pitch() const { return pitch_; }
+
+  /// Where a byte lies, counting only the bytes within rows.
+  [[nodiscard]] Address at(Bytes offset) const {
+    const std::uint64_t index = (skipped_ + offset).count();
+    return start_ + pitch_ * (index / width_.count()) + Bytes{index % width_.count()};
+  }
+  /// How many bytes follow each other from there on.
+  [[nodiscard]] Bytes run_at(Bytes offset) const {
+    return width_ - Bytes{(skipped_ + offset).count() % width_.count()};
+  }
+  /// From the start to the end of the first `size` bytes, gaps included.
+  [[nodiscard]] Bytes reach(Bytes size) const { return at(size - 1_B) - start() + 1_B; }
+
+  /// The same rows, with another start.
+  [[nodiscard]] Strided moved_to(Address start) const {
+    Strided moved = *this;
+    moved.start_ = start;
+    return moved;
+  }
+  friend Strided operator+(Strided side, Bytes offset) {
+    side.skipped_ += offset;
+    return side;
+  }
+
+ private:
+  Address start_;
+  Bytes width_ = Bytes::never();
+  Bytes pitch_;
+  Bytes skipped_;
+};
+
+inline std::optional<GpuId> owner_of(const Strided& side) { return owner_of(side.start()); }
+
+/// Calls `move(to, from, size)` for each piece of a copy that has no gap on either side.
+template <class Move>
+void for_each_run(const Strided& to, const Strided& from, Bytes size, Move move) {
+  for (Bytes done; done < size;) {
+    const Bytes run = std::min({size - done, to.run_at(done), from.run_at(done)});
+    move(to.at(done), from.at(done), run);
+    done += run;
+  }
+}
+
+inline void copy_on_host(const Strided& to, const Strided& from, Bytes size) {
+  for_each_run(to, from, size, [](Address target, Address source, Bytes run) {
+    std::memmove(target.host_pointer(), source.host_pointer(), run.count());
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,152 @@
+// What a machine did during a run.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/memory/address.h"
+
+namespace weft {
+
+struct Interval {
+  Time start;
+  Time end;
+
+  [[nodiscard]] Time length() const { return end - start; }
+};
+
+/// How much of a launch was timed, in a run that asked for sampling.
+struct KernelSampling {
+  std::uint64_t timed_blocks = 0;
+  std::uint64_t untimed_blocks = 0;
+  Time extrapolated{};  ///< What the untimed blocks add.
+  bool met_other_work = false;
+  /// Without untimed blocks, the reason: the end of a sentence about the kernel.
+  std::string obstacle{};
+};
+
+struct KernelRecord {
+  std::string name;
+  GpuId gpu;
+  unsigned queue;
+  std::optional<std::uint64_t> warp_instructions;
+  std::optional<Interval> when;
+  bool has_ended = true;  ///< If not, the instructions are those of the blocks that have.
+  std::optional<KernelSampling> sampling{};
+
+  [[nodiscard]] bool was_sampled() const { return sampling && sampling->untimed_blocks != 0; }
+};
+
+struct CopyRecord {
+  std::optional<GpuId> from;  ///< None for the host.
+  std::optional<GpuId> to;
+  Bytes size;
+  GpuId gpu;  ///< The queue's.
+  unsigned queue;
+  std::optional<Interval> when;
+  bool is_memset = false;  ///< Then `from` is the same as `to`, and nothing is read.
+};
+
+/// One direction of a link.
+struct LinkRecord {
+  std::string from;
+  std::string to;
+  Bandwidth rate;
+  Bytes payload;
+  Bytes wire;  ///< With packet overhead.
+  Time busy;
+  std::uint64_t packets = 0;
+};
+
+/// One of a GPU's parts, with how long it was in use. For parts that exist many times, the mean.
+struct PartUse {
+  std::string name;
+  Time busy;
+};
+
+/// What a GPU's use is measured against.
+struct GpuPeaks {
+  Bandwidth dram;
+  Frequency clock;
+  std::uint64_t resident_warps = 0;  ///< In all SMs.
+  unsigned issue_slots = 0;          ///< Warp instructions that can start in one cycle.
+  double l2_width = 0;               ///< Bytes a cycle, of all slices.
+};
+
+/// How long each of a GPU's parts had been in use by a moment of the run.
+struct UseSample {
+  Time when;
+  std::vector<PartUse> parts;
+};
+
+struct GpuRecord {
+  Time computing;  ///< While any kernel ran.
+  Time copying;    ///< While any of its copy engines ran.
+  std::vector<PartUse> parts;
+  GpuPeaks peaks{};
+  std::vector<UseSample> samples{};  ///< In order of time. Only with `keeps_detail`.
+};
+
+/// What one instruction of a kernel cost, over all its launches.
+struct InstructionUse {
+  std::string text;
+  std::string source;  ///< FILE:LINE, or empty.
+  std::uint64_t issued = 0;
+  std::uint64_t global_bytes = 0;  ///< What its threads asked of global and local memory.
+  /// Warp cycles spent waiting to issue it, by the name of the `stall.` counter.
+  std::map<std::string_view, std::uint64_t> stalls{};
+};
+
+struct KernelCode {
+  std::string name;
+  std::vector<InstructionUse> instructions;  ///< In order of address.
+};
+
+/// A stretch on one of the timeline's tracks.
+struct Span {
+  std::string group;
+  std::string track;
+  std::string name;
+  Interval when;
+};
+
+/// The time of the critical path that one resource is blamed for.
+struct PathPart {
+  std::string kind;  ///< One of `bound`'s, or a part of a GPU.
+  std::string name;  ///< Which link, call, kernel or latency.
+  Time time;
+};
+
+struct Finding {
+  std::string kind;
+  std::string message;
+};
+
+/// Times count from the start of the run. A backend without timing leaves them all out.
+struct Activity {
+  std::optional<Time> duration;
+  Time host_busy;  ///< In API calls, not counting waits.
+  Time host_work;  ///< In the host program's own work.
+  std::vector<KernelRecord> kernels;
+  std::vector<CopyRecord> copies;
+  std::vector<LinkRecord> links;
+  std::vector<GpuRecord> gpus;
+  std::vector<Span> spans;
+  std::vector<PathPart> critical_path;  ///< Its times add up to the duration.
+  std::vector<KernelCode> code;         ///< Of each kernel that ran. Only with `keeps_detail`.
+  std::map<std::string, std::uint64_t> counters;
+  std::vector<Finding> findings;  ///< What the machine itself has noticed.
+
+  /// None if the backend cannot count them.
+  [[nodiscard]] std::optional<std::uint64_t> warp_instructions() const;
+};
+
+/// "gpu2", or "host".
+std::string place_name(std::optional<GpuId> gpu);
+
+/// The time that at least one of the intervals covers.
+Time covered_time(std::vector<Interval> intervals);
+
+}  // namespace weft

@@ -1,0 +1,81 @@
+#include "sim/trace/accel_sim/writer/exporter.h"
+
+#include <fmt/format.h>
+
+#include "sim/trace/accel_sim/text/kernel_header.h"
+#include "sim/trace/accel_sim/writer/exporting_grid.h"
+
+namespace weft::accel_sim {
+namespace {
+
+constexpr std::string_view kKernelPrefix = "kernel-";
+
+InputError cannot_write(const Path& path, const std::error_code& failure) {
+  return InputError(fmt::format("cannot write {}: {}", path.string(), failure.message()));
+}
+
+Path made_folder(const Path& list) {
+  Path folder = list.has_parent_path() ? list.parent_path() : ".";
+  if (std::error_code failure; !std::filesystem::create_directories(folder, failure) && failure) {
+    throw cannot_write(list, failure);
+  }
+  return folder;
+}
+
+}  // namespace
+
+Exporter::Exporter(const Path& list) : folder_(made_folder(list)), list_(list), staging_(folder_) {}
+
+void Exporter::observe(Call& call) {
+  if (auto* submit = std::get_if<call::Submit>(&call)) {
+    if (auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
+      observe(submit->queue, *launch);
+    } else if (const auto* copy = std::get_if<CopyCommand>(&submit->command)) {
+      observe(*copy);
+    }
+  } else if (std::holds_alternative<call::BeginRun>(call) && !commands_.empty()) {
+    commands_.emplace_back(kBeginRun);
+  }
+}
+
+void Exporter::finish(const std::string& /*title*/, const WorkDone& /*work*/,
+                      const std::string& /*timing*/) {
+  std::string text;
+  for (const std::string& command : commands_) {
+    std::error_code failure;
+    if (command.starts_with(kKernelPrefix)) {
+      std::filesystem::rename(staging_.path() / command, folder_ / command, failure);
+    }
+    if (failure && failure != std::errc::no_such_file_or_directory) {
+      throw cannot_write(folder_ / command, failure);
+    }
+    text += failure ? "" : command + '\n';
+  }
+  list_.write(text);
+  list_.commit();
+}
+
+void Exporter::observe(StreamId queue, LaunchCommand& launch) {
+  const isa::KernelListing& kernel = launch.grid->kernel().listing();
+  KernelHeader header{kernel.name,      launch.grid->shape(),
+                      kernel.registers, exported_architecture(kernel.architecture),
+                      index_of(queue),  isa::kSharedWindow,
+                      isa::kLocalWindow};
+  header.exported_from = kernel.architecture;
+  header.shape.dynamic_shared += Bytes{kernel.shared_bytes};
+  const std::string& name =
+      commands_.emplace_back(fmt::format("{}{}.traceg", kKernelPrefix, ++launches_));
+  launch.grid = std::make_shared<ExportingGrid>(launch.grid, staging_.path() / name,
+                                                to_text(header, launches_));
+}
+
+void Exporter::observe(const CopyCommand& copy) {
+  const bool uploads = owner_of(copy.to).has_value();
+  if (uploads != owner_of(copy.from).has_value()) {
+    commands_.push_back(fmt::format("{},{:#018x},{}", uploads ? kUpload : kDownload,
+                                    (uploads ? copy.to : copy.from).start().value(),
+                                    copy.size.count()));
+  }
+}
+
+}  // namespace weft::accel_sim

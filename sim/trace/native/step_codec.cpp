@@ -1,0 +1,122 @@
+#include "sim/trace/native/step_codec.h"
+
+namespace weft::trace {
+namespace {
+
+// A step starts with its outcome and these flags.
+constexpr unsigned kOutcomeBits = 3;
+constexpr unsigned kJumps = 4;
+constexpr unsigned kNewLanes = 8;
+constexpr unsigned kNamesBarrier = 16;
+constexpr unsigned kNamesPhase = 32;
+
+bool has_phase(const isa::Instruction& instruction) {
+  return instruction.operation == isa::Operation::UseMemoryBarrier ||
+         instruction.destination == isa::Destination::SharedInBulk;
+}
+
+}  // namespace
+
+void StepCodec::encode(const isa::Step& step, const isa::MemoryAccess& access, Encoder& out) {
+  const auto next = static_cast<std::size_t>(step.next - code_.data());
+  const bool jumps = next != position_ + 1;
+  const bool new_lanes = step.lanes != lanes_;
+  const bool names_barrier = step.outcome != isa::Outcome::Continues &&
+                             (step.barrier.number != 0 || step.barrier.warps != 0);
+  const bool names_phase = has_phase(code_[position_]) && step.lanes != 0;
+  out.number(static_cast<unsigned>(step.outcome) | (jumps ? kJumps : 0) |
+             (new_lanes ? kNewLanes : 0) | (names_barrier ? kNamesBarrier : 0) |
+             (names_phase ? kNamesPhase : 0));
+  if (names_phase) {
+    out.number(static_cast<std::uint32_t>(access.phase));
+  }
+  if (names_barrier) {
+    out.number(step.barrier.number);
+    out.number(step.barrier.warps);
+  }
+  if (jumps) {
+    out.number(next);
+  }
+  if (new_lanes) {
+    out.number(step.lanes);
+  }
+  if (code_[position_].access_bytes != 0 && step.lanes != 0) {
+    encode_addresses(access, out);
+  } else if (code_[position_].operation == isa::Operation::Sleep) {
+    out.number(access.nanoseconds);
+  }
+  position_ = next;
+  lanes_ = step.lanes;
+}
+
+isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
+  const std::uint64_t flags = in.below(2 * std::uint64_t{kNamesPhase});
+  access.phase =
+      (flags & kNamesPhase) != 0 ? isa::BarrierPhase{in.word()} : isa::BarrierPhase::Unnamed;
+  const auto outcome = static_cast<isa::Outcome>(flags & kOutcomeBits);
+  isa::BarrierUse barrier;
+  if ((flags & kNamesBarrier) != 0) {
+    barrier = {static_cast<std::uint8_t>(in.below(isa::kBlockBarriers)),
+               static_cast<std::uint8_t>(in.below(0x100))};
+  }
+  const std::size_t next = (flags & kJumps) != 0 ? in.number() : position_ + 1;
+  if (next >= code_.size()) {
+    throw in.damaged("a warp leaves its kernel");
+  }
+  if ((flags & kNewLanes) != 0) {
+    lanes_ = in.word();
+  }
+  access.lanes = lanes_;
+  if (code_[position_].access_bytes != 0 && lanes_ != 0) {
+    decode_addresses(in, access);
+  } else if (code_[position_].operation == isa::Operation::Sleep) {
+    access.nanoseconds = in.word();
+  }
+  position_ = next;
+  return {&code_[next], lanes_, outcome, barrier};
+}
+
+// The first address, then whether the others are evenly spaced, then that spacing or each gap.
+void StepCodec::encode_addresses(const isa::MemoryAccess& access, Encoder& out) {
+  std::array<std::uint64_t, isa::kWarpSize> packed{};
+  std::size_t count = 0;
+  isa::for_each_lane(access.lanes,
+                     [&](unsigned lane) { packed[count++] = access.addresses[lane]; });
+  bool even = true;
+  for (std::size_t i = 2; i < count; ++i) {
+    even = even && packed[i] - packed[i - 1] == packed[1] - packed[0];
+  }
+  std::uint64_t& last = last_address_[static_cast<std::size_t>(code_[position_].space)];
+  out.difference(packed[0], last);
+  last = packed[0];
+  out.number(even ? 1 : 0);
+  for (std::size_t i = 1; i < (even ? std::min<std::size_t>(count, 2) : count); ++i) {
+    out.difference(packed[i], packed[i - 1]);
+  }
+}
+
+void StepCodec::decode_addresses(Decoder& in, isa::MemoryAccess& access) {
+  const isa::Instruction& instruction = code_[position_];
+  access.bytes = instruction.access_bytes;
+  access.data = nullptr;
+  access.copy = nullptr;
+  std::uint64_t& last = last_address_[static_cast<std::size_t>(instruction.space)];
+  last = in.difference(last);
+  const bool even = in.below(2) != 0;
+  const std::uint64_t spacing = even && !std::has_single_bit(lanes_) ? in.difference(0) : 0;
+  std::uint64_t address = last;
+  std::uint64_t address_bits = 0;
+  bool first = true;
+  isa::for_each_lane(lanes_, [&](unsigned lane) {
+    if (!std::exchange(first, false)) {
+      address = even ? address + spacing : in.difference(address);
+    }
+    access.addresses[lane] = address;
+    address_bits |= address;
+  });
+  if (address_bits % access.bytes != 0) {
+    throw in.damaged("an address is misaligned");
+  }
+}
+
+}  // namespace weft::trace

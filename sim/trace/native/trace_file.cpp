@@ -1,0 +1,275 @@
+#include "sim/trace/native/trace_file.h"
+
+#include <fmt/format.h>
+
+#include "sim/memory/allocation_map.h"
+#include "sim/trace/native/record_kind.h"
+#include "sim/trace/native/replayed_grid.h"
+
+namespace weft::trace {
+
+/// Decodes the host's calls, and checks each as the driver did, but against another machine.
+class TraceFile::CallReader {
+ public:
+  CallReader(const TraceFile& trace, const Machine& machine, const OnLaunch& on_launch)
+      : trace_(trace),
+        machine_(machine),
+        on_launch_(on_launch),
+        in_(trace.frames_.read(trace.calls_)) {}
+
+  [[nodiscard]] bool at_end() const { return in_.at_end(); }
+  /// The GPUs that the calls so far have used.
+  [[nodiscard]] unsigned gpus() const { return static_cast<unsigned>(memories_.size()); }
+
+  Call next() {
+    switch (static_cast<RecordKind>(in_.word())) {
+      case RecordKind::Allocate: return allocate();
+      case RecordKind::CreateQueue:
+        queues_.push_back({gpu()});
+        return call::CreateQueue{queues_.back().gpu};
+      case RecordKind::Free: return free_memory();
+      case RecordKind::FreeManaged: return call::FreeManaged{pages()};
+      case RecordKind::Submit: return submit(false);
+      case RecordKind::ImpliedSubmit: return submit(true);
+      case RecordKind::Query: return call::Query{};
+      case RecordKind::QueryAbout: return call::Query{position()};
+      case RecordKind::Idle: return call::Idle{};
+      case RecordKind::SwitchThread: return call::SwitchThread{in_.word()};
+      case RecordKind::Synchronize: return call::Synchronize{position()};
+      case RecordKind::HostWork: return call::HostWork{host_time()};
+      case RecordKind::Sleep: return call::Sleep{host_time()};
+      case RecordKind::Other: return call::Other{};
+      case RecordKind::BeginRun: return call::BeginRun{};
+      default: throw Damaged("a call is of an unknown kind");
+    }
+  }
+
+ private:
+  struct Queue {
+    GpuId gpu;
+    std::uint64_t submitted = 0;
+  };
+
+  /// GPUs that the machine lacks count as its first, so that the whole trace can be surveyed.
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const {
+    return machine_.info().device(index_of(gpu) < machine_.info().gpu_count() ? gpu : GpuId{0});
+  }
+
+  GpuId gpu() { return use_gpu(in_.below(kMaxGpus)); }
+
+  GpuId use_gpu(std::uint64_t number) {
+    const auto id = static_cast<GpuId>(number);
+    while (gpus() <= index_of(id)) {
+      memories_.emplace_back(GpuId{gpus()}, device(GpuId{gpus()}).memory);
+    }
+    return id;
+  }
+
+  StreamId queue() { return static_cast<StreamId>(in_.below(queues_.size())); }
+
+  QueuePosition position() {
+    const StreamId id = queue();
+    return {id, in_.below(queues_[index_of(id)].submitted + 1)};
+  }
+
+  Call allocate() {
+    const call::Allocate call{gpu(), Bytes{in_.number()}};
+    AllocationMap& memory = memories_[index_of(call.gpu)];
+    if (!memory.allocate(call.size)) {
+      const OutOfMemory shortage(call.gpu, call.size, memory.capacity() - memory.used(),
+                                 memory.capacity());
+      throw SettingError("system.gpu.dram.size", fmt::format("{}; raise it", shortage.what()));
+    }
+    return call;
+  }
+
+  Call free_memory() {
+    const Address start{in_.number()};
+    const auto owner = owner_of(start);
+    if (!owner || index_of(*owner) >= gpus() || !memories_[index_of(*owner)].free(start)) {
+      throw Damaged("what is freed is no allocation");
+    }
+    return call::Free{start};
+  }
+
+  PageRange pages() {
+    constexpr std::uint64_t kPages = kManagedSize.count() / kManagedPage.count();
+    return {static_cast<std::uint32_t>(in_.below(kPages)),
+            static_cast<std::uint32_t>(in_.below(kPages))};
+  }
+
+  Time host_time() {
+    const std::uint64_t picoseconds = in_.number();
+    if (picoseconds > static_cast<std::uint64_t>(kLongestHostWork.count())) {
+      throw Damaged("the host works for longer than a run can last");
+    }
+    return Time{static_cast<std::int64_t>(picoseconds)};
+  }
+
+  Call submit(bool is_implied) {
+    const StreamId id = queue();
+    call::Submit call{id, command(queues_[index_of(id)].gpu), is_implied};
+    ++queues_[index_of(id)].submitted;
+    return call;
+  }
+
+  Command command(GpuId gpu) {
+    CopyCommand extras;
+    int priority = 0;
+    isa::LaunchShape shape;
+    while (true) {
+      switch (static_cast<RecordKind>(in_.word())) {
+        case RecordKind::Priority: priority = static_cast<int>(in_.word()); break;
+        case RecordKind::Residency: read_residency(shape); break;
+        case RecordKind::Rows: read_rows(extras); break;
+        case RecordKind::Fill: extras.fill = std::byte{}; break;
+        case RecordKind::ThroughHost: extras.through_host = true; break;
+        case RecordKind::Copy: return copy(gpu, extras);
+        case RecordKind::Launch: return launch(gpu, priority, shape);
+        case RecordKind::Record: return RecordCommand{};
+        case RecordKind::RecordAfterHandover: return RecordCommand{true};
+        case RecordKind::RecordUntimed: return RecordCommand{false, false};
+        case RecordKind::Wait: return WaitCommand{position()};
+        case RecordKind::Migrate: return migration();
+        case RecordKind::Callback: return CallbackCommand{[] { return true; }};
+        default: throw Damaged("a command is of an unknown kind");
+      }
+    }
+  }
+
+  void read_rows(CopyCommand& copy) {
+    const Bytes width{in_.below(kMaxGpuMemory.count())};
+    for (Strided* side : {&copy.to, &copy.from}) {
+      const Bytes pitch{in_.below(kMaxGpuMemory.count())};
+      if (width == 0_B || pitch < width) {
+        throw Damaged("a copy's rows overlap");
+      }
+      *side = {{}, width, pitch};
+    }
+  }
+
+  Command copy(GpuId gpu, CopyCommand copy) {
+    copy.to = copy.to.moved_to(Address{in_.number()});
+    copy.from = copy.from.moved_to(Address{in_.number()});
+    copy.size = Bytes{in_.below(kMaxGpuMemory.count() + 1)};
+    copy.pageable = in_.below(2) != 0;
+    const unsigned host_sides = (owner_of(copy.to) ? 0U : 1U) + (owner_of(copy.from) ? 0U : 1U);
+    const bool fills_host = copy.fill && !owner_of(copy.to) && owner_of(copy.from) == gpu;
+    const bool fits_kind =
+        copy.fill || copy.through_host
+            ? (host_sides == 0 || (fills_host && !copy.through_host)) && !copy.pageable
+            : host_sides == 1 || (host_sides == 0 && !copy.pageable);
+    if (copy.size == 0_B || !fits_kind || !is_valid(copy.to, copy.size) ||
+        (!fills_host && !is_valid(copy.from, copy.size))) {
+      throw Damaged("a copy lies outside the allocations");
+    }
+    return copy;
+  }
+
+  [[nodiscard]] bool is_valid(const Strided& side, Bytes size) const {
+    const auto owner = owner_of(side);
+    if (!owner || index_of(*owner) >= gpus()) {
+      return side.start() == Address{};
+    }
+    const Allocation managed{window_of(*owner) + kManagedStart, kManagedSize};
+    const bool overflows = side.has_gaps() && size / side.width() > kGpuWindowSize / side.pitch();
+    return !overflows && (managed.holds(side.start(), side.reach(size)) ||
+                          memories_[index_of(*owner)].holds(side.start(), side.reach(size)));
+  }
+
+  Command migration() {
+    const PageRange range = pages();
+    const std::uint64_t to = in_.below(kMaxGpus + 1);
+    return MigrateCommand{range, to == kMaxGpus ? std::nullopt : std::optional{use_gpu(to)},
+                          in_.below(2) != 0};
+  }
+
+  void read_residency(isa::LaunchShape& shape) {
+    shape.carveout = Bytes{in_.word()};
+    const unsigned limit = in_.word();
+    shape.block_limit = limit != 0 ? std::optional{limit} : std::nullopt;
+  }
+
+  Command launch(GpuId gpu, int priority, isa::LaunchShape shape) {
+    const auto& kernel = trace_.kernels_[in_.below(trace_.kernels_.size())];
+    shape.grid = {in_.word(), in_.word(), in_.word()};
+    shape.block = {in_.word(), in_.word(), in_.word()};
+    shape.dynamic_shared = Bytes{in_.word()};
+    device(gpu).check_launch(kernel->listing(), shape);
+    on_launch_(kernel->listing().architecture, device(gpu).architecture);
+    if (launches_ == trace_.block_tables_.size()) {
+      throw Damaged("a launch has no instructions");
+    }
+    return LaunchCommand{std::make_shared<ReplayedGrid>(kernel, shape, trace_.frames_,
+                                                        trace_.block_tables_[launches_++]),
+                         priority};
+  }
+
+  const TraceFile& trace_;
+  const Machine& machine_;
+  const OnLaunch& on_launch_;
+  Decoder in_;
+  std::vector<AllocationMap> memories_;
+  std::vector<Queue> queues_;
+  std::size_t launches_ = 0;
+};
+
+TraceFile::TraceFile(Path path) : frames_(std::move(path)) {
+  try {
+    Decoder root = frames_.root();
+    title_ = root.text();
+    work_ = {root.number(), root.text()};
+    polled_under_ = root.text();
+    if (const std::string listing = root.text(); !listing.empty()) {
+      for (const isa::KernelListing& kernel : isa::parse_listing(listing, "its listing").kernels) {
+        kernels_.push_back(std::make_shared<isa::Kernel>(kernel));
+      }
+    }
+    block_tables_.resize(root.count());
+    for (FrameOffset& table : block_tables_) {
+      table = root.number();
+    }
+    calls_ = root.number();
+  } catch (const Damaged& damage) {
+    throw damaged(damage);
+  } catch (const InputError& error) {
+    throw frames_.error(error.what());
+  }
+}
+
+void TraceFile::replay(Machine& machine, const std::string& timing,
+                       const OnLaunch& on_launch) const {
+  if (!polled_under_.empty() && polled_under_ != timing) {
+    throw frames_.error(
+        "its kernels polled, and how often depends on timing; replay it with the system, the "
+        "backend and the --jitter that it was recorded with, or run the experiment itself");
+  }
+  try {
+    CallReader survey(*this, machine, on_launch);
+    while (!survey.at_end()) {
+      survey.next();
+    }
+    if (survey.gpus() > machine.info().gpu_count()) {
+      throw SettingError("system.gpus", fmt::format("the trace uses {0} GPUs, but the system has "
+                                                    "{1}; add --set system.gpus={0}",
+                                                    survey.gpus(), machine.info().gpu_count()));
+    }
+    for (CallReader calls(*this, machine, on_launch); !calls.at_end();) {
+      machine.perform(calls.next());
+    }
+  } catch (const Damaged& damage) {
+    throw damaged(damage);
+  } catch (const SettingError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw frames_.error(error.what());
+  }
+}
+
+InputError TraceFile::damaged(const Damaged& damage) const {
+  return frames_.error(
+      fmt::format("the trace is damaged from byte {} on: {}; copy or record it again",
+                  damage.frame().value_or(calls_), damage.what()));
+}
+
+}  // namespace weft::trace

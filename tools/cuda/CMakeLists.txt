@@ -1,0 +1,58 @@
+# The stand-in for the C library's clocks. A sanitizer calls it before it has started itself.
+add_library(weft_clocks SHARED)
+weft_add_sources(weft_clocks clocks)
+target_include_directories(weft_clocks PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(weft_clocks PRIVATE -fno-sanitize=all)
+target_link_libraries(weft_clocks PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(weft_clocks PRIVATE LINKER:-z,now LINKER:-z,nodelete)
+set_target_properties(weft_clocks PROPERTIES OUTPUT_NAME weftsim-clocks CXX_VISIBILITY_PRESET hidden
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weft_clocks LIBRARY DESTINATION lib/weftsim/cudart)
+
+# The stand-in for libcudart: one library for each major version of CUDA, under the real one's name.
+add_library(weft_cudart OBJECT)
+weft_add_sources(weft_cudart core libcudart EXCEPT libcudart/versions/cuda12.cpp libcudart/versions/cuda13.cpp)
+target_link_libraries(weft_cudart PUBLIC weft weft_clocks Boost::headers)
+target_compile_options(weft_cudart PRIVATE ${WEFT_COLD_CODE})
+
+set(other_names_12
+    cudaEventElapsedTime_v2=cudaEventElapsedTime
+    cudaGetDeviceProperties_v2=cudaGetDeviceProperties
+    cudaMemAdvise_v2=cudaMemAdvise
+    cudaStreamGetCaptureInfo_v2=cudaStreamGetCaptureInfo
+    cudaStreamGetCaptureInfo_v2_ptsz=cudaStreamGetCaptureInfo_ptsz
+    cudaStreamGetCaptureInfo_v3=cudaStreamGetCaptureInfo
+    cudaStreamGetCaptureInfo_v3_ptsz=cudaStreamGetCaptureInfo_ptsz
+    cudaThreadExit=cudaDeviceReset
+    cudaThreadGetCacheConfig=cudaDeviceGetCacheConfig
+    cudaThreadGetLimit=cudaDeviceGetLimit
+    cudaThreadSetCacheConfig=cudaDeviceSetCacheConfig
+    cudaThreadSetLimit=cudaDeviceSetLimit
+    cudaThreadSynchronize=cudaDeviceSynchronize)
+list(TRANSFORM other_names_12 PREPEND LINKER:--defsym=)
+
+foreach(version 12 13)
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports${version}.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "libcudart.so.${version} { global: cuda*; __cuda*; local: *; };\n")
+  add_library(cudart${version} SHARED libcudart/versions/cuda${version}.cpp)
+  target_link_libraries(cudart${version} PRIVATE weft_cudart)
+  target_link_options(cudart${version} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
+                      LINKER:-z,nodelete LINKER:-z,now ${other_names_${version}})
+  set_target_properties(cudart${version} PROPERTIES
+                        OUTPUT_NAME cudart SUFFIX .so.${version} INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+  install(TARGETS cudart${version} LIBRARY DESTINATION lib/weftsim/cudart)
+  add_dependencies(weftsim cudart${version})
+endforeach()
+
+# Apart from the stand-in, because its `dlopen` must have no version.
+add_library(weft_library_watch SHARED loader/library_watch.cpp)
+target_link_libraries(weft_library_watch PRIVATE weft ${CMAKE_DL_LIBS})
+# Its `dlopen` ends in a jump, whatever the build's type.
+target_compile_options(weft_library_watch PRIVATE -O2 -fno-sanitize=all)
+set_target_properties(weft_library_watch PROPERTIES
+                      OUTPUT_NAME weftsim-libraries INSTALL_RPATH $ORIGIN/..
+                      INTERPROCEDURAL_OPTIMIZATION OFF
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weft_library_watch LIBRARY DESTINATION lib/weftsim/cudart)
+add_dependencies(weftsim weft_library_watch)

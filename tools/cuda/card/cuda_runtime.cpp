@@ -1,0 +1,360 @@
+// The `cuda` backend: Runtime on NVIDIA's driver API.
+#include <fmt/format.h>
+
+#include <chrono>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <regex>
+
+#include "sim/driver/code_library.h"
+#include "tools/cuda/card/card.h"
+#include "tools/cuda/card/driver_api.h"
+
+namespace weft::cuda {
+namespace {
+
+DeviceInfo query_device(CUdevice device) {
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    check(driver().cuDeviceGetAttribute(&value, which, device), "describe itself");
+    return static_cast<unsigned>(value);
+  };
+  std::array<char, 256> name{};
+  check(driver().cuDeviceGetName(name.data(), name.size(), device), "tell its name");
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(driver().cuMemGetInfo(&free, &total), "tell its memory size");
+  return {
+      .name = name.data(),
+      .architecture = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                      attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+      .sms = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .clock = Frequency{1000} * attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
+      .memory = Bytes{total},
+      .l2 = Bytes{attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)},
+      .limits = {{attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+                  attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / isa::kWarpSize,
+                  attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+                  Bytes{attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)}},
+                 Bytes{attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)}}};
+}
+
+/// Gives resources back in the reverse order of their making, also when a constructor throws.
+class Cleanups {
+ public:
+  Cleanups() = default;
+  Cleanups(const Cleanups&) = delete;
+  Cleanups& operator=(const Cleanups&) = delete;
+  // After a kernel's fault these calls fail too, and that fault has been reported already.
+  ~Cleanups() {
+    std::for_each(steps_.rbegin(), steps_.rend(), [](const auto& step) { step(); });
+  }
+
+  void add(std::function<void()> step) { steps_.push_back(std::move(step)); }
+
+ private:
+  std::vector<std::function<void()>> steps_;
+};
+
+class CudaRuntime final : public Cards {
+ public:
+  CudaRuntime(unsigned gpus, Path kernels_folder) : gpus_(gpus), code_(std::move(kernels_folder)) {
+    int present = 0;
+    check(api_.cuDeviceGetCount(&present), "count the cards");
+    if (present == 0) {
+      throw NoGpuError("no usable GPU: the driver sees no card");
+    }
+    while (cards_.size() < std::min(gpus, static_cast<unsigned>(present))) {
+      open_next_card();
+    }
+    for (Card& card : cards_) {
+      card.info.gpus_on_card = divide_up(gpus, static_cast<unsigned>(cards_.size()));
+    }
+    enable_peer_access();
+  }
+
+  [[nodiscard]] unsigned gpu_count() const override { return gpus_; }
+  [[nodiscard]] unsigned card_count() const override {
+    return static_cast<unsigned>(cards_.size());
+  }
+  [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override { return card_of(gpu).info; }
+
+  [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const override {
+    const auto has = [&](CUdevice_P2PAttribute which) {
+      int value = 0;
+      check(api_.cuDeviceGetP2PAttribute(&value, which, card_of(from).device, card_of(to).device),
+            "find peers");
+      return value != 0;
+    };
+    if (&card_of(from) == &card_of(to) || has(CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED)) {
+      return PeerAccess::Nvlink;
+    }
+    return has(CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED) ? PeerAccess::Pcie : PeerAccess::None;
+  }
+
+  [[nodiscard]] Address wait_address(Address /*address*/) const override {
+    throw InputError("no real GPU has a wait unit");
+  }
+
+  [[nodiscard]] std::string driver_version() const override {
+    int version = 0;
+    check(api_.cuDriverGetVersion(&version), "tell its driver's version");
+    std::string banner;
+    std::getline(std::ifstream("/proc/driver/nvidia/version"), banner);
+    std::smatch own;
+    std::regex_search(banner, own, std::regex(R"(\d{3}\.\d+(\.\d+)?)"));
+    return fmt::format("{}{}CUDA {}.{}", own.str(), own.empty() ? "" : ", ", version / 1000,
+                       version % 1000 / 10);
+  }
+
+  Address allocate(GpuId gpu, Bytes size) override {
+    select(gpu);
+    CUdeviceptr pointer = 0;
+    const CUresult result = api_.cuMemAlloc(&pointer, std::max<std::size_t>(size.count(), 1));
+    if (std::size_t free = 0, total = 0;
+        result == CUDA_ERROR_OUT_OF_MEMORY && api_.cuMemGetInfo(&free, &total) == CUDA_SUCCESS) {
+      throw OutOfMemory(gpu, size, Bytes{free}, Bytes{total});
+    }
+    check(result, "allocate memory");
+    release_later(gpu, api_.cuMemFree, pointer);
+    owners_[Address{pointer}] = gpu;
+    owners_.emplace(Address{pointer} + size, std::nullopt);
+    return Address{pointer};
+  }
+
+  std::span<std::byte> allocate_pinned(Bytes size) override {
+    select(GpuId{0});
+    void* pointer = nullptr;
+    check(api_.cuMemHostAlloc(&pointer, size.count(),
+                              CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP),
+          "pin host memory");
+    release_later(GpuId{0}, api_.cuMemFreeHost, pointer);
+    return {static_cast<std::byte*>(pointer), size.count()};
+  }
+
+  KernelId load_kernel(GpuId gpu, std::string_view module, std::string_view name) override {
+    Kernel kernel{gpu, nullptr, std::string(name)};
+    check(api_.cuModuleGetFunction(&kernel.function, load_module(gpu, module), kernel.name.c_str()),
+          "find kernel " + kernel.name);
+    kernels_.push_back(kernel);
+    return static_cast<KernelId>(kernels_.size() - 1);
+  }
+
+  unsigned blocks_per_sm(KernelId id, const isa::LaunchShape& shape) override {
+    const Kernel& kernel = kernels_.at(index_of(id));
+    select(kernel.gpu);
+    allow_shared(kernel.function, shape.dynamic_shared);
+    int blocks = 0;
+    check(api_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function,
+                                                           static_cast<int>(shape.block.volume()),
+                                                           shape.dynamic_shared.count()),
+          "work out the occupancy");
+    return static_cast<unsigned>(blocks);
+  }
+
+  StreamId create_stream(GpuId gpu) override {
+    select(gpu);
+    CUstream stream = nullptr;
+    check(api_.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    release_later(gpu, api_.cuStreamDestroy, stream);
+    streams_.push_back({gpu, stream});
+    return static_cast<StreamId>(streams_.size() - 1);
+  }
+
+  EventId create_event(GpuId gpu) override {
+    select(gpu);
+    CUevent event = nullptr;
+    check(api_.cuEventCreate(&event, CU_EVENT_DEFAULT), "create an event");
+    release_later(gpu, api_.cuEventDestroy, event);
+    events_.push_back(event);
+    return static_cast<EventId>(events_.size() - 1);
+  }
+
+  void copy(StreamId stream, Address to, Address from, Bytes size) override {
+    check(api_.cuMemcpyAsync(to.value(), from.value(), size.count(), use(stream)), "copy");
+    activity_.copies.push_back(
+        {owner(from), owner(to), size, streams_[index_of(stream)].gpu, index_of(stream), {}});
+  }
+
+  void launch(StreamId stream, KernelId id, const isa::LaunchShape& shape,
+              std::span<const ArgumentBytes> arguments) override {
+    const Kernel& kernel = kernels_.at(index_of(id));
+    std::vector<void*> pointers;
+    for (const ArgumentBytes& argument : arguments) {
+      pointers.push_back(const_cast<std::byte*>(argument.data()));  // The driver only reads them.
+    }
+    const auto [grid, block, shared, carveout, block_limit] = shape;
+    select(kernel.gpu);
+    allow_shared(kernel.function, shared);
+    check(api_.cuLaunchKernel(kernel.function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                              static_cast<unsigned>(shared.count()), use(stream), pointers.data(),
+                              nullptr),
+          "launch a kernel");
+    activity_.kernels.push_back({kernel.name, kernel.gpu, index_of(stream), {}, {}});
+  }
+
+  void record(StreamId stream, EventId event) override {
+    check(api_.cuEventRecord(events_.at(index_of(event)), use(stream)), "record an event");
+  }
+
+  void wait(StreamId stream, EventId event) override {
+    check(api_.cuStreamWaitEvent(use(stream), events_.at(index_of(event)), 0), "wait on an event");
+  }
+
+  void synchronize(StreamId stream) override {
+    check(api_.cuStreamSynchronize(use(stream)), "finish its work");
+  }
+
+  // It spins, because a sleep cannot be as short as a few microseconds.
+  void keep_host_busy(Time duration) override {
+    for (const Time end = now() + duration; now() < end;) {
+    }
+  }
+
+  Time elapsed(EventId from, EventId to) override {
+    float milliseconds = 0;
+    check(api_.cuEventElapsedTime(&milliseconds, events_.at(index_of(from)),
+                                  events_.at(index_of(to))),
+          "time two events");
+    return from_seconds(static_cast<double>(milliseconds) / 1000);
+  }
+
+  [[nodiscard]] Time now() const override {
+    return from_seconds(std::chrono::duration<double>(HostClock::now() - opened_).count());
+  }
+
+  void begin_run() override {
+    activity_.kernels.clear();
+    activity_.copies.clear();
+    run_start_ = now();
+  }
+
+  [[nodiscard]] Activity activity() const override {
+    const Time end = now();
+    Activity activity = activity_;
+    activity.duration = end - run_start_;
+    return activity;
+  }
+
+ private:
+  using HostClock = std::chrono::steady_clock;
+
+  struct Card {
+    CUdevice device = 0;
+    CUcontext context = nullptr;
+    DeviceInfo info;
+  };
+  struct Stream {
+    GpuId gpu;
+    CUstream handle;
+  };
+  struct Kernel {
+    GpuId gpu;
+    CUfunction function;
+    std::string name;
+  };
+
+  void open_next_card() {
+    Card card;
+    check(api_.cuDeviceGet(&card.device, static_cast<int>(cards_.size())), "open");
+    check(api_.cuDevicePrimaryCtxRetain(&card.context, card.device), "make a context");
+    cleanups_.add([this, device = card.device] { api_.cuDevicePrimaryCtxRelease(device); });
+    check(api_.cuCtxSetCurrent(card.context), "select its context");
+    card.info = query_device(card.device);
+    // The executor knows more, but the kernels are built only for these.
+    if (card.info.architecture != 89 && card.info.architecture != 90) {
+      throw NoGpuError(fmt::format("no usable GPU: {} is sm_{}, but weftsim needs sm_89 or sm_90",
+                                   card.info.name, card.info.architecture));
+    }
+    cards_.push_back(card);
+  }
+
+  void enable_peer_access() {
+    for (unsigned from = 0; from < cards_.size(); ++from) {
+      select(GpuId{from});
+      for (unsigned to = 0; to < cards_.size(); ++to) {
+        const CUresult result =
+            to != from && peer_access(GpuId{from}, GpuId{to}) != PeerAccess::None
+                ? api_.cuCtxEnablePeerAccess(cards_[to].context, 0)
+                : CUDA_SUCCESS;
+        check(result == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED ? CUDA_SUCCESS : result,
+              "reach a peer");
+      }
+    }
+  }
+
+  CUmodule load_module(GpuId gpu, std::string_view name) {
+    select(gpu);
+    CUmodule& module = modules_[{card_of(gpu).device, std::string(name)}];
+    if (module == nullptr) {
+      const auto cubin = read_bytes(code_.file(name, device(gpu).architecture, "cubin"));
+      check(api_.cuModuleLoadData(&module, cubin.data()), fmt::format("load the {} kernels", name));
+      release_later(gpu, api_.cuModuleUnload, module);
+    }
+    return module;
+  }
+
+  /// A kernel gets more than 48 KiB of dynamic shared memory only by asking.
+  void allow_shared(CUfunction function, Bytes size) {
+    if (size > 48_KiB && size > shared_allowed_[function]) {
+      check(api_.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                    static_cast<int>(size.count())),
+            "give a kernel its shared memory");
+      shared_allowed_[function] = size;
+    }
+  }
+
+  [[nodiscard]] const Card& card_of(GpuId gpu) const {
+    return cards_[index_of(gpu) % cards_.size()];
+  }
+
+  void select(GpuId gpu) {
+    if (CUcontext wanted = card_of(gpu).context; std::exchange(current_, wanted) != wanted) {
+      check(api_.cuCtxSetCurrent(wanted), "select its context");
+    }
+  }
+
+  CUstream use(StreamId id) {
+    const Stream& stream = streams_.at(index_of(id));
+    select(stream.gpu);
+    return stream.handle;
+  }
+
+  template <class Handle>
+  void release_later(GpuId gpu, CUresult (*release)(Handle), Handle handle) {
+    cleanups_.add([this, context = card_of(gpu).context, release, handle] {
+      api_.cuCtxSetCurrent(context);
+      release(handle);
+    });
+  }
+
+  [[nodiscard]] std::optional<GpuId> owner(Address address) const {
+    const auto after = owners_.upper_bound(address);
+    return after == owners_.begin() ? std::nullopt : std::prev(after)->second;
+  }
+
+  const DriverApi& api_ = driver();
+  unsigned gpus_;
+  CodeLibrary code_;
+  std::vector<Card> cards_;
+  CUcontext current_ = nullptr;
+  std::map<std::pair<CUdevice, std::string>, CUmodule> modules_;
+  std::vector<Kernel> kernels_;
+  std::map<CUfunction, Bytes> shared_allowed_;
+  std::vector<Stream> streams_;
+  std::vector<CUevent> events_;
+  std::map<Address, std::optional<GpuId>> owners_;  ///< From each address up to the next.
+  HostClock::time_point opened_ = HostClock::now();
+  Time run_start_;
+  Activity activity_;
+  Cleanups cleanups_;
+};
+
+}  // namespace
+
+std::unique_ptr<Cards> open_cards(unsigned gpus, const Path& kernels_folder) {
+  return std::make_unique<CudaRuntime>(gpus, kernels_folder);
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "tools/cuda/clocks/c_library.h"
+
+namespace weft::clocks {
+
+/// The time that has passed for the program. It runs with real time unless it is held.
+///
+/// Readers hardly ever take the lock, so that threads do not slow each other.
+class WallClock {
+ public:
+  /// Starts at the real time.
+  WallClock();
+  /// Starts where the other is, and runs.
+  static WallClock continuing(WallClock& other) { return {other.leads_, other.now()}; }
+
+  /// Whether the clock tells the time, as opposed to a CPU's use or nothing.
+  static bool covers(clockid_t clock);
+
+  /// For the simulator: `take_back_to` may yet undo it.
+  [[nodiscard]] Duration now() { return look(Duration::min()); }
+  /// If it has, it never goes back before that time.
+  [[nodiscard]] bool has_reached(Duration time) { return look(time) >= time; }
+  /// All of Linux's wall clocks keep the distances that they had at the start.
+  [[nodiscard]] Duration read(clockid_t clock) {
+    return look(Duration::max()) + leads_.at(static_cast<std::size_t>(clock));
+  }
+  [[nodiscard]] bool is_held() const { return is_held_; }
+
+  /// Keeps it from changing its pace, as a fork needs.
+  std::mutex& mutex() { return mutex_; }
+
+  void advance(Duration time);
+  /// Drops the real time since then, as far as the program cannot have seen it.
+  void take_back_to(Duration time);
+  void hold();
+  /// After the last hold the clock stands still for `grace`, or until it is read if that is sooner.
+  void release(Duration grace);
+  /// Changes a count. While that is above zero, holds have no effect.
+  void overrule_holds(int change);
+
+ private:
+  using Leads = std::array<Duration, CLOCK_TAI + 1>;
+
+  WallClock(const Leads& leads, Duration start)
+      : leads_(leads), base_(start - real_time(CLOCK_MONOTONIC)) {}
+
+  /// The time, which is final up to `kept`.
+  Duration look(Duration kept);
+  void keep(Duration time);
+  void update(Duration jump, Duration grace = {}, Duration latest = Duration::max());
+
+  Leads leads_{};
+  std::mutex mutex_;
+  int holds_ = 0;
+  int overrulings_ = 0;
+  /// Odd while the next three change.
+  std::atomic<unsigned> version_ = 0;
+  std::atomic<bool> is_held_ = false;
+  /// The time itself while the clock is held, and else its lead over the real one.
+  std::atomic<Duration> base_{};
+  /// In real time. Zero unless the clock is held for a grace.
+  std::atomic<Duration> grace_end_{};
+  /// What the program has seen, or the simulation has reached.
+  std::atomic<Duration> kept_{};
+};
+
+}  // namespace weft::clocks

@@ -1,0 +1,152 @@
+#include "tools/cuda/launcher/launcher.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+
+#include "sim/os/environment.h"
+#include "tools/cuda/launcher/exchange.h"
+
+namespace weft::program {
+namespace {
+
+constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12",
+                                "libweftsim-libraries.so"};
+
+std::atomic<pid_t> running_program = 0;
+
+void forward_signal(int signal, siginfo_t* info, void* /*context*/) {
+  // What a terminal sends has reached the program already.
+  if (const pid_t program = running_program; program > 0 && info->si_code != SI_KERNEL) {
+    ::kill(program, signal);
+  }
+}
+
+class SignalForwarding {
+ public:
+  explicit SignalForwarding(pid_t program) {
+    running_program = program;
+    struct sigaction forward {};
+    forward.sa_sigaction = forward_signal;
+    forward.sa_flags = SA_SIGINFO | SA_RESTART;
+    for (std::size_t i = 0; i < kSignals.size(); ++i) {
+      ::sigaction(kSignals.at(i), &forward, &earlier_.at(i));
+    }
+  }
+  ~SignalForwarding() {
+    running_program = 0;
+    for (std::size_t i = 0; i < kSignals.size(); ++i) {
+      ::sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
+    }
+  }
+  SignalForwarding(const SignalForwarding&) = delete;
+  SignalForwarding& operator=(const SignalForwarding&) = delete;
+
+ private:
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  std::array<struct sigaction, kSignals.size()> earlier_{};
+};
+
+/// It lies beside this library, both in a build and when installed.
+Path stand_in_folder() {
+  Dl_info library{};
+  ::dladdr(&running_program, &library);
+  Path folder = std::filesystem::canonical(library.dli_fname).parent_path() / "cudart";
+  for (const char* name : kPreloaded) {
+    if (!std::filesystem::exists(folder / name)) {
+      throw InputError(fmt::format("the stand-in {} is missing from {}", name, folder.string()));
+    }
+  }
+  return folder;
+}
+
+// Preloading beats a program's own search path. Symbols have versions, so of the two libraries a
+// program binds only to the one that it was linked against.
+std::vector<std::string> environment_for(const Path& exchange) {
+  // The link has no space in its path, wherever weftsim is installed.
+  const Path libraries = exchange / "lib";
+  std::filesystem::create_directory_symlink(stand_in_folder(), libraries);
+  const auto inherited = [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value + std::string{":"} : "";
+  };
+  std::vector<std::string> entries =
+      environment_without({"LD_PRELOAD", "ASAN_OPTIONS", kExchangeVariable});
+  const std::string folder = libraries.string() + "/";
+  entries.push_back(fmt::format("LD_PRELOAD={}{}{}", inherited("LD_PRELOAD"), folder,
+                                fmt::join(kPreloaded, ":" + folder)));
+  // AddressSanitizer would refuse to start behind a preloaded library.
+  entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
+  // A thread that spins at a barrier keeps the core from the one that it waits for, or from the
+  // simulator, and the program's clock would show that.
+  if (std::getenv("OMP_WAIT_POLICY") == nullptr) {
+    entries.emplace_back("OMP_WAIT_POLICY=passive");
+  }
+  entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));
+  return entries;
+}
+
+pid_t start_program(const Path& file, const std::vector<char*>& words,
+                    const std::vector<char*>& environment) {
+  // The pipe closes unwritten if the program starts.
+  std::array<int, 2> failure{};
+  const pid_t program = ::pipe2(failure.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+  if (program == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    static_cast<void>(std::signal(SIGXFSZ, SIG_DFL));
+    ::execve(file.c_str(), words.data(), environment.data());
+    const int error = errno;
+    ::_exit(::write(failure[1], &error, sizeof(error)) > 0 ? 1 : 2);
+  }
+  int error = errno;
+  if (program > 0) {
+    ::close(failure[1]);
+    const bool has_started = ::read(failure[0], &error, sizeof(error)) <= 0;
+    ::close(failure[0]);
+    if (has_started) {
+      return program;
+    }
+    ::waitpid(program, nullptr, 0);
+  }
+  throw InputError(fmt::format("cannot run {}: {}", file.string(), std::strerror(error)));
+}
+
+double seconds_of(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
+}
+
+}  // namespace
+
+std::string Ending::text() const {
+  return signal != 0
+             ? fmt::format("the program was ended by signal {} ({})", signal, ::strsignal(signal))
+             : fmt::format("the program exited with status {}", exit_code);
+}
+
+Ending run_with_stand_in(const Path& file, std::vector<std::string> words, const Path& exchange) {
+  std::vector<std::string> environment = environment_for(exchange);
+  const auto start = std::chrono::steady_clock::now();
+  const pid_t program = start_program(file, c_strings(words), c_strings(environment));
+  const SignalForwarding forwarding(program);
+  int status = 0;
+  rusage used{};
+  while (::wait4(program, &status, 0, &used) < 0 && errno == EINTR) {
+  }
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+          WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+          {seconds_of(used.ru_utime) + seconds_of(used.ru_stime), wall.count(),
+           1_KiB * static_cast<std::uint64_t>(used.ru_maxrss)}};
+}
+
+}  // namespace weft::program

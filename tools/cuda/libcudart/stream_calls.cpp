@@ -1,0 +1,170 @@
+// Streams, events and callbacks.
+#include "tools/cuda/libcudart/entry.h"
+
+namespace weft::cudart {
+namespace {
+
+/// The only flag is for a stream that is being captured.
+void check_event_flags(unsigned flags) {
+  require(flags == 0, flags == 1 ? Status::IllegalState : Status::InvalidValue);
+}
+
+}  // namespace
+
+extern "C" {
+
+Status cudaStreamCreateWithPriority(Stream** stream, unsigned flags, int priority) {
+  return Context::call([&](Context& cuda) {
+    require(stream != nullptr);
+    *stream = &cuda.streams().create(current_gpu(), flags, priority);
+  });
+}
+
+Status cudaStreamCreateWithFlags(Stream** stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, Stream::kLeastPriority);
+}
+
+Status cudaStreamCreate(Stream** stream) { return cudaStreamCreateWithFlags(stream, 0); }
+
+Status cudaStreamDestroy(Stream* stream) {
+  return Context::call([&](Context& cuda) { cuda.streams().destroy(stream); });
+}
+
+Status cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return Context::call([&](Context&) {
+    if (least != nullptr) {
+      *least = Stream::kLeastPriority;
+    }
+    if (greatest != nullptr) {
+      *greatest = Stream::kGreatestPriority;
+    }
+  });
+}
+
+Status cudaStreamGetFlags(Stream* stream, unsigned* flags) {
+  return Context::call(
+      [&](Context& cuda) { required(flags) = cuda.streams().resolve(stream).flags; });
+}
+WEFT_PER_THREAD(cudaStreamGetFlags, ptsz, 2)
+
+Status cudaStreamGetPriority(Stream* stream, int* priority) {
+  return Context::call(
+      [&](Context& cuda) { required(priority) = cuda.streams().resolve(stream).priority; });
+}
+WEFT_PER_THREAD(cudaStreamGetPriority, ptsz, 2)
+
+Status cudaStreamGetId(Stream* stream, std::uint64_t* id) {
+  return Context::call([&](Context& cuda) { required(id) = cuda.streams().resolve(stream).id; });
+}
+WEFT_PER_THREAD(cudaStreamGetId, ptsz, 2)
+
+Status cudaStreamGetDevice(Stream* stream, int* device) {
+  return Context::call([&](Context& cuda) {
+    required(device) = cuda.visible().ordinal_of(cuda.streams().resolve(stream).gpu);
+  });
+}
+WEFT_PER_THREAD(cudaStreamGetDevice, ptsz, 2)
+
+// No capture can begin, so the answer is always no.
+Status cudaStreamIsCapturing(Stream* stream, int* capture) {
+  return Context::call([&](Context& cuda) {
+    cuda.streams().resolve(stream);
+    required(capture) = 0;
+  });
+}
+WEFT_PER_THREAD(cudaStreamIsCapturing, ptsz, 2)
+
+Status cudaStreamGetCaptureInfo(Stream* stream, int* capture) {
+  return cudaStreamIsCapturing(stream, capture);
+}
+WEFT_PER_THREAD(cudaStreamGetCaptureInfo, ptsz, 2)
+
+Status cudaStreamSynchronize(Stream* stream) {
+  return Context::call([&](Context& cuda) {
+    cuda.streams().synchronize(cuda.streams().resolve(stream));
+    cuda.flush_printing();
+  });
+}
+WEFT_PER_THREAD(cudaStreamSynchronize, ptsz, 1)
+
+Status cudaStreamQuery(Stream* stream) {
+  return Context::call([&](Context& cuda) {
+    Stream& asked = cuda.streams().resolve(stream);
+    cuda.driver().perform(call::Query{cuda.driver().end_of(asked.queue)});
+    require(cuda.streams().is_done(asked), Status::NotReady);
+  });
+}
+WEFT_PER_THREAD(cudaStreamQuery, ptsz, 1)
+
+Status cudaStreamWaitEvent(Stream* stream, Event* event, unsigned flags) {
+  return Context::call([&](Context& cuda) {
+    check_event_flags(flags);
+    cuda.events().hold_until(event, cuda.streams().resolve(stream));
+  });
+}
+WEFT_PER_THREAD(cudaStreamWaitEvent, ptsz, 3)
+
+Status cudaLaunchHostFunc(Stream* stream, void (*function)(void*), void* argument) {
+  return Context::call([&](Context& cuda) {
+    require(function != nullptr);
+    cuda.add_callback(cuda.streams().resolve(stream), [=] { function(argument); });
+  });
+}
+WEFT_PER_THREAD(cudaLaunchHostFunc, ptsz, 3)
+
+Status cudaStreamAddCallback(Stream* stream, void (*function)(Stream*, Status, void*),
+                             void* argument, unsigned flags) {
+  if (function == nullptr || flags != 0) {
+    return Context::call([](Context&) { require(false); });
+  }
+  return Context::call_back(stream, [=](Status status) { function(stream, status, argument); });
+}
+WEFT_PER_THREAD(cudaStreamAddCallback, ptsz, 4)
+
+Status cudaEventCreateWithFlags(Event** event, unsigned flags) {
+  return Context::call([&](Context& cuda) {
+    require(event != nullptr);
+    *event = &cuda.events().create(current_gpu(), flags);
+  });
+}
+
+Status cudaEventCreate(Event** event) { return cudaEventCreateWithFlags(event, 0); }
+
+Status cudaEventDestroy(Event* event) {
+  return Context::call([&](Context& cuda) { cuda.events().destroy(event); });
+}
+
+Status cudaEventRecordWithFlags(Event* event, Stream* stream, unsigned flags) {
+  return Context::call([&](Context& cuda) {
+    check_event_flags(flags);
+    cuda.events().record(event, cuda.streams().resolve(stream));
+  });
+}
+WEFT_PER_THREAD(cudaEventRecordWithFlags, ptsz, 3)
+
+Status cudaEventRecord(Event* event, Stream* stream) {
+  return cudaEventRecordWithFlags(event, stream, 0);
+}
+WEFT_PER_THREAD(cudaEventRecord, ptsz, 2)
+
+Status cudaEventSynchronize(Event* event) {
+  return Context::call([&](Context& cuda) {
+    cuda.events().synchronize(event);
+    cuda.flush_printing();
+  });
+}
+
+Status cudaEventQuery(Event* event) {
+  return Context::call(
+      [&](Context& cuda) { require(cuda.events().is_reached(event), Status::NotReady); });
+}
+
+Status cudaEventElapsedTime(float* milliseconds, Event* from, Event* to) {
+  return Context::call([&](Context& cuda) {
+    require(milliseconds != nullptr);
+    *milliseconds = static_cast<float>(cuda.events().elapsed(from, to) / 1_ms);
+  });
+}
+
+}  // extern "C"
+}  // namespace weft::cudart

@@ -1,0 +1,21 @@
+// What only libcudart.so.13 has in this form.
+#include "tools/cuda/libcudart/entry.h"
+
+namespace weft::cudart {
+
+unsigned cuda_version() { return 13; }
+
+extern "C" {
+
+Status cudaRuntimeGetVersion(int* version) {
+  return Context::ask([&](Context&) { required(version) = 13'000; });
+}
+
+Status cudaMemPrefetchAsync(const void* memory, std::size_t size, Location to, unsigned flags,
+                            Stream* stream) {
+  return prefetch(memory, size, to, flags, stream);
+}
+WEFT_PER_THREAD(cudaMemPrefetchAsync, ptsz, 5)
+
+}  // extern "C"
+}  // namespace weft::cudart

@@ -1,0 +1,28 @@
+// Preloaded beside the stand-in, it sees which libraries a program uses. It changes nothing.
+#include <dlfcn.h>
+
+#include "tools/cuda/launcher/foreign_libraries.h"
+
+namespace {
+
+[[gnu::constructor]] void at_start() { weft::program::note_loaded_libraries(); }
+
+// Only later can it be seen whether a library that was asked for exists.
+[[gnu::destructor]] void at_end() { weft::program::note_loaded_libraries(); }
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
+extern "C" [[gnu::visibility("default")]] void* dlopen(const char* file, int mode) noexcept {
+  using Open = void* (*)(const char*, int) noexcept;
+  weft::program::note_wish_for_driver(file, __builtin_return_address(0));
+  // A tail call: the loader searches the paths of whichever library it will return to.
+  return reinterpret_cast<Open>(::dlsym(RTLD_NEXT, "dlopen"))(file, mode);
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
+extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
+  using Close = int (*)(void*) noexcept;
+  weft::program::note_loaded_libraries();
+  return reinterpret_cast<Close>(::dlsym(RTLD_NEXT, "dlclose"))(library);
+}
