@@ -26,7 +26,7 @@ require_supported_system() {
   cat >&2 <<END
 weftsim needs Highway 1.0 or later, and this system has $version. Nothing was installed or built.
 Debian 12 is tested. Debian 13 and Ubuntu 24.04 have new enough packages; Ubuntu 22.04 has not.
-Use one of those, perhaps as a container, or see docs/installation.md#systems.
+Use one of those, perhaps as a container, or see docs/how-to/installation.md#systems.
 END
   exit 2
 }

@@ -1,4 +1,5 @@
-# a * b + c in BN254's scalar field, the fastest way. docs/field-study.md has what each key is worth.
+# a * b + c in BN254's scalar field, the fastest way.
+# docs/studies/field-study.md has what each key is worth.
 version: 1
 system:
   preset: rtx4060ti

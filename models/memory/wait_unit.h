@@ -12,7 +12,7 @@ namespace weft {
 class Schema;
 
 /// Parks a wait beside the memory that it watches, and answers it when a write has raised the word
-/// far enough. No real GPU has one: docs/adding-hardware.md tells how it was added.
+/// far enough. No real GPU has one: docs/how-to/adding-hardware.md tells how it was added.
 ///
 /// A full unit declines. The wait then returns the word as it is, and the kernel asks again, so a
 /// unit that is too small costs time but never a wrong result.

@@ -1,4 +1,5 @@
-// What is mapped around allocations. The rules are those that an H200 showed: docs/ordering.md.
+// What is mapped around allocations. The rules are those that an H200 showed:
+// docs/how-to/ordering.md.
 #include <algorithm>
 
 #include "sim/driver/address_space.h"

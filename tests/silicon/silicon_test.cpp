@@ -1,4 +1,5 @@
-// The executor against what real cards computed. docs/instructions.md says how to record anew.
+// The executor against what real cards computed.
+// docs/reference/instructions.md says how to record anew.
 #include <set>
 
 #include "sim/core/text.h"

@@ -153,8 +153,8 @@ TEST(Presets, EveryNumberHasItsSource) {
 
 TEST(Docs, TheReferencePageIsCurrent) {
   EXPECT_TRUE(weftsim({"describe", "reference"}).out ==
-              read_text(WEFT_SOURCE_DIR "/docs/reference.md", 1_MiB))
-      << "run: build/weftsim describe reference > docs/reference.md";
+              read_text(WEFT_SOURCE_DIR "/docs/reference/parameters.md", 1_MiB))
+      << "run: build/weftsim describe reference > docs/reference/parameters.md";
 }
 
 TEST(Help, ListsWhatThereIs) {

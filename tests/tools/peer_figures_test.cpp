@@ -1,4 +1,5 @@
-// The presets against published multi-GPU figures, which docs/models/interconnect.md credits.
+// The presets against published multi-GPU figures.
+// docs/reference/models/interconnect.md credits them.
 #include <fmt/format.h>
 
 #include <iostream>

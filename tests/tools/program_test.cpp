@@ -159,8 +159,8 @@ TEST(StandIn, HasEveryCallOfItsTable) {
         << call;
   }
   EXPECT_TRUE(weftsim({"describe", "calls"}).out ==
-              read_text(WEFT_SOURCE_DIR "/docs/cuda-calls.md", 1_MiB))
-      << "run: build/weftsim describe calls > docs/cuda-calls.md";
+              read_text(WEFT_SOURCE_DIR "/docs/reference/cuda-calls.md", 1_MiB))
+      << "run: build/weftsim describe calls > docs/reference/cuda-calls.md";
 }
 
 TEST(ExecCommand, RefusesWhatItCannotRun) {

@@ -1,4 +1,5 @@
-// The files under configs/circuits come from circom 2.2.3 and snarkjs 0.7.6; see docs/zk.md.
+// The files under configs/circuits come from circom 2.2.3 and snarkjs 0.7.6; see
+// docs/reference/zk.md.
 #include <cstring>
 #include <random>
 

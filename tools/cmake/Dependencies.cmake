@@ -7,7 +7,7 @@ if(NOT highway_FOUND)
   message(FATAL_ERROR
     "weftsim needs Highway 1.0 or later (libhwy-dev). Debian 12 is tested. Debian 13 and Ubuntu 24.04 "
     "have new enough packages; Ubuntu 22.04, with Highway 0.16, has not. "
-    "See docs/installation.md#systems.")
+    "See docs/how-to/installation.md#systems.")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
   message(WARNING "weftsim is tested with GCC 12, and this is ${CMAKE_CXX_COMPILER_VERSION}. "

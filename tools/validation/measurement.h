@@ -1,4 +1,4 @@
-// What a card did on a suite's cases. docs/formats.md has the file format.
+// What a card did on a suite's cases. docs/reference/formats.md has the file format.
 #pragma once
 
 #include <functional>

@@ -35,7 +35,7 @@ std::span<const Form> barrier_forms();
 /// All of the above.
 std::vector<Family> form_families();
 
-/// The same as Markdown, for docs/instructions.md.
+/// The same as Markdown, for docs/reference/instructions.md.
 std::string instruction_tables();
 
 template <Operation What>

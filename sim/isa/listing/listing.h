@@ -1,4 +1,5 @@
-// Listings: a cubin's kernels as text, one line an instruction. docs/formats.md has the format.
+// Listings: a cubin's kernels as text, one line an instruction.
+// docs/reference/formats.md has the format.
 #pragma once
 
 #include <cstddef>

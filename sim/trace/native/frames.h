@@ -1,5 +1,5 @@
 // The container of a trace: compressed frames that refer to each other by file offset, so that a
-// replay reads only what it is about to run. docs/formats.md has the layout.
+// replay reads only what it is about to run. docs/reference/formats.md has the layout.
 #pragma once
 
 #include <memory>

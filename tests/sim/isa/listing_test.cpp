@@ -116,7 +116,7 @@ TEST(Listing, PlacesAModulesDataAnywhere) {
 }
 
 TEST(Decoder, TheManualListsItsForms) {
-  EXPECT_THAT(read_text(Path{WEFT_SOURCE_DIR} / "docs/instructions.md", 1_MiB),
+  EXPECT_THAT(read_text(Path{WEFT_SOURCE_DIR} / "docs/reference/instructions.md", 1_MiB),
               HasSubstr(isa::instruction_tables()))
       << "paste what 'weftsim-silicon table' prints";
 }

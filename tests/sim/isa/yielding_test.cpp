@@ -1,4 +1,5 @@
-// When one path of a warp lets another run. An H200 follows the same rules: see instructions.md.
+// When one path of a warp lets another run. An H200 follows the same rules: see
+// docs/reference/instructions.md.
 #include <fmt/format.h>
 
 #include "tests/support/test_machine.h"

@@ -1,4 +1,5 @@
-// weftsim-silicon: checks the executor's instructions against a card. See docs/instructions.md.
+// weftsim-silicon: checks the executor's instructions against a card. See
+// docs/reference/instructions.md.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// What a card computed. docs/instructions.md has the format.
+// What a card computed. docs/reference/instructions.md has the format.
 #pragma once
 
 #include <cstddef>

@@ -4,7 +4,7 @@
 
 namespace weft::sweep {
 
-/// A sweep's file. docs/sweeps.md has its keys.
+/// A sweep's file. docs/how-to/sweeps.md has its keys.
 struct Sweep {
   std::string name;
   Settings common;  ///< What every point has, unless an axis says otherwise.

@@ -10,7 +10,7 @@ namespace weft::accel_sim {
 bool is_accel_sim_trace(const Path& path);
 
 /// A program that Accel-Sim's tracer has recorded: a list of copies and launches, and a file for
-/// each launch. docs/traces.md says how it is timed.
+/// each launch. docs/how-to/traces.md says how it is timed.
 class TraceFolder {
  public:
   /// Takes the list, a folder that holds it, or one kernel's file. Reads the list and every
