@@ -46,11 +46,11 @@ Host::Host(const ModuleName& name, const Params& params, const MachineOptions& o
       pageable_down_(*this, params.pageable_down),
       threads_(options.threads) {}
 
-void Host::perform(const Call& call) {
-  std::visit(Overloaded{[&](const call::Submit& command) { submit(command); },
+void Host::perform(const Call& call, HostProgram& program) {
+  std::visit(Overloaded{[&](const call::Submit& command) { submit(command, program); },
                         [&](const call::MapHost& map) {
                           spend(params_.other_call, "other call");
-                          memory_.mappings().add(map.buffer);
+                          memory_.mappings().add(program.bytes_at(map.start, map.size));
                         },
                         [&](const call::UnmapHost& unmap) {
                           spend(params_.other_call, "other call");
@@ -91,7 +91,7 @@ std::optional<QueuePosition> Host::awaited() const {
   return all_blocked && !waits_.empty() ? std::optional{waits_.front().position} : std::nullopt;
 }
 
-void Host::submit(const call::Submit& submit) {
+void Host::submit(const call::Submit& submit, HostProgram& program) {
   if (!submit.is_implied) {
     std::visit(Overloaded{[&](const LaunchCommand&) { spend(params_.launch_call, "launch"); },
                           [&](const CopyCommand& copy) {
@@ -109,6 +109,10 @@ void Host::submit(const call::Submit& submit) {
   } else {
     Submission submission;
     submission.command = submit.command;
+    submission.program = &program;
+    if (const auto* launch = std::get_if<LaunchCommand>(&submit.command)) {
+      submission.grid = program.take_grid(launch->grid);
+    }
     enqueue(submit.queue, submission);
   }
 }

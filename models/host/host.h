@@ -43,7 +43,7 @@ class Host final : public Component {
   CopyRunner& pageable_down() { return pageable_down_; }
 
   /// Throws whatever the model throws, and LimitError at the time limit.
-  void perform(const Call& call);
+  void perform(const Call& call, HostProgram& program);
 
   /// What the host is blocked on, if anything.
   [[nodiscard]] std::optional<QueuePosition> awaited() const;
@@ -81,7 +81,7 @@ class Host final : public Component {
     std::optional<Moment> end{};
   };
 
-  void submit(const call::Submit& submit);
+  void submit(const call::Submit& submit, HostProgram& program);
   void submit_pageable(StreamId queue, CopyCommand copy);
   QueuePosition enqueue(StreamId queue, const Submission& submission);
   void spend(Time duration, std::string_view what, std::string_view kind = bound::kHostCalls);

@@ -144,19 +144,20 @@ std::string Platform::slowest_hop(GpuId from, Address to) const {
   return fmt::format("the link from {} to {}", link.from, link.to);
 }
 
-void Platform::perform(const Call& call) {
-  host_.perform(call);
+void Platform::perform(const Call& call, HostProgram& program) {
+  host_.perform(call, program);
   if (std::holds_alternative<call::BeginRun>(call)) {
     forget_activity();
   } else if (const auto* map = std::get_if<call::MapManaged>(&call)) {
-    queues_.pages().on_leaving_host(map->on_leaving_host);
+    queues_.pages().on_leaving_host(
+        [&program](std::uint32_t page) { program.note_leaving_host(page); });
     for (Gpu& gpu : gpus_) {
-      gpu.share_managed(map->bytes);
+      gpu.share_managed(program.bytes_at(map->start, map->size));
     }
   } else if (const auto* freed = std::get_if<call::FreeManaged>(&call)) {
     queues_.pages().forget(freed->pages);
   } else if (const auto* pinned = std::get_if<call::MapHost>(&call)) {
-    memory_.host.add(pinned->buffer);
+    memory_.host.add(program.bytes_at(pinned->start, pinned->size));
   } else if (const auto* unpinned = std::get_if<call::UnmapHost>(&call)) {
     memory_.host.remove(unpinned->place);
   }

@@ -17,7 +17,7 @@ class Platform final : public Machine {
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
   SparseStore& store(GpuId gpu) override { return memory_.gpus[index_of(gpu)]; }
-  void perform(const Call& call) override;
+  void perform(const Call& call, HostProgram& program) override;
   [[nodiscard]] Time now() const override { return Simulation::now(); }
   [[nodiscard]] bool has_reached(QueuePosition position) const override {
     return recorded_time(position).has_value();

@@ -104,7 +104,7 @@ std::vector<KernelRecord> CommandQueues::running_kernels() const {
   std::vector<KernelRecord> kernels;
   for (unsigned index = 0; index < queues_.size(); ++index) {
     if (const Queue& own = queues_[index]; own.kernel_start) {
-      const isa::Grid& grid = *std::get<LaunchCommand>(own.pending.front().command).grid;
+      const isa::Grid& grid = *own.pending.front().grid;
       kernels.push_back({grid.kernel().name(), own.gpu, index,
                          gpus[static_cast<int>(own.gpu)]->instructions_so_far(grid),
                          Interval{*own.kernel_start, now()}, false});
@@ -127,9 +127,8 @@ std::string CommandQueues::wait_chain(StreamId id) const {
   const Command& command = own.pending.front().command;
   const auto* wait = std::get_if<WaitCommand>(&command);
   return fmt::format("queue {} on {}, which {}", index_of(id), place_name(own.gpu),
-                     wait != nullptr
-                         ? "waits for " + wait_chain(wait->until.queue)
-                         : "runs kernel " + std::get<LaunchCommand>(command).grid->kernel().name());
+                     wait != nullptr ? "waits for " + wait_chain(wait->until.queue)
+                                     : "runs kernel " + own.pending.front().grid->kernel().name());
 }
 
 void CommandQueues::take_next(StreamId id) {
@@ -174,7 +173,8 @@ void CommandQueues::start(StreamId id, Moment start) {
 void CommandQueues::start(StreamId id, const LaunchCommand& launch, Moment start) {
   const GpuId gpu = queue(id).gpu;
   KernelRunner& runner = *gpus[static_cast<int>(gpu)];
-  const isa::Kernel& kernel = launch.grid->kernel();
+  const std::shared_ptr<isa::Grid>& grid = queue(id).pending.front().grid;
+  const isa::Kernel& kernel = grid->kernel();
   const auto work = path_.begin_kernel(
       path_.steps().delay(start, runner.launch_latency(), "starting kernels"), kernel, gpu);
   queue(id).kernel_start = now();
@@ -186,7 +186,7 @@ void CommandQueues::start(StreamId id, const LaunchCommand& launch, Moment start
       finish(id, path_.end_kernel(work, kernel, now(), end.work));
     });
   };
-  runner.run({launch.grid, done, launch.priority});
+  runner.run({grid, done, launch.priority});
 }
 
 void CommandQueues::start(StreamId id, const CopyCommand& copy, Moment start) {
@@ -227,7 +227,8 @@ void CommandQueues::start(StreamId id, const MigrateCommand& migration, Moment s
 void CommandQueues::start(StreamId id, const CallbackCommand& callback, Moment start) {
   const Moment end = path_.steps().delay(start, params_.callback_latency, "callbacks");
   agenda_.at(end.time, source_of(id), [this, id, end, &callback] {
-    callback.has_ended() ? finish(id, end) : this->start(id, callback, end);
+    HostProgram& program = *queue(id).pending.front().program;
+    program.run_callback(callback.function) ? finish(id, end) : this->start(id, callback, end);
   });
 }
 

@@ -13,6 +13,8 @@ namespace weft {
 struct Submission {
   Command command;
   std::shared_ptr<std::vector<std::byte>> staged_bytes{};
+  std::shared_ptr<isa::Grid> grid{};  ///< Of a launch.
+  HostProgram* program = nullptr;     ///< Which runs a callback.
 };
 
 /// What the host can ask of the queues.

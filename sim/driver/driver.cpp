@@ -57,10 +57,10 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   context.stack_limit = options.stack_limit;
   context.grid_workspace = options.is_cooperative ? grid_workspace(stream) : Address{};
   checks_.watch(*loaded.code, shape, context);
-  submit(stream, LaunchCommand{std::make_shared<isa::LiveGrid>(
-                                   loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
-                                   machine_.watch(), std::move(context)),
-                               options.priority});
+  const GridId grid = program_.grids().add(
+      std::make_shared<isa::LiveGrid>(loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
+                                      machine_.watch(), std::move(context)));
+  submit(stream, LaunchCommand{grid, options.priority});
 }
 
 void Driver::record(StreamId stream, EventId event) {
@@ -172,14 +172,14 @@ isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
 
 void Driver::perform(Call call) {
   if (tap_) {
-    tap_(call);
+    tap_(call, program_.grids());
   }
-  machine_.perform(call);
+  machine_.perform(call, program_);
 }
 
-QueuePosition Driver::submit(StreamId stream, Command command, bool is_implied) {
+QueuePosition Driver::submit(StreamId stream, const Command& command, bool is_implied) {
   const QueuePosition position{stream, ++streams_.at(index_of(stream)).submitted};
-  perform(call::Submit{stream, std::move(command), is_implied});
+  perform(call::Submit{stream, command, is_implied});
   return position;
 }
 

@@ -5,6 +5,7 @@
 #include "sim/checks/program_checks.h"
 #include "sim/driver/address_space.h"
 #include "sim/driver/code_library.h"
+#include "sim/driver/live_program.h"
 #include "sim/isa/executor/launch_context.h"
 #include "sim/runtime/machine.h"
 
@@ -22,8 +23,8 @@ struct LaunchOptions {
 /// into a Call for the machine. Beyond Runtime, it has what users' own CUDA programs need.
 class Driver final : public Runtime {
  public:
-  /// Sees, and may change, each call before the machine does.
-  using Tap = std::function<void(Call&)>;
+  /// Sees, and may change, each call and the grid that it names before the machine does.
+  using Tap = std::function<void(Call&, GridTable&)>;
 
   /// The machine and the library must outlive the driver.
   Driver(Machine& machine, CodeLibrary& library, Tap tap = {});
@@ -86,7 +87,7 @@ class Driver final : public Runtime {
   void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
               std::span<const ArgumentBytes> arguments, const LaunchOptions& options);
   /// For commands and calls that need no checks. An implied one takes none of the host's time.
-  QueuePosition submit(StreamId stream, Command command, bool is_implied = false);
+  QueuePosition submit(StreamId stream, const Command& command, bool is_implied = false);
   void perform(Call call);
   void synchronize(QueuePosition position) { perform(call::Synchronize{position}); }
   /// Where all that has been submitted to the stream so far has ended.
@@ -100,6 +101,10 @@ class Driver final : public Runtime {
   void unload_modules(GpuId gpu);
   /// Where later launches send the text of `printf`, instead of to standard output.
   void print_to(std::function<void(std::string_view)> print) { print_ = std::move(print); }
+  /// Who runs the functions that CallbackCommands name. Otherwise they end at once.
+  void run_callbacks_with(LiveProgram::CallbackRunner runner) {
+    program_.run_callbacks_with(std::move(runner));
+  }
   checks::ProgramChecks& checks() { return checks_; }
   /// The machine's, with the findings of the checks.
   [[nodiscard]] Activity activity() const;
@@ -146,6 +151,7 @@ class Driver final : public Runtime {
   std::uint64_t launches_ = 0;
   std::function<void(std::string_view)> print_;
   checks::ProgramChecks checks_;
+  LiveProgram program_{memory_};
 };
 
 }  // namespace weft

@@ -28,15 +28,14 @@ Address Driver::allocate(GpuId gpu, Bytes size) {
 std::span<std::byte> Driver::allocate_pinned(Bytes size) {
   reserve_host_memory(size);
   const std::span<std::byte> buffer = memory_.allocate_pinned(size);
-  perform(call::MapHost{buffer});
+  perform(call::MapHost{Address::of(buffer.data()), Bytes{buffer.size()}});
   return buffer;
 }
 
 Address Driver::allocate_managed(Bytes size) {
   if (memory_.managed() == nullptr) {
-    ManagedArena& managed = memory_.add_managed();
-    perform(call::MapManaged{managed.machines_bytes(),
-                             [&managed](std::uint32_t page) { managed.watch(page); }});
+    const std::span<std::byte> bytes = memory_.add_managed().machines_bytes();
+    perform(call::MapManaged{Address::of(bytes.data()), Bytes{bytes.size()}});
   }
   const auto address = memory_.managed()->allocate(size);
   if (!address) {
@@ -47,7 +46,10 @@ Address Driver::allocate_managed(Bytes size) {
   return *address;
 }
 
-void Driver::pin(std::span<std::byte> bytes) { perform(call::MapHost{memory_.pin(bytes)}); }
+void Driver::pin(std::span<std::byte> bytes) {
+  const std::span<std::byte> pinned = memory_.pin(bytes);
+  perform(call::MapHost{Address::of(pinned.data()), Bytes{pinned.size()}});
+}
 
 void Driver::release(const KnownMemory& memory) {
   const Address start = memory.allocation.start;

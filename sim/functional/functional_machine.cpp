@@ -11,18 +11,20 @@ FunctionalMachine::FunctionalMachine(SystemInfo info, MachineOptions options)
   memory_.gpus.resize(info_.gpu_count());
 }
 
-void FunctionalMachine::perform(const Call& call) {
+void FunctionalMachine::perform(const Call& call, HostProgram& program) {
   std::visit(
       Overloaded{[&](const call::CreateQueue& create) { queues_.push_back({create.gpu}); },
-                 [&](const call::MapHost& map) { memory_.host.add(map.buffer); },
+                 [&](const call::MapHost& map) {
+                   memory_.host.add(program.bytes_at(map.start, map.size));
+                 },
                  [&](const call::UnmapHost& unmap) { memory_.host.remove(unmap.place); },
                  [&](const call::MapManaged& map) {
                    for (SparseStore& gpu : memory_.gpus) {
-                     gpu.share_managed(map.bytes);
+                     gpu.share_managed(program.bytes_at(map.start, map.size));
                    }
                  },
                  [&](const call::Query&) { run_round(); }, [&](const call::Idle&) { run_round(); },
-                 [&](const call::Submit& command) { submit(command); },
+                 [&](const call::Submit& command) { submit(command, program); },
                  [&](const call::Synchronize& wait) { run_until(wait.until); },
                  [&](const call::Sleep& asleep) { sleep(asleep.duration); },
                  [&](const call::BeginRun&) {
@@ -39,10 +41,12 @@ std::optional<Time> FunctionalMachine::recorded_time(QueuePosition position) con
   return found == recorded.end() ? std::nullopt : std::optional{found->second};
 }
 
-void FunctionalMachine::submit(const call::Submit& submit) {
+void FunctionalMachine::submit(const call::Submit& submit, HostProgram& program) {
   Queue& queue = queues_[index_of(submit.queue)];
-  queue.pending.push_back(submit.command);
-  auto* copy = std::get_if<CopyCommand>(&queue.pending.back());
+  const auto* launch = std::get_if<LaunchCommand>(&submit.command);
+  queue.pending.push_back(
+      {submit.command, &program, launch != nullptr ? program.take_grid(launch->grid) : nullptr});
+  auto* copy = std::get_if<CopyCommand>(&queue.pending.back().command);
   if (copy == nullptr || !copy->pageable) {
     return;
   }
@@ -114,15 +118,14 @@ std::optional<Standstill> FunctionalMachine::standstill() const {
     if (queue.pending.empty()) {
       continue;
     }
-    const auto* wait = std::get_if<WaitCommand>(&queue.pending.front());
+    const auto* wait = std::get_if<WaitCommand>(&queue.pending.front().command);
     if (queue.running ? queue.running->can_start_block()
                       : wait == nullptr || has_reached(wait->until)) {
       return std::nullopt;
     }
     if (queue.running && queue.running->blocks_left() != 0) {
       standstill.crowded.push_back(
-          {queue.gpu, std::get<LaunchCommand>(queue.pending.front()).grid->kernel().name(),
-           queue.running->blocks_left()});
+          {queue.gpu, queue.pending.front().grid->kernel().name(), queue.running->blocks_left()});
     }
   }
   return standstill;
@@ -131,9 +134,11 @@ std::optional<Standstill> FunctionalMachine::standstill() const {
 bool FunctionalMachine::advance(StreamId id) {
   Queue& queue = queues_[index_of(id)];
   return std::visit(
-      Overloaded{[&](const LaunchCommand& launch) { return advance_kernel(id, launch); },
+      Overloaded{[&](const LaunchCommand&) { return advance_kernel(id); },
                  [&](const WaitCommand& wait) { return has_reached(wait.until); },
-                 [&](const CallbackCommand& callback) { return callback.has_ended(); },
+                 [&](const CallbackCommand& callback) {
+                   return queue.pending.front().program->run_callback(callback.function);
+                 },
                  [&](const MigrateCommand&) { return true; },
                  [&](const RecordCommand&) {
                    queue.recorded[queue.finished + 1] = now();
@@ -150,24 +155,22 @@ bool FunctionalMachine::advance(StreamId id) {
                                                command.fill.has_value()});
                    return true;
                  }},
-      queue.pending.front());
+      queue.pending.front().command);
 }
 
-bool FunctionalMachine::advance_kernel(StreamId id, const LaunchCommand& launch) {
+bool FunctionalMachine::advance_kernel(StreamId id) {
   Queue& queue = queues_[index_of(id)];
+  const std::shared_ptr<isa::Grid>& grid = queue.pending.front().grid;
   if (!queue.running) {
-    queue.running = std::make_unique<FunctionalKernel>(launch.grid, info_.device(queue.gpu),
-                                                       memory_, *options_.workers);
+    queue.running = std::make_unique<FunctionalKernel>(grid, info_.device(queue.gpu), memory_,
+                                                       *options_.workers);
   }
   queue.running->take_turn(clock_);
   if (!queue.running->finished()) {
     return false;
   }
-  activity_.kernels.push_back({launch.grid->kernel().name(),
-                               queue.gpu,
-                               index_of(id),
-                               queue.running->warp_instructions(),
-                               {}});
+  activity_.kernels.push_back(
+      {grid->kernel().name(), queue.gpu, index_of(id), queue.running->warp_instructions(), {}});
   queue.running.reset();
   return true;
 }

@@ -21,7 +21,7 @@ class FunctionalMachine final : public Machine {
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
   SparseStore& store(GpuId gpu) override { return memory_.gpus[index_of(gpu)]; }
-  void perform(const Call& call) override;
+  void perform(const Call& call, HostProgram& program) override;
   [[nodiscard]] Time now() const override {
     return Clock{info_.device(GpuId{}).clock}.time_of(clock_);
   }
@@ -32,16 +32,21 @@ class FunctionalMachine final : public Machine {
   [[nodiscard]] Activity activity() const override { return activity_; }
 
  private:
+  struct Pending {
+    Command command;
+    HostProgram* program;
+    std::shared_ptr<isa::Grid> grid;  ///< Of a launch.
+  };
   struct Queue {
     GpuId gpu;
-    std::deque<Command> pending{};
+    std::deque<Pending> pending{};
     std::uint64_t finished = 0;
     std::unique_ptr<FunctionalKernel> running{};
     std::map<std::uint64_t, Time> recorded{};
     std::map<std::uint64_t, std::vector<std::byte>> staged{};  ///< By the position of its upload.
   };
 
-  void submit(const call::Submit& submit);
+  void submit(const call::Submit& submit, HostProgram& program);
   void run_until(QueuePosition position);
   void sleep(Time duration);
   /// What a blocked thread does after each round. `host` says what it waits for.
@@ -51,7 +56,7 @@ class FunctionalMachine final : public Machine {
   [[nodiscard]] std::optional<Standstill> standstill() const;
   /// Works on the queue's first command. Returns whether that command has ended.
   bool advance(StreamId id);
-  bool advance_kernel(StreamId id, const LaunchCommand& launch);
+  bool advance_kernel(StreamId id);
   void copy(const CopyCommand& copy);
   void copy_run(Address to, Address from, Bytes size, std::optional<std::byte> fill);
 

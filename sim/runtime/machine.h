@@ -3,134 +3,17 @@
 
 #include <functional>
 #include <memory>
-#include <variant>
 
 #include "sim/isa/executor/loop_watch.h"
 #include "sim/memory/sparse_store.h"
-#include "sim/memory/strided.h"
 #include "sim/os/worker_pool.h"
 #include "sim/runtime/activity.h"
+#include "sim/runtime/call.h"
+#include "sim/runtime/host_program.h"
 #include "sim/runtime/host_threads.h"
 #include "sim/runtime/runtime.h"
 
 namespace weft {
-
-/// The moment at which a queue has finished its first `commands` commands.
-struct QueuePosition {
-  StreamId queue{};
-  std::uint64_t commands = 0;
-};
-
-struct CopyCommand {
-  Strided to;
-  Strided from;
-  Bytes size;
-  bool pageable = false;      ///< Whether its host side is out of a copy engine's reach.
-  bool through_host = false;  ///< Between two GPUs, even if they could reach each other.
-  /// For a memset: the value that it writes. It reads nothing, and `from` is the same as `to`.
-  std::optional<std::byte> fill{};
-};
-
-struct LaunchCommand {
-  std::shared_ptr<isa::Grid> grid;
-  int priority = 0;  ///< The blocks of a kernel with a higher one start first.
-};
-
-/// Notes the time.
-struct RecordCommand {
-  /// As in CUDA's legacy default stream, whose events are not left to a copy engine.
-  bool follows_handover = false;
-  /// An event that is only waited for costs its queue nothing.
-  bool is_timed = true;
-};
-
-struct WaitCommand {
-  QueuePosition until;
-};
-
-/// Brings managed pages to a GPU or to the host.
-struct MigrateCommand {
-  PageRange pages;
-  std::optional<GpuId> to;
-  bool on_faults = false;  ///< Whether the host has touched them, and pays for each fault.
-};
-
-/// Holds its queue while the host runs a function.
-struct CallbackCommand {
-  /// Starts the function, if it has not yet. It is asked again until it says that it has ended.
-  std::function<bool()> has_ended;
-};
-
-using Command = std::variant<CopyCommand, LaunchCommand, RecordCommand, WaitCommand, MigrateCommand,
-                             CallbackCommand>;
-
-namespace call {
-
-struct Allocate {
-  GpuId gpu;
-  Bytes size;
-};
-/// Pinned memory, which the machine places in the host's window.
-struct MapHost {
-  std::span<std::byte> buffer;
-};
-struct UnmapHost {
-  Address place;
-};
-struct Free {
-  Address start;
-};
-/// The bytes of all managed memory. It comes once, before any use of them.
-struct MapManaged {
-  std::span<std::byte> bytes;
-  /// To be told of each page that moves from the host to a GPU.
-  std::function<void(std::uint32_t page)> on_leaving_host;
-};
-struct FreeManaged {
-  PageRange pages;
-};
-
-/// Queues are numbered in the order of their creation.
-struct CreateQueue {
-  GpuId gpu;
-};
-struct Submit {
-  StreamId queue;
-  Command command;
-  bool is_implied = false;  ///< Whether it is a part of another call, which pays for it.
-};
-struct Synchronize {
-  QueuePosition until;
-};
-/// What the host program does between two calls.
-struct HostWork {
-  Time duration;
-};
-/// The host sleeps, and the GPUs go on.
-struct Sleep {
-  Time duration;
-};
-/// Asks after work that is under way, without waiting for it.
-struct Query {
-  std::optional<QueuePosition> about{};
-};
-/// Lets a little time pass, in which the host makes no call.
-struct Idle {};
-/// The calls that follow come from this thread, which has a clock of its own. The first is 0.
-struct SwitchThread {
-  unsigned thread;
-};
-/// Any other call, which only takes the host's time.
-struct Other {};
-struct BeginRun {};
-
-}  // namespace call
-
-/// One API call of the host program. A trace stores these, and a replay performs them again.
-using Call = std::variant<call::Allocate, call::Free, call::MapHost, call::UnmapHost,
-                          call::MapManaged, call::FreeManaged, call::CreateQueue, call::Submit,
-                          call::Synchronize, call::Query, call::Idle, call::SwitchThread,
-                          call::HostWork, call::Other, call::BeginRun, call::Sleep>;
 
 struct Progress {
   std::optional<Time> time;
@@ -173,7 +56,9 @@ class Machine {
   virtual SparseStore& store(GpuId gpu) = 0;
 
   /// Returns when the real call would. Throws KernelFault, Deadlock and LimitError.
-  virtual void perform(const Call& call) = 0;
+  /// `program` has made the call. It may be asked about it during any later call, but not
+  /// otherwise.
+  virtual void perform(const Call& call, HostProgram& program) = 0;
 
   [[nodiscard]] virtual Time now() const = 0;
   [[nodiscard]] virtual bool has_reached(QueuePosition position) const = 0;

@@ -158,7 +158,7 @@ void make_every_call(TestMachine& machine) {
     driver.copy(streams[0], driver.allocate(GpuId{gpu}, kSize), near, kSize);
   }
   driver.launch_with(streams[0], machine.load(assemble("EXIT")), {}, near);
-  driver.submit(streams[0], CallbackCommand{[] { return true; }});
+  driver.submit(streams[0], CallbackCommand{});
   const EventId event = driver.create_event({});
   for (std::size_t next = 1; next < streams.size(); ++next) {
     driver.record(streams.at(next - 1), event);

@@ -132,9 +132,9 @@ void put(Encoder& out, RecordKind kind, std::initializer_list<std::uint64_t> fie
 
 }  // namespace
 
-void Recorder::observe(Call& call) {
+void Recorder::observe(Call& call, GridTable& grids) {
   const Overloaded observe_command{
-      [&](LaunchCommand& launch) { observe(launch); },
+      [&](LaunchCommand& launch) { observe(launch, grids.at(launch.grid)); },
       [&](CopyCommand& copy) { observe(copy); },
       [&](RecordCommand& record) {
         const RecordKind timed =
@@ -207,13 +207,13 @@ void Recorder::finish(const std::string& title, const WorkDone& work, const std:
   frames_.finish(root);
 }
 
-void Recorder::observe(LaunchCommand& launch) {
+void Recorder::observe(const LaunchCommand& launch, std::shared_ptr<isa::Grid>& running) {
   const auto [kernel, is_new] =
-      kernel_numbers_.try_emplace(launch.grid->shared_kernel(), kernel_numbers_.size());
+      kernel_numbers_.try_emplace(running->shared_kernel(), kernel_numbers_.size());
   if (is_new) {
-    listing_.kernels.push_back(launch.grid->kernel().listing());
+    listing_.kernels.push_back(running->kernel().listing());
   }
-  const auto [grid, block, shared, carveout, block_limit] = launch.grid->shape();
+  const auto [grid, block, shared, carveout, block_limit] = running->shape();
   if (carveout != 0_B || block_limit) {
     put(calls_, RecordKind::Residency, {carveout.count(), block_limit.value_or(0)});
   }
@@ -222,8 +222,8 @@ void Recorder::observe(LaunchCommand& launch) {
   }
   put(calls_, RecordKind::Launch,
       {kernel->second, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count()});
-  launch.grid =
-      std::make_shared<RecordingGrid>(launch.grid, frames_, block_tables_.emplace_back(), polled_);
+  running =
+      std::make_shared<RecordingGrid>(running, frames_, block_tables_.emplace_back(), polled_);
 }
 
 void Recorder::observe(const CopyCommand& copy) {

@@ -14,11 +14,11 @@ class Recorder final : public Recording {
   explicit Recorder(Path path, Framing framing = Framing::Compressed)
       : frames_(std::move(path), framing) {}
 
-  void observe(Call& call) override;
+  void observe(Call& call, GridTable& grids) override;
   void finish(const std::string& title, const WorkDone& work, const std::string& timing) override;
 
  private:
-  void observe(LaunchCommand& launch);
+  void observe(const LaunchCommand& launch, std::shared_ptr<isa::Grid>& running);
   void observe(const CopyCommand& copy);
 
   FrameWriter frames_;

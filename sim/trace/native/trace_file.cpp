@@ -5,15 +5,18 @@
 #include "sim/memory/allocation_map.h"
 #include "sim/trace/native/record_kind.h"
 #include "sim/trace/native/replayed_grid.h"
+#include "sim/trace/replayed_program.h"
 
 namespace weft::trace {
 
 /// Decodes the host's calls, and checks each as the driver did, but against another machine.
 class TraceFile::CallReader {
  public:
-  CallReader(const TraceFile& trace, const Machine& machine, const OnLaunch& on_launch)
+  CallReader(const TraceFile& trace, const Machine& machine, GridTable& grids,
+             const OnLaunch& on_launch)
       : trace_(trace),
         machine_(machine),
+        grids_(grids),
         on_launch_(on_launch),
         in_(trace.frames_.read(trace.calls_)) {}
 
@@ -131,7 +134,7 @@ class TraceFile::CallReader {
         case RecordKind::RecordUntimed: return RecordCommand{false, false};
         case RecordKind::Wait: return WaitCommand{position()};
         case RecordKind::Migrate: return migration();
-        case RecordKind::Callback: return CallbackCommand{[] { return true; }};
+        case RecordKind::Callback: return CallbackCommand{};
         default: throw Damaged("a command is of an unknown kind");
       }
     }
@@ -200,13 +203,14 @@ class TraceFile::CallReader {
     if (launches_ == trace_.block_tables_.size()) {
       throw Damaged("a launch has no instructions");
     }
-    return LaunchCommand{std::make_shared<ReplayedGrid>(kernel, shape, trace_.frames_,
-                                                        trace_.block_tables_[launches_++]),
+    return LaunchCommand{grids_.add(std::make_shared<ReplayedGrid>(
+                             kernel, shape, trace_.frames_, trace_.block_tables_[launches_++])),
                          priority};
   }
 
   const TraceFile& trace_;
   const Machine& machine_;
+  GridTable& grids_;
   const OnLaunch& on_launch_;
   Decoder in_;
   std::vector<AllocationMap> memories_;
@@ -245,17 +249,19 @@ void TraceFile::replay(Machine& machine, const std::string& timing,
         "backend and the --jitter that it was recorded with, or run the experiment itself");
   }
   try {
-    CallReader survey(*this, machine, on_launch);
+    ReplayedProgram program;
+    CallReader survey(*this, machine, program.grids(), on_launch);
     while (!survey.at_end()) {
       survey.next();
+      program.grids().clear();
     }
     if (survey.gpus() > machine.info().gpu_count()) {
       throw SettingError("system.gpus", fmt::format("the trace uses {0} GPUs, but the system has "
                                                     "{1}; add --set system.gpus={0}",
                                                     survey.gpus(), machine.info().gpu_count()));
     }
-    for (CallReader calls(*this, machine, on_launch); !calls.at_end();) {
-      machine.perform(calls.next());
+    for (CallReader calls(*this, machine, program.grids(), on_launch); !calls.at_end();) {
+      machine.perform(calls.next(), program);
     }
   } catch (const Damaged& damage) {
     throw damaged(damage);

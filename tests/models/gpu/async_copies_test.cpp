@@ -179,7 +179,7 @@ class AsyncCopyTraces : public testing::Test {
     trace::Recorder recorder(folder.path("run.trace"));
     CodeLibrary library(folder.path());
     const auto machine = make_machine(backend, test_system().system(), {});
-    Driver driver(*machine, library, [&](Call& call) { recorder.observe(call); });
+    Driver driver(*machine, library, recorder.tap());
     const Address buffer = driver.allocate({}, 2_KiB);
     const StreamId stream = driver.create_stream({});
     driver.launch_with(stream, driver.load_kernel({}, "m", "test"), {}, buffer);

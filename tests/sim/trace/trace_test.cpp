@@ -62,7 +62,7 @@ class Trace : public testing::Test {
     trace::Recorder recorder(folder.path("run.trace"));
     CodeLibrary library(folder.path());
     const auto machine = test_system().system().build({});
-    Driver driver(*machine, library, [&](Call& call) { recorder.observe(call); });
+    Driver driver(*machine, library, recorder.tap());
     // The buffer's address doubles as the number of turns.
     const Address buffer = driver.allocate({}, 64_KiB) + Bytes{turns};
     const StreamId stream = driver.create_stream({});

@@ -74,26 +74,25 @@ class Callbacks::Run {
 };
 
 CallbackCommand Callbacks::add(Callback callback) {
-  waiting_.emplace(++added_, std::move(callback));
-  return {[this, number = added_] { return has_ended(number); }};
+  return {waiting_.emplace(CallbackId{++added_}, std::move(callback)).first->first};
 }
 
-bool Callbacks::has_ended(std::uint64_t number) {
+bool Callbacks::run(CallbackId function) {
   using std::chrono::microseconds;
   // In a sleep, the clock has run already, and simulated time must get to its end.
   const bool is_in_sleep = clock_.is_catching_up();
   microseconds patience{is_in_sleep ? 50 : 1000};
-  const auto callback = waiting_.extract(number);
+  const auto callback = waiting_.extract(function);
   if (callback) {
     before_each_();
-    running_[number] = Run::start(std::move(callback.mapped().function), clock_.now().simulated);
+    running_[function] = Run::start(std::move(callback.mapped().function), clock_.now().simulated);
     patience = kQuickCallback;
   }
-  const auto run = running_.find(number);
-  if (run == running_.end()) {
+  const auto started = running_.find(function);
+  if (started == running_.end()) {
     return true;
   }
-  const std::optional<Time> end = run->second->await(patience, callback || !is_in_sleep);
+  const std::optional<Time> end = started->second->await(patience, callback || !is_in_sleep);
   if (!end) {
     reporter_.note_unrepeatable("a callback took more than 100 ms");
     return false;
@@ -102,8 +101,8 @@ bool Callbacks::has_ended(std::uint64_t number) {
     clock_.count_as_shown(*end);
     return false;
   }
-  run->second->await_exit();
-  running_.erase(run);
+  started->second->await_exit();
+  running_.erase(started);
   return true;
 }
 

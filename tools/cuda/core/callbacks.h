@@ -24,6 +24,8 @@ class Callbacks {
       : clock_(clock), reporter_(reporter), before_each_(std::move(before_each)) {}
 
   CallbackCommand add(Callback callback);
+  /// As HostProgram::run_callback.
+  bool run(CallbackId function);
   /// Tells those that have not started of the fault, in the order in which they were added.
   void fail(Status status);
   /// Those that have not started never will, and hold nothing up.
@@ -33,14 +35,12 @@ class Callbacks {
  private:
   class Run;
 
-  bool has_ended(std::uint64_t number);
-
   HostClock& clock_;
   Reporter& reporter_;
   std::function<void()> before_each_;
   std::uint64_t added_ = 0;
-  std::map<std::uint64_t, Callback> waiting_;
-  std::map<std::uint64_t, std::shared_ptr<Run>> running_;
+  std::map<CallbackId, Callback> waiting_;
+  std::map<CallbackId, std::shared_ptr<Run>> running_;
 };
 
 }  // namespace weft::cudart

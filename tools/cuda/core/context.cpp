@@ -75,7 +75,7 @@ Context::Context(const Path& exchange)
       clock_(driver_, sleep_budget_, backend_of(request_) == BackendKind::Sim),
       options_(options_for(request_, threads_, warp_instructions_)),
       machine_(make_machine(backend_of(request_), experiment_.system(), options_)),
-      driver_(*machine_, library_, [this](Call& call) { observe(call); }),
+      driver_(*machine_, library_, [this](Call& call, GridTable& grids) { observe(call, grids); }),
       streams_(driver_, *machine_),
       events_(driver_, *machine_, streams_),
       allocations_(driver_, *machine_, streams_),
@@ -88,6 +88,7 @@ Context::Context(const Path& exchange)
   }
   threads_.adopt(*options_.workers);
   driver_.allow_overcommit();
+  driver_.run_callbacks_with([this](CallbackId function) { return callbacks_.run(function); });
   if (options_.diagnoses) {
     driver_.checks().look_for_races();
   }
@@ -204,11 +205,11 @@ void Context::switch_to(ThreadState& thread) {
   }
 }
 
-void Context::observe(Call& call) {
+void Context::observe(Call& call, GridTable& grids) {
   has_unreported_work_ = true;
   if (const auto* submit = std::get_if<call::Submit>(&call)) {
     if (const auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
-      pending_.add(driver_.end_of(submit->queue), launch->grid->shared_kernel());
+      pending_.add(driver_.end_of(submit->queue), grids.at(launch->grid)->shared_kernel());
     }
     if (needs_waiting_for(submit->command)) {
       work_ends_[submit->queue] = driver_.end_of(submit->queue);
@@ -218,7 +219,7 @@ void Context::observe(Call& call) {
     threads_.note_shared_memory();
   }
   if (recording_) {
-    recording_->observe(call);
+    recording_->observe(call, grids);
   }
 }
 

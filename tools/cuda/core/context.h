@@ -104,7 +104,7 @@ class Context final : private clocks::SleepListener {
   Status take_part(const std::function<void()>& work);
   void switch_to(ThreadState& thread);
   void reset(GpuId gpu);
-  void observe(Call& call);
+  void observe(Call& call, GridTable& grids);
   Status guarded(const std::function<void()>& work);
   Status on_fault(const KernelFault& fault);
   [[nodiscard]] bool has_faulted() const {

@@ -16,12 +16,12 @@ void StreamOrder::add_stream(std::uint64_t stream) {
     const bool is_new = queue_of_.emplace(id, id == 0 ? 0 : 1 + (known - 1) % kMostQueues).second;
     if (is_new && known <= kMostQueues) {
       queues_.emplace_back();
-      machine_.perform(call::CreateQueue{});
+      machine_.perform(call::CreateQueue{}, program_);
     }
   }
 }
 
-void StreamOrder::submit(std::uint64_t stream, Command command) {
+void StreamOrder::submit(std::uint64_t stream, const Command& command) {
   const unsigned queue = queue_of_.at(stream);
   if (queue != 0) {
     wait(queue, 0, queues_[queue].awaited_of_default);
@@ -29,22 +29,22 @@ void StreamOrder::submit(std::uint64_t stream, Command command) {
   for (unsigned other = 1; queue == 0 && other < queues_.size(); ++other) {
     wait(0, other, queues_[other].awaited_by_default);
   }
-  put(queue, std::move(command));
+  put(queue, command);
 }
 
 void StreamOrder::drain() {
   for (unsigned queue = 0; queue < queues_.size(); ++queue) {
     if (queues_[queue].submitted != 0) {
-      machine_.perform(call::Synchronize{{StreamId{queue}, queues_[queue].submitted}});
+      machine_.perform(call::Synchronize{{StreamId{queue}, queues_[queue].submitted}}, program_);
     }
   }
 }
 
-void StreamOrder::put(unsigned queue, Command command) {
-  machine_.perform(call::Submit{StreamId{queue}, std::move(command)});
+void StreamOrder::put(unsigned queue, const Command& command) {
+  machine_.perform(call::Submit{StreamId{queue}, command}, program_);
   if (const std::uint64_t count = ++queues_[queue].submitted;
       count % kCommandsAhead == 0 && count > kCommandsAhead) {
-    machine_.perform(call::Synchronize{{StreamId{queue}, count - kCommandsAhead}});
+    machine_.perform(call::Synchronize{{StreamId{queue}, count - kCommandsAhead}}, program_);
   }
 }
 

@@ -11,11 +11,11 @@ namespace weft::accel_sim {
 /// waits for all others, and they for it.
 class StreamOrder {
  public:
-  explicit StreamOrder(Machine& machine) : machine_(machine) {}
+  StreamOrder(Machine& machine, HostProgram& program) : machine_(machine), program_(program) {}
 
   /// Makes the stream known, which must come before its first command.
   void add_stream(std::uint64_t stream);
-  void submit(std::uint64_t stream, Command command);
+  void submit(std::uint64_t stream, const Command& command);
   /// Returns when all commands have ended.
   void drain();
 
@@ -27,10 +27,11 @@ class StreamOrder {
     std::uint64_t awaited_of_default = 0;
   };
 
-  void put(unsigned queue, Command command);
+  void put(unsigned queue, const Command& command);
   void wait(unsigned queue, unsigned other, std::uint64_t& awaited);
 
   Machine& machine_;
+  HostProgram& program_;
   std::map<std::uint64_t, unsigned> queue_of_;
   std::vector<Queue> queues_;
 };

@@ -7,6 +7,7 @@
 #include "sim/trace/accel_sim/reader/stream_order.h"
 #include "sim/trace/accel_sim/reader/traced_grid.h"
 #include "sim/trace/accel_sim/text/tracez.h"
+#include "sim/trace/replayed_program.h"
 
 namespace weft::accel_sim {
 namespace {
@@ -121,15 +122,16 @@ std::string TraceFolder::title() const {
 std::vector<Finding> TraceFolder::replay(Machine& machine) const {
   const DeviceInfo& device = machine.info().device(GpuId{});
   StandIns stand_ins;
-  StreamOrder order(machine);
+  trace::ReplayedProgram program;
+  StreamOrder order(machine, program);
   for (const std::uint64_t stream : streams_) {
     order.add_stream(stream);
   }
-  machine.perform(call::BeginRun{});
+  machine.perform(call::BeginRun{}, program);
   read({[&](const Path& file, const KernelHeader& header) {
           const auto grid = std::make_shared<TracedGrid>(file, header, stand_ins);
           device.check_launch(grid->kernel().listing(), grid->shape());
-          order.submit(header.stream, LaunchCommand{grid});
+          order.submit(header.stream, LaunchCommand{program.grids().add(grid)});
         },
         [&](const CopyCommand& copy) {
           if (copy.size > device.memory) {
@@ -143,7 +145,7 @@ std::vector<Finding> TraceFolder::replay(Machine& machine) const {
         },
         [&] {
           order.drain();
-          machine.perform(call::BeginRun{});
+          machine.perform(call::BeginRun{}, program);
         }});
   order.drain();
   return findings_of(stand_ins);

@@ -26,10 +26,10 @@ Path made_folder(const Path& list) {
 
 Exporter::Exporter(const Path& list) : folder_(made_folder(list)), list_(list), staging_(folder_) {}
 
-void Exporter::observe(Call& call) {
+void Exporter::observe(Call& call, GridTable& grids) {
   if (auto* submit = std::get_if<call::Submit>(&call)) {
     if (auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
-      observe(submit->queue, *launch);
+      observe(submit->queue, grids.at(launch->grid));
     } else if (const auto* copy = std::get_if<CopyCommand>(&submit->command)) {
       observe(*copy);
     }
@@ -55,9 +55,9 @@ void Exporter::finish(const std::string& /*title*/, const WorkDone& /*work*/,
   list_.commit();
 }
 
-void Exporter::observe(StreamId queue, LaunchCommand& launch) {
-  const isa::KernelListing& kernel = launch.grid->kernel().listing();
-  KernelHeader header{kernel.name,      launch.grid->shape(),
+void Exporter::observe(StreamId queue, std::shared_ptr<isa::Grid>& grid) {
+  const isa::KernelListing& kernel = grid->kernel().listing();
+  KernelHeader header{kernel.name,      grid->shape(),
                       kernel.registers, exported_architecture(kernel.architecture),
                       index_of(queue),  isa::kSharedWindow,
                       isa::kLocalWindow};
@@ -65,8 +65,7 @@ void Exporter::observe(StreamId queue, LaunchCommand& launch) {
   header.shape.dynamic_shared += Bytes{kernel.shared_bytes};
   const std::string& name =
       commands_.emplace_back(fmt::format("{}{}.traceg", kKernelPrefix, ++launches_));
-  launch.grid = std::make_shared<ExportingGrid>(launch.grid, staging_.path() / name,
-                                                to_text(header, launches_));
+  grid = std::make_shared<ExportingGrid>(grid, staging_.path() / name, to_text(header, launches_));
 }
 
 void Exporter::observe(const CopyCommand& copy) {

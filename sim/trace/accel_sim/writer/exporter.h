@@ -12,12 +12,12 @@ class Exporter final : public trace::Recording {
   /// Creates the list's folder if need be. Throws InputError.
   explicit Exporter(const Path& list);
 
-  void observe(Call& call) override;
+  void observe(Call& call, GridTable& grids) override;
   /// Launches that have not ended are left out.
   void finish(const std::string& title, const WorkDone& work, const std::string& timing) override;
 
  private:
-  void observe(StreamId queue, LaunchCommand& launch);
+  void observe(StreamId queue, std::shared_ptr<isa::Grid>& grid);
   void observe(const CopyCommand& copy);
 
   Path folder_;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/driver/address_space.h"
+#include "sim/runtime/grid_table.h"
+#include "sim/runtime/host_program.h"
+
+namespace weft {
+
+/// A program that runs in the same process as its machine.
+class LiveProgram final : public HostProgram {
+ public:
+  using CallbackRunner = std::function<bool(CallbackId)>;
+
+  explicit LiveProgram(AddressSpace& memory) : memory_(memory) {}
+
+  GridTable& grids() { return grids_; }
+  void run_callbacks_with(CallbackRunner runner) { runner_ = std::move(runner); }
+
+  std::shared_ptr<isa::Grid> take_grid(GridId grid) override { return grids_.take(grid); }
+  std::span<std::byte> bytes_at(Address start, Bytes size) override {
+    return {start.host_pointer(), size.count()};
+  }
+  bool run_callback(CallbackId function) override { return !runner_ || runner_(function); }
+  void note_leaving_host(std::uint32_t page) override { memory_.managed()->watch(page); }
+
+ private:
+  AddressSpace& memory_;
+  GridTable grids_;
+  CallbackRunner runner_;
+};
+
+}  // namespace weft

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sim/isa/executor/grid.h"
+#include "sim/runtime/call.h"
+
+namespace weft {
+
+/// What a machine needs from the program whose calls it performs: the things that those calls name.
+/// The machine asks only within `Machine::perform`, and on the thread that called that.
+class HostProgram {
+ public:
+  virtual ~HostProgram() = default;
+
+  /// Hands over a launch's grid. It is asked for once, in the call that submits the launch.
+  virtual std::shared_ptr<isa::Grid> take_grid(GridId grid) = 0;
+  /// Where the machine can reach the memory that a call maps, for as long as that is mapped.
+  virtual std::span<std::byte> bytes_at(Address start, Bytes size) = 0;
+  /// Starts the function, if it has not yet. It is asked again until it says that it has ended.
+  virtual bool run_callback(CallbackId function) = 0;
+  /// A managed page moves from the host to a GPU.
+  virtual void note_leaving_host(std::uint32_t page) = 0;
+};
+
+}  // namespace weft

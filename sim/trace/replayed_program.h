@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/runtime/grid_table.h"
+#include "sim/runtime/host_program.h"
+
+namespace weft::trace {
+
+/// What a trace has kept of a program: its grids, but neither its memory nor its functions.
+class ReplayedProgram final : public HostProgram {
+ public:
+  GridTable& grids() { return grids_; }
+
+  std::shared_ptr<isa::Grid> take_grid(GridId grid) override { return grids_.take(grid); }
+  std::span<std::byte> bytes_at(Address /*start*/, Bytes /*size*/) override { return {}; }
+  bool run_callback(CallbackId /*function*/) override { return true; }
+  void note_leaving_host(std::uint32_t /*page*/) override {}
+
+ private:
+  GridTable grids_;
+};
+
+}  // namespace weft::trace
