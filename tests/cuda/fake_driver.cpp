@@ -44,10 +44,10 @@ FakeDriver::FakeDriver() {
   add_device_functions();
   add_resource_functions();
   add_work_functions();
-  cuda::replace_driver(&api_);
+  cuda::card::replace_driver(&api_);
 }
 
-FakeDriver::~FakeDriver() { cuda::replace_driver(nullptr); }
+FakeDriver::~FakeDriver() { cuda::card::replace_driver(nullptr); }
 
 void FakeDriver::add_device_functions() {
   api_.cuGetErrorName = [](CUresult, const char** name) { return answer(name, "CUDA_ERROR"); };

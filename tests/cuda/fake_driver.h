@@ -23,7 +23,7 @@ class FakeDriver {
   void add_resource_functions();
   void add_work_functions();
 
-  cuda::DriverApi api_;
+  cuda::card::DriverApi api_;
   TestMachine machine_{{"gpu.sms=2", "gpu.dram.size=8MiB", "gpu.clock=10MHz"},
                        BackendKind::Functional};
   Driver& runtime_ = machine_.runtime();

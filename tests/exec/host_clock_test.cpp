@@ -37,7 +37,7 @@ class HostClock : public Exec {
   /// An environment in which disassembly takes an extra second, so the real clock gets ahead.
   std::string with_slow_tool() {
     folder.write("tools/nvdisasm", fmt::format("#!/bin/sh\nsleep 1\nexec '{}' \"$@\"\n",
-                                               program::find_tool("nvdisasm").string()));
+                                               cuda::launcher::find_tool("nvdisasm").string()));
     std::filesystem::permissions(folder.path("tools/nvdisasm"), std::filesystem::perms::owner_all);
     return "WEFTSIM_CACHE=cache PATH=\"$PWD/tools:$PATH\"";
   }

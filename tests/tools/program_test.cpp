@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "tests/support/test_machine.h"
-#include "tools/cuda/core/turns.h"
+#include "tools/cuda/core/host/turns.h"
 #include "tools/cuda/launcher/exchange.h"
 #include "tools/cuda/launcher/fat_binary.h"
 #include "tools/cuda/launcher/kernel_names.h"
@@ -14,7 +14,7 @@
 namespace weft::test {
 namespace {
 
-using program::FatBinary;
+using cuda::launcher::FatBinary;
 
 /// Each target is an architecture, which is negative for PTX. 901 stands for 90a.
 std::vector<std::byte> fat_binary_of(std::initializer_list<int> targets) {
@@ -88,7 +88,7 @@ TEST(FatBinary, DamageIsAnErrorOrHarmless) {
 }
 
 TEST(KernelNames, AreAsInTheSource) {
-  using program::with_plain_names;
+  using cuda::launcher::with_plain_names;
   EXPECT_EQ(with_plain_names("kernel _Z3addPiS_i, at a.cu:3"), "kernel add, at a.cu:3");
   EXPECT_EQ(with_plain_names("_Z6reduceIfLj256EEvPFvT_E"), "reduce<float, 256u>");
   EXPECT_EQ(with_plain_names("plain _Z a_Z3addv"), "plain _Z a_Z3addv");
@@ -96,13 +96,14 @@ TEST(KernelNames, AreAsInTheSource) {
 
 TEST(Exchange, AReportArrivesWhole) {
   const Scratch folder;
-  program::Report sent{.activity = {}, .status = ExitStatus::LimitReached, .is_repeatable = false};
+  cuda::launcher::Report sent{
+      .activity = {}, .status = ExitStatus::LimitReached, .is_repeatable = false};
   sent.activity.duration = 5_us;
   sent.activity.kernels = {{"one", GpuId{1}, 2, 3, Interval{1_us, 2_us}}, {"two", {}, 0, {}, {}}};
   sent.activity.code = {{"one", {{"EXIT", "a.cu:1", 4, 0, {{"barrier", 6}}}}}};
   sent.activity.counters = {{"gpu0.x", 7}};
-  program::write_report(folder.path(), sent);
-  const program::Report got = program::read_reports(folder.path()).at(0);
+  cuda::launcher::write_report(folder.path(), sent);
+  const cuda::launcher::Report got = cuda::launcher::read_reports(folder.path()).at(0);
   Result before;
   Result after;
   before.activity = sent.activity;
@@ -114,12 +115,12 @@ TEST(Exchange, AReportArrivesWhole) {
 }
 
 TEST(Toolkit, AMissingToolComesWithAHint) {
-  EXPECT_THAT(error_of([] { program::find_tool("absent"); }),
+  EXPECT_THAT(error_of([] { cuda::launcher::find_tool("absent"); }),
               AllOf(HasSubstr("absent is needed"), HasSubstr("CUDA_HOME")));
 }
 
 TEST(Turns, AWaitingThreadLetsACallerInAndThenGoesOn) {
-  cudart::Turns turns;
+  cuda::Turns turns;
   std::vector<int> order;
   turns.lock();
   std::thread caller([&] {

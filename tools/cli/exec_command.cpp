@@ -32,12 +32,12 @@ bool simulates_host_clock(const Arguments& arguments) {
 }
 
 /// Checks here, before the program starts, all that the stand-in will be asked for.
-program::Request request_for(const Arguments& arguments, SimulationCommand& command,
-                             Experiment& experiment) {
+cuda::launcher::Request request_for(const Arguments& arguments, SimulationCommand& command,
+                                    Experiment& experiment) {
   static_cast<void>(machine_options(arguments));
-  program::Request request{experiment.settings().all(), arguments.options,
-                           fmt::format("{}", fmt::join(arguments.command_line, " ")),
-                           command.timing_of(experiment), simulates_host_clock(arguments)};
+  cuda::launcher::Request request{experiment.settings().all(), arguments.options,
+                                  fmt::format("{}", fmt::join(arguments.command_line, " ")),
+                                  command.timing_of(experiment), simulates_host_clock(arguments)};
   if (const auto path = arguments.value("record-trace")) {
     trace::start_recording(*path);
     request.options["record-trace"] = {std::filesystem::absolute(*path)};
@@ -46,13 +46,14 @@ program::Request request_for(const Arguments& arguments, SimulationCommand& comm
 }
 
 /// Leaves out those that only qualify a process's own times, and those that are there already.
-void add_findings_of(const std::vector<program::Report>& others, std::vector<Finding>& findings) {
+void add_findings_of(const std::vector<cuda::launcher::Report>& others,
+                     std::vector<Finding>& findings) {
   constexpr std::array<std::string_view, 3> kAboutTimes{"approximation", "hints", "unrepeatable"};
   std::set<std::string> known;
   for (const Finding& finding : findings) {
     known.insert(finding.message);
   }
-  for (const program::Report& other : others) {
+  for (const cuda::launcher::Report& other : others) {
     for (const auto& [kind, message] : other.activity.findings) {
       if (std::ranges::count(kAboutTimes, kind) == 0 && known.insert(message).second) {
         findings.push_back({kind, message + "\nin another of the processes"});
@@ -62,14 +63,14 @@ void add_findings_of(const std::vector<program::Report>& others, std::vector<Fin
 }
 
 /// The first that failed, or else the latest, with what went wrong in the others.
-program::Report report_among(std::vector<program::Report> reports) {
-  program::Report chosen;
+cuda::launcher::Report report_among(std::vector<cuda::launcher::Report> reports) {
+  cuda::launcher::Report chosen;
   if (reports.empty()) {
     chosen.activity.duration = Time{};
     chosen.activity.findings = {{"no-calls", "the program made no call that needs a GPU"}};
     return chosen;
   }
-  for (program::Report& report : reports) {
+  for (cuda::launcher::Report& report : reports) {
     if (!report.is_complete) {
       report.activity.findings.push_back(
           {"cut-short",
@@ -97,7 +98,7 @@ void make_names_plain(Activity& activity) {
     for (auto& record : records) {
       auto [entry, is_new] = known.try_emplace(record.name);
       if (is_new) {
-        entry->second = program::with_plain_names(record.name);
+        entry->second = cuda::launcher::with_plain_names(record.name);
       }
       record.name = entry->second;
     }
@@ -107,11 +108,11 @@ void make_names_plain(Activity& activity) {
   rename(activity.critical_path);
   rename(activity.code);
   for (Finding& finding : activity.findings) {
-    finding.message = program::with_plain_names(finding.message);
+    finding.message = cuda::launcher::with_plain_names(finding.message);
   }
 }
 
-ProgramEnd end_of(const program::Report& report, const program::Ending& ending) {
+ProgramEnd end_of(const cuda::launcher::Report& report, const cuda::launcher::Ending& ending) {
   switch (report.status) {
     case ExitStatus::Success: return {ending.text(), ending.status(), report.is_repeatable};
     case ExitStatus::WrongResult:
@@ -131,17 +132,17 @@ ExitStatus exec_program(const Arguments& arguments, const Console& console) {
   SimulationCommand command(arguments, beside_program);
   Experiment experiment =
       Experiment::of_system(*arguments.value("system"), arguments.values("set"));
-  const program::Request request = request_for(arguments, command, experiment);
-  const Path file = program::check_program(
+  const cuda::launcher::Request request = request_for(arguments, command, experiment);
+  const Path file = cuda::launcher::check_program(
       *arguments.operand, experiment.locating_errors([&] { return experiment.system().info(); }));
 
   const ScratchFolder exchange;
-  program::write_request(exchange.path(), request);
-  program::note_linked_libraries(file, exchange.path());
-  const program::Ending ending =
-      program::run_with_stand_in(file, arguments.command_line, exchange.path());
-  program::Report report = report_among(program::read_reports(exchange.path()));
-  std::ranges::move(program::read_notes(exchange.path()),
+  cuda::launcher::write_request(exchange.path(), request);
+  cuda::launcher::note_linked_libraries(file, exchange.path());
+  const cuda::launcher::Ending ending =
+      cuda::launcher::run_with_stand_in(file, arguments.command_line, exchange.path());
+  cuda::launcher::Report report = report_among(cuda::launcher::read_reports(exchange.path()));
+  std::ranges::move(cuda::launcher::read_notes(exchange.path()),
                     std::back_inserter(report.activity.findings));
 
   Result result;

@@ -84,7 +84,8 @@ Result run_on_cpu(Experiment& experiment, const Arguments& arguments, Simulation
 Result run_on_cards(Experiment& experiment, const Arguments& arguments,
                     SimulationCommand& command) {
   refuse_simulator_options(arguments);
-  const auto cards = cuda::open_cards(experiment.system().gpus(), cuda::built_kernels_folder());
+  const auto cards =
+      cuda::card::open_cards(experiment.system().gpus(), cuda::card::built_kernels_folder());
   Workload& workload = experiment.workload();
   workload.prepare(*cards);
   // The first run pays for the driver's start, so the second is the one that is timed.

@@ -53,5 +53,8 @@ weft_hold_order(models BELOW sim ORDER
 weft_hold_order(workloads BELOW sim ORDER common aes field ntt r1cs micro .)
 weft_hold_order(tools BELOW sim models workloads ORDER
   listing load_log experiment
-  cuda/card cuda/launcher cuda/loader cuda/clocks cuda/core cuda/libcudart
+  cuda/card cuda/launcher cuda/loader cuda/clocks
+  cuda/core/base cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices
+  cuda/core/report cuda/core/host cuda/core/context
+  cuda/libcudart
   sweep/points sweep/plan sweep/results validation cli lab)

@@ -20,7 +20,7 @@ constexpr double kWorthAWarning = 0.1;
 
 /// The code that the card ran where this build has its listings, else the committed listings.
 CodeLibrary micro_library(unsigned architecture) {
-  CodeLibrary built(cuda::built_kernels_folder());
+  CodeLibrary built(cuda::card::built_kernels_folder());
   return std::filesystem::exists(built.file("micro", architecture)) ? built : CodeLibrary{};
 }
 
@@ -157,7 +157,7 @@ std::string nested_yaml(std::vector<Setting> settings) {
 }  // namespace
 
 Readings read_card(const StatusLine& status) {
-  const auto cards = cuda::open_cards(1, cuda::built_kernels_folder());
+  const auto cards = cuda::card::open_cards(1, cuda::card::built_kernels_folder());
   Readings readings{warm_up_card(*cards), {}};
   micro::Rig rig(*cards, kCardRepeats);
   for (const Fit& fit : all_fits()) {

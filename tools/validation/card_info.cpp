@@ -10,7 +10,7 @@
 
 namespace weft::validation {
 
-CardInfo warm_up_card(cuda::Cards& cards) {
+CardInfo warm_up_card(cuda::card::Cards& cards) {
   micro::Rig rig(cards, 5);
   rig.hold(rig.stream(), 100_ms);
   CardInfo card{cards.device(GpuId{}), cards.driver_version()};

@@ -14,7 +14,7 @@ struct CardInfo {
 };
 
 /// Keeps the card busy until its clock has risen, and then observes that clock.
-CardInfo warm_up_card(cuda::Cards& cards);
+CardInfo warm_up_card(cuda::card::Cards& cards);
 
 /// The system preset that is most like the card.
 std::string nearest_preset(const DeviceInfo& card);

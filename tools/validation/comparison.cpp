@@ -111,7 +111,7 @@ Comparison compare(const Measurement& measurement, const Settings& system,
     experiments.push_back(experiment_for(measured, system));
   }
   CodeLibrary committed;
-  CodeLibrary built(cuda::built_kernels_folder());
+  CodeLibrary built(cuda::card::built_kernels_folder());
   std::vector<std::string> other_code;
   for (const MeasuredCase& measured : measurement.cases) {
     const bool is_committed = has_code(committed, measured, model.architecture);

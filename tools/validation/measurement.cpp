@@ -44,8 +44,9 @@ void take_timings(Stopwatch& stopwatch, Workload& workload, unsigned repeats,
 
 MeasuredCase measure_case(const Case& one, unsigned repeats) {
   Experiment experiment(one.settings);
-  const CodeLibrary cubins(cuda::built_kernels_folder());
-  const auto cards = cuda::open_cards(experiment.system().gpus(), cuda::built_kernels_folder());
+  const CodeLibrary cubins(cuda::card::built_kernels_folder());
+  const auto cards =
+      cuda::card::open_cards(experiment.system().gpus(), cuda::card::built_kernels_folder());
   Stopwatch stopwatch(*cards);
   Workload& workload = experiment.workload();
   experiment.locating_errors([&] { workload.prepare(stopwatch); });
@@ -87,7 +88,7 @@ Timing Timing::of(const std::vector<Time>& samples) {
 
 Measurement measure(const std::vector<Case>& cases, unsigned repeats, const StatusLine& status) {
   // Held open throughout, so that the cases share one context.
-  const auto first_card = cuda::open_cards(1, cuda::built_kernels_folder());
+  const auto first_card = cuda::card::open_cards(1, cuda::card::built_kernels_folder());
   Measurement measurement{warm_up_card(*first_card), repeats, {}};
   for (const Case& one : cases) {
     status("measuring " + one.name);

@@ -8,7 +8,7 @@
 #include "sim/runtime/activity.h"
 #include "sim/runtime/runtime.h"
 
-namespace weft::cuda {
+namespace weft::cuda::card {
 
 /// Real GPUs. Declared without CUDA's headers, so that the rest builds with no toolkit.
 class Cards : public Runtime {
@@ -28,4 +28,4 @@ Path built_kernels_folder();
 /// Throws NoGpuError, with the reason.
 std::unique_ptr<Cards> open_cards(unsigned gpus, const Path& kernels_folder);
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::card

@@ -11,7 +11,7 @@
 #include "tools/cuda/card/card.h"
 #include "tools/cuda/card/driver_api.h"
 
-namespace weft::cuda {
+namespace weft::cuda::card {
 namespace {
 
 DeviceInfo query_device(CUdevice device) {
@@ -357,4 +357,4 @@ std::unique_ptr<Cards> open_cards(unsigned gpus, const Path& kernels_folder) {
   return std::make_unique<CudaRuntime>(gpus, kernels_folder);
 }
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::card

@@ -7,7 +7,7 @@
 
 #include "sim/runtime/out_of_memory.h"
 
-namespace weft::cuda {
+namespace weft::cuda::card {
 namespace {
 
 const DriverApi* replacement_driver = nullptr;
@@ -81,4 +81,4 @@ void check(CUresult result, std::string_view action) {
   }
 }
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::card

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace weft::cuda {
+namespace weft::cuda::card {
 
 // cuda.h renames many of these to a versioned symbol, which the member and the look-up follow.
 #define WEFT_DRIVER_FUNCTIONS(X)                 \
@@ -59,4 +59,4 @@ void replace_driver(const DriverApi* replacement);
 /// Throws the error that fits a failed call, saying what was being done.
 void check(CUresult result, std::string_view action);
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::card

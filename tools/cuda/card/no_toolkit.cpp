@@ -1,7 +1,7 @@
 // Takes the place of cuda_runtime.cpp in a build without a CUDA toolkit.
 #include "tools/cuda/card/card.h"
 
-namespace weft::cuda {
+namespace weft::cuda::card {
 
 std::unique_ptr<Cards> open_cards(unsigned /*gpus*/, const Path& /*kernels_folder*/) {
   throw NoGpuError(
@@ -9,4 +9,4 @@ std::unique_ptr<Cards> open_cards(unsigned /*gpus*/, const Path& /*kernels_folde
       "put nvcc on the PATH, and build again in an empty folder");
 }
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::card

@@ -21,7 +21,7 @@
 /// The function that a stand-in has replaced.
 #define WEFT_REAL(name) replaced_by<stand_in_##name>(#name)
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 /// Old C libraries answer `dlsym` with a function's first version, though programs use the later.
 inline void* next_definition(const char* name, const char* later_version) {
@@ -66,4 +66,4 @@ inline timeval to_timeval(Duration time) {
   return {time.count() / std::nano::den, time.count() % std::nano::den / 1000};
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

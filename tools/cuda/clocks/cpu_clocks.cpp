@@ -5,7 +5,7 @@
 
 #include <utility>
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 clockid_t this_threads_clock() {
@@ -116,4 +116,4 @@ Duration CpuClocks::of_thread(clockid_t thread) {
   return real + account->second.correction;
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

@@ -8,7 +8,7 @@
 
 #include "tools/cuda/clocks/c_library.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 /// CPU time, in a process or in one of its threads, in the two parts that `getrusage` has.
 struct CpuUse {
@@ -61,4 +61,4 @@ class CpuClocks {
   CpuUse hidden_children_;
 };
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

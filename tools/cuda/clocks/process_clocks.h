@@ -5,7 +5,7 @@
 #include "tools/cuda/clocks/sleepers.h"
 #include "tools/cuda/clocks/wall_clock.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 struct ProcessClocks {
   WallClock wall{};
@@ -53,4 +53,4 @@ int read_clock(clockid_t clock, timespec* time);
 /// Whether this thread has read a clock since it last asked.
 bool has_read_a_clock();
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

@@ -6,7 +6,7 @@
 
 #include "tools/cuda/clocks/process_clocks.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 /// Never destroyed, since a program reads clocks until it is gone.
@@ -149,4 +149,4 @@ bool is_anyone_asleep() {
   return clocks != nullptr && clocks->sleepers.has_recent_nap();
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

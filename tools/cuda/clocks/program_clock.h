@@ -10,7 +10,7 @@
 
 #pragma GCC visibility push(default)
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 using Duration = std::chrono::nanoseconds;
 
@@ -102,6 +102,6 @@ void tell_of_next_reading();
 /// `on_waking`.
 bool is_anyone_asleep();
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks
 
 #pragma GCC visibility pop

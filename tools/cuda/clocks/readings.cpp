@@ -8,7 +8,7 @@
 
 #include "tools/cuda/clocks/process_clocks.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local bool has_read = false;
@@ -122,4 +122,4 @@ CpuUse real_use(int who) {
   return {duration_of(usage.ru_utime), duration_of(usage.ru_stime)};
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

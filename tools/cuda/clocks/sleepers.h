@@ -8,7 +8,7 @@
 #include "tools/cuda/clocks/c_library.h"
 #include "tools/cuda/clocks/program_clock.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 /// When the sleeps that are under way will end. A simulation can outrun real time, and this keeps
 /// it from running past a thread that has yet to notice that its time is up.
@@ -53,4 +53,4 @@ class Sleepers {
   std::multiset<Duration> ends_;
 };
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

@@ -8,7 +8,7 @@
 
 #include "tools/cuda/clocks/process_clocks.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 int real_ppoll(pollfd* files, nfds_t count, const timespec* length, const sigset_t* signals) {
@@ -164,4 +164,4 @@ WEFT_STAND_IN(int, select, int count, fd_set* read, fd_set* write, fd_set* excep
   return result_of(left);
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

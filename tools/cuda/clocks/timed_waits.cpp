@@ -12,7 +12,7 @@
 
 #include "tools/cuda/clocks/waiting.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 bool needs_translation(clockid_t clock, const timespec* deadline) {
@@ -220,4 +220,4 @@ WEFT_STAND_IN(std::intptr_t, syscall, std::intptr_t number, ...) {
   return with_fourth(words[3]);
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

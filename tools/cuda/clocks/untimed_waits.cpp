@@ -7,7 +7,7 @@
 
 #include "tools/cuda/clocks/waiting.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 constexpr const char* kConditionsVersion = "GLIBC_2.3.2";
@@ -67,4 +67,4 @@ WEFT_STAND_IN(int, sem_wait, sem_t* semaphore) {
   return WEFT_REAL(sem_wait)(semaphore);
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

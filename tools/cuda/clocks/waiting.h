@@ -4,7 +4,7 @@
 
 #include "tools/cuda/clocks/process_clocks.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 /// Makes a wait for another thread known for as long as it lasts, even if its thread is cancelled.
 class Waiting {
@@ -35,4 +35,4 @@ class Waiting {
 /// A count that changes when this process notifies the condition variable, and seldom otherwise.
 unsigned notices_of(const void* condition);
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 namespace {
 
 /// Each wall clock, with the one whose time it shows. A coarse one may as well be exact.
@@ -107,4 +107,4 @@ void WallClock::update(Duration jump, Duration grace, Duration latest) {
   ++version_;
 }
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

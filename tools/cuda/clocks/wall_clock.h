@@ -5,7 +5,7 @@
 
 #include "tools/cuda/clocks/c_library.h"
 
-namespace weft::clocks {
+namespace weft::cuda::clocks {
 
 /// The time that has passed for the program. It runs with real time unless it is held.
 ///
@@ -68,4 +68,4 @@ class WallClock {
   std::atomic<Duration> kept_{};
 };
 
-}  // namespace weft::clocks
+}  // namespace weft::cuda::clocks

@@ -7,7 +7,7 @@
 #include "sim/os/scratch_folder.h"
 #include "tools/cuda/launcher/toolkit.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 /// The name changes with what the files in it mean.
@@ -132,4 +132,4 @@ DeviceCode load_device_code(const FatBinary& binary, unsigned architecture) {
   return code.read();
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -4,7 +4,7 @@
 #include "sim/isa/listing/cubin.h"
 #include "tools/cuda/launcher/fat_binary.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 struct DeviceCode {
   isa::Listing listing;
@@ -24,4 +24,4 @@ DeviceCode load_device_code(const FatBinary& binary, unsigned architecture);
 /// WEFTSIM_CACHE, or `weftsim` among the user's caches. Empty if there is neither.
 Path cache_folder();
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -8,7 +8,7 @@
 
 #include "tools/cuda/launcher/packing.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 // The binding does not compile unless it names every field.
 #define WEFT_FIELDS(Type, ...)                   \
@@ -89,4 +89,4 @@ std::vector<Report> read_reports(const Path& folder) {
   return reports;
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

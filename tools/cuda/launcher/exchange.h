@@ -6,7 +6,7 @@
 #include "sim/os/worker_pool.h"
 #include "sim/runtime/activity.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// Names the folder.
 constexpr const char* kExchangeVariable = "WEFTSIM_EXCHANGE";
@@ -37,4 +37,4 @@ void write_report(const Path& folder, Report report);
 /// One for each process that made a CUDA call, the latest last.
 std::vector<Report> read_reports(const Path& folder);
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -7,7 +7,7 @@
 
 #include "sim/isa/listing/elf_file.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 using isa::read_at;
@@ -125,4 +125,4 @@ std::vector<std::byte> FatBinary::reduced_to(const Entry& entry) const {
   return bytes;
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// What nvcc embeds for one source file: its device code, once for each target.
 class FatBinary {
@@ -45,4 +45,4 @@ class FatBinary {
   std::vector<Entry> entries_;
 };
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -10,7 +10,7 @@
 #include "sim/memory/allocation_map.h"
 #include "tools/cuda/launcher/notes.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 constexpr std::string_view kDriverLibrary = "libcuda.so";
@@ -134,4 +134,4 @@ void note_wish_for_driver(const char* file, const void* caller) {
   }
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

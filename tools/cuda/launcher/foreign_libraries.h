@@ -5,7 +5,7 @@
 
 #include "sim/runtime/activity.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// Says so, if the library's file has the name of one of NVIDIA's.
 std::optional<Finding> finding_about_library(std::string_view file);
@@ -19,4 +19,4 @@ void note_loaded_libraries();
 /// library that a program only tries for. `caller` is in the code that asks for it.
 void note_wish_for_driver(const char* file, const void* caller);
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

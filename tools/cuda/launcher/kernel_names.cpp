@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 std::string plain_name(const std::string& mangled) {
@@ -41,4 +41,4 @@ std::string with_plain_names(std::string_view text) {
   return plain;
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -17,7 +17,7 @@
 #include "sim/os/environment.h"
 #include "tools/cuda/launcher/exchange.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12",
@@ -149,4 +149,4 @@ Ending run_with_stand_in(const Path& file, std::vector<std::string> words, const
            1_KiB * static_cast<std::uint64_t>(used.ru_maxrss)}};
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

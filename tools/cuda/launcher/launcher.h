@@ -5,7 +5,7 @@
 
 #include "sim/report/result.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// How a process ended, and what it cost.
 struct Ending {
@@ -23,4 +23,4 @@ struct Ending {
 /// Throws InputError if it cannot start.
 Ending run_with_stand_in(const Path& file, std::vector<std::string> words, const Path& exchange);
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

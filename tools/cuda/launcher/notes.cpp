@@ -5,7 +5,7 @@
 
 #include "tools/cuda/launcher/exchange.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 constexpr std::string_view kNoteExtension = ".note";
@@ -43,4 +43,4 @@ std::vector<Finding> read_notes(const Path& exchange) {
   return notes;
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -5,7 +5,7 @@
 #include "sim/core/files.h"
 #include "sim/runtime/activity.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// Also says it on standard error, the first time that any of the processes does.
 void leave_note(const Path& exchange, const Finding& finding);
@@ -15,4 +15,4 @@ void leave_note(const Finding& finding);
 /// Sorted by their messages.
 std::vector<Finding> read_notes(const Path& exchange);
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -10,7 +10,7 @@
 #include "sim/core/error.h"
 #include "sim/core/files.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// `visit(whole, pack)` passes all of a structure's fields to `pack`. Structures that can be
 /// copied as bytes need none.
@@ -123,4 +123,4 @@ class Unpacker {
   std::string_view rest_;
 };
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -12,7 +12,7 @@
 #include "tools/cuda/launcher/foreign_libraries.h"
 #include "tools/cuda/launcher/notes.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 std::string_view text_of(std::span<const std::byte> bytes) {
@@ -123,4 +123,4 @@ void note_linked_libraries(const Path& file, const Path& exchange) {
   }
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

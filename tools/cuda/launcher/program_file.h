@@ -5,7 +5,7 @@
 #include "sim/core/files.h"
 #include "sim/runtime/system_info.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// The file behind a program's name. Throws InputError, with the remedy, if it cannot run on these
 /// GPUs. Scripts pass: only the programs that they start have device code.
@@ -15,4 +15,4 @@ Path check_program(const std::string& name, const SystemInfo& system);
 /// missing, the program never starts, and so cannot say it.
 void note_linked_libraries(const Path& file, const Path& exchange);
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

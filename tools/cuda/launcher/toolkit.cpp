@@ -12,7 +12,7 @@
 #include "sim/core/text.h"
 #include "sim/os/environment.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 namespace {
 
 std::vector<Path> toolkit_folders() {
@@ -81,4 +81,4 @@ Path run_tool(const std::string& name, std::vector<std::string> arguments, const
   return output;
 }
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

@@ -6,7 +6,7 @@
 
 #include "sim/core/files.h"
 
-namespace weft::program {
+namespace weft::cuda::launcher {
 
 /// Looks on the PATH, beside nvcc, and in the usual places of a toolkit. Throws InputError, which
 /// says how to get it.
@@ -16,4 +16,4 @@ Path find_tool(const std::string& name);
 /// InputError with its complaint.
 Path run_tool(const std::string& name, std::vector<std::string> arguments, const Path& folder);
 
-}  // namespace weft::program
+}  // namespace weft::cuda::launcher

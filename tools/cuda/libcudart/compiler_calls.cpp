@@ -1,7 +1,7 @@
 // The calls that only nvcc's own code makes.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 struct FatBinaryWrapper {
@@ -96,4 +96,4 @@ Status __cudaPopCallConfiguration(isa::Dim3* grid, isa::Dim3* block, std::size_t
 }
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

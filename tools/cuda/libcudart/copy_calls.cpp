@@ -1,7 +1,7 @@
 // Every form of memcpy and memset.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// The stream of an asynchronous call. A blocking one has none.
@@ -266,4 +266,4 @@ Status cudaMemset3DAsync(PitchedPointer memory, int value, Volume volume, Stream
 WEFT_PER_THREAD(cudaMemset3DAsync, ptsz, 4)
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

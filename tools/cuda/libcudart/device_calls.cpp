@@ -2,10 +2,10 @@
 #include <charconv>
 
 #include "sim/core/text.h"
-#include "tools/cuda/core/device_attributes.h"
+#include "tools/cuda/core/devices/device_attributes.h"
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 constexpr unsigned kScheduleFlags = 0x07;
@@ -255,4 +255,4 @@ Status cudaDeviceDisablePeerAccess(int peer) {
 }
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

@@ -6,11 +6,11 @@
 #include <boost/preprocessor/repetition/enum_params.hpp>
 #include <tuple>
 
-#include "tools/cuda/core/context.h"
-#include "tools/cuda/core/cuda_version.h"
-#include "tools/cuda/core/occupancy.h"
+#include "tools/cuda/core/base/cuda_version.h"
+#include "tools/cuda/core/code/occupancy.h"
+#include "tools/cuda/core/context/context.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 
 /// A pointer as the program sees it, to memory of any kind.
 inline void* pointer_to(Address address) { return address.host_pointer(); }
@@ -67,7 +67,7 @@ Status with_own_default_stream(auto... arguments) {
   return status;
 }
 
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart
 
 #define WEFT_PARAMETER(unused, index, call) ParameterOf<call, index> argument##index
 

@@ -1,8 +1,8 @@
 // What a program may ask and set about its kernels.
-#include "tools/cuda/core/launch_rules.h"
+#include "tools/cuda/core/code/launch_rules.h"
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// `cudaFuncAttributes`.
@@ -152,4 +152,4 @@ Status cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* bytes, const void*
 }
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

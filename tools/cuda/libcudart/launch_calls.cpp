@@ -1,11 +1,11 @@
 // Every form of launch.
 #include <cstdlib>
 
-#include "tools/cuda/core/failed_launches.h"
-#include "tools/cuda/core/launch_rules.h"
+#include "tools/cuda/core/code/launch_rules.h"
+#include "tools/cuda/core/report/failed_launches.h"
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// `cudaLaunchAttribute`.
@@ -166,4 +166,4 @@ Status cudaLaunchCooperativeKernel(const void* kernel, isa::Dim3 grid, isa::Dim3
 WEFT_PER_THREAD(cudaLaunchCooperativeKernel, ptsz, 6)
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

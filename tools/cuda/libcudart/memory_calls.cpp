@@ -1,7 +1,7 @@
 // Allocation, and questions about memory.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// `cudaPointerAttributes`, as far as CUDA 12 has it.
@@ -211,4 +211,4 @@ Status cudaStreamAttachMemAsync(Stream* stream, void* memory, std::size_t size, 
 WEFT_PER_THREAD(cudaStreamAttachMemAsync, ptsz, 4)
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

@@ -1,7 +1,7 @@
 // The calls that fail, and say so. A program that only links them runs.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// `cudaChannelFormatDesc`.
@@ -28,4 +28,4 @@ ChannelFormat cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
 }
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

@@ -1,7 +1,7 @@
 // Streams, events and callbacks.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// The only flag is for a stream that is being captured.
@@ -167,4 +167,4 @@ Status cudaEventElapsedTime(float* milliseconds, Event* from, Event* to) {
 }
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

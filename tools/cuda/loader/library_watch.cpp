@@ -5,17 +5,17 @@
 
 namespace {
 
-[[gnu::constructor]] void at_start() { weft::program::note_loaded_libraries(); }
+[[gnu::constructor]] void at_start() { weft::cuda::launcher::note_loaded_libraries(); }
 
 // Only later can it be seen whether a library that was asked for exists.
-[[gnu::destructor]] void at_end() { weft::program::note_loaded_libraries(); }
+[[gnu::destructor]] void at_end() { weft::cuda::launcher::note_loaded_libraries(); }
 
 }  // namespace
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
 extern "C" [[gnu::visibility("default")]] void* dlopen(const char* file, int mode) noexcept {
   using Open = void* (*)(const char*, int) noexcept;
-  weft::program::note_wish_for_driver(file, __builtin_return_address(0));
+  weft::cuda::launcher::note_wish_for_driver(file, __builtin_return_address(0));
   // A tail call: the loader searches the paths of whichever library it will return to.
   return reinterpret_cast<Open>(::dlsym(RTLD_NEXT, "dlopen"))(file, mode);
 }
@@ -23,6 +23,6 @@ extern "C" [[gnu::visibility("default")]] void* dlopen(const char* file, int mod
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
 extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
   using Close = int (*)(void*) noexcept;
-  weft::program::note_loaded_libraries();
+  weft::cuda::launcher::note_loaded_libraries();
   return reinterpret_cast<Close>(::dlsym(RTLD_NEXT, "dlclose"))(library);
 }

@@ -47,7 +47,7 @@ std::vector<Plan::Form> forms_to_record(unsigned architecture) {
 }
 
 std::string nvdisasm(const std::vector<std::string>& arguments, const Path& work) {
-  return read_text(program::run_tool("nvdisasm", arguments, work), 256_MiB);
+  return read_text(cuda::launcher::run_tool("nvdisasm", arguments, work), 256_MiB);
 }
 
 std::vector<Plan::Form> disassembled_forms(unsigned architecture, const Path& work) {

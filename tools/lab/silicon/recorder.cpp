@@ -26,7 +26,7 @@ struct Job {
 Recording describe_card(const Path& work) {
   const Path file = work / "card.txt";
   const ExitStatus status = in_child_process([&] {
-    const auto card = cuda::open_cards(1, work);
+    const auto card = cuda::card::open_cards(1, work);
     const DeviceInfo& info = card->device(GpuId{0});
     const std::string text =
         fmt::format("{}\n{}\n{}\n", info.name, card->driver_version(), info.architecture);
@@ -50,7 +50,7 @@ std::vector<Entry> run_jobs(std::span<const Job> jobs, const Path& work,
   std::vector<Entry> entries;
   while (!jobs.empty()) {
     in_child_process([&] {
-      const auto card = cuda::open_cards(1, work);
+      const auto card = cuda::card::open_cards(1, work);
       const StreamId stream = card->create_stream(GpuId{0});
       for (const Job& job : jobs) {
         ::alarm(kSecondsPerJob);

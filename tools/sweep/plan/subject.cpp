@@ -115,7 +115,8 @@ void add_program_words(Subject& subject, const std::vector<Setting>& command,
   const bool is_on_path = name.value->find('/') == std::string::npos &&
                           !std::filesystem::is_regular_file(path_in(name), unreadable);
   const Path file = std::filesystem::absolute(blaming(name, [&] {
-    return program::check_program(is_on_path ? *name.value : path_in(name).string(), system.info());
+    return cuda::launcher::check_program(is_on_path ? *name.value : path_in(name).string(),
+                                         system.info());
   }));
   subject.arguments.insert(subject.arguments.end(), {"--", subject.inputs.emplace_back(file)});
   for (const Setting& word : std::span{command}.subspan(1)) {

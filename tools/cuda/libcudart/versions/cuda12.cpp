@@ -1,7 +1,7 @@
 // What only libcudart.so.12 has in this form.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 
 unsigned cuda_version() { return 12; }
 
@@ -26,4 +26,4 @@ Status cudaMemPrefetchAsync(const void* memory, std::size_t size, int device, St
 WEFT_PER_THREAD(cudaMemPrefetchAsync, ptsz, 4)
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

@@ -1,7 +1,7 @@
 // What only libcudart.so.13 has in this form.
 #include "tools/cuda/libcudart/entry.h"
 
-namespace weft::cudart {
+namespace weft::cuda::libcudart {
 
 unsigned cuda_version() { return 13; }
 
@@ -18,4 +18,4 @@ Status cudaMemPrefetchAsync(const void* memory, std::size_t size, Location to, u
 WEFT_PER_THREAD(cudaMemPrefetchAsync, ptsz, 5)
 
 }  // extern "C"
-}  // namespace weft::cudart
+}  // namespace weft::cuda::libcudart

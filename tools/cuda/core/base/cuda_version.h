@@ -1,0 +1,8 @@
+#pragma once
+
+namespace weft::cuda {
+
+/// The major version of CUDA that this library stands in for.
+unsigned cuda_version();
+
+}  // namespace weft::cuda

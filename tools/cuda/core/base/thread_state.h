@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/memory/address.h"
+#include "tools/cuda/core/base/status.h"
+
+namespace weft::cuda {
+
+/// What CUDA keeps for each of the program's threads. It has no destructor, since calls may still
+/// come while a thread or the program ends.
+struct ThreadState {
+  GpuId gpu{};
+  bool has_chosen_gpu = false;
+  Status last_error = Status::Success;
+  std::optional<unsigned> number;  ///< In the order of the threads' first calls.
+  bool is_in_callback = false;
+  Time slept;  ///< In that callback.
+  /// Whether the call in progress was compiled with --default-stream per-thread.
+  bool has_own_default_stream = false;
+};
+
+ThreadState& this_thread();
+
+}  // namespace weft::cuda

@@ -1,0 +1,119 @@
+#include "tools/cuda/core/code/modules.h"
+
+#include <algorithm>
+
+#include "sim/core/text.h"
+#include "tools/cuda/core/base/status.h"
+#include "tools/cuda/launcher/device_code.h"
+#include "tools/cuda/launcher/notes.h"
+
+namespace weft::cuda {
+namespace {
+
+/// Up to the highest that it names, or all if a register names one.
+unsigned barriers_of(const isa::KernelListing& kernel) {
+  constexpr unsigned kAll = 16;
+  unsigned barriers = 0;
+  for (const isa::ListedInstruction& instruction : kernel.instructions) {
+    const std::vector<std::string_view> parts = words(instruction.text);
+    const std::size_t opcode = instruction.text.starts_with('@') ? 1 : 0;
+    if (parts.size() > opcode + 1 && parts[opcode].starts_with("BAR.")) {
+      const std::string operand{parts[opcode + 1]};
+      barriers =
+          std::max(barriers, operand.starts_with("0x")
+                                 ? static_cast<unsigned>(std::stoul(operand, nullptr, 16)) + 1
+                                 : kAll);
+    }
+  }
+  return barriers;
+}
+
+launcher::DeviceCode code_of(const Module& module, unsigned architecture) {
+  try {
+    return launcher::load_device_code(launcher::FatBinary::at(module.fat_binary), architecture);
+  } catch (const launcher::NoCodeForGpu& mismatch) {
+    launcher::leave_note(
+        {"unsupported", std::string{"a file of device code cannot be used: "} + mismatch.what()});
+    throw CallFailure(Status::NoKernelImageForDevice, mismatch.what());
+  } catch (const InputError& error) {
+    throw InputError(std::string{"cannot load the program's device code: "} + error.what());
+  }
+}
+
+}  // namespace
+
+Function& Modules::function(const void* on_host, GpuId gpu) {
+  drop_closed();
+  if (const auto known = functions_.find({on_host, gpu}); known != functions_.end()) {
+    return known->second;
+  }
+  const auto symbol = Registry::of_process().kernel(on_host);
+  if (!symbol) {
+    throw CallFailure(
+        on_host == nullptr ? Status::InvalidDeviceFunction : Status::InvalidResourceHandle,
+        "it is no __global__ function of the program, or of a library that is open");
+  }
+  const isa::CompilerNotes& notes = load(*symbol->module, gpu);
+  const isa::KernelListing& listing =
+      library_.listing(symbol->module->name, driver_.device(gpu).architecture).kernel(symbol->name);
+  const Bytes limit = kUsualSharedLimit - std::min(kUsualSharedLimit, Bytes{listing.shared_bytes});
+  const Function found{*symbol, gpu, listing, notes, limit, barriers_of(listing)};
+  return functions_.emplace(std::pair{on_host, gpu}, found).first->second;
+}
+
+KernelId Modules::decode(Function& function) {
+  if (!function.decoded) {
+    function.decoded =
+        driver_.load_kernel(function.gpu, function.symbol.module->name, function.symbol.name);
+  }
+  return *function.decoded;
+}
+
+Allocation Modules::variable(const void* on_host, GpuId gpu) {
+  drop_closed();
+  const auto symbol = Registry::of_process().variable(on_host);
+  require(symbol.has_value(), Status::InvalidSymbol);
+  load(*symbol->module, gpu);
+  const std::string& module = symbol->module->name;
+  const auto& variables = library_.listing(module, driver_.device(gpu).architecture).data.variables;
+  require(std::ranges::count(variables, symbol->name, &isa::Variable::name) != 0,
+          Status::InvalidSymbol);
+  return driver_.variable(gpu, module, symbol->name);
+}
+
+const isa::CompilerNotes& Modules::load(const Module& module, GpuId gpu) {
+  const unsigned architecture = driver_.device(gpu).architecture;
+  const std::pair key{&module, architecture};
+  if (const auto known = loaded_.find(key); known != loaded_.end()) {
+    return known->second;
+  }
+  launcher::DeviceCode code = code_of(module, architecture);
+  library_.add(module.name, architecture, std::move(code.listing));
+  for (const Module::ManagedVariable& managed : module.managed) {
+    *managed.pointer = driver_.variable(gpu, module.name, managed.name).start.host_pointer();
+    // Once it has a place, the program names it by that.
+    Registry::of_process().add_variable(*managed.pointer, {&module, managed.name});
+  }
+  return loaded_.emplace(key, std::move(code.notes)).first->second;
+}
+
+void Modules::drop_closed() {
+  for (const Module* module : Registry::of_process().take_closed()) {
+    std::erase_if(functions_,
+                  [&](const auto& entry) { return entry.second.symbol.module == module; });
+    std::erase_if(loaded_, [&](const auto& entry) { return entry.first.first == module; });
+    closed_.push_back(module->name);
+  }
+  if (!closed_.empty() && streams_.are_all_done()) {
+    for (const std::string& module : std::exchange(closed_, {})) {
+      driver_.free_variables(module);
+    }
+  }
+}
+
+void Modules::unload(GpuId gpu) {
+  std::erase_if(functions_, [&](const auto& entry) { return entry.second.gpu == gpu; });
+  driver_.unload_modules(gpu);
+}
+
+}  // namespace weft::cuda

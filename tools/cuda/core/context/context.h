@@ -1,0 +1,162 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/trace/recording.h"
+#include "tools/cuda/core/base/thread_state.h"
+#include "tools/cuda/core/code/modules.h"
+#include "tools/cuda/core/devices/visible_devices.h"
+#include "tools/cuda/core/host/callbacks.h"
+#include "tools/cuda/core/host/host_waits.h"
+#include "tools/cuda/core/host/pending_kernels.h"
+#include "tools/cuda/core/host/program_threads.h"
+#include "tools/cuda/core/host/spin_detector.h"
+#include "tools/cuda/core/memory/allocations.h"
+#include "tools/cuda/core/memory/copies.h"
+#include "tools/cuda/core/report/reporter.h"
+#include "tools/cuda/core/streams/events.h"
+#include "tools/experiment/experiment.h"
+
+namespace weft::cuda {
+
+/// What a program may set for each GPU.
+struct DeviceSettings {
+  unsigned flags = 0;
+  /// By `cudaLimit`: stack, printf buffer, heap, two of dynamic parallelism, L2 fetch, persisting
+  /// L2.
+  std::array<std::size_t, 7> limits{1024, 8'650'752, 8U << 20, 2, 2048, 64, 0};
+  int cache_preference = 0;
+  /// Once it has been reset after a fault, it is of no more use to this process.
+  bool is_lost = false;
+
+  [[nodiscard]] Bytes stack_limit() const { return Bytes{limits[0]}; }
+  /// Whether a thread that waits for it keeps its processor busy.
+  [[nodiscard]] bool has_spinning_waits() const {
+    constexpr unsigned kScheduleBlockingSync = 4;
+    return (flags & kScheduleBlockingSync) == 0;
+  }
+};
+
+/// The process's simulated machine, and all that CUDA keeps beside it.
+///
+/// It is made by the first call and never destroyed: programs call CUDA from their own destructors.
+class Context final : private clocks::SleepListener {
+ public:
+  using Body = std::function<void(Context&)>;
+
+  /// Runs one of CUDA's calls: with the lock, and with exceptions turned into its status. After a
+  /// kernel's fault it only returns that fault's.
+  static Status call(const Body& body);
+  /// The same for a call that needs no working GPU.
+  static Status ask(const Body& body);
+  /// Says by name that something is not simulated, and fails.
+  static Status refuse(const std::string& what);
+  /// As `add_callback`, but the function also runs if a fault comes first, and is told which.
+  static Status call_back(Stream* stream, const std::function<void(Status)>& function);
+  /// Resets the thread's GPU. That succeeds even after a fault, but the GPU is then lost.
+  static Status reset_gpu();
+  /// Writes the last report, if there was any call.
+  static void finish();
+
+  Driver& driver() { return driver_; }
+  [[nodiscard]] const SystemInfo& system() const { return machine_->info(); }
+  Streams& streams() { return streams_; }
+  Events& events() { return events_; }
+  Allocations& allocations() { return allocations_; }
+  Copies& copies() { return copies_; }
+  Modules& modules() { return modules_; }
+  Reporter& reporter() { return reporter_; }
+  [[nodiscard]] const VisibleDevices& visible() const { return visible_; }
+
+  /// Throws CallFailure if there is none of this number.
+  [[nodiscard]] GpuId gpu(int ordinal) const;
+  DeviceSettings& settings(GpuId gpu) { return settings_[index_of(gpu)]; }
+
+  /// Passes on what kernels have printed, as CUDA does whenever the host has waited for them.
+  void flush_printing();
+  /// Runs the function, in a thread of its own, when the stream gets there.
+  void add_callback(Stream& stream, std::function<void()> function);
+  /// As `refuse`, from within a call.
+  [[noreturn]] void unsupported(const std::string& what);
+
+ private:
+  using WallClock = std::chrono::steady_clock;
+
+  explicit Context(const Path& exchange);
+  static Context& of_process();
+  static Status enter(const Body& body, bool needs_gpu);
+
+  void on_sleep(const clocks::Sleep& sleep) override;
+  void on_waking(const clocks::Sleep& sleep) override;
+  /// For a thread that is awake. A signal handler may have jumped out of its last sleep.
+  void end_abandoned_sleep(const ThreadState& thread);
+
+  void on_wait(clocks::Duration end) override;
+  void on_wait_over() override;
+  void on_reading() override;
+  void note_pending_work();
+  /// Takes one short step, and returns whether there is more to do.
+  bool run_for_waits();
+  /// Takes one short step for a program that has long made no call.
+  void run_in_silence();
+
+  /// Runs work that may pass simulated time, for one of the program's threads that has the turn.
+  Status take_part(const std::function<void()>& work);
+  void switch_to(ThreadState& thread);
+  void reset(GpuId gpu);
+  void observe(Call& call, GridTable& grids);
+  Status guarded(const std::function<void()>& work);
+  Status on_fault(const KernelFault& fault);
+  [[nodiscard]] bool has_faulted() const {
+    return sticky_ != Status::Success && sticky_ != Status::CudartUnloading;
+  }
+  [[noreturn]] void stop_program(ExitStatus status, const Finding& finding);
+  bool tick();
+  void complete_work();
+  void report_unfinished_work();
+  void run_on_after_exit();
+  /// Names the kernels that will never end, if there are any. `why` is a part of the sentence.
+  void report_dropped_kernels(std::string_view why);
+  /// The machine never runs again, and all calls fail with this status.
+  void halt(Status status);
+  void write_last_report();
+
+  launcher::Request request_;
+  Experiment experiment_;
+  std::unique_ptr<trace::Recording> recording_;
+  SleepBudget sleep_budget_{pending_, reporter_};
+  HostClock clock_;
+  HostWaits waits_;
+  SpinDetector spins_;
+  ProgramThreads threads_{clock_, sleep_budget_, reporter_};
+  MachineOptions options_;
+  std::unique_ptr<Machine> machine_;
+  CodeLibrary library_{Path{}};
+  Driver driver_;
+  VisibleDevices visible_{driver_.gpu_count()};
+  Streams streams_;
+  Events events_;
+  Allocations allocations_;
+  Copies copies_;
+  Modules modules_;
+  Reporter reporter_;
+  Callbacks callbacks_{clock_, reporter_, [this] { flush_printing(); }};
+  PendingKernels pending_{*machine_};
+  /// For each queue, the end of its last command that the program ought to wait for.
+  std::map<StreamId, QueuePosition> work_ends_;
+  std::vector<DeviceSettings> settings_;
+  std::string printed_;
+  Status sticky_ = Status::Success;
+  unsigned callers_ = 0;  ///< The threads that have made calls.
+  std::atomic<unsigned> calls_in_progress_ = 0;
+  /// When the latest call ended: really, in simulated time, and on the program's clock.
+  WallClock::time_point last_call_ = WallClock::now();
+  WallClock::time_point last_wait_;  ///< When the GPUs last ran on for one.
+  Time last_call_end_;
+  std::atomic<clocks::Duration> quiet_since_{};
+  std::uint64_t warp_instructions_ = 0;  ///< As the machine last said.
+  bool has_unreported_work_ = false;
+  bool has_exited_ = false;
+};
+
+}  // namespace weft::cuda

@@ -1,0 +1,80 @@
+#include "tools/cuda/core/devices/device_attributes.h"
+
+#include <fmt/format.h>
+
+#include "sim/core/digest.h"
+#include "sim/core/text.h"
+#include "tools/cuda/core/code/launch_rules.h"
+
+namespace weft::cuda {
+namespace {
+
+unsigned bus_of(GpuId gpu) { return index_of(gpu) + 1; }
+
+std::uint64_t kilohertz(Frequency clock) { return clock.count() / 1000; }
+
+}  // namespace
+
+std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attribute) {
+  using enum Attribute;
+  const DeviceInfo& device = system.device(gpu);
+  const SmResources& sm = device.limits.capacity;
+  const std::map<Attribute, std::uint64_t> values{
+      {MaxThreadsPerBlock, kMaxThreadsPerBlock},
+      {MaxBlockDimX, kLargestBlock.x},
+      {MaxBlockDimY, kLargestBlock.y},
+      {MaxBlockDimZ, kLargestBlock.z},
+      {MaxGridDimX, kLargestGrid.x},
+      {MaxGridDimY, kLargestGrid.y},
+      {MaxGridDimZ, kLargestGrid.z},
+      {MaxSharedMemoryPerBlock, kUsualSharedLimit.count()},
+      {TotalConstantMemory, (64_KiB).count()},
+      {WarpSize, isa::kWarpSize},
+      {MaxPitch, kLargestGrid.x},
+      {MaxRegistersPerBlock, sm.registers},
+      {ClockRate, kilohertz(device.clock)},
+      {TextureAlignment, AllocationMap::kAlignment.count()},
+      {GpuOverlap, 1},
+      {MultiProcessorCount, device.sms},
+      {CanMapHostMemory, 1},
+      {SurfaceAlignment, AllocationMap::kAlignment.count()},
+      {ConcurrentKernels, 1},
+      {PciBusId, bus_of(gpu)},
+      {MemoryClockRate, kilohertz(device.pins.clock)},
+      {GlobalMemoryBusWidth, device.pins.bus_width},
+      {L2CacheSize, device.l2.count()},
+      {MaxThreadsPerMultiProcessor, std::uint64_t{sm.warps} * isa::kWarpSize},
+      {AsyncEngineCount, device.copy_engines},
+      {UnifiedAddressing, 1},
+      {TexturePitchAlignment, 32},
+      {ComputeCapabilityMajor, device.architecture / 10},
+      {ComputeCapabilityMinor, device.architecture % 10},
+      {StreamPrioritiesSupported, 1},
+      {GlobalL1CacheSupported, 1},
+      {LocalL1CacheSupported, 1},
+      {MaxSharedMemoryPerMultiprocessor, sm.shared.count()},
+      {MaxRegistersPerMultiprocessor, sm.registers},
+      {ManagedMemory, 1},
+      {SingleToDoublePrecisionPerfRatio, device.architecture % 10 == 0 ? 2U : 64U},
+      {ConcurrentManagedAccess, 1},
+      {CanUseHostPointerForRegisteredMem, 1},
+      {CooperativeLaunch, 1},
+      {MaxSharedMemoryPerBlockOptin, shared_per_block(device).count()},
+      {HostRegisterSupported, 1},
+      {MaxBlocksPerMultiprocessor, sm.blocks},
+      {ReservedSharedMemoryPerBlock, device.limits.shared_reserved.count()},
+      {MemoryPoolsSupported, 1},
+  };
+  const auto found = values.find(attribute);
+  return found == values.end() ? 0 : found->second;
+}
+
+std::string pci_address_of(GpuId gpu) { return fmt::format("0000:{:02X}:00.0", bus_of(gpu)); }
+
+// A digest, so that a few digits tell the GPUs apart.
+std::vector<std::byte> uuid_of(GpuId gpu) {
+  const std::string name = fmt::format("weftsim gpu {}", index_of(gpu));
+  return from_hex(digest_of(std::as_bytes(std::span{name})).substr(0, 32));
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,164 @@
+#include "tools/cuda/core/memory/allocations.h"
+
+#include <algorithm>
+
+#include "sim/runtime/out_of_memory.h"
+#include "tools/cuda/core/base/own_pages.h"
+#include "tools/cuda/core/base/thread_state.h"
+
+namespace weft::cuda {
+
+Address Allocations::allocate(MemoryKind kind, GpuId gpu, Bytes size, unsigned flags) {
+  if (size == 0_B) {
+    return {};
+  }
+  require(size <= kGpuWindowSize, Status::MemoryAllocation);
+  pending_.release_what_is_due();
+  Address start;
+  if (kind == MemoryKind::Device) {
+    start = allocate_on(gpu, size);
+  } else if (kind == MemoryKind::Managed) {
+    start = driver_.allocate_managed(size);
+  } else {
+    start = Address::of(driver_.allocate_pinned(size).data());
+  }
+  records_.emplace(start, Record{{{start, size}, kind}, gpu, flags});
+  return start;
+}
+
+Address Allocations::allocate_on(GpuId gpu, Bytes size) {
+  try {
+    return driver_.allocate(gpu, size);
+  } catch (const OutOfMemory&) {
+    if (!pending_.release_all(gpu)) {
+      throw;
+    }
+    return driver_.allocate(gpu, size);
+  }
+}
+
+Address Allocations::allocate_in(Stream& stream, Bytes size) {
+  if (size == 0_B) {
+    return {};
+  }
+  require(size <= kGpuWindowSize, Status::MemoryAllocation);
+  streams_.enter(stream);
+  pending_.release_what_is_due();
+  const auto reused = pending_.take(size, stream);
+  const Allocation memory = reused ? *reused : Allocation{allocate_on(stream.gpu, size), size};
+  records_.emplace(memory.start, Record{{memory, MemoryKind::Device}, stream.gpu, 0, true});
+  if (reused) {
+    driver_.perform(call::Other{});
+  }
+  return memory.start;
+}
+
+void Allocations::register_pages(GpuId gpu, std::span<std::byte> bytes, unsigned flags) {
+  const Allocation range{Address::of(bytes.data()), Bytes{bytes.size()}};
+  require(bytes.data() != nullptr && !bytes.empty() && is_mapped(range));
+  const auto known = driver_.memory().find(range.start);
+  require(!known || known->kind == MemoryKind::Registered);
+  require(!driver_.memory().overlaps_pinned(range), Status::HostMemoryAlreadyRegistered);
+  driver_.pin(bytes);
+  records_.emplace(range.start, Record{{range, MemoryKind::Registered}, gpu, flags});
+}
+
+void Allocations::free(Address start) {
+  if (start == Address{}) {
+    return;
+  }
+  const auto record = find(start);
+  const auto memory = take(start, {MemoryKind::Device, MemoryKind::Managed});
+  require(record && memory);
+  if (record->is_pooled) {
+    pending_.add(memory->allocation, streams_.ends_on(record->gpu));
+    driver_.perform(call::Other{});
+    return;
+  }
+  if (const auto owner = owner_of(start)) {
+    streams_.synchronize(*owner);
+  } else {
+    streams_.synchronize_all();
+  }
+  driver_.release(*memory);
+}
+
+void Allocations::free_pinned(Address start) {
+  if (start == Address{}) {
+    return;
+  }
+  const auto memory = take(start, {MemoryKind::Pinned});
+  require(memory.has_value());
+  streams_.synchronize_all();
+  driver_.release(*memory);
+}
+
+void Allocations::unregister_pages(Address start) {
+  const auto memory = take(start, {MemoryKind::Registered});
+  require(memory.has_value(), start == Address{} || find(start) ? Status::InvalidValue
+                                                                : Status::HostMemoryNotRegistered);
+  streams_.synchronize_all();
+  driver_.release(*memory);
+}
+
+void Allocations::free_after(Address start, Stream& stream) {
+  if (start == Address{}) {
+    return;
+  }
+  const auto memory = take(start, {MemoryKind::Device});
+  if (!memory) {
+    const auto other = find(start);
+    throw CallFailure(other && other->memory.kind == MemoryKind::Managed ? Status::NotSupported
+                                                                         : Status::InvalidValue);
+  }
+  streams_.enter(stream);
+  pending_.add(memory->allocation, stream);
+  driver_.perform(call::Other{});
+}
+
+void Allocations::free_all(GpuId gpu) {
+  std::vector<KnownMemory> owned;
+  std::erase_if(records_, [&](const auto& entry) {
+    const bool is_owned = entry.second.gpu == gpu && !entry.second.is_pooled;
+    if (is_owned) {
+      owned.push_back(entry.second.memory);
+    }
+    return is_owned;
+  });
+  for (const KnownMemory& memory : owned) {
+    // Other GPUs may be using pages of the host's.
+    if (memory.kind != MemoryKind::Device) {
+      streams_.synchronize_all();
+    }
+    driver_.release(memory);
+  }
+}
+
+std::optional<Allocations::Record> Allocations::find(Address address) const {
+  const auto memory = driver_.memory().find(address);
+  if (!memory) {
+    return std::nullopt;
+  }
+  const auto record = records_.find(memory->allocation.start);
+  return record != records_.end() ? record->second
+                                  : Record{.memory = *memory,
+                                           .gpu = owner_of(address).value_or(this_thread().gpu),
+                                           .is_variable = true};
+}
+
+Bytes Allocations::free_on(GpuId gpu) {
+  pending_.release_what_is_due();
+  const AllocationMap& memory = driver_.memory().memory_of(gpu);
+  return memory.capacity() - memory.used();
+}
+
+std::optional<KnownMemory> Allocations::take(Address start,
+                                             std::initializer_list<MemoryKind> kinds) {
+  const auto found = records_.find(start);
+  if (found == records_.end() || std::ranges::count(kinds, found->second.memory.kind) == 0) {
+    return std::nullopt;
+  }
+  return records_.extract(found).mapped().memory;
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "sim/runtime/activity.h"
+#include "tools/cuda/core/base/status.h"
+
+namespace weft::cuda {
+
+/// Few programs check their launches, and one whose kernels never ran looks fast.
+///
+/// It stands apart from the context, which a launch from a callback may not enter.
+class FailedLaunches {
+ public:
+  static FailedLaunches& of_process();
+
+  /// `kernel` is its function on the host.
+  void add(const void* kernel, Status status, const std::string& cause);
+  /// One for each kernel and error, with the first cause.
+  std::vector<Finding> findings();
+
+ private:
+  struct Tally {
+    std::string first_cause;
+    std::uint64_t count = 0;
+  };
+
+  std::mutex mutex_;
+  std::map<std::pair<std::string, Status>, Tally> tallies_;
+};
+
+}  // namespace weft::cuda

@@ -1,0 +1,57 @@
+#include "tools/cuda/core/report/reporter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "tools/cuda/core/report/failed_launches.h"
+#include "tools/cuda/launcher/foreign_libraries.h"
+#include "tools/cuda/launcher/kernel_names.h"
+
+namespace weft::cuda {
+
+void complain(const std::string& message) {
+  static_cast<void>(
+      std::fputs(("weftsim: " + launcher::with_plain_names(message) + "\n").c_str(), stderr));
+}
+
+bool Reporter::add(const Finding& finding) {
+  const bool is_new = std::ranges::count(findings_, finding.message, &Finding::message) == 0;
+  if (is_new) {
+    findings_.push_back(finding);
+  }
+  return is_new;
+}
+
+void Reporter::fail(ExitStatus status, const Finding& finding) {
+  status_ = status_ == ExitStatus::Success ? status : status_;
+  add(finding);
+}
+
+void Reporter::note_unrepeatable(const std::string& cause) {
+  is_repeatable_ = false;
+  add({"unrepeatable", cause + ", so times may differ from run to run"});
+}
+
+void Reporter::write(bool is_complete) {
+  constexpr std::chrono::milliseconds kShortestGap{200};
+  constexpr int kGapPerCost = 50;
+  const auto start = WallClock::now();
+  launcher::Report report{driver_.activity(), status_, is_repeatable_, is_complete,
+                          workers_.usage()};
+  std::vector<Finding>& findings = report.activity.findings;
+  findings.insert(findings.begin(), findings_.begin(), findings_.end());
+  std::ranges::move(FailedLaunches::of_process().findings(), std::back_inserter(findings));
+  if (!hints_.empty()) {
+    findings.push_back({"hints", fmt::format("these hints were accepted, but change no time: {}",
+                                             fmt::join(hints_, ", "))});
+  }
+  launcher::note_loaded_libraries();  // A signal may end the program before its destructors do
+                                      // this.
+  launcher::write_report(exchange_, std::move(report));
+  const auto end = WallClock::now();
+  next_due_ = end + kShortestGap + kGapPerCost * (end - start);
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,79 @@
+#include "tools/cuda/core/streams/events.h"
+
+#include "tools/cuda/core/base/status.h"
+
+namespace weft::cuda {
+
+Event& Events::create(GpuId gpu, unsigned flags) {
+  constexpr unsigned kBlockingSync = 1;
+  constexpr unsigned kDisableTiming = 2;
+  constexpr unsigned kInterprocess = 4;
+  const bool is_timed = (flags & kDisableTiming) == 0;
+  require((flags & ~(kBlockingSync | kDisableTiming | (is_timed ? 0 : kInterprocess))) == 0);
+  driver_.perform(call::Other{});
+  auto event = std::make_unique<Event>(Event{gpu, is_timed});
+  const Event* handle = event.get();
+  return *(events_[handle] = std::move(event));
+}
+
+void Events::destroy(const Event* handle) {
+  require(events_.erase(handle) != 0, Status::InvalidResourceHandle);
+  driver_.perform(call::Other{});
+}
+
+void Events::destroy_all(GpuId gpu) {
+  std::erase_if(events_, [&](const auto& entry) { return entry.second->gpu == gpu; });
+}
+
+void Events::record(const Event* handle, Stream& stream) {
+  Event& event = resolve(handle);
+  require(event.gpu == stream.gpu, Status::InvalidResourceHandle);
+  event.recorded =
+      driver_.submit(streams_.enter(stream),
+                     RecordCommand{event.is_timed && streams_.is_legacy(stream), event.is_timed});
+  event.frees_before = stream.frees_before;
+}
+
+void Events::hold_until(const Event* handle, Stream& stream) {
+  if (const auto position = resolve(handle).recorded) {
+    stream.follow(resolve(handle).frees_before);
+    driver_.submit(streams_.enter(stream), WaitCommand{*position});
+  } else {
+    driver_.perform(call::Other{});
+  }
+}
+
+void Events::synchronize(const Event* handle) {
+  if (const auto position = resolve(handle).recorded) {
+    driver_.synchronize(*position);
+  } else {
+    driver_.perform(call::Other{});
+  }
+}
+
+bool Events::is_reached(const Event* handle) {
+  const auto position = resolve(handle).recorded;
+  driver_.perform(call::Query{position});
+  return !position || machine_.has_reached(*position);
+}
+
+Time Events::elapsed(const Event* from, const Event* to) {
+  const Event first = resolve(from);
+  const Event last = resolve(to);
+  require(
+      first.is_timed && last.is_timed && first.gpu == last.gpu && first.recorded && last.recorded,
+      Status::InvalidResourceHandle);
+  driver_.perform(call::Query{});
+  const auto start = machine_.recorded_time(*first.recorded);
+  const auto end = machine_.recorded_time(*last.recorded);
+  require(start && end, Status::NotReady);
+  return *end - *start;
+}
+
+Event& Events::resolve(const Event* handle) {
+  const auto found = events_.find(handle);
+  require(found != events_.end(), Status::InvalidResourceHandle);
+  return *found->second;
+}
+
+}  // namespace weft::cuda
