@@ -55,6 +55,6 @@ weft_hold_order(tools BELOW sim models workloads ORDER
   listing load_log experiment
   cuda/card cuda/launcher cuda/loader cuda/clocks
   cuda/core/base cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices
-  cuda/core/report cuda/core/host cuda/core/context
+  cuda/core/report cuda/core/host cuda/core/context cuda/core/calls
   cuda/libcudart
   sweep/points sweep/plan sweep/results validation cli lab)

@@ -9,10 +9,27 @@ set_target_properties(weft_clocks PROPERTIES OUTPUT_NAME weftsim-clocks CXX_VISI
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
 install(TARGETS weft_clocks LIBRARY DESTINATION lib/weftsim/cudart)
 
-# The stand-in for libcudart: one library for each major version of CUDA, under the real one's name.
+# CUDA's rules, and the process's machine. It is shared so that all faces in a process have the same
+# one, and it must link without any of them.
+add_library(weft_cuda_core SHARED)
+weft_add_sources(weft_cuda_core core)
+target_link_libraries(weft_cuda_core PUBLIC weft weft_clocks Boost::headers)
+target_compile_options(weft_cuda_core PRIVATE ${WEFT_COLD_CODE})
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports-core.map)
+file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: _ZN4weft4cuda*; _ZNK4weft4cuda*; local: *; };\n")
+target_link_options(weft_cuda_core PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
+                    LINKER:-z,nodelete LINKER:-z,now)
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)  # Its sanitizers leave their symbols to the program.
+  target_link_options(weft_cuda_core PRIVATE LINKER:--no-undefined)
+endif()
+set_target_properties(weft_cuda_core PROPERTIES OUTPUT_NAME weftsim-cuda INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weft_cuda_core LIBRARY DESTINATION lib/weftsim/cudart)
+
+# The stand-in for libcudart: one face for each major version of CUDA, under the real one's name.
 add_library(weft_cudart OBJECT)
-weft_add_sources(weft_cudart core libcudart EXCEPT libcudart/versions/cuda12.cpp libcudart/versions/cuda13.cpp)
-target_link_libraries(weft_cudart PUBLIC weft weft_clocks Boost::headers)
+weft_add_sources(weft_cudart libcudart EXCEPT libcudart/versions/cuda12.cpp libcudart/versions/cuda13.cpp)
+target_link_libraries(weft_cudart PUBLIC weft_cuda_core)
 target_compile_options(weft_cudart PRIVATE ${WEFT_COLD_CODE})
 
 set(other_names_12

@@ -23,8 +23,6 @@ struct PendingLaunches {
 
 thread_local PendingLaunches pending_launches;
 
-[[gnu::destructor]] void at_program_end() { Context::finish(); }
-
 }  // namespace
 
 extern "C" {

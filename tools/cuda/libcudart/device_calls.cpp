@@ -1,55 +1,11 @@
 // Devices, peers, versions and errors.
-#include <charconv>
-
-#include "sim/core/text.h"
-#include "tools/cuda/core/devices/device_attributes.h"
+#include "tools/cuda/core/calls/devices.h"
+#include "tools/cuda/core/calls/ordering.h"
+#include "tools/cuda/core/calls/peers.h"
+#include "tools/cuda/libcudart/device_properties.h"
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
-namespace {
-
-constexpr unsigned kScheduleFlags = 0x07;
-constexpr unsigned kMapHostFlag = 0x08;
-constexpr unsigned kDeviceFlags = 0x1f | 0x80;
-
-void set_flags(DeviceSettings& settings, unsigned flags) {
-  require((flags & ~kDeviceFlags) == 0 && std::popcount(flags & kScheduleFlags) <= 1);
-  settings.flags = flags;
-}
-
-/// `cudaLimit`, as far as it has rules of its own.
-constexpr unsigned kStackLimit = 0;
-constexpr unsigned kSyncDepthLimit = 3;
-constexpr unsigned kFetchLimit = 5;
-
-std::size_t& limit_of(Context& cuda, unsigned limit) {
-  auto& limits = cuda.settings(current_gpu()).limits;
-  require(limit < limits.size());
-  require(limit != kSyncDepthLimit || cuda.system().device(current_gpu()).architecture < 90,
-          Status::UnsupportedLimit);
-  return limits.at(limit);
-}
-
-void choose_gpu(GpuId gpu) {
-  this_thread().gpu = gpu;
-  this_thread().has_chosen_gpu = true;
-}
-
-/// The domain, bus and device of [DOMAIN:]BUS:DEVICE[.FUNCTION].
-std::vector<std::uint64_t> pci_numbers_in(std::string_view address) {
-  std::vector<std::uint64_t> numbers;
-  for (const std::string_view part : split(address.substr(0, address.find('.')), ':')) {
-    const auto [end, error] = std::from_chars(part.begin(), part.end(), numbers.emplace_back(), 16);
-    require(error == std::errc{} && end == part.end());
-  }
-  if (numbers.size() == 2) {
-    numbers.insert(numbers.begin(), 0);
-  }
-  require(numbers.size() == 3);
-  return numbers;
-}
-
-}  // namespace
 
 extern "C" {
 
@@ -62,7 +18,7 @@ const char* cudaGetErrorName(Status status) { return name_of(status); }
 const char* cudaGetErrorString(Status status) { return description_of(status); }
 
 Status cudaDriverGetVersion(int* version) {
-  return Context::ask([&](Context&) { required(version) = 13'000; });
+  return Context::ask([&](Context&) { required(version) = kDriverVersion; });
 }
 
 Status cudaGetDeviceCount(int* count) {
@@ -76,48 +32,36 @@ Status cudaGetDevice(int* device) {
 }
 
 Status cudaSetDevice(int device) {
-  return Context::ask([&](Context& cuda) {
-    require(!cuda.settings(cuda.gpu(device)).is_lost, Status::DevicesUnavailable);
-    choose_gpu(cuda.gpu(device));
-  });
+  return Context::ask([&](Context& cuda) { choose_gpu(cuda, device); });
 }
 
-// A system's GPUs are all alike, so none matches better than the first.
 Status cudaChooseDevice(int* device, const void* properties) {
   return Context::ask([&](Context& cuda) {
     require(properties != nullptr);
-    required(device) = cuda.visible().ordinal_of(cuda.gpu(0));
+    required(device) = best_match(cuda);
   });
 }
 
 Status cudaSetValidDevices(const int* devices, unsigned count) {
-  return Context::ask([&](Context& cuda) {
-    require(std::cmp_less_equal(count, cuda.visible().count()) &&
-            (devices != nullptr || count == 0));
-    for (const int device : std::span{devices, count}) {
-      static_cast<void>(cuda.gpu(device));
-    }
-    // A thread that has chosen or used a GPU stays with it.
-    if (count != 0 && !this_thread().has_chosen_gpu && !this_thread().number) {
-      choose_gpu(cuda.gpu(*devices));
-    }
-  });
+  return Context::ask([&](Context& cuda) { prefer_gpus(cuda, devices, count); });
 }
 
 Status cudaInitDevice(int device, unsigned device_flags, unsigned has_flags) {
   return Context::call([&](Context& cuda) {
-    DeviceSettings& settings = cuda.settings(cuda.gpu(device));
-    set_flags(settings, (has_flags & 1) != 0 ? device_flags : settings.flags);
+    const GpuId gpu = cuda.gpu(device);
+    if ((has_flags & 1) != 0) {
+      set_flags(cuda, gpu, device_flags);
+    }
   });
 }
 
 Status cudaSetDeviceFlags(unsigned flags) {
-  return Context::call([&](Context& cuda) { set_flags(cuda.settings(current_gpu()), flags); });
+  return Context::call([&](Context& cuda) { set_flags(cuda, current_gpu(), flags); });
 }
 
 Status cudaGetDeviceFlags(unsigned* flags) {
   return Context::ask([&](Context& cuda) {
-    required(flags) = cuda.settings(cuda.visible().settle(this_thread())).flags | kMapHostFlag;
+    required(flags) = flags_of(cuda, cuda.visible().settle(this_thread()));
   });
 }
 
@@ -129,11 +73,8 @@ Status cudaGetDeviceProperties(void* properties, int device) {
 }
 
 Status cudaDeviceGetAttribute(int* value, Attribute attribute, int device) {
-  return Context::ask([&](Context& cuda) {
-    const GpuId gpu = cuda.gpu(device);
-    require(attribute >= Attribute::MaxThreadsPerBlock && attribute < Attribute::End);
-    required(value) = static_cast<int>(attribute_of(cuda.system(), gpu, attribute));
-  });
+  return Context::ask(
+      [&](Context& cuda) { required(value) = attribute_of(cuda, cuda.gpu(device), attribute); });
 }
 
 Status cudaDeviceGetPCIBusId(char* text, int room, int device) {
@@ -147,61 +88,36 @@ Status cudaDeviceGetPCIBusId(char* text, int room, int device) {
 }
 
 Status cudaDeviceGetByPCIBusId(int* device, const char* text) {
-  return Context::ask([&](Context& cuda) {
-    const auto wanted = pci_numbers_in(&required(text));
-    int ordinal = 0;
-    while (pci_numbers_in(pci_address_of(cuda.gpu(ordinal))) != wanted) {
-      ++ordinal;
-    }
-    required(device) = ordinal;
-  });
+  return Context::ask([&](Context& cuda) { required(device) = ordinal_at(cuda, &required(text)); });
 }
 
 Status cudaDeviceSynchronize() {
-  return Context::call([](Context& cuda) {
-    cuda.streams().synchronize(current_gpu());
-    cuda.flush_printing();
-  });
+  return Context::call([&](Context& cuda) { synchronize_gpu(cuda, current_gpu()); });
 }
 
 Status cudaDeviceReset() { return Context::reset_gpu(); }
 
-Status cudaDeviceGetLimit(std::size_t* value, unsigned limit) {
-  return Context::call([&](Context& cuda) { required(value) = limit_of(cuda, limit); });
+Status cudaDeviceGetLimit(std::size_t* value, Limit limit) {
+  return Context::call(
+      [&](Context& cuda) { required(value) = limit_of(cuda, current_gpu(), limit); });
 }
 
-Status cudaDeviceSetLimit(unsigned limit, std::size_t value) {
-  constexpr std::size_t kLargestStack = (512_KiB).count();
-  constexpr std::size_t kLargestFetch = 128;
-  return Context::call([&](Context& cuda) {
-    std::size_t& setting = limit_of(cuda, limit);
-    if (limit == kStackLimit) {
-      require(value <= kLargestStack);
-      cuda.streams().synchronize(current_gpu());
-      setting = round_up<std::size_t>(value, 16);
-    } else {
-      require(limit != kFetchLimit || value <= kLargestFetch);
-      setting = value;
-      cuda.reporter().note_hint("cudaDeviceSetLimit");
-    }
-  });
+Status cudaDeviceSetLimit(Limit limit, std::size_t value) {
+  return Context::call([&](Context& cuda) { set_limit(cuda, current_gpu(), limit, value); });
 }
 
-Status cudaDeviceGetCacheConfig(int* preference) {
+Status cudaDeviceGetCacheConfig(CachePreference* preference) {
   return Context::call(
       [&](Context& cuda) { required(preference) = cuda.settings(current_gpu()).cache_preference; });
 }
 
-Status cudaDeviceSetCacheConfig(int preference) {
-  return Context::call([&](Context& cuda) {
-    require(preference >= 0 && preference <= 3);
-    cuda.settings(current_gpu()).cache_preference = preference;
-  });
+Status cudaDeviceSetCacheConfig(CachePreference preference) {
+  return Context::call(
+      [&](Context& cuda) { set_cache_preference(cuda, current_gpu(), preference); });
 }
 
 Status cudaDeviceGetSharedMemConfig(int* bank_size) {
-  constexpr int kFourBytes = 1;
-  return Context::call([&](Context&) { required(bank_size) = kFourBytes; });
+  return Context::call([&](Context&) { required(bank_size) = kBankSize; });
 }
 
 Status cudaDeviceSetSharedMemConfig(int /*bank_size*/) {
@@ -214,44 +130,23 @@ Status cudaProfilerStop() { return accept_hint("cudaProfilerStop"); }
 
 Status cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return Context::ask([&](Context& cuda) {
-    const PeerAccess access = cuda.system().peer_access(cuda.gpu(device), cuda.gpu(peer));
-    required(can) = static_cast<int>(device != peer && access != PeerAccess::None);
+    required(can) = static_cast<int>(can_access_peer(cuda, cuda.gpu(device), cuda.gpu(peer)));
   });
 }
 
-Status cudaDeviceGetP2PAttribute(int* value, unsigned attribute, int device, int peer) {
-  return Context::ask([&](Context& cuda) {
-    require(device != peer, Status::InvalidDevice);
-    const PeerAccess access = cuda.system().peer_access(cuda.gpu(device), cuda.gpu(peer));
-    // From 1 on: the link's rank, access, atomics, arrays, and only some atomics.
-    const std::array answers{false, access != PeerAccess::None, access == PeerAccess::Nvlink, false,
-                             false};
-    require(attribute - 1 < answers.size());
-    required(value) = static_cast<int>(answers.at(attribute - 1));
-  });
+Status cudaDeviceGetP2PAttribute(int* value, PeerAttribute attribute, int device, int peer) {
+  return Context::ask(
+      [&](Context& cuda) { required(value) = peer_attribute(cuda, device, peer, attribute); });
 }
 
 Status cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  return Context::call([&](Context& cuda) {
-    const GpuId other = cuda.gpu(peer);
-    require(flags == 0);
-    require(other != current_gpu() &&
-                cuda.system().peer_access(current_gpu(), other) != PeerAccess::None,
-            Status::PeerAccessUnsupported);
-    require(!cuda.driver().memory().is_peer_enabled(current_gpu(), other),
-            Status::PeerAccessAlreadyEnabled);
-    cuda.driver().enable_peer(current_gpu(), other, true);
-  });
+  return Context::call(
+      [&](Context& cuda) { enable_peer_access(cuda, current_gpu(), cuda.gpu(peer), flags); });
 }
 
 Status cudaDeviceDisablePeerAccess(int peer) {
-  return Context::call([&](Context& cuda) {
-    const GpuId other = cuda.gpu(peer);
-    require(other != current_gpu() && cuda.driver().memory().is_peer_enabled(current_gpu(), other),
-            Status::PeerAccessNotEnabled);
-    cuda.streams().synchronize(current_gpu());
-    cuda.driver().enable_peer(current_gpu(), other, false);
-  });
+  return Context::call(
+      [&](Context& cuda) { disable_peer_access(cuda, current_gpu(), cuda.gpu(peer)); });
 }
 
 }  // extern "C"

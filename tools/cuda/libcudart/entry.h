@@ -1,19 +1,22 @@
 // What the files of entry points share. They declare CUDA's types by their layout, so that weftsim
-// builds without a toolkit.
+// builds without a toolkit. An entry point only converts those, and calls the core.
 #pragma once
 
 #include <boost/preprocessor/repetition/enum.hpp>
 #include <boost/preprocessor/repetition/enum_params.hpp>
 #include <tuple>
 
-#include "tools/cuda/core/base/cuda_version.h"
-#include "tools/cuda/core/code/occupancy.h"
 #include "tools/cuda/core/context/context.h"
+#include "tools/cuda/libcudart/cuda_version.h"
 
 namespace weft::cuda::libcudart {
 
 /// A pointer as the program sees it, to memory of any kind.
 inline void* pointer_to(Address address) { return address.host_pointer(); }
+
+inline Allocation range_at(const void* start, std::size_t size) {
+  return {Address::of(start), Bytes{size}};
+}
 
 inline GpuId current_gpu() { return this_thread().gpu; }
 
@@ -22,13 +25,18 @@ inline Status accept_hint(std::string_view call) {
   return Context::call([&](Context& cuda) { cuda.reporter().note_hint(call); });
 }
 
-/// `cudaMemLocation`.
-struct Location {
-  enum class Kind : int { Device = 1, Host, HostNode, CurrentHostNode };
+/// Fails as a call with a null pointer does, unless the GPU has a worse error to report.
+inline Status reject_argument() {
+  return Context::call([](Context&) { require(false); });
+}
 
-  Kind kind;
-  int ordinal;
-};
+/// For a result that the program need not ask for.
+template <class T>
+void give_if_wanted(T* argument, T value) {
+  if (argument != nullptr) {
+    *argument = value;
+  }
+}
 
 /// `cudaPitchedPtr`.
 struct PitchedPointer {
@@ -37,21 +45,6 @@ struct PitchedPointer {
   std::size_t width;
   std::size_t height;
 };
-
-/// `cudaExtent` and `cudaPos`. The width is in bytes.
-struct Volume {
-  std::size_t width;
-  std::size_t height;
-  std::size_t depth;
-};
-
-/// Its arguments differ between CUDA 12 and 13.
-Status prefetch(const void* memory, std::size_t size, Location to, unsigned flags, Stream* stream);
-
-/// None for -1, which is CUDA's default. Throws CallFailure.
-std::optional<unsigned> carveout_from(int percent);
-Occupancy occupancy_of(Context& cuda, const Function& function,
-                       std::optional<unsigned> launch_carveout = std::nullopt);
 
 template <class... Parameters>
 std::tuple<Parameters...> parameters_of(Status (*)(Parameters...));

@@ -1,15 +1,8 @@
 // Streams, events and callbacks.
+#include "tools/cuda/core/calls/ordering.h"
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
-namespace {
-
-/// The only flag is for a stream that is being captured.
-void check_event_flags(unsigned flags) {
-  require(flags == 0, flags == 1 ? Status::IllegalState : Status::InvalidValue);
-}
-
-}  // namespace
 
 extern "C" {
 
@@ -32,12 +25,8 @@ Status cudaStreamDestroy(Stream* stream) {
 
 Status cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return Context::call([&](Context&) {
-    if (least != nullptr) {
-      *least = Stream::kLeastPriority;
-    }
-    if (greatest != nullptr) {
-      *greatest = Stream::kGreatestPriority;
-    }
+    give_if_wanted(least, Stream::kLeastPriority);
+    give_if_wanted(greatest, Stream::kGreatestPriority);
   });
 }
 
@@ -65,12 +54,9 @@ Status cudaStreamGetDevice(Stream* stream, int* device) {
 }
 WEFT_PER_THREAD(cudaStreamGetDevice, ptsz, 2)
 
-// No capture can begin, so the answer is always no.
 Status cudaStreamIsCapturing(Stream* stream, int* capture) {
-  return Context::call([&](Context& cuda) {
-    cuda.streams().resolve(stream);
-    required(capture) = 0;
-  });
+  return Context::call(
+      [&](Context& cuda) { required(capture) = static_cast<int>(is_capturing(cuda, stream)); });
 }
 WEFT_PER_THREAD(cudaStreamIsCapturing, ptsz, 2)
 
@@ -80,27 +66,17 @@ Status cudaStreamGetCaptureInfo(Stream* stream, int* capture) {
 WEFT_PER_THREAD(cudaStreamGetCaptureInfo, ptsz, 2)
 
 Status cudaStreamSynchronize(Stream* stream) {
-  return Context::call([&](Context& cuda) {
-    cuda.streams().synchronize(cuda.streams().resolve(stream));
-    cuda.flush_printing();
-  });
+  return Context::call([&](Context& cuda) { synchronize_stream(cuda, stream); });
 }
 WEFT_PER_THREAD(cudaStreamSynchronize, ptsz, 1)
 
 Status cudaStreamQuery(Stream* stream) {
-  return Context::call([&](Context& cuda) {
-    Stream& asked = cuda.streams().resolve(stream);
-    cuda.driver().perform(call::Query{cuda.driver().end_of(asked.queue)});
-    require(cuda.streams().is_done(asked), Status::NotReady);
-  });
+  return Context::call([&](Context& cuda) { query_stream(cuda, stream); });
 }
 WEFT_PER_THREAD(cudaStreamQuery, ptsz, 1)
 
 Status cudaStreamWaitEvent(Stream* stream, Event* event, unsigned flags) {
-  return Context::call([&](Context& cuda) {
-    check_event_flags(flags);
-    cuda.events().hold_until(event, cuda.streams().resolve(stream));
-  });
+  return Context::call([&](Context& cuda) { wait_for_event(cuda, stream, event, flags); });
 }
 WEFT_PER_THREAD(cudaStreamWaitEvent, ptsz, 3)
 
@@ -115,7 +91,7 @@ WEFT_PER_THREAD(cudaLaunchHostFunc, ptsz, 3)
 Status cudaStreamAddCallback(Stream* stream, void (*function)(Stream*, Status, void*),
                              void* argument, unsigned flags) {
   if (function == nullptr || flags != 0) {
-    return Context::call([](Context&) { require(false); });
+    return reject_argument();
   }
   return Context::call_back(stream, [=](Status status) { function(stream, status, argument); });
 }
@@ -135,10 +111,7 @@ Status cudaEventDestroy(Event* event) {
 }
 
 Status cudaEventRecordWithFlags(Event* event, Stream* stream, unsigned flags) {
-  return Context::call([&](Context& cuda) {
-    check_event_flags(flags);
-    cuda.events().record(event, cuda.streams().resolve(stream));
-  });
+  return Context::call([&](Context& cuda) { record_event(cuda, event, stream, flags); });
 }
 WEFT_PER_THREAD(cudaEventRecordWithFlags, ptsz, 3)
 
@@ -148,15 +121,11 @@ Status cudaEventRecord(Event* event, Stream* stream) {
 WEFT_PER_THREAD(cudaEventRecord, ptsz, 2)
 
 Status cudaEventSynchronize(Event* event) {
-  return Context::call([&](Context& cuda) {
-    cuda.events().synchronize(event);
-    cuda.flush_printing();
-  });
+  return Context::call([&](Context& cuda) { synchronize_event(cuda, event); });
 }
 
 Status cudaEventQuery(Event* event) {
-  return Context::call(
-      [&](Context& cuda) { require(cuda.events().is_reached(event), Status::NotReady); });
+  return Context::call([&](Context& cuda) { query_event(cuda, event); });
 }
 
 Status cudaEventElapsedTime(float* milliseconds, Event* from, Event* to) {

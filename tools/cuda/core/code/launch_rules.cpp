@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "tools/cuda/core/base/cuda_version.h"
-#include "tools/cuda/core/base/status.h"
-
 namespace weft::cuda {
 namespace {
 
-void check_shape(isa::Dim3 shape, isa::Dim3 largest, std::uint64_t most, std::string_view what) {
+void check_shape(isa::Dim3 shape, isa::Dim3 largest, std::uint64_t most, std::string_view what,
+                 Status otherwise) {
   const auto refuse = [&](const std::string& rule) {
-    throw CallFailure(
-        cuda_version() >= 13 ? Status::InvalidValue : Status::InvalidConfiguration,
-        fmt::format("its {} is {} x {} x {}, but {}", what, shape.x, shape.y, shape.z, rule));
+    throw CallFailure(otherwise, fmt::format("its {} is {} x {} x {}, but {}", what, shape.x,
+                                             shape.y, shape.z, rule));
   };
   if (shape.x > largest.x || shape.y > largest.y || shape.z > largest.z) {
     refuse(fmt::format("the largest is {} x {} x {}", largest.x, largest.y, largest.z));
@@ -43,9 +40,9 @@ unsigned threads_per_block(const Function& function, const DeviceInfo& device) {
 }
 
 void check_launch(const Function& function, const DeviceInfo& device, const Occupancy& occupancy,
-                  const isa::LaunchShape& shape, bool is_cooperative) {
-  check_shape(shape.grid, kLargestGrid, UINT64_MAX, "grid");
-  check_shape(shape.block, kLargestBlock, kMaxThreadsPerBlock, "block");
+                  const isa::LaunchShape& shape, bool is_cooperative, Status bad_shape) {
+  check_shape(shape.grid, kLargestGrid, UINT64_MAX, "grid", bad_shape);
+  check_shape(shape.block, kLargestBlock, kMaxThreadsPerBlock, "block", bad_shape);
   const std::uint64_t threads = shape.block.volume();
   if (threads > bound_of(function)) {
     throw CallFailure(Status::InvalidValue,

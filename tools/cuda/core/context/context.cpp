@@ -66,6 +66,8 @@ class StandardFloats {
   std::fenv_t programs_{};
 };
 
+[[gnu::destructor]] void at_program_end() { Context::finish(); }
+
 }  // namespace
 
 Context::Context(const Path& exchange)

@@ -5,6 +5,7 @@
 #include "sim/trace/recording.h"
 #include "tools/cuda/core/base/thread_state.h"
 #include "tools/cuda/core/code/modules.h"
+#include "tools/cuda/core/devices/device_settings.h"
 #include "tools/cuda/core/devices/visible_devices.h"
 #include "tools/cuda/core/host/callbacks.h"
 #include "tools/cuda/core/host/host_waits.h"
@@ -19,25 +20,10 @@
 
 namespace weft::cuda {
 
-/// What a program may set for each GPU.
-struct DeviceSettings {
-  unsigned flags = 0;
-  /// By `cudaLimit`: stack, printf buffer, heap, two of dynamic parallelism, L2 fetch, persisting
-  /// L2.
-  std::array<std::size_t, 7> limits{1024, 8'650'752, 8U << 20, 2, 2048, 64, 0};
-  int cache_preference = 0;
-  /// Once it has been reset after a fault, it is of no more use to this process.
-  bool is_lost = false;
-
-  [[nodiscard]] Bytes stack_limit() const { return Bytes{limits[0]}; }
-  /// Whether a thread that waits for it keeps its processor busy.
-  [[nodiscard]] bool has_spinning_waits() const {
-    constexpr unsigned kScheduleBlockingSync = 4;
-    return (flags & kScheduleBlockingSync) == 0;
-  }
-};
-
 /// The process's simulated machine, and all that CUDA keeps beside it.
+///
+/// A face runs each of its entry points through `call` or `ask`. The rules that span several of the
+/// parts here are functions in `calls`, which throw CallFailure as the parts do.
 ///
 /// It is made by the first call and never destroyed: programs call CUDA from their own destructors.
 class Context final : private clocks::SleepListener {

@@ -62,7 +62,4 @@ std::string pci_address_of(GpuId gpu);
 /// 16 bytes, which are the same in every run.
 std::vector<std::byte> uuid_of(GpuId gpu);
 
-/// Fills a `cudaDeviceProp`, as this major version of CUDA lays it out.
-void write_properties(const SystemInfo& system, GpuId gpu, void* properties);
-
 }  // namespace weft::cuda

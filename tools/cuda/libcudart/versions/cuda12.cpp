@@ -1,4 +1,5 @@
 // What only libcudart.so.12 has in this form.
+#include "tools/cuda/core/calls/managed.h"
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
@@ -13,15 +14,16 @@ Status cudaRuntimeGetVersion(int* version) {
 
 Status cudaMemPrefetchAsync_v2(const void* memory, std::size_t size, Location to, unsigned flags,
                                Stream* stream) {
-  return prefetch(memory, size, to, flags, stream);
+  return Context::call(
+      [&](Context& cuda) { prefetch(cuda, stream, range_at(memory, size), to, flags); });
 }
 WEFT_PER_THREAD(cudaMemPrefetchAsync_v2, ptsz, 5)
 
 Status cudaMemPrefetchAsync(const void* memory, std::size_t size, int device, Stream* stream) {
   constexpr int kHost = -1;
-  return prefetch(memory, size,
-                  {device == kHost ? Location::Kind::Host : Location::Kind::Device, device}, 0,
-                  stream);
+  return cudaMemPrefetchAsync_v2(
+      memory, size, {device == kHost ? Location::Kind::Host : Location::Kind::Device, device}, 0,
+      stream);
 }
 WEFT_PER_THREAD(cudaMemPrefetchAsync, ptsz, 4)
 

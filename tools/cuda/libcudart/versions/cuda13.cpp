@@ -1,4 +1,5 @@
 // What only libcudart.so.13 has in this form.
+#include "tools/cuda/core/calls/managed.h"
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
@@ -13,7 +14,8 @@ Status cudaRuntimeGetVersion(int* version) {
 
 Status cudaMemPrefetchAsync(const void* memory, std::size_t size, Location to, unsigned flags,
                             Stream* stream) {
-  return prefetch(memory, size, to, flags, stream);
+  return Context::call(
+      [&](Context& cuda) { prefetch(cuda, stream, range_at(memory, size), to, flags); });
 }
 WEFT_PER_THREAD(cudaMemPrefetchAsync, ptsz, 5)
 

@@ -1,8 +1,8 @@
 #pragma once
 
-namespace weft::cuda {
+namespace weft::cuda::libcudart {
 
 /// The major version of CUDA that this library stands in for.
 unsigned cuda_version();
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::libcudart

@@ -1,10 +1,12 @@
 // The layout of `cudaDeviceProp`. CUDA 13 took some fields out of CUDA 12's.
+#include "tools/cuda/libcudart/device_properties.h"
+
 #include <cstring>
 
-#include "tools/cuda/core/base/cuda_version.h"
 #include "tools/cuda/core/devices/device_attributes.h"
+#include "tools/cuda/libcudart/cuda_version.h"
 
-namespace weft::cuda {
+namespace weft::cuda::libcudart {
 namespace {
 
 /// Fills a structure field by field, over zeros.
@@ -103,4 +105,4 @@ void write_properties(const SystemInfo& system, GpuId gpu, void* properties) {
   put.ints(MemoryPoolsSupported);
 }
 
-}  // namespace weft::cuda
+}  // namespace weft::cuda::libcudart

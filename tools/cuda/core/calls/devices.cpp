@@ -1,0 +1,108 @@
+#include "tools/cuda/core/calls/devices.h"
+
+#include <charconv>
+
+#include "sim/core/text.h"
+
+namespace weft::cuda {
+namespace {
+
+std::size_t& setting_for(Context& cuda, GpuId gpu, Limit limit) {
+  auto& limits = cuda.settings(gpu).limits;
+  require(index_of(limit) < limits.size());
+  require(limit != Limit::SyncDepth || cuda.system().device(gpu).architecture < 90,
+          Status::UnsupportedLimit);
+  return limits.at(index_of(limit));
+}
+
+void make_current(GpuId gpu) {
+  this_thread().gpu = gpu;
+  this_thread().has_chosen_gpu = true;
+}
+
+/// The domain, bus and device of [DOMAIN:]BUS:DEVICE[.FUNCTION].
+std::vector<std::uint64_t> pci_numbers_in(std::string_view address) {
+  std::vector<std::uint64_t> numbers;
+  for (const std::string_view part : split(address.substr(0, address.find('.')), ':')) {
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), numbers.emplace_back(), 16);
+    require(error == std::errc{} && end == part.end());
+  }
+  if (numbers.size() == 2) {
+    numbers.insert(numbers.begin(), 0);
+  }
+  require(numbers.size() == 3);
+  return numbers;
+}
+
+}  // namespace
+
+void choose_gpu(Context& cuda, int ordinal) {
+  require(!cuda.settings(cuda.gpu(ordinal)).is_lost, Status::DevicesUnavailable);
+  make_current(cuda.gpu(ordinal));
+}
+
+void prefer_gpus(Context& cuda, const int* ordinals, unsigned count) {
+  require(std::cmp_less_equal(count, cuda.visible().count()) &&
+          (ordinals != nullptr || count == 0));
+  for (const int ordinal : std::span{ordinals, count}) {
+    static_cast<void>(cuda.gpu(ordinal));
+  }
+  if (count != 0 && !this_thread().has_chosen_gpu && !this_thread().number) {
+    make_current(cuda.gpu(*ordinals));
+  }
+}
+
+// A system's GPUs are all alike, so none matches better than the first.
+int best_match(Context& cuda) { return cuda.visible().ordinal_of(cuda.gpu(0)); }
+
+int ordinal_at(Context& cuda, std::string_view pci_address) {
+  const auto wanted = pci_numbers_in(pci_address);
+  int ordinal = 0;
+  while (pci_numbers_in(pci_address_of(cuda.gpu(ordinal))) != wanted) {
+    ++ordinal;
+  }
+  return ordinal;
+}
+
+int attribute_of(Context& cuda, GpuId gpu, Attribute attribute) {
+  require(attribute >= Attribute::MaxThreadsPerBlock && attribute < Attribute::End);
+  return static_cast<int>(attribute_of(cuda.system(), gpu, attribute));
+}
+
+unsigned flags_of(Context& cuda, GpuId gpu) {
+  constexpr unsigned kMapHostFlag = 0x08;
+  return cuda.settings(gpu).flags | kMapHostFlag;
+}
+
+void set_flags(Context& cuda, GpuId gpu, unsigned flags) {
+  constexpr unsigned kScheduleFlags = 0x07;
+  constexpr unsigned kDeviceFlags = 0x1f | 0x80;
+  require((flags & ~kDeviceFlags) == 0 && std::popcount(flags & kScheduleFlags) <= 1);
+  cuda.settings(gpu).flags = flags;
+}
+
+std::size_t limit_of(Context& cuda, GpuId gpu, Limit limit) {
+  return setting_for(cuda, gpu, limit);
+}
+
+void set_limit(Context& cuda, GpuId gpu, Limit limit, std::size_t value) {
+  constexpr std::size_t kLargestStack = (512_KiB).count();
+  constexpr std::size_t kLargestFetch = 128;
+  std::size_t& setting = setting_for(cuda, gpu, limit);
+  if (limit == Limit::Stack) {
+    require(value <= kLargestStack);
+    cuda.streams().synchronize(gpu);
+    setting = round_up<std::size_t>(value, 16);
+  } else {
+    require(limit != Limit::FetchGranularity || value <= kLargestFetch);
+    setting = value;
+    cuda.reporter().note_hint("cudaDeviceSetLimit");
+  }
+}
+
+void set_cache_preference(Context& cuda, GpuId gpu, CachePreference preference) {
+  require(preference <= CachePreference::Equal);
+  cuda.settings(gpu).cache_preference = preference;
+}
+
+}  // namespace weft::cuda

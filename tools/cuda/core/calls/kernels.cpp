@@ -1,0 +1,70 @@
+#include "tools/cuda/core/calls/kernels.h"
+
+#include "tools/cuda/core/code/launch_rules.h"
+
+namespace weft::cuda {
+namespace {
+
+isa::LaunchShape row_of(int threads, Bytes dynamic_shared) {
+  require(threads > 0);
+  return {{}, {static_cast<unsigned>(threads)}, dynamic_shared};
+}
+
+}  // namespace
+
+void set_attribute(Context& cuda, Function& function, FunctionAttribute attribute, int value) {
+  using enum FunctionAttribute;
+  require(attribute >= DynamicSharedLimit && attribute <= ClusterScheduling);
+  if (attribute == DynamicSharedLimit) {
+    const Bytes limit{static_cast<unsigned>(value)};
+    require(limit + Bytes{function.listing.shared_bytes} <=
+            shared_per_block(cuda.system().device(function.gpu)));
+    function.dynamic_shared_limit = limit;
+  } else if (attribute == PreferredCarveout) {
+    function.carveout = carveout_from(value);
+  } else if (attribute >= LargeClustersAllowed) {
+    cuda.reporter().note_hint("a kernel's preferences for clusters");
+  } else {
+    cuda.unsupported("a kernel's cluster attribute");
+  }
+}
+
+void set_cache_preference(Context& cuda, const void* kernel, GpuId gpu,
+                          CachePreference preference) {
+  require(preference <= CachePreference::Equal);
+  cuda.modules().function(kernel, gpu).cache_preference = preference;
+}
+
+isa::ParameterSlot parameter_of(const Function& function, std::size_t index) {
+  require(index < function.listing.parameters.size());
+  return function.listing.parameters[index];
+}
+
+std::optional<unsigned> carveout_from(int percent) {
+  if (percent < -1 || percent > 100) {
+    throw CallFailure(Status::InvalidValue, "its carve-out is no percentage");
+  }
+  return percent == -1 ? std::nullopt : std::optional{static_cast<unsigned>(percent)};
+}
+
+Occupancy occupancy_of(Context& cuda, const Function& function,
+                       std::optional<unsigned> launch_carveout) {
+  return {function, cuda.system().device(function.gpu),
+          cuda.settings(function.gpu).cache_preference, launch_carveout};
+}
+
+// The only flag is about a caching mode that these GPUs do not have.
+void check_occupancy_flags(unsigned flags) { require(flags <= 1); }
+
+unsigned resident_blocks(Context& cuda, const Function& function, int threads,
+                         Bytes dynamic_shared) {
+  return occupancy_of(cuda, function).resident_blocks(row_of(threads, dynamic_shared));
+}
+
+Bytes dynamic_shared_for(Context& cuda, const Function& function, unsigned blocks, int threads) {
+  const Occupancy occupancy = occupancy_of(cuda, function);
+  require(blocks != 0 && blocks <= occupancy.resident_blocks(row_of(threads, 0_B)));
+  return occupancy.dynamic_shared_for(blocks);
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,99 @@
+#include "tools/cuda/core/calls/transfers.h"
+
+namespace weft::cuda {
+namespace {
+
+void copy_between(Context& cuda, StreamArgument stream, Peers peers,
+                  const std::function<void()>& copy) {
+  const std::set<GpuId> gpus{this_thread().gpu, cuda.gpu(peers.to), cuda.gpu(peers.from)};
+  if (stream || gpus.size() == 1) {
+    copy();
+  } else {
+    cuda.streams().serialise(cuda.streams().resolve(nullptr), gpus, copy);
+  }
+}
+
+Extent slice_of(Volume volume) { return {Bytes{volume.width}, volume.height}; }
+
+/// Before the first slice moves, so that a call that fails changes nothing.
+void check_corner(Context& cuda, const Corner& corner, Volume volume) {
+  if (corner.is_in_array) {
+    cuda.unsupported("a copy to or from a CUDA array");
+  }
+  const std::size_t pitch = corner.memory.pitch.count();
+  const std::size_t height = corner.rows_per_slice;
+  require(volume.depth == 1 || volume.height <= height, Status::InvalidPitchValue);
+  cuda.copies().check(corner.slice(volume.depth - 1), slice_of(volume));
+  require(pitch == 0 || corner.position.width + volume.width <= pitch);
+  require(height == 0 || corner.position.height + volume.height <= height);
+}
+
+}  // namespace
+
+void copy_rows(Context& cuda, StreamArgument stream, Rows to, Rows from, Extent extent,
+               Direction direction) {
+  if (stream) {
+    cuda.copies().start_copy(cuda.streams().resolve(*stream), to, from, extent, direction);
+  } else {
+    cuda.copies().copy(cuda.streams().resolve(nullptr), to, from, extent, direction);
+    cuda.flush_printing();
+  }
+}
+
+void copy_volume(Context& cuda, StreamArgument stream, const Corner& to, const Corner& from,
+                 Volume volume, Direction direction) {
+  if (volume.is_empty()) {
+    return;
+  }
+  check_corner(cuda, from, volume);
+  check_corner(cuda, to, volume);
+  for (std::size_t slice = 0; slice < volume.depth; ++slice) {
+    copy_rows(cuda, stream, to.slice(slice), from.slice(slice), slice_of(volume), direction);
+  }
+}
+
+void copy_to_peer(Context& cuda, StreamArgument stream, Peers peers, Address to, Address from,
+                  Bytes size) {
+  if (size != 0_B) {
+    copy_between(cuda, stream, peers,
+                 [&] { copy_rows(cuda, stream, {to}, {from}, {size}, Direction::DeviceToDevice); });
+  }
+}
+
+void copy_volume_to_peer(Context& cuda, StreamArgument stream, Peers peers, const Corner& to,
+                         const Corner& from, Volume volume) {
+  copy_between(cuda, stream, peers,
+               [&] { copy_volume(cuda, stream, to, from, volume, Direction::Default); });
+}
+
+void copy_symbol(Context& cuda, StreamArgument stream, const SymbolPart& part, Address other,
+                 Direction direction, Direction usual) {
+  if (part.size == 0_B) {
+    return;
+  }
+  const Allocation variable = cuda.modules().variable(part.symbol, this_thread().gpu);
+  const Address start = variable.start + part.offset;
+  require(variable.holds(start, part.size));
+  require(direction == usual || direction >= Direction::DeviceToDevice,
+          Status::InvalidMemcpyDirection);
+  const bool writes = usual == Direction::HostToDevice;
+  copy_rows(cuda, stream, {writes ? start : other}, {writes ? other : start}, {part.size},
+            direction);
+}
+
+void fill_volume(Context& cuda, StreamArgument stream, const Corner& corner, int value,
+                 Volume volume) {
+  Stream& queue = cuda.streams().resolve(stream.value_or(nullptr));
+  if (volume.is_empty()) {
+    return;
+  }
+  require(volume.height <= corner.rows_per_slice &&
+          (volume.height == 1 || Bytes{volume.width} <= corner.memory.pitch));
+  cuda.copies().check(corner.slice(volume.depth - 1), slice_of(volume));
+  for (std::size_t slice = 0; slice < volume.depth; ++slice) {
+    (cuda.copies().*(stream ? &Copies::start_fill : &Copies::fill))(queue, corner.slice(slice),
+                                                                    slice_of(volume), value);
+  }
+}
+
+}  // namespace weft::cuda
