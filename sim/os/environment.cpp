@@ -37,11 +37,4 @@ std::vector<std::string> environment_without(const std::vector<std::string>& nam
   return entries;
 }
 
-std::vector<char*> c_strings(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1, nullptr);
-  std::transform(words.begin(), words.end(), pointers.begin(),
-                 [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
 }  // namespace weft

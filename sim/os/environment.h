@@ -1,4 +1,4 @@
-// What it takes to start another program.
+// What this process has inherited: its variables, and its search path.
 #pragma once
 
 #include <optional>
@@ -14,8 +14,5 @@ std::optional<Path> find_executable(const std::string& name);
 
 /// This process's NAME=VALUE entries, but for those of the given names.
 std::vector<std::string> environment_without(const std::vector<std::string>& names);
-
-/// The list that `execve` takes. It points into `words`.
-std::vector<char*> c_strings(std::vector<std::string>& words);
 
 }  // namespace weft

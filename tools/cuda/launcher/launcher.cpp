@@ -1,11 +1,8 @@
 #include "tools/cuda/launcher/launcher.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,7 +11,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "sim/os/environment.h"
+#include "sim/os/child_process.h"
 #include "tools/cuda/launcher/exchange.h"
 
 namespace weft::cuda::launcher {
@@ -80,8 +77,7 @@ std::vector<std::string> environment_for(const Path& exchange) {
     const char* value = std::getenv(name);
     return value != nullptr ? value + std::string{":"} : "";
   };
-  std::vector<std::string> entries =
-      environment_without({"LD_PRELOAD", "ASAN_OPTIONS", kExchangeVariable});
+  std::vector<std::string> entries;
   const std::string folder = libraries.string() + "/";
   entries.push_back(fmt::format("LD_PRELOAD={}{}{}", inherited("LD_PRELOAD"), folder,
                                 fmt::join(kPreloaded, ":" + folder)));
@@ -94,31 +90,6 @@ std::vector<std::string> environment_for(const Path& exchange) {
   }
   entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));
   return entries;
-}
-
-pid_t start_program(const Path& file, const std::vector<char*>& words,
-                    const std::vector<char*>& environment) {
-  // The pipe closes unwritten if the program starts.
-  std::array<int, 2> failure{};
-  const pid_t program = ::pipe2(failure.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
-  if (program == 0) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    static_cast<void>(std::signal(SIGXFSZ, SIG_DFL));
-    ::execve(file.c_str(), words.data(), environment.data());
-    const int error = errno;
-    ::_exit(::write(failure[1], &error, sizeof(error)) > 0 ? 1 : 2);
-  }
-  int error = errno;
-  if (program > 0) {
-    ::close(failure[1]);
-    const bool has_started = ::read(failure[0], &error, sizeof(error)) <= 0;
-    ::close(failure[0]);
-    if (has_started) {
-      return program;
-    }
-    ::waitpid(program, nullptr, 0);
-  }
-  throw InputError(fmt::format("cannot run {}: {}", file.string(), std::strerror(error)));
 }
 
 double seconds_of(const timeval& time) {
@@ -134,17 +105,16 @@ std::string Ending::text() const {
 }
 
 Ending run_with_stand_in(const Path& file, std::vector<std::string> words, const Path& exchange) {
-  std::vector<std::string> environment = environment_for(exchange);
+  const ChildProcess::Setup setup{
+      .file = file, .words = std::move(words), .environment = environment_for(exchange)};
   const auto start = std::chrono::steady_clock::now();
-  const pid_t program = start_program(file, c_strings(words), c_strings(environment));
-  const SignalForwarding forwarding(program);
-  int status = 0;
+  ChildProcess program(setup);
+  const SignalForwarding forwarding(program.id());
   rusage used{};
-  while (::wait4(program, &status, 0, &used) < 0 && errno == EINTR) {
-  }
+  const ChildEnd end = program.wait(&used);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-          WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+  return {end.is_by_signal ? 0 : end.number,
+          end.is_by_signal ? end.number : 0,
           {seconds_of(used.ru_utime) + seconds_of(used.ru_stime), wall.count(),
            1_KiB * static_cast<std::uint64_t>(used.ru_maxrss)}};
 }

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <iostream>
+
 #include "sim/core/text.h"
 #include "sim/driver/code_library.h"
+#include "sim/os/child_process.h"
 #include "tools/cuda/card/card.h"
-#include "tools/lab/silicon/child_process.h"
 #include "tools/lab/silicon/harness.h"
 #include "tools/lab/silicon/plan.h"
 #include "tools/lab/silicon/probe_runner.h"
@@ -22,17 +24,33 @@ struct Job {
   std::function<std::vector<std::byte>(Runtime&, StreamId)> run;
 };
 
+/// A kernel's fault leaves the driver unusable for the rest of its process. Returns whether the
+/// work succeeded. An error's message is printed.
+bool in_child_process(const std::function<void()>& work) {
+  std::cout.flush();
+  ChildProcess child([&] {
+    try {
+      work();
+      return EXIT_SUCCESS;
+    } catch (const std::exception& error) {
+      std::cerr << "weftsim-silicon: " << error.what() << '\n';
+      return EXIT_FAILURE;
+    }
+  });
+  return child.wait().is_success();
+}
+
 /// Asks in a child, because a process that has used the driver cannot hand it on to children.
 Recording describe_card(const Path& work) {
   const Path file = work / "card.txt";
-  const ExitStatus status = in_child_process([&] {
+  const bool has_answered = in_child_process([&] {
     const auto card = cuda::card::open_cards(1, work);
     const DeviceInfo& info = card->device(GpuId{0});
     const std::string text =
         fmt::format("{}\n{}\n{}\n", info.name, card->driver_version(), info.architecture);
     write_file(file, std::as_bytes(std::span{text}));
   });
-  if (status != ExitStatus::Success) {
+  if (!has_answered) {
     throw NoGpuError("nothing was recorded");
   }
   const std::string text = read_text(file, 1_KiB);

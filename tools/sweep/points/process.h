@@ -1,4 +1,4 @@
-// Running another program, without a shell.
+// Running a child process to its end, with an eye on its output and on the wish to stop it.
 #pragma once
 
 #include <csignal>
