@@ -20,7 +20,7 @@ target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRI
 
 add_library(weft_program OBJECT)
 weft_add_sources(weft_program cuda/launcher)
-target_link_libraries(weft_program PUBLIC weft_sim PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+target_link_libraries(weft_program PUBLIC weft_sim PRIVATE Boost::headers cereal::cereal ${CMAKE_DL_LIBS})
 
 target_compile_options(weft_tools PRIVATE ${WEFT_COLD_CODE})
 target_compile_options(weft_program PRIVATE ${WEFT_COLD_CODE})

@@ -4,73 +4,120 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
 #include <random>
+#include <set>
+#include <sstream>
 
-#include "tools/cuda/launcher/packing.h"
+// How cereal writes and reads what the messages hold.
+namespace cereal {
 
-namespace weft::cuda::launcher {
+inline void save(BinaryOutputArchive& archive, const weft::Path& path) { archive(path.native()); }
 
-// The binding does not compile unless it names every field.
-#define WEFT_FIELDS(Type, ...)                   \
-  template <>                                    \
-  struct Fields<Type> {                          \
-    static void visit(Type& whole, auto& pack) { \
-      auto& [__VA_ARGS__] = whole;               \
-      pack(__VA_ARGS__);                         \
-    }                                            \
-  }
+inline void load(BinaryInputArchive& archive, weft::Path& path) {
+  std::string text;
+  archive(text);
+  path = text;
+}
+
+inline void save(BinaryOutputArchive& archive, const std::string_view& name) {
+  archive(std::string{name});
+}
+
+/// Views are of the few names that live as long as the process.
+inline void load(BinaryInputArchive& archive, std::string_view& name) {
+  static std::set<std::string> names;
+  std::string text;
+  archive(text);
+  name = *names.insert(text).first;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-WEFT_FIELDS(Origin, file, line);
-WEFT_FIELDS(Setting, key, value, origin, remark, is_list);
-WEFT_FIELDS(Request, settings, options, title, timing, simulates_host_clock);
-WEFT_FIELDS(KernelSampling, timed_blocks, untimed_blocks, extrapolated, met_other_work, obstacle);
-WEFT_FIELDS(KernelRecord, name, gpu, queue, warp_instructions, when, has_ended, sampling);
-WEFT_FIELDS(LinkRecord, from, to, rate, payload, wire, busy, packets);
-WEFT_FIELDS(PartUse, name, busy);
-WEFT_FIELDS(UseSample, when, parts);
-WEFT_FIELDS(GpuRecord, computing, copying, parts, peaks, samples);
-WEFT_FIELDS(InstructionUse, text, source, issued, global_bytes, stalls);
-WEFT_FIELDS(KernelCode, name, instructions);
-WEFT_FIELDS(Span, group, track, name, when);
-WEFT_FIELDS(PathPart, kind, name, time);
-WEFT_FIELDS(Finding, kind, message);
-WEFT_FIELDS(Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans,
-            critical_path, code, counters, findings);
-WEFT_FIELDS(Report, activity, status, is_repeatable, is_complete, workers);
+// The binding does not compile unless it names every field.
+#define WEFT_FIELDS(Type, ...)                    \
+  template <class Archive>                        \
+  void serialize(Archive& archive, Type& whole) { \
+    auto& [__VA_ARGS__] = whole;                  \
+    archive(__VA_ARGS__);                         \
+  }
+
+#define WEFT_BYTES(Type)                               \
+  template <class Archive>                             \
+  void serialize(Archive& archive, Type& whole) {      \
+    static_assert(std::is_trivially_copyable_v<Type>); \
+    archive(binary_data(&whole, sizeof(whole)));       \
+  }
+
+WEFT_BYTES(weft::Time)
+WEFT_BYTES(weft::Bytes)
+WEFT_BYTES(weft::Bandwidth)
+WEFT_BYTES(weft::Interval)
+WEFT_BYTES(weft::CopyRecord)
+WEFT_BYTES(weft::GpuPeaks)
+WEFT_BYTES(weft::WorkerPool::Usage)
+WEFT_FIELDS(weft::Origin, file, line)
+WEFT_FIELDS(weft::Setting, key, value, origin, remark, is_list)
+WEFT_FIELDS(weft::cuda::launcher::Request, settings, options, title, timing, simulates_host_clock)
+WEFT_FIELDS(weft::KernelSampling, timed_blocks, untimed_blocks, extrapolated, met_other_work,
+            obstacle)
+WEFT_FIELDS(weft::KernelRecord, name, gpu, queue, warp_instructions, when, has_ended, sampling)
+WEFT_FIELDS(weft::LinkRecord, from, to, rate, payload, wire, busy, packets)
+WEFT_FIELDS(weft::PartUse, name, busy)
+WEFT_FIELDS(weft::UseSample, when, parts)
+WEFT_FIELDS(weft::GpuRecord, computing, copying, parts, peaks, samples)
+WEFT_FIELDS(weft::InstructionUse, text, source, issued, global_bytes, stalls)
+WEFT_FIELDS(weft::KernelCode, name, instructions)
+WEFT_FIELDS(weft::Span, group, track, name, when)
+WEFT_FIELDS(weft::PathPart, kind, name, time)
+WEFT_FIELDS(weft::Finding, kind, message)
+WEFT_FIELDS(weft::Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans,
+            critical_path, code, counters, findings)
+WEFT_FIELDS(weft::cuda::launcher::Report, activity, status, is_repeatable, is_complete, workers)
 // NOLINTEND(bugprone-macro-parentheses)
 
+}  // namespace cereal
+
+namespace weft::cuda::launcher {
 namespace {
 
 constexpr std::string_view kRequestFile = "request";
 constexpr std::string_view kReportExtension = ".report";
 
 template <class Message>
-void write_message(const Path& path, Message& message) {
-  Packer pack;
-  pack(message);
+void write_message(const Path& path, const Message& message) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(message);
   OutputFile file(path);
-  file.write(pack.bytes());
+  file.write(bytes.view());
   file.commit();
 }
 
 template <class Message>
 Message read_message(const Path& path) {
   const std::vector<std::byte> bytes = read_bytes(path);
+  std::istringstream stream(std::string{reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   Message message;
-  Unpacker{bytes}(message);
+  try {
+    cereal::BinaryInputArchive{stream}(message);
+  } catch (const cereal::Exception&) {
+    throw InputError("a message between weftsim and the program is cut short");
+  }
   return message;
 }
 
 }  // namespace
 
-void write_request(const Path& folder, Request request) {
+void write_request(const Path& folder, const Request& request) {
   write_message(folder / kRequestFile, request);
 }
 
 Request read_request(const Path& folder) { return read_message<Request>(folder / kRequestFile); }
 
-void write_report(const Path& folder, Report report) {
+void write_report(const Path& folder, const Report& report) {
   // A process that runs another program keeps its ID, and IDs are used again.
   static const unsigned token = std::random_device{}();
   write_message(folder / fmt::format("{}-{}{}", ::getpid(), token, kReportExtension), report);

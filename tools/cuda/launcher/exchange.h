@@ -30,10 +30,10 @@ struct Report {
 };
 
 // All of these throw InputError.
-void write_request(const Path& folder, Request request);
+void write_request(const Path& folder, const Request& request);
 Request read_request(const Path& folder);
 /// Replaces this process's earlier report.
-void write_report(const Path& folder, Report report);
+void write_report(const Path& folder, const Report& report);
 /// One for each process that made a CUDA call, the latest last.
 std::vector<Report> read_reports(const Path& folder);
 

@@ -49,7 +49,7 @@ void Reporter::write(bool is_complete) {
   }
   launcher::note_loaded_libraries();  // A signal may end the program before its destructors do
                                       // this.
-  launcher::write_report(exchange_, std::move(report));
+  launcher::write_report(exchange_, report);
   const auto end = WallClock::now();
   next_due_ = end + kShortestGap + kGapPerCost * (end - start);
 }
