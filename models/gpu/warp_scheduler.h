@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "sim/core/enum_table.h"
 #include "sim/core/policy.h"
 #include "sim/isa/instruction.h"
 
@@ -25,7 +26,11 @@ enum class Pipe : std::uint8_t {
   Memory,
   GlobalMemory
 };
-constexpr std::size_t kPipes = static_cast<std::size_t>(Pipe::GlobalMemory) + 1;
+constexpr std::size_t kPipes = count_enumerators<Pipe>();
+
+constexpr bool is_memory_pipe(Pipe pipe) {
+  return pipe == Pipe::Memory || pipe == Pipe::GlobalMemory;
+}
 
 struct Warp;
 

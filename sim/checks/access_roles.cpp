@@ -119,10 +119,9 @@ AccessRoles::AccessRoles(const isa::Kernel& kernel) {
     entries_.push_back({role, is_strong, listed.source.empty() ? index : first});
   }
   for (std::size_t last = 0; last < code.size(); ++last) {
-    const Operation operation = code[last].operation;
     const auto target = static_cast<std::size_t>(code[last].offset);
-    if (operation >= Operation::Branch && operation <= Operation::BranchIfDiverged &&
-        target < last && last - target < kLongestWaitingLoop) {
+    if (traits_of(code[last].operation).is_direct_branch && target < last &&
+        last - target < kLongestWaitingLoop) {
       find_polls(code, target, last);
     }
   }

@@ -37,8 +37,7 @@ void RaceDetector::on_shared(unsigned warp, isa::LaneMask running,
   order_.run(warp, running);
   Use use = begin_use(warp, instruction);
   // The lanes of a uniform instruction or a bulk copy are no threads.
-  const bool is_own =
-      !instruction.modifiers.uniform && instruction.destination < isa::Destination::SharedInBulk;
+  const bool is_own = !instruction.modifiers.uniform && !instruction.is_bulk_copy();
   const bool is_copy = instruction.destination == isa::Destination::Shared ||
                        instruction.destination == isa::Destination::SharedInBulk;
   const unsigned bytes = std::min<unsigned>(access.bytes, kWordBytes);

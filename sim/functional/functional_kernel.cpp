@@ -19,7 +19,7 @@ bool can_order_blocks(const isa::Instruction& instruction) {
              instruction.destination == isa::Destination::Registers;
     case Operation::Fence: return instruction.scope != isa::Scope::Sm;
     case Operation::ReadSpecial:
-      return static_cast<isa::SpecialRegister>(instruction.selector) >= isa::SpecialRegister::Clock;
+      return tells_time(static_cast<isa::SpecialRegister>(instruction.selector));
     case Operation::InvalidateL1:
     case Operation::CallBuiltin: return true;
     default: return false;

@@ -5,7 +5,7 @@ namespace {
 
 bool may_be_seen(const isa::Instruction& instruction, std::size_t index) {
   using enum isa::Operation;
-  if (instruction.operation >= Branch && instruction.operation <= BranchIfDiverged) {
+  if (traits_of(instruction.operation).is_direct_branch) {
     return static_cast<std::size_t>(instruction.offset) <= index;
   }
   return instruction.operation == JumpThroughRegister || instruction.operation == EndCollective ||
@@ -51,7 +51,7 @@ Pace::Pace(const isa::Kernel& kernel, const isa::LaunchShape& shape, bool are_al
   }
   for (std::size_t index = code.size() - 1; index-- > 0;) {
     const isa::Operation operation = code[index].operation;
-    const bool may_jump = operation >= isa::Operation::Branch || operation == isa::Operation::Sleep;
+    const bool may_jump = traits_of(operation).steers || operation == isa::Operation::Sleep;
     const Runs after = may_jump ? Runs{0, 0} : runs_[index + 1];
     if (operation != isa::Operation::Sleep && (code[index + 1].control.wait_mask & of_loads) == 0) {
       runs_[index].unhindered = one_more(after.unhindered);

@@ -6,6 +6,8 @@
 
 #include "sim/isa/lanes.h"
 #include "sim/isa/number_format.h"
+#include "sim/isa/operation.h"
+#include "sim/isa/unit.h"
 
 namespace weft::isa {
 
@@ -22,115 +24,6 @@ struct ControlBits {
   std::uint8_t write_scoreboard = kNoScoreboard;  ///< Held until the result has been written.
 
   friend bool operator==(const ControlBits&, const ControlBits&) = default;
-};
-
-/// The part of an SM that an instruction occupies. From Special on, scoreboards track its result.
-enum class Unit : std::uint8_t {
-  Alu,
-  Multiply,
-  MultiplyWide,
-  MultiplyHigh,
-  Half,
-  Single,
-  Uniform,
-  Control,
-  Special,
-  Double,
-  Function,      ///< Special functions, conversions and searches for bits.
-  FunctionWide,  ///< Conversions from or to 64 bits.
-  Exchange,      ///< Between the lanes of a warp.
-  Constant,
-  Shared,
-  Global,  ///< Local memory, fences and cache control take this path too.
-};
-constexpr unsigned kUnits = static_cast<unsigned>(Unit::Global) + 1;
-
-enum class Operation : std::uint8_t {
-  // Computed from registers alone, by `Instruction::compute`.
-  Move,
-  Select,
-  Add,
-  AddWithCarries,
-  MultiplyAdd,
-  MultiplyWide,
-  Logic,
-  Shift,
-  ShiftAdd,
-  Permute,
-  Compare,
-  PredicateLogic,
-  AddWide,
-  AddHalves,
-  Extreme,
-  AddThenExtreme,
-  Absolute,
-  Difference,
-  ByteDifferences,
-  CountBits,
-  FindLeadingOne,
-  ReverseBits,
-  BitMask,
-  Extend,
-  DotProduct,
-  Saturate,
-  SaturateAndPack,
-  PackPredicates,
-  UnpackPredicates,
-  SignLogic,
-  PermuteByMode,
-  FloatAdd,
-  FloatMultiply,
-  FloatMultiplyAdd,
-  FloatExtreme,
-  FloatSelect,
-  FloatCompare,
-  FloatSet,
-  DoubleExtreme,
-  CheckDivision,
-  Approximate,
-  Convert,
-  RoundToInteger,
-  PackFloats,
-  PackBytes,
-  Shuffle,
-  Vote,
-  Match,
-  Reduce,
-  ToUniform,
-  Elect,
-  // The rest need the warp.
-  ReadSpecial,
-  Load,
-  Store,
-  Atomic,
-  Sleep,
-  CommitCopies,  ///< Closes a group of asynchronous copies, which holds a scoreboard.
-  CommitBulkCopies,
-  AwaitCopies,  ///< Waits until no more than `offset` groups hold it.
-  Fence,
-  InvalidateL1,
-  Nothing,
-  QuerySpace,
-  UseMemoryBarrier,
-  Branch,
-  BranchIfAny,
-  BranchIfAll,
-  BranchIfConverged,
-  BranchIfDiverged,
-  JumpThroughRegister,
-  CallBuiltin,
-  MarkConvergence,
-  Converge,
-  LeaveConvergence,
-  SaveConvergence,
-  RestoreConvergence,
-  Meet,
-  EndCollective,
-  Yield,
-  Barrier,
-  Arrive,
-  Trap,
-  Exit,
 };
 
 enum class Space : std::uint8_t { Global, Local, Shared, Constant };
@@ -158,16 +51,21 @@ enum class SpecialRegister : std::uint8_t {
   WarpSlot,
   WarpSlots,
   BarrierResult,
-  Clock,  ///< From here on they tell the time.
+  Clock,
   ClockHigh,
   Nanoseconds,
   NanosecondsHigh,
 };
 
+constexpr bool tells_time(SpecialRegister which) {
+  return which == SpecialRegister::Clock || which == SpecialRegister::ClockHigh ||
+         which == SpecialRegister::Nanoseconds || which == SpecialRegister::NanosecondsHigh;
+}
+
 /// What a barrier makes of its threads' predicates.
 enum class Reduction : std::uint8_t { None, Count, All, Any };
 
-/// Where the data of an access go. All but the first are asynchronous copies.
+/// Where the data of an access go. All but `Registers` are asynchronous copies.
 enum class Destination : std::uint8_t { Registers, Shared, SharedInBulk, GlobalInBulk };
 
 /// Which outcomes make a comparison true.
@@ -293,7 +191,9 @@ struct Instruction {
   std::int32_t target_offset = 0;  ///< A copy's shared address is this plus sources 4 and 5.
 
   /// Such a copy takes a step for each piece of up to 32 items, and repeats until the last.
-  [[nodiscard]] bool is_bulk_copy() const { return destination >= Destination::SharedInBulk; }
+  [[nodiscard]] bool is_bulk_copy() const {
+    return destination == Destination::SharedInBulk || destination == Destination::GlobalInBulk;
+  }
 };
 
 }  // namespace weft::isa

@@ -14,11 +14,6 @@ void tally_bytes(InstructionUse* use, const isa::Instruction& instruction, const
   }
 }
 
-bool uses_groups_of_copies(const isa::Instruction& instruction) {
-  return instruction.operation >= isa::Operation::CommitCopies &&
-         instruction.operation <= isa::Operation::AwaitCopies;
-}
-
 }  // namespace
 
 void Sm::Params::describe(Schema& schema) {
@@ -233,7 +228,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   // A wide product has two cycles to read its registers, and holds its pipe while it needs more.
   const bool reads_late = instruction.operation == isa::Operation::MultiplyWide && reads > 2_cycles;
   const Cycles interval = timing.interval + Cycles{reads_late ? 1 : 0};
-  stalls_.note_issue(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle);
+  stalls_.note_issue(warp, sub_core.pipe_free(pipe), is_memory_pipe(pipe), cycle);
   InstructionUse* use = tally_ != nullptr ? &tally_issue(sub_core, warp, cycle) : nullptr;
   instructions_.add();
   if (Counter* busy = pipe_use_[index_of(pipe)]) {
@@ -260,11 +255,11 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
       step.outcome != isa::Outcome::Exited) {
     time_fetch(warp, instruction, jumps, cycle);
   }
-  if (instruction.unit >= isa::Unit::Special && step.lanes != 0) {
+  if (traits_of(instruction.unit).has_scoreboard && step.lanes != 0) {
     time_result(warp, instruction, cycle);
   } else if (instruction.operation == isa::Operation::Sleep) {
     sleep(warp, cycle);
-  } else if (uses_groups_of_copies(instruction) && step.lanes != 0) {
+  } else if (traits_of(instruction.operation).uses_copy_groups && step.lanes != 0) {
     lsu_.use_groups(warp, instruction, cycle);
     note_next_message();
   }
@@ -294,7 +289,7 @@ InstructionUse& Sm::tally_issue(const SubCore& sub_core, const Warp& warp, Cycle
   InstructionUse& use = tally_->use_of(*warp.block->kernel->job.grid, *warp.next);
   ++use.issued;
   const Pipe pipe = timing_of(*warp.next).pipe;
-  stalls_.split(warp, sub_core.pipe_free(pipe), pipe >= Pipe::Memory, cycle,
+  stalls_.split(warp, sub_core.pipe_free(pipe), is_memory_pipe(pipe), cycle,
                 [&](const Counter& reason, Cycles cycles) {
                   if (cycles != 0_cycles) {
                     use.stalls[reason.info().name] += static_cast<std::uint64_t>(cycles.count());
@@ -310,7 +305,7 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
   warp.memory_scoreboards = static_cast<std::uint8_t>(instruction.unit == isa::Unit::Global
                                                           ? warp.memory_scoreboards | raised
                                                           : warp.memory_scoreboards & ~raised);
-  if (instruction.unit >= isa::Unit::Shared) {
+  if (traits_of(instruction.unit).uses_load_store_unit) {
     lsu_.issue(warp, instruction, cycle);
     next_message_ = std::min(next_message_, l1().next_departure());
     update_memory_pipes(warp.sub_core, cycle);

@@ -18,8 +18,6 @@ struct SourceRegister {
 
 using SourceSlots = std::array<std::optional<SourceRegister>, kSourceSlots>;
 
-bool reads_in_fixed_cycles(Unit unit) { return unit <= Unit::Single || unit == Unit::Double; }
-
 SourceSlots source_slots(std::string_view text) {
   if (text.starts_with('@')) {
     text.remove_prefix(std::min(text.size(), text.find(' ') + 1));
@@ -62,7 +60,7 @@ void count_bank_reads(std::span<const ListedInstruction> listed, std::span<Instr
   std::array<std::array<std::optional<unsigned>, 2>, kSourceSlots> kept;
   for (std::size_t index = 0; index < decoded.size(); ++index) {
     Instruction& instruction = decoded[index];
-    if (!reads_in_fixed_cycles(instruction.unit)) {
+    if (!traits_of(instruction.unit).reads_banks) {
       continue;
     }
     const SourceSlots slots = source_slots(listed[index].text);

@@ -162,7 +162,7 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
   const unsigned first = warp.first_thread;
   const auto which = static_cast<SpecialRegister>(instruction.selector);
   const auto cycles = static_cast<std::uint64_t>(clock.count());
-  if (which >= SpecialRegister::Clock && lanes != 0) {
+  if (tells_time(which) && lanes != 0) {
     watch_.note_progress();
   }
   switch (which) {

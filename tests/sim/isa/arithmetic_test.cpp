@@ -77,8 +77,13 @@ TEST(Arithmetic, KnownAnswers) {
   }
 }
 
+bool is_float_arithmetic(Operation operation) {
+  return operation == Operation::FloatAdd || operation == Operation::FloatMultiply ||
+         operation == Operation::FloatMultiplyAdd;
+}
+
 void make_float(Instruction& instruction, std::mt19937& random) {
-  const bool is_double = instruction.operation <= Operation::FloatMultiplyAdd && random() % 2 == 0;
+  const bool is_double = is_float_arithmetic(instruction.operation) && random() % 2 == 0;
   instruction.format = instruction.source_format = is_double ? Format::F64 : Format::F32;
   instruction.modifiers.flushes =
       !is_double && instruction.operation != Operation::FloatSelect && random() % 2 == 0;
@@ -150,7 +155,7 @@ Instruction random_instruction(Operation operation, std::mt19937& random) {
   if (operation == Operation::Extreme) {
     instruction.format = coin() ? Format::S32 : Format::U32;
   }
-  if (operation >= Operation::FloatAdd) {
+  if (float_arithmetic_form(operation) != nullptr) {
     make_float(instruction, random);
   }
   const bool compares = operation == Operation::Compare || operation == Operation::FloatCompare;
@@ -202,7 +207,7 @@ TEST(Arithmetic, EveryVectorTargetAgreesWithTheScalarForm) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
-    for (unsigned index = 0; index <= index_of(Operation::Exit); ++index) {
+    for (unsigned index = 0; index < count_enumerators<Operation>(); ++index) {
       const auto operation = static_cast<Operation>(index);
       for (int i = 0; i < 600 && !HasFailure(); ++i) {
         const Instruction instruction = random_instruction(operation, random);

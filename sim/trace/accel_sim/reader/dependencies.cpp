@@ -9,7 +9,7 @@ constexpr unsigned kBetweenPipes = 5;
 constexpr unsigned kUntilGuard = 13;
 constexpr unsigned kAfterBranch = 5;
 
-bool has_scoreboard(isa::Unit unit) { return unit >= isa::Unit::Special; }
+bool has_scoreboard(isa::Unit unit) { return traits_of(unit).has_scoreboard; }
 
 unsigned latency_between(isa::Unit writer, isa::Unit reader) {
   if (writer == isa::Unit::Control) {

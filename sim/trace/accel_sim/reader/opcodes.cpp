@@ -86,7 +86,7 @@ std::unordered_map<std::string_view, Opcode> opcodes_by_mnemonic() {
   for (const isa::Family& family : isa::form_families()) {
     for (const isa::Form& form : family.forms) {
       // What reaches memory needs more than its unit, and so a row above.
-      if (form.unit < Unit::Constant) {
+      if (!traits_of(form.unit).reaches_memory) {
         known.emplace(form.mnemonic, Opcode{form.unit});
         known.emplace(form.uniform_mnemonic,
                       Opcode{form.unit == Unit::Special ? form.unit : Unit::Uniform});
@@ -189,7 +189,7 @@ Opcode classify(std::string_view text) {
     opcode.operation = text.starts_with("UBLKCP.G.") ? Operation::Store : opcode.operation;
     opcode.scope = isa::Scope::Gpu;
     opcode.access_bytes = kBulkPieceBytes;
-  } else if (opcode.unit >= Unit::Constant) {
+  } else if (traits_of(opcode.unit).reaches_memory) {
     refine_access(parts, opcode);
   } else if (parts.mnemonic() == "CCTL" && parts.has({"IVALL"})) {
     opcode = {Unit::Global, Role::Plain, Operation::InvalidateL1};

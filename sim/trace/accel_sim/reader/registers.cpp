@@ -81,8 +81,8 @@ UsedRegisters registers_used(const Opcode& opcode, Operands results, Operands so
     place += is_general(first) || (!is_predicate(first) && opcode.access_bytes == 0) ? 1 : 0;
   }
   // Arithmetic on registers that leaves no register behind has set a predicate.
-  const bool is_comparison = results.empty() && !sources.empty() &&
-                             opcode.unit < isa::Unit::Exchange && opcode.unit != isa::Unit::Control;
+  const bool is_comparison =
+      results.empty() && !sources.empty() && traits_of(opcode.unit).is_arithmetic;
   if (is_comparison || std::ranges::any_of(used.results, is_predicate)) {
     used.results.push_back(kLatestPredicate);
   }
