@@ -28,9 +28,8 @@ Role plain_role(const Instruction& instruction, bool is_strong) {
     case Operation::Atomic: return Role::Atomic;
     case Operation::Store: return is_strong ? Role::Signal : Role::Write;
     case Operation::UseMemoryBarrier:
-      return static_cast<isa::BarrierAction>(instruction.selector) == isa::BarrierAction::TestPhase
-                 ? Role::Poll
-                 : Role::Signal;
+      return instruction.barrier_action == isa::BarrierAction::TestPhase ? Role::Poll
+                                                                         : Role::Signal;
     default: return is_strong ? Role::Poll : Role::Read;
   }
 }
@@ -94,7 +93,7 @@ bool can_wait(Code loop) {
 }
 
 bool can_poll(const Instruction& instruction) {
-  const auto kind = static_cast<isa::AtomicKind>(instruction.selector);
+  const isa::AtomicKind kind = instruction.atomic_kind;
   const bool takes_lock =
       instruction.operation == Operation::Atomic &&
       (kind == isa::AtomicKind::CompareAndSwap || kind == isa::AtomicKind::Exchange);
@@ -102,7 +101,7 @@ bool can_poll(const Instruction& instruction) {
 }
 
 bool have_same_address(const Instruction& a, const Instruction& b) {
-  return may_be_shared(a) && may_be_shared(b) && a.offset == b.offset &&
+  return may_be_shared(a) && may_be_shared(b) && a.address_offset == b.address_offset &&
          rows_read(a) == rows_read(b);
 }
 
@@ -119,7 +118,7 @@ AccessRoles::AccessRoles(const isa::Kernel& kernel) {
     entries_.push_back({role, is_strong, listed.source.empty() ? index : first});
   }
   for (std::size_t last = 0; last < code.size(); ++last) {
-    const auto target = static_cast<std::size_t>(code[last].offset);
+    const std::size_t target = code[last].target;
     if (traits_of(code[last].operation).is_direct_branch && target < last &&
         last - target < kLongestWaitingLoop) {
       find_polls(code, target, last);
@@ -178,9 +177,8 @@ void AccessRoles::find_expected_values(Code code) {
   Entry* last_load = nullptr;
   for (std::size_t index = 0; index < code.size(); ++index) {
     const Instruction& instruction = code[index];
-    const bool swaps =
-        instruction.operation == Operation::Atomic &&
-        static_cast<isa::AtomicKind>(instruction.selector) == isa::AtomicKind::CompareAndSwap;
+    const bool swaps = instruction.operation == Operation::Atomic &&
+                       instruction.atomic_kind == isa::AtomicKind::CompareAndSwap;
     if (instruction.operation == Operation::Barrier) {
       last_load = nullptr;
     } else if (may_be_shared(instruction) && instruction.operation == Operation::Load) {

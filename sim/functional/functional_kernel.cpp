@@ -18,8 +18,7 @@ bool can_order_blocks(const isa::Instruction& instruction) {
       return instruction.scope != isa::Scope::Sm &&
              instruction.destination == isa::Destination::Registers;
     case Operation::Fence: return instruction.scope != isa::Scope::Sm;
-    case Operation::ReadSpecial:
-      return tells_time(static_cast<isa::SpecialRegister>(instruction.selector));
+    case Operation::ReadSpecial: return tells_time(instruction.special_register);
     case Operation::InvalidateL1:
     case Operation::CallBuiltin: return true;
     default: return false;

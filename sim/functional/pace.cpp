@@ -6,7 +6,7 @@ namespace {
 bool may_be_seen(const isa::Instruction& instruction, std::size_t index) {
   using enum isa::Operation;
   if (traits_of(instruction.operation).is_direct_branch) {
-    return static_cast<std::size_t>(instruction.offset) <= index;
+    return instruction.target <= index;
   }
   return instruction.operation == JumpThroughRegister || instruction.operation == EndCollective ||
          instruction.operation == CallBuiltin ||

@@ -68,8 +68,9 @@ enum class Reduction : std::uint8_t { None, Count, All, Any };
 /// Where the data of an access go. All but `Registers` are asynchronous copies.
 enum class Destination : std::uint8_t { Registers, Shared, SharedInBulk, GlobalInBulk };
 
-/// Which outcomes make a comparison true.
 enum Ordering : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+/// The set of those for which a comparison is true.
+using Orderings = std::uint8_t;
 enum class Combine : std::uint8_t { And, Or, Xor };
 
 enum class PermuteMode : std::uint8_t {
@@ -83,6 +84,12 @@ enum class PermuteMode : std::uint8_t {
 enum class ShuffleMode : std::uint8_t { Index, Up, Down, Butterfly };
 /// Which lanes must agree in a vote or a match.
 enum class Quorum : std::uint8_t { All, Any, AllOrNone };
+
+// These are defined beside the code that gives them their meaning.
+enum class AtomicKind : std::uint8_t;
+enum class BarrierAction : std::uint8_t;
+enum class Meeting : std::uint8_t;
+enum class SpecialFunction : std::uint8_t;
 
 /// Index of a `Lanes` row in a warp's register file.
 using Row = std::uint16_t;
@@ -119,25 +126,34 @@ constexpr Predicate kFalse{kTruePredicate, true};
 
 struct Modifiers {
   bool is_signed : 1 = false;
-  bool left : 1 = false;      ///< Shift: to the left. FindLeadingOne: count from the left.
-  bool wrap : 1 = false;      ///< Shift: take the distance modulo the width instead of clamping it.
-  bool wide : 1 = false;      ///< Shift: 64 bits wide. Vote: its results are uniform.
-  bool high : 1 = false;      ///< Shift, ShiftAdd: use the upper word.
-  bool extended : 1 = false;  ///< Compare: these are the upper words of 64-bit numbers.
-  bool uniform : 1 = false;   ///< Runs once for the warp, on uniform registers.
-  bool halves : 1 = false;    ///< Works on the two halves of each register.
-  bool flushes : 1 = false;   ///< Subnormal sources and results count as zero.
-  bool saturates : 1 = false;    ///< A float result is clamped to the range from 0 to 1.
-  bool rectifies : 1 = false;    ///< A negative result becomes zero.
-  bool keeps_nan : 1 = false;    ///< FloatExtreme, Convert: a NaN is not passed over or made zero.
-  bool gives_one : 1 = false;    ///< FloatSet: true is 1.0, not all ones.
-  bool accumulates : 1 = false;  ///< Its parts are combined into one result.
-  bool generic : 1 = false;      ///< Some lanes' addresses may be shared or local, not global.
-  bool fills : 1 = false;        ///< A copy fills up with zeros.
+  bool left : 1 = false;  ///< Shift: to the left.
+  bool wrap : 1 = false;  ///< A number of bits is taken modulo the width instead of clamped to it.
+  bool wide : 1 = false;  ///< Shift: 64 bits wide.
+  bool high : 1 = false;  ///< Shift, ShiftAdd: use the upper word.
+  bool extended : 1 = false;          ///< Compare: these are the upper words of 64-bit numbers.
+  bool uniform : 1 = false;           ///< Runs once for the warp, on uniform registers.
+  bool uniform_results : 1 = false;   ///< Vote: every lane takes part, but the results are uniform.
+  bool counts_from_left : 1 = false;  ///< FindLeadingOne: the top bit is number 0, not 31.
+  bool upper_bytes : 1 = false;       ///< DotProduct: halves are multiplied by bytes 2 and 3.
+  bool signed_bytes : 1 = false;      ///< DotProduct: the second source's bytes are signed.
+  bool accumulates : 1 = false;       ///< ByteDifferences: they are added up.
+
+  bool halves : 1 = false;             ///< Works on the two halves of each register.
+  bool needs_both_halves : 1 = false;  ///< FloatCompare: one outcome, true if it holds for both.
+  bool flushes : 1 = false;            ///< Subnormal sources and results count as zero.
+  bool saturates : 1 = false;          ///< A float result is clamped to the range from 0 to 1.
+  bool rectifies : 1 = false;          ///< A negative result becomes zero.
+  bool keeps_nan : 1 = false;          ///< FloatExtreme: a NaN is not passed over.
+  bool nan_sets_top_bit : 1 = false;   ///< As an integer, a NaN is only the top bit, not zero.
+  bool gives_one : 1 = false;          ///< FloatSet: true is 1.0, not all ones.
+
+  bool generic : 1 = false;          ///< Some lanes' addresses may be shared or local, not global.
+  bool fills : 1 = false;            ///< A copy fills up with zeros.
   bool reports_success : 1 = false;  ///< A compare-and-swap returns 1 or 0, not the old value.
   bool drops : 1 = false;            ///< Later phases of a barrier do not expect this arrival.
   bool follows_copies : 1 = false;   ///< An arrival waits for its warp's earlier copies.
   bool suspends : 1 = false;         ///< A test of a barrier may wait for the phase to end.
+  bool threads_in_upper_half : 1 = false;  ///< Barrier, Arrive: where the source has their count.
 };
 
 /// The bits of a source at which its lower and upper half start, or the one narrow number in it.
@@ -153,6 +169,8 @@ class Registers;
 struct Instruction;
 using Compute = void (*)(Registers&, const Instruction&, LaneMask);
 
+/// A field that an operation has no use for keeps its default. The fields are in the order of how
+/// often they are read, so that common instructions touch few of the host's cache lines.
 struct Instruction {
   Compute compute = nullptr;
   Operation operation = Operation::Nothing;
@@ -162,38 +180,60 @@ struct Instruction {
   Predicate guard;
   /// After another warp's instruction, and after its own warp's, which may have kept operands.
   std::array<BankReads, 2> bank_reads{};
+  std::uint8_t access_bytes = 0;  ///< Per lane. Zero unless it is a load, a store or an atomic.
 
-  Row result = kDiscardRow;  ///< Load, Store: the first data register.
+  Row result = kDiscardRow;  ///< The first register, if an access or a call fills several.
   Row result_high = kDiscardRow;
-  /// Atomic: the first register of the operand, and of the expected value.
-  std::array<Row, 2> atomic_rows{kDiscardRow, kDiscardRow};
   std::array<std::uint8_t, 2> predicate_results{kDiscardPredicate, kDiscardPredicate};
   std::array<Operand, 2 * std::size_t{kUpperWords}> sources{};
   std::array<Predicate, 3> predicates{kFalse, kFalse, kFalse};
 
-  /// A truth table, shift distance, set of Orderings, constant bank, barrier, scoreboard, or the
-  /// value of an enumeration that belongs to the operation.
-  std::uint8_t selector = 0;
+  std::uint8_t truth_table = 0;     ///< Bit `4a + 2b + c` is the result for the inputs a, b and c.
+  std::uint8_t shift_distance = 0;  ///< ShiftAdd: in bits.
+  Orderings orderings = 0;
   Combine combine = Combine::And;
+
   Space space = Space::Global;
   Scope scope = Scope::Sm;
-  std::uint8_t access_bytes = 0;  ///< Per lane. Zero unless it is a load, a store or an atomic.
-  std::uint8_t address_shift = 0;
-  /// Load, Store: added to the address. A jump: the index of its target, or its base.
-  std::int32_t offset = 0;
+  Destination destination = Destination::Registers;
+  std::uint8_t address_shift = 0;  ///< Scales the lane's part of a shared address.
+  Row stored = kDiscardRow;        ///< The first register of a store's data or an atomic's operand.
+  std::int32_t address_offset = 0;
+
+  /// The index of the instruction where lanes go on. JumpThroughRegister adds its source's bytes.
+  std::uint32_t target = 0;
+  std::uint8_t convergence_barrier = 0;
+  SpecialRegister special_register = SpecialRegister::Zero;
+  std::uint8_t constant_bank = 0;
 
   Format format = Format::U32;  ///< Of the result, where the operation has a choice.
   Format source_format = Format::U32;
   Rounding rounding = Rounding::NearestEven;
   std::int8_t scale = 0;  ///< FloatMultiply: the power of two that multiplies the product.
   std::array<Parts, 3> parts{kPartsInOrder, kPartsInOrder, kPartsInOrder};
-  Destination destination = Destination::Registers;
-  std::int32_t target_offset = 0;  ///< A copy's shared address is this plus sources 4 and 5.
+  SpecialFunction special_function{};
+
+  PermuteMode permute_mode = PermuteMode::Forward;
+  ShuffleMode shuffle_mode = ShuffleMode::Index;
+  Quorum quorum = Quorum::All;
+  Meeting meeting{};
+  Reduction reduction = Reduction::None;
+  std::uint8_t first_packed_bit = 0;     ///< PackPredicates: where the first predicate goes.
+  std::uint8_t unpacked_predicates = 0;  ///< UnpackPredicates: a bit for each that it writes.
+
+  AtomicKind atomic_kind{};    ///< How an atomic, or a reduction over a warp, joins two words.
+  Row expected = kDiscardRow;  ///< The first register of what a compare-and-swap expects.
+  BarrierAction barrier_action{};
+  Space queried_space = Space::Global;
+  std::uint8_t group_scoreboard = 0;  ///< The one that its groups of copies hold.
+  std::uint8_t groups_left = 0;       ///< AwaitCopies: how many may still be under way.
+  std::int32_t copy_offset = 0;       ///< A copy's shared address is this plus sources 4 and 5.
 
   /// Such a copy takes a step for each piece of up to 32 items, and repeats until the last.
   [[nodiscard]] bool is_bulk_copy() const {
     return destination == Destination::SharedInBulk || destination == Destination::GlobalInBulk;
   }
 };
+static_assert(sizeof(Instruction) <= 112, "the executor slows down as instructions grow");
 
 }  // namespace weft::isa

@@ -67,7 +67,7 @@ enum class Operation : std::uint8_t {
   Sleep,
   CommitCopies,  ///< Closes a group of asynchronous copies, which holds a scoreboard.
   CommitBulkCopies,
-  AwaitCopies,  ///< Waits until no more than `offset` groups hold it.
+  AwaitCopies,  ///< Waits until no more than `groups_left` groups hold it.
   Fence,
   InvalidateL1,
   Nothing,

@@ -24,13 +24,13 @@ void LoadStoreUnit::use_groups(Warp& warp, const isa::Instruction& instruction, 
     resume_after_groups(warp);
     return;
   }
-  warp.memory_scoreboards |= static_cast<std::uint8_t>(1U << instruction.selector);
+  warp.memory_scoreboards |= static_cast<std::uint8_t>(1U << instruction.group_scoreboard);
   if (instruction.operation == isa::Operation::CommitCopies) {
-    follow_loads(warp, instruction.selector, {}, cycle);
+    follow_loads(warp, instruction.group_scoreboard, {}, cycle);
   } else {
     ++warp.block->unfinished;
-    warp.scoreboards.hold(instruction.selector);
-    bulk_.queue({.warp = &warp, .scoreboard = instruction.selector}, cycle);
+    warp.scoreboards.hold(instruction.group_scoreboard);
+    bulk_.queue({.warp = &warp, .scoreboard = instruction.group_scoreboard}, cycle);
   }
 }
 
@@ -38,8 +38,7 @@ void LoadStoreUnit::use_memory_barrier(Warp& warp, const isa::Instruction& instr
                                        Cycles cycle) {
   if (instruction.modifiers.follows_copies) {
     follow_loads(warp, isa::kNoScoreboard, open_phase(*warp.block), cycle);
-  } else if (static_cast<isa::BarrierAction>(instruction.selector) ==
-                 isa::BarrierAction::TestPhase &&
+  } else if (instruction.barrier_action == isa::BarrierAction::TestPhase &&
              warp.block->open_phases.contains(access_.phase)) {
     warp.state = Warp::State::AwaitsPhase;
     warp.hold = Warp::Hold::Copies;
@@ -97,7 +96,7 @@ void LoadStoreUnit::end_bulk(WarpLoad& piece, Cycles cycle) {
 // A group's bytes also pass through shared memory, in either direction.
 void LoadStoreUnit::resume_after_groups(Warp& warp) const {
   const isa::Instruction& wait = *warp.wait_for_groups;
-  const Cycles end = warp.scoreboards.down_to(wait.selector, static_cast<unsigned>(wait.offset));
+  const Cycles end = warp.scoreboards.down_to(wait.group_scoreboard, wait.groups_left);
   if (end != Cycles::never()) {
     warp.state = Warp::State::Running;
     warp.released = std::max(warp.released, end + params_.shared_latency);

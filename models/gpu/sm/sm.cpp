@@ -313,8 +313,8 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
   }
   Cycles end = cycle + timing_of(instruction).latency;
   if (instruction.unit == isa::Unit::Constant) {
-    end =
-        constants_.load(instruction.selector, lsu_.next_access(), cycle) + params_.constant_latency;
+    end = constants_.load(instruction.constant_bank, lsu_.next_access(), cycle) +
+          params_.constant_latency;
   } else if (instruction.operation == isa::Operation::Reduce) {
     sub_cores_[warp.sub_core].occupy(Pipe::Exchange, cycle + params_.reduce_interval);
     exchange_busy_.add(std::max(params_.reduce_interval - params_.exchange_interval, Cycles{}));

@@ -14,7 +14,7 @@ void Statement::address(Instruction& instruction) {
       refuse_operand(whole);
     }
     static_cast<void>(tables_.bank_bytes(*bank));
-    instruction.selector = static_cast<std::uint8_t>(*bank);
+    instruction.constant_bank = static_cast<std::uint8_t>(*bank);
   } else if (instruction.space == Space::Global) {
     // The descriptor holds cache hints, which change no result.
     strip_brackets(text, "desc[");
@@ -28,15 +28,15 @@ void Statement::address(Instruction& instruction) {
   }
   const bool is_fixed = instruction.sources[0].table == Operand::kLiterals &&
                         instruction.sources[2].table == Operand::kLiterals;
-  if (instruction.space == Space::Constant && instruction.selector == 0 && is_fixed) {
+  if (instruction.space == Space::Constant && instruction.constant_bank == 0 && is_fixed) {
     // This refuses what the executor does not fill in.
-    tables_.literal({0, static_cast<std::uint32_t>(instruction.offset) & ~3U});
+    tables_.literal({0, static_cast<std::uint32_t>(instruction.address_offset) & ~3U});
   }
 }
 
 void Statement::address_term(std::string_view term, Instruction& instruction) {
   if (const auto offset = immediate_value(term)) {
-    instruction.offset = static_cast<std::int32_t>(*offset);
+    instruction.address_offset = static_cast<std::int32_t>(*offset);
     return;
   }
   const bool global = instruction.space == Space::Global;

@@ -134,7 +134,7 @@ void decode_logic(Statement& text, Instruction& out) {
   out.predicate_results[0] = text.optional_predicate_result();
   out.result = text.result();
   out.sources = {text.source(), text.source(), text.source()};
-  out.selector = static_cast<std::uint8_t>(text.immediate(0xff));
+  out.truth_table = static_cast<std::uint8_t>(text.immediate(0xff));
   out.predicates[0] = text.predicate();
 }
 
@@ -157,7 +157,7 @@ void decode_predicate_logic(Statement& text, Instruction& out) {
     out.operation = Operation::SignLogic;
     out.sources = {take_sign_bit(text), take_sign_bit(text), take_sign_bit(text)};
   }
-  out.selector = static_cast<std::uint8_t>(text.immediate(0xff));
+  out.truth_table = static_cast<std::uint8_t>(text.immediate(0xff));
   text.immediate(0xff);
 }
 
@@ -194,7 +194,7 @@ void decode_shift_add(Statement& text, Instruction& out) {
   if (out.modifiers.high && !out.modifiers.is_signed) {
     out.sources[2] = text.source();
   }
-  out.selector = static_cast<std::uint8_t>(text.immediate(31));
+  out.shift_distance = static_cast<std::uint8_t>(text.immediate(31));
   if (takes_carry) {
     out.predicates[0] = text.predicate();
   }
@@ -210,7 +210,7 @@ void decode_permute(Statement& text, Instruction& out) {
                                               {"ECR", ClampRight},
                                               {"RC16", RepeatHalf}});
   out.operation = mode ? Operation::PermuteByMode : Operation::Permute;
-  out.selector = static_cast<std::uint8_t>(mode.value_or(Forward));
+  out.permute_mode = mode.value_or(Forward);
   out.result = text.result();
   out.sources = {text.source(), text.source(), text.source()};
 }
@@ -218,12 +218,12 @@ void decode_permute(Statement& text, Instruction& out) {
 // holds, fails, a, b, combined with, [result for the lower words]
 void decode_compare(Statement& text, Instruction& out) {
   out.operation = Operation::Compare;
-  out.selector = text.one_of<std::uint8_t>({{"LT", kLess},
-                                            {"EQ", kEqual},
-                                            {"GT", kGreater},
-                                            {"LE", kLess | kEqual},
-                                            {"NE", kLess | kGreater},
-                                            {"GE", kGreater | kEqual}});
+  out.orderings = text.one_of<Orderings>({{"LT", kLess},
+                                          {"EQ", kEqual},
+                                          {"GT", kGreater},
+                                          {"LE", kLess | kEqual},
+                                          {"NE", kLess | kGreater},
+                                          {"GE", kGreater | kEqual}});
   out.combine = take_combination(text);
   out.modifiers.is_signed = !text.has("U32");
   out.modifiers.extended = text.has("EX");

@@ -20,13 +20,13 @@ std::uint8_t take_numbered(Statement& text, std::string_view prefix, unsigned co
 
 void take_convergence_barrier(Statement& text, Instruction& out, Operation operation) {
   out.operation = operation;
-  out.selector = take_numbered(text, "B", Convergence::kBarriers);
+  out.convergence_barrier = take_numbered(text, "B", Convergence::kBarriers);
 }
 
 // barrier, the place where the lanes meet
 void decode_mark_convergence(Statement& text, Instruction& out) {
   take_convergence_barrier(text, out, Operation::MarkConvergence);
-  out.offset = text.target();
+  out.target = text.target();
 }
 
 void decode_converge(Statement& text, Instruction& out) {
@@ -54,14 +54,13 @@ void decode_move_convergence(Statement& text, Instruction& out) {
 // [mask], [where the lanes go on after a collective]
 void decode_warp_sync(Statement& text, Instruction& out) {
   using enum Meeting;
-  const auto meeting =
+  out.meeting =
       text.any_of<Meeting>({{"EXCLUSIVE", Exclusive}, {"COLLECTIVE", Collective}}).value_or(Plain);
   out.operation = Operation::Meet;
-  out.selector = static_cast<std::uint8_t>(meeting);
   out.sources[0] =
       text.has("ALL") ? text.tables().literal({std::nullopt, kAllLanes}) : text.source();
-  if (meeting == Collective) {
-    out.offset = text.target();
+  if (out.meeting == Collective) {
+    out.target = text.target();
   }
 }
 
@@ -72,17 +71,16 @@ void decode_barrier(Statement& text, Instruction& out) {
   out.operation =
       reduces ? Operation::Barrier
               : text.one_of<Operation>({{"SYNC", Operation::Barrier}, {"ARV", Operation::Arrive}});
-  out.selector = static_cast<std::uint8_t>(
-      reduces ? text.one_of<Reduction>({{"POPC", Count}, {"AND", All}, {"OR", Any}}) : None);
+  out.reduction =
+      reduces ? text.one_of<Reduction>({{"POPC", Count}, {"AND", All}, {"OR", Any}}) : None;
   text.has("DEFER_BLOCKING");
   out.sources[0] = text.source();
   if (text.has_operands() && !text.next_is_predicate()) {
     out.sources[1] = text.source();
   }
   // The instruction has room for one register, which then holds the threads in its upper half.
-  if (out.sources[0].table == Operand::kRegisters && out.sources[1].table == Operand::kRegisters) {
-    out.address_shift = 16;
-  }
+  out.modifiers.threads_in_upper_half =
+      out.sources[0].table == Operand::kRegisters && out.sources[1].table == Operand::kRegisters;
   if (reduces) {
     out.predicates[0] = text.predicate();
   }
@@ -92,28 +90,28 @@ void decode_barrier(Statement& text, Instruction& out) {
 void decode_barrier_result(Statement& text, Instruction& out) {
   text.require("RESULT");
   out.operation = Operation::ReadSpecial;
-  out.selector = static_cast<std::uint8_t>(SpecialRegister::BarrierResult);
+  out.special_register = SpecialRegister::BarrierResult;
   out.result = text.result();
   out.predicate_results[0] = text.optional_predicate_result();
 }
 
 void decode_commit(Statement& /*text*/, Instruction& out) {
   out.operation = Operation::CommitCopies;
-  out.selector = out.control.write_scoreboard;
+  out.group_scoreboard = out.control.write_scoreboard;
 }
 
 // A group of bulk copies ends when its sources have been read.
 void decode_bulk_commit(Statement& /*text*/, Instruction& out) {
   out.operation = Operation::CommitBulkCopies;
-  out.selector = out.control.read_scoreboard;
+  out.group_scoreboard = out.control.read_scoreboard;
 }
 
 // scoreboard, how many may still be under way, [{more scoreboards}]
 void decode_scoreboard_wait(Statement& text, Instruction& out) {
   text.require("LE");
   out.operation = Operation::AwaitCopies;
-  out.selector = take_numbered(text, "SB", kScoreboards);
-  out.offset = static_cast<std::int32_t>(text.immediate(0x3f));
+  out.group_scoreboard = take_numbered(text, "SB", kScoreboards);
+  out.groups_left = static_cast<std::uint8_t>(text.immediate(0x3f));
   for (std::string_view opening = "{"; text.has_operands(); opening = "") {
     const bool is_last = text.peek().ends_with('}');
     text.strip_from_next(is_last ? "}" : "", opening);
@@ -126,7 +124,7 @@ void decode_scoreboard_wait(Statement& text, Instruction& out) {
 
 void take_memory_barrier(Statement& text, Instruction& out, BarrierAction action) {
   out.operation = Operation::UseMemoryBarrier;
-  out.selector = static_cast<std::uint8_t>(action);
+  out.barrier_action = action;
   out.space = Space::Shared;
   out.access_bytes = sizeof(std::uint64_t);
   text.address(out);
@@ -143,7 +141,7 @@ void decode_memory_barrier(Statement& text, Instruction& out) {
     out.operation = Operation::Store;
     out.access_bytes = sizeof(std::uint64_t);
     text.address(out);
-    out.result = text.result(2);
+    out.stored = text.result(2);
   } else if (text.has("CCTL")) {
     // [address]. It drops a barrier from a cache that the executor does not have.
     text.require("IV");

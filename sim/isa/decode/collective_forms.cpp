@@ -9,8 +9,8 @@ namespace {
 void decode_shuffle(Statement& text, Instruction& out) {
   using enum ShuffleMode;
   out.operation = Operation::Shuffle;
-  out.selector = static_cast<std::uint8_t>(
-      text.one_of<ShuffleMode>({{"IDX", Index}, {"UP", Up}, {"DOWN", Down}, {"BFLY", Butterfly}}));
+  out.shuffle_mode =
+      text.one_of<ShuffleMode>({{"IDX", Index}, {"UP", Up}, {"DOWN", Down}, {"BFLY", Butterfly}});
   out.predicate_results[0] = text.predicate_result();
   out.result = text.result();
   out.sources = {text.source(), text.source(), text.source()};
@@ -21,9 +21,8 @@ template <bool ToUniform>
 void decode_vote(Statement& text, Instruction& out) {
   using enum Quorum;
   out.operation = Operation::Vote;
-  out.selector = static_cast<std::uint8_t>(
-      text.one_of<Quorum>({{"ALL", All}, {"ANY", Any}, {"EQ", AllOrNone}}));
-  out.modifiers.wide = ToUniform;
+  out.quorum = text.one_of<Quorum>({{"ALL", All}, {"ANY", Any}, {"EQ", AllOrNone}});
+  out.modifiers.uniform_results = ToUniform;
   if (!text.next_is_predicate()) {
     out.result = ToUniform ? text.uniform_result() : text.result();
   }
@@ -33,11 +32,10 @@ void decode_vote(Statement& text, Instruction& out) {
 
 // [all are the same], d, a
 void decode_match(Statement& text, Instruction& out) {
-  const auto quorum = text.one_of<Quorum>({{"ALL", Quorum::All}, {"ANY", Quorum::Any}});
+  out.quorum = text.one_of<Quorum>({{"ALL", Quorum::All}, {"ANY", Quorum::Any}});
   out.operation = Operation::Match;
-  out.selector = static_cast<std::uint8_t>(quorum);
   out.source_format = text.has("U64") ? Format::U64 : Format::U32;
-  if (quorum == Quorum::All) {
+  if (out.quorum == Quorum::All) {
     out.predicate_results[0] = text.optional_predicate_result();
   }
   out.result = text.result();
@@ -48,10 +46,10 @@ void decode_match(Statement& text, Instruction& out) {
 void decode_reduce(Statement& text, Instruction& out) {
   using enum AtomicKind;
   out.operation = Operation::Reduce;
-  out.selector = static_cast<std::uint8_t>(
+  out.atomic_kind =
       text.any_of<AtomicKind>(
               {{"SUM", Add}, {"MIN", Minimum}, {"MAX", Maximum}, {"OR", Or}, {"XOR", Xor}})
-          .value_or(And));
+          .value_or(And);
   out.modifiers.is_signed = text.has("S32");
   out.result = text.uniform_result();
   out.sources[0] = text.source();

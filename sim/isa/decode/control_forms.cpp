@@ -21,7 +21,7 @@ void decode_branch(Statement& text, Instruction& out) {
     }
     take_condition(text, out);
   }
-  out.offset = text.target();
+  out.target = text.target();
 }
 
 // [p], offset register
@@ -39,7 +39,7 @@ void decode_branch_by_table(Statement& text, Instruction& out) {
   if (base % kInstructionBytes != 0) {
     Statement::refuse("its base is not an instruction");
   }
-  out.offset = static_cast<std::int32_t>(base / kInstructionBytes);
+  out.target = base / kInstructionBytes;
 }
 
 // [p], [offset register], target; or with .ABS a register that names a Builtin.
@@ -60,7 +60,7 @@ void decode_call(Statement& text, Instruction& out) {
     out.operation = Operation::Branch;
     take_condition(text, out);
   }
-  out.offset = text.target();
+  out.target = text.target();
 }
 
 // [p], offset register, base
@@ -68,15 +68,14 @@ void decode_return(Statement& text, Instruction& out) {
   text.require("REL");
   text.require("NODEC");
   take_jump_register(text, out);
-  out.offset = text.target();
+  out.target = text.target();
 }
 
 // d, [an instruction, or else this one]. A kernel's code starts at address zero.
 void decode_code_address(Statement& text, Instruction& out) {
   out.operation = Operation::Move;
   text.results(out, 2);
-  const auto index = text.has_operands() ? static_cast<std::uint32_t>(text.target())
-                                         : static_cast<std::uint32_t>(text.index());
+  const auto index = text.has_operands() ? text.target() : static_cast<std::uint32_t>(text.index());
   out.sources[0] = text.tables().literal({std::nullopt, index * kInstructionBytes});
 }
 
@@ -135,7 +134,7 @@ void take_special_register(Statement& text, Instruction& out) {
     Statement::refuse("unknown special register " + name);
   }
   out.operation = Operation::ReadSpecial;
-  out.selector = static_cast<std::uint8_t>(found->second);
+  out.special_register = found->second;
 }
 
 // d, name

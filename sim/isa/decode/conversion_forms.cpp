@@ -37,7 +37,7 @@ void decode_integer_to_float(Statement& text, Instruction& out) {
 
 void decode_float_to_integer(Statement& text, Instruction& out) {
   out.format = text.any_of(kIntegerFormats).value_or(Format::S32);
-  out.modifiers.keeps_nan = !text.has("NTZ");
+  out.modifiers.nan_sets_top_bit = !text.has("NTZ");
   take_float_source(text, out);
   take_converted(text, out, Operation::Convert);
 }
@@ -79,7 +79,7 @@ void decode_pack_bytes(Statement& text, Instruction& out) {
   out.format = text.one_of<Format>({{"U8", Format::U8}, {"S8", Format::S8}});
   out.source_format = Format::F32;
   out.rounding = text.has("TRUNC") ? Rounding::TowardZero : Rounding::NearestEven;
-  out.modifiers.keeps_nan = !text.has("NTZ");
+  out.modifiers.nan_sets_top_bit = !text.has("NTZ");
   out.result = text.result();
   text.number(out, 0);
   text.number(out, 1);

@@ -96,14 +96,14 @@ void decode_float_choice(Statement& text, Instruction& out) {
   out.predicates[0] = text.predicate();
 }
 
-/// The set of Orderings. The names are listed in the order of those sets.
-std::uint8_t take_float_comparison(Statement& text) {
+/// The names are listed in the order of their sets.
+Orderings take_float_comparison(Statement& text) {
   constexpr std::array<std::string_view, 16> kNames{"F",   "LT",  "EQ",  "LE",  "GT",  "NE",
                                                     "GE",  "NUM", "NAN", "LTU", "EQU", "LEU",
                                                     "GTU", "NEU", "GEU", "T"};
   for (std::size_t orderings = 0; orderings < kNames.size(); ++orderings) {
     if (text.has(kNames[orderings])) {
-      return static_cast<std::uint8_t>(orderings);
+      return static_cast<Orderings>(orderings);
     }
   }
   Statement::refuse("a modifier is missing or unknown");
@@ -119,12 +119,12 @@ void take_float_test(Statement& text, Instruction& out) {
 template <Format Of>
 void decode_float_compare(Statement& text, Instruction& out) {
   const auto extreme = Of == Format::F64
-                           ? text.any_of<std::uint8_t>({{"MIN", kLess | kEqual}, {"MAX", kGreater}})
+                           ? text.any_of<Orderings>({{"MIN", kLess | kEqual}, {"MAX", kGreater}})
                            : std::nullopt;
   out.operation = extreme ? Operation::DoubleExtreme : Operation::FloatCompare;
-  out.selector = extreme ? *extreme : take_float_comparison(text);
+  out.orderings = extreme ? *extreme : take_float_comparison(text);
   take_format(text, out, Of);
-  out.modifiers.accumulates = Of == Format::F16 && text.has("H_AND");
+  out.modifiers.needs_both_halves = Of == Format::F16 && text.has("H_AND");
   out.predicate_results = {text.predicate_result(), text.predicate_result()};
   take_float_test(text, out);
 }
@@ -133,7 +133,7 @@ void decode_float_compare(Statement& text, Instruction& out) {
 template <Format Of>
 void decode_float_set(Statement& text, Instruction& out) {
   out.operation = Operation::FloatSet;
-  out.selector = take_float_comparison(text);
+  out.orderings = take_float_comparison(text);
   take_format(text, out, Of);
   out.modifiers.gives_one = text.has("BF");
   out.result = text.result();
@@ -162,7 +162,7 @@ void decode_approximate(Statement& text, Instruction& out) {
                                                       {"SQRT", Root},
                                                       {"TANH", Tanh}});
   out.operation = Operation::Approximate;
-  out.selector = static_cast<std::uint8_t>(function);
+  out.special_function = function;
   out.source_format = Format::F32;
   out.result = text.result();
   const bool of_double = function == ReciprocalOfDouble || function == InverseRootOfDouble;

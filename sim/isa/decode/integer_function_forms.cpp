@@ -30,12 +30,12 @@ void decode_extreme(Statement& text, Instruction& out) {
 
 // d, a, b, addend
 void decode_difference(Statement& text, Instruction& out) {
-  out.format = text.has("U32") ? Format::U32 : Format::S32;
+  out.source_format = text.has("U32") ? Format::U32 : Format::S32;
   decode_plain<Operation::Difference, 3>(text, out);
 }
 
 void decode_byte_differences(Statement& text, Instruction& out) {
-  out.format = text.has("U8") ? Format::U8 : Format::S8;
+  out.source_format = text.has("U8") ? Format::U8 : Format::S8;
   out.modifiers.accumulates = text.has("ACC");
   decode_plain<Operation::ByteDifferences, 3>(text, out);
 }
@@ -48,7 +48,7 @@ void decode_count_bits(Statement& text, Instruction& out) {
 
 void decode_find_leading_one(Statement& text, Instruction& out) {
   out.modifiers.is_signed = !text.has("U32");
-  out.modifiers.left = text.has("SH");
+  out.modifiers.counts_from_left = text.has("SH");
   decode_plain<Operation::FindLeadingOne, 0>(text, out);
   out.sources[0] = text.source(Operand::kInverted);
 }
@@ -74,11 +74,11 @@ Format take_narrow_integer(Statement& text) {
 // d, a, bytes, addend
 void decode_dot_product(Statement& text, Instruction& out) {
   const bool of_halves = text.one_of<bool>({{"2A", true}, {"4A", false}});
-  out.modifiers.high = of_halves && text.one_of<bool>({{"HI", true}, {"LO", false}});
+  out.modifiers.upper_bytes = of_halves && text.one_of<bool>({{"HI", true}, {"LO", false}});
   out.source_format = take_narrow_integer(text);
-  out.format = take_narrow_integer(text);
-  if (layout_of(out.source_format).bits != (of_halves ? 16 : 8) ||
-      layout_of(out.format).bits != 8) {
+  const Layout& bytes = layout_of(take_narrow_integer(text));
+  out.modifiers.signed_bytes = bytes.is_signed;
+  if (layout_of(out.source_format).bits != (of_halves ? 16 : 8) || bytes.bits != 8) {
     Statement::refuse("its types do not fit");
   }
   decode_plain<Operation::DotProduct, 3>(text, out);
@@ -94,7 +94,7 @@ void decode_saturate(Statement& text, Instruction& out) {
 }
 
 void take_predicate_byte(Statement& text, Instruction& out) {
-  out.selector = text.any_of<std::uint8_t>({{"B1", 8}, {"B2", 16}, {"B3", 24}}).value_or(0);
+  out.first_packed_bit = text.any_of<std::uint8_t>({{"B1", 8}, {"B2", 16}, {"B3", 24}}).value_or(0);
 }
 
 // d, PR, the other bits, which predicates
@@ -112,7 +112,7 @@ void decode_unpack_predicates(Statement& text, Instruction& out) {
   out.source_format = Format::U8;
   text.expect(text.is_uniform() ? "UPR" : "PR");
   text.number(out, 0);
-  out.selector = static_cast<std::uint8_t>(text.immediate(0x7f));
+  out.unpacked_predicates = static_cast<std::uint8_t>(text.immediate(0x7f));
 }
 
 constexpr std::array kIntegerFunctionForms{

@@ -26,13 +26,14 @@ void await_all_but_groups_of_copies(std::vector<Instruction>& code) {
   for (const Instruction& instruction : code) {
     const bool commits = instruction.operation == Operation::CommitCopies ||
                          instruction.operation == Operation::CommitBulkCopies;
-    hold_groups |= commits ? 1U << instruction.selector : 0;
+    hold_groups |= commits ? 1U << instruction.group_scoreboard : 0;
   }
   for (Instruction& instruction : code) {
     if (instruction.operation == Operation::AwaitCopies &&
-        (hold_groups >> instruction.selector & 1) == 0) {
+        (hold_groups >> instruction.group_scoreboard & 1) == 0) {
       instruction.operation = Operation::Nothing;
-      instruction.control.wait_mask |= static_cast<std::uint8_t>(1U << instruction.selector);
+      instruction.control.wait_mask |=
+          static_cast<std::uint8_t>(1U << instruction.group_scoreboard);
     }
   }
 }
@@ -45,7 +46,10 @@ bool needs_more_stack(const std::vector<Instruction>& code) {
     const auto is_variable = [](Operand source) {
       return source.table == Operand::kRegisters && source.row != kStackPointer;
     };
-    if (instruction.result == kStackPointer &&
+    // A store of the pointer counts too, which errs on the side of more stack.
+    const Row moved =
+        instruction.operation == Operation::Store ? instruction.stored : instruction.result;
+    if (moved == kStackPointer &&
         (++writes > 2 || std::ranges::any_of(instruction.sources, is_variable))) {
       return true;
     }

@@ -53,7 +53,7 @@ void decode_store(Statement& text, Instruction& out) {
   }
   const unsigned registers = take_size(text, out);
   text.address(out);
-  out.result = text.result(registers);
+  out.stored = text.result(registers);
 }
 
 /// Takes the operation and the type, and returns how many registers the data fills.
@@ -91,7 +91,7 @@ unsigned take_atomic_kind(Statement& text, Instruction& out) {
     out.modifiers.is_signed = signed_pair || text.has("S32");
   }
   out.operation = Operation::Atomic;
-  out.selector = static_cast<std::uint8_t>(kind);
+  out.atomic_kind = kind;
   out.access_bytes = is_pair ? 8 : 4;
   return is_pair ? 2 : 1;
 }
@@ -99,10 +99,10 @@ unsigned take_atomic_kind(Statement& text, Instruction& out) {
 // [address], [expected], operand
 void take_atomic_operands(Statement& text, Instruction& out, unsigned registers) {
   text.address(out);
-  if (static_cast<AtomicKind>(out.selector) == AtomicKind::CompareAndSwap) {
-    out.atomic_rows[1] = text.result(registers);
+  if (out.atomic_kind == AtomicKind::CompareAndSwap) {
+    out.expected = text.result(registers);
   }
-  out.atomic_rows[0] = text.result(registers);
+  out.stored = text.result(registers);
 }
 
 // [it was done, d], and the above. A reduction is an atomic that returns nothing.
@@ -128,7 +128,7 @@ void decode_shared_atomic(Statement& text, Instruction& out) {
     // the old state, [address]
     text.require("64");
     out.operation = Operation::UseMemoryBarrier;
-    out.selector = static_cast<std::uint8_t>(BarrierAction::ArriveBeforeSm90);
+    out.barrier_action = BarrierAction::ArriveBeforeSm90;
     out.access_bytes = 8;
     out.result = text.result(2);
     text.address(out);
@@ -138,7 +138,7 @@ void decode_shared_atomic(Statement& text, Instruction& out) {
     text.require("32");
     text.expect("RZ");
     out.operation = Operation::Atomic;
-    out.selector = static_cast<std::uint8_t>(AtomicKind::Count);
+    out.atomic_kind = AtomicKind::Count;
     out.access_bytes = 4;
     text.address(out);
   } else {
@@ -159,8 +159,8 @@ void decode_query_space(Statement& text, Instruction& out) {
   text.require("E");
   out.operation = Operation::QuerySpace;
   // Without clusters, distributed shared memory is the block's own.
-  out.selector = static_cast<std::uint8_t>(text.one_of<Space>(
-      {{"G", Space::Global}, {"L", Space::Local}, {"S", Space::Shared}, {"D", Space::Shared}}));
+  out.queried_space = text.one_of<Space>(
+      {{"G", Space::Global}, {"L", Space::Local}, {"S", Space::Shared}, {"D", Space::Shared}});
   out.predicate_results[0] = text.predicate_result();
   text.expect("RZ");
   text.address(out);
@@ -183,7 +183,7 @@ void decode_copy(Statement& text, Instruction& out) {
   }
   out.sources[4] = target.sources[0];
   out.sources[5] = target.sources[2];
-  out.target_offset = target.offset;
+  out.copy_offset = target.address_offset;
   text.address(out);
   take_condition(text, out);
 }

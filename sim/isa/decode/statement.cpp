@@ -126,13 +126,13 @@ std::uint32_t Statement::immediate(std::uint32_t highest) {
   return *value;
 }
 
-std::int32_t Statement::target() {
+std::uint32_t Statement::target() {
   const std::uint32_t address = immediate(~0U);
   if (address % kInstructionBytes != 0 ||
       address / kInstructionBytes >= tables_.kernel().instructions.size()) {
     refuse("its target is not an instruction of this kernel");
   }
-  return static_cast<std::int32_t>(address / kInstructionBytes);
+  return address / kInstructionBytes;
 }
 
 std::string Statement::word() {

@@ -88,7 +88,7 @@ class Statement {
   Predicate predicate();
   std::uint32_t immediate(std::uint32_t highest);
   /// The index of the instruction that a branch names.
-  std::int32_t target();
+  std::uint32_t target();
   /// `[R2.64+UR4+0x8]` or `c[0x3][R2+0x8]`: sets sources 0 to 3, the offset and the bank.
   void address(Instruction& instruction);
   std::string word();

@@ -160,7 +160,7 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
   const auto fill_all = [&](std::uint64_t value) { fill([=](unsigned) { return value; }); };
   const Dim3 shape = grid_.shape().block;
   const unsigned first = warp.first_thread;
-  const auto which = static_cast<SpecialRegister>(instruction.selector);
+  const SpecialRegister which = instruction.special_register;
   const auto cycles = static_cast<std::uint64_t>(clock.count());
   if (tells_time(which) && lanes != 0) {
     watch_.note_progress();

@@ -55,8 +55,8 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
   Convergence& paths = warp.convergence;
   Registers& registers = warp.registers;
   const LaneMask leaving = lanes & registers[instruction.predicates[0]];
-  const auto target = static_cast<std::uint32_t>(instruction.offset);
-  const unsigned barrier = instruction.selector;
+  const std::uint32_t target = instruction.target;
+  const unsigned barrier = instruction.convergence_barrier;
   const auto all_or_none = [&](bool taken) { paths.branch(taken ? paths.active() : 0, target); };
   // A lane whose guard fails counts as absent.
   const auto is_converged = [&] {
@@ -81,8 +81,7 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
       paths.restore(lanes, barrier, registers[instruction.sources[0]]);
       break;
     case Operation::Meet:
-      return paths.meet(lanes, registers[instruction.sources[0]],
-                        static_cast<Meeting>(instruction.selector), target);
+      return paths.meet(lanes, registers[instruction.sources[0]], instruction.meeting, target);
     case Operation::EndCollective: paths.end_collective(); break;
     case Operation::Yield:
       paths.advance();
@@ -139,8 +138,7 @@ void LiveBlock::jump_through_register(Warp& warp, const Instruction& instruction
   while (lanes != 0) {
     warp.convergence.divert(together, target);
     const std::uint32_t offset = offsets[lowest_lane(lanes)];
-    const std::uint32_t address =
-        static_cast<std::uint32_t>(instruction.offset) * kInstructionBytes + offset;
+    const std::uint32_t address = instruction.target * kInstructionBytes + offset;
     target = address / kInstructionBytes;
     if (address % kInstructionBytes != 0 || target >= grid_.kernel().instructions().size()) {
       fault(warp, lowest_lane(lanes),
@@ -158,15 +156,15 @@ void LiveBlock::reach_barrier(Warp& warp, const Instruction& instruction, LaneMa
   }
   const unsigned lane = lowest_lane(lanes);
   const std::uint32_t number = warp.registers[instruction.sources[0]][lane] % kBlockBarriers;
-  const std::uint32_t threads =
-      warp.registers[instruction.sources[1]][lane] >> instruction.address_shift & 0xfff;
+  const unsigned first_bit = instruction.modifiers.threads_in_upper_half ? 16 : 0;
+  const std::uint32_t threads = warp.registers[instruction.sources[1]][lane] >> first_bit & 0xfff;
   if (threads % kWarpSize != 0) {
     fault(warp, lane, fmt::format("a barrier counts whole warps, not {} threads", threads));
   }
   warp.barrier = &instruction;
   warp.barrier_use = {static_cast<std::uint8_t>(number),
                       static_cast<std::uint8_t>(threads / kWarpSize)};
-  if (static_cast<Reduction>(instruction.selector) != Reduction::None) {
+  if (instruction.reduction != Reduction::None) {
     Tally& tally = tallies_[number];
     tally.threads += static_cast<unsigned>(std::popcount(lanes));
     tally.votes +=
@@ -193,7 +191,7 @@ void LiveBlock::count_at_barriers(Warp& warp, const Instruction& instruction, Ou
     Warp& other = warps_[index];
     const auto [threads, votes] = tallies_[other.barrier_use.number];
     const std::array by_reduction{0U, votes, votes == threads ? 1U : 0U, votes != 0 ? 1U : 0U};
-    other.barrier_result = by_reduction[other.barrier->selector];
+    other.barrier_result = by_reduction[index_of(other.barrier->reduction)];
   });
   for_each_bit(freed, [&](unsigned index) { tallies_[warps_[index].barrier_use.number] = {}; });
   watch_.note_release(freed);

@@ -13,7 +13,7 @@ void LiveBlock::start_copy(Warp& warp, const Instruction& instruction, MemoryAcc
   const Lanes& common = warp.registers[instruction.sources[5]];
   for_each_bit(copy.lanes, [&](unsigned lane) {
     copy.targets[lane] =
-        own[lane] + common[lane] + static_cast<std::uint32_t>(instruction.target_offset);
+        own[lane] + common[lane] + static_cast<std::uint32_t>(instruction.copy_offset);
   });
   for_each_bit(access.lanes, [&](unsigned lane) {
     // With .ZFILL, the address's lowest bits say how many bytes at the end are not read.

@@ -9,6 +9,10 @@ namespace {
 /// What a store of RZ reads. Nothing writes them.
 std::array<Lanes, 4> zero_rows{};
 
+Lanes* data_from(Registers& registers, Row first) {
+  return first == kDiscardRow ? zero_rows.data() : &registers.row(first);
+}
+
 // An H200 let a thread read this far above its stack, and any constant that was tried.
 constexpr std::size_t kAboveStack = 576;
 constexpr std::size_t kConstantAddresses = std::size_t{1} << 32;
@@ -44,7 +48,7 @@ void apply_shared_atomic(const Instruction& instruction, const MemoryAccess& acc
 
 /// The compiler has a loop at hand for the atomics that a space does not have.
 bool has_atomic(Space space, const Instruction& atomic) {
-  const auto kind = static_cast<AtomicKind>(atomic.selector);
+  const AtomicKind kind = atomic.atomic_kind;
   if (space == Space::Global) {
     return !atomic.modifiers.reports_success;
   }
@@ -69,7 +73,7 @@ inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& in
   const Lanes& low = registers[instruction.sources[0]];
   const std::uint64_t common = (std::uint64_t{registers[instruction.sources[3]][running]} << 32 |
                                 registers[instruction.sources[2]][running]) +
-                               static_cast<std::uint64_t>(instruction.offset);
+                               static_cast<std::uint64_t>(instruction.address_offset);
   if (instruction.space == Space::Global) {
     forms_.wide_addresses(low, registers[instruction.sources[1]], common, access);
   } else {
@@ -82,9 +86,9 @@ bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
   compute_addresses(warp, instruction, access);
   access.bytes = instruction.access_bytes;
   access.sign_extends = instruction.modifiers.is_signed;
-  const bool stores_zero =
-      instruction.operation == Operation::Store && instruction.result == kDiscardRow;
-  access.data = stores_zero ? zero_rows.data() : &warp.registers.row(instruction.result);
+  access.data = instruction.operation == Operation::Store
+                    ? data_from(warp.registers, instruction.stored)
+                    : &warp.registers.row(instruction.result);
   if (instruction.operation == Operation::Atomic) {
     prepare_atomic(warp, instruction, access);
   }
@@ -133,7 +137,7 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
       break;
     }
     case Space::Constant: {
-      const auto bank = grid_.constant_bank(instruction.selector);
+      const auto bank = grid_.constant_bank(instruction.constant_bank);
       const LaneMask lanes = drop_strays(warp, space, access, bank.size());
       if (access.lanes != 0) {
         forms_.load(access, 0, bank.data());
@@ -178,16 +182,13 @@ void LiveBlock::query_space(Warp& warp, const Instruction& instruction, LaneMask
   MemoryAccess access{{}, lanes};
   compute_addresses(warp, instruction, access);
   warp.registers.set_predicate(instruction.predicate_results[0],
-                               lanes_in(static_cast<Space>(instruction.selector), access), lanes);
+                               lanes_in(instruction.queried_space, access), lanes);
 }
 
 void LiveBlock::prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
-  access.atomic = {static_cast<AtomicKind>(instruction.selector), access.bytes,
-                   instruction.modifiers.is_signed};
-  for (std::size_t i = 0; i < access.atomic_rows.size(); ++i) {
-    const Row row = instruction.atomic_rows[i];
-    access.atomic_rows[i] = row == kDiscardRow ? zero_rows.data() : &warp.registers.row(row);
-  }
+  access.atomic = {instruction.atomic_kind, access.bytes, instruction.modifiers.is_signed};
+  access.atomic_rows = {data_from(warp.registers, instruction.stored),
+                        data_from(warp.registers, instruction.expected)};
 }
 
 void LiveBlock::place_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {

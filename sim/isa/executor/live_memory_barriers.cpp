@@ -8,7 +8,7 @@ namespace weft::isa {
 bool LiveBlock::use_memory_barrier(Warp& warp, const Instruction& instruction,
                                    MemoryAccess& access) {
   reach_shared(warp, access);
-  const auto action = static_cast<BarrierAction>(instruction.selector);
+  const BarrierAction action = instruction.barrier_action;
   const std::uint64_t first = access.addresses[lowest_lane(access.lanes)];
   bool is_done = true;
   access.phase = BarrierPhase::None;

@@ -76,9 +76,8 @@ void BlockWatch::observe(unsigned warp, const Instruction& instruction, const St
   }
   const bool is_global =
       instruction.access_bytes != 0 && access.space(instruction) == Space::Global;
-  const bool reads_clock =
-      instruction.operation == Operation::ReadSpecial &&
-      static_cast<SpecialRegister>(instruction.selector) == SpecialRegister::Clock;
+  const bool reads_clock = instruction.operation == Operation::ReadSpecial &&
+                           instruction.special_register == SpecialRegister::Clock;
   // An atomic whose result nobody reads is a store in all but name.
   const bool stores =
       instruction.operation == Operation::Store ||

@@ -2,6 +2,7 @@
 #include "sim/isa/semantics/arithmetic.h"
 #include "sim/isa/semantics/atomics.h"
 #include "sim/isa/semantics/lane_function.h"
+#include "sim/memory/address.h"
 
 namespace weft::isa {
 namespace {
@@ -19,7 +20,7 @@ std::optional<unsigned> shuffle_source(ShuffleMode mode, int lane, std::uint32_t
   const int bound = (lane & segment) | (static_cast<int>(bounds & 31) & ~segment);
   const std::array by_mode{(lane & segment) | (distance & ~segment), lane - distance,
                            lane + distance, lane ^ distance};
-  const int source = by_mode[static_cast<std::size_t>(mode)];
+  const int source = by_mode[index_of(mode)];
   const bool is_within = mode == ShuffleMode::Up ? source >= bound : source <= bound;
   return is_within ? std::optional{static_cast<unsigned>(source)} : std::nullopt;
 }
@@ -31,8 +32,8 @@ void shuffle(Registers& registers, const Instruction& instruction, LaneMask lane
   Lanes& result = registers.row(instruction.result);
   LaneMask within = 0;
   for_each_lane(lanes, [&](unsigned lane) {
-    const auto source = shuffle_source(static_cast<ShuffleMode>(instruction.selector),
-                                       static_cast<int>(lane), choices[lane], bounds[lane]);
+    const auto source = shuffle_source(instruction.shuffle_mode, static_cast<int>(lane),
+                                       choices[lane], bounds[lane]);
     result[lane] = values[source.value_or(lane)];
     within |= static_cast<LaneMask>(source.has_value()) << lane;
   });
@@ -42,10 +43,10 @@ void shuffle(Registers& registers, const Instruction& instruction, LaneMask lane
 void vote(Registers& registers, const Instruction& instruction, LaneMask lanes) {
   const LaneMask ballot = registers[instruction.predicates[0]] & lanes;
   const std::array by_quorum{ballot == lanes, ballot != 0, ballot == lanes || ballot == 0};
-  const LaneMask written = instruction.modifiers.wide ? kAllLanes : lanes;
+  const LaneMask written = instruction.modifiers.uniform_results ? kAllLanes : lanes;
   write_lanes(registers.row(instruction.result), ballot, written);
   registers.set_predicate(instruction.predicate_results[0],
-                          by_quorum[instruction.selector] ? kAllLanes : 0, written);
+                          by_quorum[index_of(instruction.quorum)] ? kAllLanes : 0, written);
 }
 
 /// Those of `lanes` whose first source is the same as the lowest one's.
@@ -63,7 +64,7 @@ LaneMask same_as_lowest(const Registers& registers, const Instruction& instructi
 }
 
 void match(Registers& registers, const Instruction& instruction, LaneMask lanes) {
-  const bool needs_all = static_cast<Quorum>(instruction.selector) == Quorum::All;
+  const bool needs_all = instruction.quorum == Quorum::All;
   for (LaneMask left = lanes; left != 0;) {
     const LaneMask same = same_as_lowest(registers, instruction, left);
     write_lanes(registers.row(instruction.result), needs_all && same != lanes ? 0 : same, same);
@@ -74,7 +75,7 @@ void match(Registers& registers, const Instruction& instruction, LaneMask lanes)
 
 void reduce(Registers& registers, const Instruction& instruction, LaneMask lanes) {
   const Lanes& values = registers[instruction.sources[0]];
-  const AtomicOperation step{static_cast<AtomicKind>(instruction.selector), sizeof(std::uint32_t),
+  const AtomicOperation step{instruction.atomic_kind, sizeof(std::uint32_t),
                              instruction.modifiers.is_signed};
   std::uint32_t total = values[lowest_lane(lanes)];
   for_each_bit(lanes & (lanes - 1), [&](unsigned lane) {

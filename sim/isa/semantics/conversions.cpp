@@ -9,7 +9,7 @@ std::uint64_t converted_nan(const LaneInputs& in) {
   const Layout& from = layout_of(in.instruction.source_format);
   const Layout& to = layout_of(in.instruction.format);
   if (!to.is_float()) {
-    return in.instruction.modifiers.keeps_nan ? to.sign() : 0;
+    return in.instruction.modifiers.nan_sets_top_bit ? to.sign() : 0;
   }
   if (from.bits != 64 && to.bits != 64) {
     return to.default_nan();

@@ -79,7 +79,7 @@ LaneResult double_extreme(const LaneInputs& in) {
   const bool a_is_nan = layout.is_nan(number_in(in, 0));
   const bool b_is_nan = layout.is_nan(number_in(in, 1));
   const bool takes_a =
-      (order_of(in, 0, true) & in.instruction.selector) != 0 || (b_is_nan && !a_is_nan);
+      (order_of(in, 0, true) & in.instruction.orderings) != 0 || (b_is_nan && !a_is_nan);
   return {0, in.combined(takes_a), a_is_nan && b_is_nan};
 }
 
@@ -88,12 +88,12 @@ LaneResult float_select(const LaneInputs& in) {
 }
 
 bool holds_for(const LaneInputs& in, unsigned half) {
-  return (in.instruction.selector & order_of(in, half)) != 0;
+  return (in.instruction.orderings & order_of(in, half)) != 0;
 }
 
 LaneResult float_compare(const LaneInputs& in) {
   const Modifiers modifiers = in.instruction.modifiers;
-  if (modifiers.halves && !modifiers.accumulates) {
+  if (modifiers.halves && !modifiers.needs_both_halves) {
     return {0, in.combined(holds_for(in, 0)), in.combined(holds_for(in, 1))};
   }
   const bool holds = holds_for(in, 0) && (!modifiers.halves || holds_for(in, 1));
@@ -119,8 +119,8 @@ LaneResult check_division(const LaneInputs& in) {
 }
 
 LaneResult special_function(const LaneInputs& in) {
-  return {approximate(static_cast<SpecialFunction>(in.instruction.selector),
-                      static_cast<std::uint32_t>(number_in(in, 0)))};
+  return {
+      approximate(in.instruction.special_function, static_cast<std::uint32_t>(number_in(in, 0)))};
 }
 
 }  // namespace

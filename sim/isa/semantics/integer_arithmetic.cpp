@@ -3,6 +3,7 @@
 
 #include "sim/isa/semantics/arithmetic.h"
 #include "sim/isa/semantics/lane_function.h"
+#include "sim/memory/address.h"
 
 namespace weft::isa {
 namespace {
@@ -35,7 +36,7 @@ LaneResult multiply_wide(const LaneInputs& in) {
 }
 
 unsigned look_up(const LaneInputs& in, unsigned a, unsigned b, unsigned c) {
-  return unsigned{in.instruction.selector} >> (4 * (a & 1) + 2 * (b & 1) + (c & 1)) & 1;
+  return unsigned{in.instruction.truth_table} >> (4 * (a & 1) + 2 * (b & 1) + (c & 1)) & 1;
 }
 
 LaneResult logic(const LaneInputs& in) {
@@ -77,8 +78,8 @@ LaneResult shift_add(const LaneInputs& in) {
   const std::uint64_t value =
       modifiers.is_signed ? static_cast<std::uint64_t>(static_cast<std::int32_t>(in.word(0)))
                           : in.pair(0, 2);
-  const auto shifted =
-      static_cast<std::uint32_t>(value << in.instruction.selector >> (modifiers.high ? 32 : 0));
+  const auto shifted = static_cast<std::uint32_t>(value << in.instruction.shift_distance >>
+                                                  (modifiers.high ? 32 : 0));
   const std::uint64_t sum = in.with_sign(0, shifted) + in.addend(1) + in.predicate(0);
   return {sum, sum >> 32 != 0};
 }
@@ -107,7 +108,7 @@ LaneResult permute_by_mode(const LaneInputs& in) {
        {0x3210, 0x3211, 0x3222, 0x3333},
        {0x0000, 0x1110, 0x2210, 0x3210},
        {0x1010, 0x3232, 0x1010, 0x3232}}};
-  return {permuted(in, kNibbles[in.instruction.selector][in.word(1) & 3])};
+  return {permuted(in, kNibbles[index_of(in.instruction.permute_mode)][in.word(1) & 3])};
 }
 
 LaneResult compare(const LaneInputs& in) {
@@ -115,10 +116,10 @@ LaneResult compare(const LaneInputs& in) {
   const std::uint32_t bias = instruction.modifiers.is_signed ? 0x8000'0000 : 0;
   const std::uint32_t a = in.word(0) ^ bias;
   const std::uint32_t b = in.word(1) ^ bias;
-  bool holds = (instruction.selector & (a < b ? kLess : kGreater)) != 0;
+  bool holds = (instruction.orderings & (a < b ? kLess : kGreater)) != 0;
   if (a == b) {
     holds = instruction.modifiers.extended ? in.predicate(1) != 0
-                                           : (instruction.selector & kEqual) != 0;
+                                           : (instruction.orderings & kEqual) != 0;
   }
   return {0, in.combined(holds), in.combined(!holds)};
 }

@@ -60,7 +60,7 @@ LaneResult absolute(const LaneInputs& in) {
 }
 
 std::uint64_t distance_at(const LaneInputs& in, unsigned first) {
-  const Layout& layout = layout_of(in.instruction.format);
+  const Layout& layout = layout_of(in.instruction.source_format);
   return static_cast<std::uint64_t>(
       std::abs(integer_in(in.word(0), first, layout) - integer_in(in.word(1), first, layout)));
 }
@@ -89,7 +89,7 @@ LaneResult find_leading_one(const LaneInputs& in) {
   std::uint32_t value = maybe_inverted(in);
   value = modifiers.is_signed && value >> 31 != 0 ? ~value : value;
   const auto zeros = static_cast<unsigned>(std::countl_zero(value));
-  return {modifiers.left && value != 0 ? zeros : 31 - zeros};
+  return {modifiers.counts_from_left && value != 0 ? zeros : 31 - zeros};
 }
 
 LaneResult reverse_bits(const LaneInputs& in) {
@@ -116,9 +116,9 @@ LaneResult extend(const LaneInputs& in) {
 
 LaneResult dot_product(const LaneInputs& in) {
   const Layout& elements = layout_of(in.instruction.source_format);
-  const Layout& bytes = layout_of(in.instruction.format);
+  const Layout& bytes = layout_of(in.instruction.modifiers.signed_bytes ? Format::S8 : Format::U8);
   std::int64_t total = in.word(2);
-  unsigned byte = in.instruction.modifiers.high ? 2 : 0;
+  unsigned byte = in.instruction.modifiers.upper_bytes ? 2 : 0;
   for (unsigned first = 0; first < 32; first += elements.bits) {
     total += integer_in(in.word(0), first, elements) * integer_in(in.word(1), 8 * byte++, bytes);
   }
@@ -155,13 +155,13 @@ LaneResult pack_predicates(const LaneInputs& in) {
         static_cast<std::uint8_t>(first_predicate_of(in.instruction) + number)};
     bits |= (in.registers[predicate] >> in.lane & 1) << number;
   });
-  const unsigned first = in.instruction.selector;
+  const unsigned first = in.instruction.first_packed_bit;
   return {(in.word(0) & ~(in.word(1) << first)) | bits << first};
 }
 
 void unpack_predicates(Registers& registers, const Instruction& instruction, LaneMask lanes) {
   const Lanes& source = registers[instruction.sources[0]];
-  for_each_bit(instruction.selector, [&](unsigned number) {
+  for_each_bit(instruction.unpacked_predicates, [&](unsigned number) {
     LaneMask value = 0;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
       value |= (source[lane] >> (instruction.parts[0][0] + number) & 1) << lane;

@@ -86,7 +86,7 @@ HWY_INLINE PredicateBits multiply_wide(const Slice& in) {
 }
 
 HWY_INLINE PredicateBits logic(const Slice& in) {
-  const Words result = look_up(in.instruction.selector, in.word(0), in.word(1), in.word(2));
+  const Words result = look_up(in.instruction.truth_table, in.word(0), in.word(1), in.word(2));
   in.write(result);
   return {in.above(result, 0) | in.mask_of(in.predicate(0))};
 }
@@ -125,7 +125,7 @@ HWY_INLINE PredicateBits shift(const Slice& in) {
 
 HWY_INLINE PredicateBits shift_add(const Slice& in) {
   const Instruction& instruction = in.instruction;
-  const int distance = instruction.selector;
+  const int distance = instruction.shift_distance;
   const Words low = in.word(0);
   Words shifted = hn::ShiftLeftSame(low, distance);
   if (instruction.modifiers.high) {
@@ -167,9 +167,9 @@ HWY_INLINE PredicateBits compare(const Slice& in) {
   const LaneMask less = in.mask_of(a < b);
   const LaneMask greater = in.mask_of(b < a);
   const LaneMask equal = in.mask_of(a == b);
-  const LaneMask if_less = (instruction.selector & kLess) != 0 ? kAllLanes : 0;
-  const LaneMask if_greater = (instruction.selector & kGreater) != 0 ? kAllLanes : 0;
-  LaneMask if_equal = (instruction.selector & kEqual) != 0 ? kAllLanes : 0;
+  const LaneMask if_less = (instruction.orderings & kLess) != 0 ? kAllLanes : 0;
+  const LaneMask if_greater = (instruction.orderings & kGreater) != 0 ? kAllLanes : 0;
+  LaneMask if_equal = (instruction.orderings & kEqual) != 0 ? kAllLanes : 0;
   if (instruction.modifiers.extended) {
     if_equal = in.located.predicates[1];
   }

@@ -108,7 +108,7 @@ HWY_INLINE PredicateBits single_compare(const Slice& in) {
   const LaneMask equal = in.mask_of(hn::RebindMask(kWords, a == b));
   const LaneMask greater = in.mask_of(hn::RebindMask(kWords, b < a));
   const LaneMask own = in.mask_of(hn::FirstN(kWords, kWarpSize));
-  const auto if_wanted = [wanted = in.instruction.selector](Ordering ordering, LaneMask lanes) {
+  const auto if_wanted = [wanted = in.instruction.orderings](Ordering ordering, LaneMask lanes) {
     return (wanted & ordering) != 0 ? lanes : 0;
   };
   return combined(in,

@@ -159,7 +159,7 @@ inline Compute shortcut_for(const Instruction& instruction) {
                                                  : each_slice<plain_multiply_wide, 1>);
     case Operation::Logic:
       return only_if(instruction.predicate_results[0] == kDiscardPredicate,
-                     fixed_logic_for(instruction.selector));
+                     fixed_logic_for(instruction.truth_table));
     case Operation::Shift:
       return only_if(has_literal && !is_signed, each_slice<unsigned_shift_by_literal>);
     case Operation::Permute: return only_if(has_literal, each_slice<permute_by_literal>);

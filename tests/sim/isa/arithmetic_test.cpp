@@ -110,7 +110,8 @@ void make_common(Instruction& instruction, std::mt19937& random) {
   }
   instruction.predicates[0] = random() % 2 == 0 ? kFalse : instruction.predicates[0];
   if (instruction.operation == Operation::Logic) {
-    instruction.selector = std::array<std::uint8_t, 5>{0x3c, 0x78, 0x96, 0xc0, 0xfc}[random() % 5];
+    instruction.truth_table =
+        std::array<std::uint8_t, 5>{0x3c, 0x78, 0x96, 0xc0, 0xfc}[random() % 5];
   } else if (instruction.operation == Operation::AddWithCarries && mostly()) {
     instruction.sources[1].sign = static_cast<Operand::Sign>(random() % 3);
     instruction.sources[2] = {};
@@ -133,8 +134,9 @@ Instruction random_instruction(Operation operation, std::mt19937& random) {
   instruction.modifiers.is_signed &= operation != Operation::ShiftAdd || instruction.modifiers.high;
   instruction.result = row();
   instruction.result_high = is_pair ? static_cast<Row>(instruction.result + 1) : kDiscardRow;
-  instruction.selector =
-      static_cast<std::uint8_t>(random() % (operation == Operation::ShiftAdd ? 32 : 256));
+  instruction.truth_table = static_cast<std::uint8_t>(random() % 256);
+  instruction.shift_distance = static_cast<std::uint8_t>(random() % 32);
+  instruction.orderings = static_cast<Orderings>(random() % 16);
   instruction.combine = static_cast<Combine>(random() % 3);
   for (Operand& source : instruction.sources) {
     source = {row(), Operand::kRegisters, static_cast<Operand::Sign>(random() % 3)};
