@@ -18,6 +18,7 @@ endif()
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
 include(Dependencies)
 include(Layers)
+include(PublicHeaders)
 include(Targets)
 include(AddPlugin)
 

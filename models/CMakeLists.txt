@@ -1,3 +1,3 @@
 add_library(weft_models OBJECT)
-weft_add_sources(weft_models base critical_path interconnect queue memory vm gpu host platform)
-target_link_libraries(weft_models PUBLIC weft_sim PkgConfig::systemc)
+weft_add_sources(weft_models base critical_path interconnect queue memory parts vm gpu host observers platform)
+target_link_libraries(weft_models PUBLIC weft_sim weft_systemc)

@@ -1,11 +1,11 @@
 add_library(weft_sim OBJECT)
 # Highway includes the vector files again for each instruction set, so they must stand alone.
-weft_add_sources(weft_sim core os memory config isa runtime checks driver functional trace/native trace/accel_sim
+weft_add_sources(weft_sim core os memory config isa runtime observe checks driver functional trace/native trace/accel_sim
                  ALONE isa/semantics/vector_arithmetic.cpp isa/warp/access_forms.cpp
                        trace/accel_sim/text/differences.cpp)
 weft_add_sources(weft_sim report)
 include(report/html/assets/Embed.cmake)
-target_include_directories(weft_sim PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(weft_sim PUBLIC ${PROJECT_SOURCE_DIR} ${WEFT_GENERATED_HEADERS})
 set_source_files_properties(core/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(weft_sim

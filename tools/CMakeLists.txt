@@ -14,7 +14,7 @@ endif()
 
 add_library(weft_tools OBJECT)
 weft_add_sources(weft_tools experiment validation cli EXCEPT cli/main.cpp)
-weft_add_sources(weft_tools sweep)
+weft_add_sources(weft_tools sweep embed)
 target_compile_definitions(weft_tools PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_tools PUBLIC weft_models weft_workloads weft_cuda PRIVATE Boost::program_options)
 
@@ -38,6 +38,7 @@ target_link_libraries(weftsim PRIVATE weft)
 # What other projects use. An installed copy has the same names, from weftsimConfig.cmake.
 target_compile_features(weft INTERFACE cxx_std_20)
 add_library(weftsim::weftsim ALIAS weft)
+add_library(weftsim::systemc ALIAS weft_systemc)
 add_executable(weftsim::program ALIAS weftsim)
 add_executable(weftsim::listing ALIAS weftsim-listing)
 include(Install)

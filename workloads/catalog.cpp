@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/core/plugins.h"
 #include "workloads/aes/aes_workload.h"
 #include "workloads/field/field_workload.h"
 #include "workloads/ntt/ntt_workload.h"
@@ -31,11 +32,14 @@ std::vector<WorkloadKind>& registered_workloads() {
 std::span<const WorkloadKind> workload_catalog() { return registered_workloads(); }
 
 void register_workload(const WorkloadKind& kind, unsigned interface) {
+  if (!admit_interface(interface)) {
+    return;
+  }
   std::vector<WorkloadKind>& kinds = registered_workloads();
   const bool is_taken = std::any_of(kinds.begin(), kinds.end(), [&](const WorkloadKind& other) {
     return other.name == kind.name;
   });
-  if (admit_registration("workload", kind.name, is_taken, interface)) {
+  if (admit_name("workload", kind.name, is_taken)) {
     kinds.push_back(kind);
   }
 }

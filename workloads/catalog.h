@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/core/plugins.h"
+#include "sim/core/plugin_interface.h"
 #include "sim/runtime/workload.h"
 
 namespace weft {

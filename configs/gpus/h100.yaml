@@ -17,6 +17,8 @@ sm:
   registers: 65536            # published: CUDA programming guide
   shared: 228 KiB             # published: CUDA programming guide
   shared_reserved: 1 KiB      # published: CUDA programming guide
+  register_step: 256          # published: CUDA's occupancy calculator
+  shared_step: 128 B          # published: CUDA's occupancy calculator
   alu_interval: 2             # measured: 2.02 cycles between shifts
   multiply_interval: 2        # measured: 2.01 cycles between multiplications
   multiply_wide_interval: 4   # measured: 4.02 cycles between wide multiplications
@@ -27,9 +29,11 @@ sm:
   exchange_interval: 4        # measured: independent shuffles, on an H200
   reduce_interval: 8          # measured: probe rate-redux
   special_interval: 8         # measured: probe rate-special
+  control_interval: 1         # assumed
   start_interval: 2           # measured: probes turnover-empty-*
   barrier_interval: 2         # measured: probes barrier-*, 2 cycles for each further warp
   operand_window: 3           # measured: probes rate-*; three sources take 1.5 cycles
+  wide_operand_window: 2      # fitted: to probes rate-*
   double_latency: 8           # measured: a chain of DFMAs, on an H200
   function_latency: 17        # measured: chains of MUFU, F2I and POPC, on an H200
   exchange_latency: 24        # measured: a chain of shuffles, on an H200
@@ -46,9 +50,12 @@ sm:
     size: 2 KiB               # measured: probes constant-chase-*, between 1 and 4 KiB
     miss_latency: 70          # measured: probes constant-chase-*
     cold_latency: 210         # measured: probes one-wave-constants-*
+    line: 64 B                # assumed
+    cold_lines: 4             # assumed: cold_latency was measured with it
   code:
     size: 128 KiB             # measured: probes code-loop-*, between 96 and 192 KiB
     miss_interval: 46         # measured: probe code-loop-192-128
+    line: 128 B               # assumed: miss_interval was measured with it
   lsu:
     interval: 1               # measured: 1.02 cycles between an SM's LDSs
     global_interval: 2        # measured: probes l1-load4-0 and l1-load4-1
@@ -57,6 +64,7 @@ sm:
     operand_latency: 10       # assumed
     shared_latency: 23        # measured: 23.2 cycles for a dependent LDS
     phase_latency: 13         # measured: on an H200, 58 cycles for a turn of a loop round try_wait
+    atomic_passes: 2          # assumed: one to read, and one to write
     fence_latency: 418        # measured: 670 cycles for a store and a fence
     system_fence_latency: 1018 # measured: 1271 cycles for a store and a system fence
     bulk:
@@ -89,6 +97,9 @@ l2:
   sector_latency: 2           # measured: probes l2-chase-0 to l2-chase-4
   dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
   atomic_interval: 3.45       # measured: probe add-one-word
+  atomic_overlap: 2           # assumed
+  atomic_width: 64 B          # assumed
+  atomic_lines: 31            # assumed
   uploads_write_through: true # measured: probes read-after-*
   remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
 dram:

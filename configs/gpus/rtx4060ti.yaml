@@ -17,6 +17,8 @@ sm:
   registers: 65536            # published: CUDA programming guide
   shared: 100 KiB             # published: NInferno, warp_inflight
   shared_reserved: 1 KiB      # published: CUDA programming guide
+  register_step: 256          # published: CUDA's occupancy calculator
+  shared_step: 128 B          # published: CUDA's occupancy calculator
   alu_interval: 2             # published: NInferno, isa_probe, on an RTX 4090
   multiply_interval: 2        # derived: the compiler's stall between independent IMADs
   multiply_wide_interval: 4   # derived: the compiler's stall between independent IMAD.WIDEs
@@ -27,9 +29,11 @@ sm:
   exchange_interval: 4        # assumed: as on the H100
   reduce_interval: 8          # assumed: as on the H100
   special_interval: 8         # assumed: as on the H100
+  control_interval: 1         # assumed: as on the H100
   start_interval: 2           # assumed: as on the H100
   barrier_interval: 2         # assumed: as on the H100
   operand_window: 3           # assumed: as on the H100
+  wide_operand_window: 2      # assumed: as on the H100
   double_latency: 64          # assumed: no more than its interval
   function_latency: 17        # assumed: as on the H100
   exchange_latency: 27        # published: NInferno, isa_probe, on an RTX 4090
@@ -46,9 +50,12 @@ sm:
     size: 2 KiB               # assumed: as on the H100
     miss_latency: 70          # assumed: as on the H100
     cold_latency: 210         # assumed: as on the H100
+    line: 64 B                # assumed: as on the H100
+    cold_lines: 4             # assumed: as on the H100
   code:
     size: 128 KiB             # assumed: as on the H100
     miss_interval: 46         # assumed: as on the H100
+    line: 128 B               # assumed: as on the H100
   lsu:
     interval: 2               # assumed: 16 load/store lanes an SM
     queue: 1                  # assumed: as on the H100
@@ -57,6 +64,7 @@ sm:
     pass_latency: 2           # assumed: as on the H100
     shared_latency: 24        # published: NInferno, isa_probe, on an RTX 4090
     phase_latency: 13         # assumed: as on the H100
+    atomic_passes: 2          # assumed: as on the H100
     fence_latency: 418        # assumed: as on the H100
     system_fence_latency: 1018 # assumed: as on the H100
     bulk:
@@ -89,6 +97,9 @@ l2:
   sector_latency: 2           # assumed: as on the H100
   dram_accesses: 256          # assumed: enough for DRAM's rate at its latency
   atomic_interval: 3.45       # assumed: as on the H100
+  atomic_overlap: 2           # assumed: as on the H100
+  atomic_width: 64 B          # assumed: as on the H100
+  atomic_lines: 31            # assumed: as on the H100
   uploads_write_through: true # assumed: as on the H100
   remote_size: 0 B            # published: arXiv 2203.15981 finds remote data in its owner's L2 alone
 dram:

@@ -36,6 +36,7 @@ queues:
   managed:
     fault_latency: 130 us     # measured: a kernel that touches one fresh page
     host_fault_latency: 80 us # measured: the host writes 64 MiB that lay on the GPU
+    prefetch_threshold: 50    # published: NVIDIA's open driver asks for 51%
   staging:
     piece: 512 KiB            # fitted: to published copies through the host, 37 to 38 GB/s
     buffers: 4                # assumed: enough to hide the handover
@@ -53,6 +54,3 @@ nvlink:
 topology:
   pcie_switches: 0            # assumed: each GPU has a link of its own to the host
   switch_latency: 0 ns        # assumed: the links' latencies include it
-wait_unit:
-  entries: 32                 # assumed: no real card has one, and only `sync: signal` uses it
-  latency: 10 ns              # assumed

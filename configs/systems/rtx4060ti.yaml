@@ -33,6 +33,7 @@ queues:
   managed:
     fault_latency: 130 us     # assumed: as on the H100's host
     host_fault_latency: 80 us # assumed: as on the H100's host
+    prefetch_threshold: 50    # published: NVIDIA's open driver asks for 51%
   staging:
     piece: 1 MiB              # fitted: to published copies between two RTX 4090s, 22 GB/s at x16
     buffers: 2                # assumed
@@ -45,6 +46,3 @@ pcie:
 topology:
   pcie_switches: 0            # assumed: each GPU has a link of its own to the host
   switch_latency: 0 ns        # assumed: the links' latencies include it
-wait_unit:
-  entries: 32                 # assumed: no real card has one, and only `sync: signal` uses it
-  latency: 10 ns              # assumed

@@ -96,7 +96,7 @@ void ClockDomain::open_window() {
   next_window_ = next;
   is_open_ = true;
   std::erase_if(due_, [this](unsigned member) {
-    const bool is_at_edge = members_[member]->place_ == Clocked::Place::Edge;
+    const bool is_at_edge = members_[member]->role_ == Clocked::Role::Edge;
     if (is_at_edge) {
       note_next(member, members_[member]->advance(window_end_));
     }
@@ -138,11 +138,11 @@ void ClockDomain::close_window() {
   schedule(next_window_);
 }
 
-Clocked::Clocked(const ModuleName& name, ClockDomain& domain, Place place)
+Clocked::Clocked(const ModuleName& name, ClockDomain& domain, Role role)
     : Component(name),
       domain_(domain),
       index_(static_cast<unsigned>(domain.members_.size())),
-      place_(place) {
+      role_(role) {
   domain.members_.push_back(this);
   domain.wake_cycles_.push_back(Cycles::never());
 }

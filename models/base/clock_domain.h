@@ -96,13 +96,13 @@ class ClockDomain final : public sc_core::sc_module {
 /// A member of a clock domain.
 class Clocked : public Component {
  public:
-  enum class Place {
+  enum class Role {
     Inner,  ///< It may run on any thread, and affects others through messages alone.
     Edge    ///< It deals with SystemC, so it runs on that thread, before the inner ones.
   };
 
  protected:
-  Clocked(const ModuleName& name, ClockDomain& domain, Place place = Place::Inner);
+  Clocked(const ModuleName& name, ClockDomain& domain, Role role = Role::Inner);
 
   [[nodiscard]] ClockDomain& domain() const { return domain_; }
   /// The time at which others may see what happens in a cycle: its end.
@@ -120,7 +120,7 @@ class Clocked : public Component {
 
   ClockDomain& domain_;
   unsigned index_;
-  Place place_;
+  Role role_;
 };
 
 /// The interface of everything that takes timestamped messages.

@@ -19,14 +19,14 @@ inline Time from_systemc(const sc_core::sc_time& time) {
 using ModuleName = sc_core::sc_module_name;
 
 /// A SystemC module with counters.
-class Component : public sc_core::sc_module {
+class Component : public sc_core::sc_module, public CounterOwner {
  public:
-  CounterList& counters() { return counters_; }
+  CounterOwner& counters() { return *this; }
 
   /// Calls `visit` with each counter of this component and of those inside it.
   template <class Visit>
   void for_each_counter(Visit visit) const {
-    for (Counter* counter : counters_) {
+    for (Counter* counter : own_counters()) {
       visit(*counter);
     }
     for (const sc_core::sc_object* child : get_child_objects()) {
@@ -40,9 +40,6 @@ class Component : public sc_core::sc_module {
   explicit Component(const ModuleName& name) : sc_module(name) {}
 
   static Time now() { return Simulation::now(); }
-
- private:
-  CounterList counters_;
 };
 
 /// "sm3", for the modules of an array.

@@ -21,18 +21,24 @@ void install_kernel(sc_core::sc_simcontext* kernel) {
 
 }  // namespace
 
-Simulation::Simulation() {
+Simulation::Simulation(Kernel kernel) {
   if (current_simulation != nullptr) {
     throw std::logic_error("SystemC allows one simulation at a time");
   }
-  kernel_ = std::make_unique<sc_core::sc_simcontext>();
-  install_kernel(kernel_.get());
+  if (kernel == Kernel::Own) {
+    kernel_ = std::make_unique<sc_core::sc_simcontext>();
+    install_kernel(kernel_.get());
+  } else {
+    paused_ = std::make_unique<sc_core::sc_event>();
+  }
   current_simulation = this;
 }
 
 Simulation::~Simulation() {
-  kernel_.reset();
-  install_kernel(nullptr);
+  if (kernel_) {
+    kernel_.reset();
+    install_kernel(nullptr);
+  }
   current_simulation = nullptr;
 }
 
@@ -43,21 +49,42 @@ Time Simulation::now() { return from_systemc(sc_core::sc_time_stamp()); }
 void Simulation::run_for(Time duration) {
   // A pause ends a call early, so it may take several.
   for (const Time end = now() + duration; now() < end;) {
-    sc_core::sc_start(to_systemc(end - now()));
+    run(end - now(), false);
     end_run();
   }
 }
 
 void Simulation::run_until_paused(Time deadline) {
-  if (now() < deadline && (has_work() || !sc_core::sc_start_of_simulation_invoked())) {
-    sc_core::sc_start(to_systemc(deadline - now()), sc_core::SC_EXIT_ON_STARVATION);
+  if (now() < deadline &&
+      (next_event() != Time::never() || !sc_core::sc_start_of_simulation_invoked())) {
+    run(deadline - now(), true);
   }
   end_run();
 }
 
-void Simulation::pause() { sc_core::sc_pause(); }
+void Simulation::run(Time duration, bool ends_when_starved) {
+  if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
+    sc_core::wait(to_systemc(duration), *paused_);
+    return;
+  }
+  is_started_here_ = true;
+  sc_core::sc_start(to_systemc(duration),
+                    ends_when_starved ? sc_core::SC_EXIT_ON_STARVATION : sc_core::SC_RUN_TO_TIME);
+  is_started_here_ = false;
+}
 
-bool Simulation::has_work() { return sc_core::sc_pending_activity(); }
+// Where a user has started the kernel, it is not for a machine to stop it.
+void Simulation::pause() {
+  if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
+    is_started_here_ ? sc_core::sc_pause() : paused_->notify(sc_core::SC_ZERO_TIME);
+  }
+}
+
+Time Simulation::next_event() {
+  return sc_core::sc_pending_activity()
+             ? now() + from_systemc(sc_core::sc_time_to_pending_activity())
+             : Time::never();
+}
 
 void Simulation::guard(const std::function<void()>& body) noexcept {
   constexpr unsigned kHeartbeatPeriod = 32;

@@ -2,45 +2,29 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "sim/runtime/activity.h"
+#include "sim/observe/observers.h"
 
 namespace weft {
 
-/// Where a component notes what it was busy with, for the timeline.
+/// Where a component tells observers what it was busy with.
 class Track {
  public:
-  /// A track that keeps nothing.
+  /// A track that nobody watches.
   Track() = default;
-  /// `spans` may be null as well.
-  Track(std::vector<Span>* spans, std::string group, std::string name)
-      : spans_(spans), group_(std::move(group)), name_(std::move(name)) {}
+  Track(const Observers& observers, std::string group, std::string name)
+      : observers_(&observers), group_(std::move(group)), name_(std::move(name)) {}
 
-  void add(std::string_view what, Interval when) {
-    if (spans_ != nullptr) {
-      last_ = spans_->size();
-      spans_->push_back({group_, name_, std::string(what), when});
-    }
-  }
-
-  /// Lengthens the last span by as much instead, if that ended less than `gap` before. So the spans
-  /// add up to the busy time, and nothing shows more than `gap` early.
-  void extend(std::string_view what, Interval when, Time gap) {
-    const bool has_last = spans_ != nullptr && last_ < spans_->size() &&
-                          (*spans_)[last_].track == name_ && (*spans_)[last_].group == group_;
-    if (has_last && when.start < (*spans_)[last_].when.end + gap) {
-      (*spans_)[last_].when.end += when.length();
-    } else {
-      add(what, when);
+  void add(std::string_view what, Interval when) const {
+    if (observers_->want(Observer::Event::Spans)) {
+      observers_->tell(Span{group_, name_, std::string(what), when});
     }
   }
 
  private:
-  std::vector<Span>* spans_ = nullptr;
+  const Observers* observers_ = &Observers::none();
   std::string group_;
   std::string name_;
-  std::size_t last_ = 0;
 };
 
 }  // namespace weft

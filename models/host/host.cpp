@@ -32,30 +32,22 @@ void Host::Params::describe(Schema& schema) {
   schema.group("memory", memory);
 }
 
-Host::Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track,
-           const Home::Surroundings& home, PathFinder& path)
+Host::Host(const ModuleName& name, const Params& params, const MachineOptions& options,
+           AddressSpace& memory, const Home::Surroundings& home, PathFinder& path)
     : Component(name),
       params_(params),
       moves_data_(options.moves_data),
       max_time_(options.max_time),
-      track_(std::move(track)),
+      track_(home.observers, "host", "API calls"),
       steps_(path.steps()),
       path_(path),
-      memory_("memory", params.memory, options.moves_data, home),
+      memory_("memory", params.memory, memory, options.moves_data, home),
       pageable_up_(*this, params.pageable_up),
       pageable_down_(*this, params.pageable_down),
       threads_(options.threads) {}
 
-void Host::perform(const Call& call, HostProgram& program) {
-  std::visit(Overloaded{[&](const call::Submit& command) { submit(command, program); },
-                        [&](const call::MapHost& map) {
-                          spend(params_.other_call, "other call");
-                          memory_.mappings().add(program.bytes_at(map.start, map.size));
-                        },
-                        [&](const call::UnmapHost& unmap) {
-                          spend(params_.other_call, "other call");
-                          memory_.mappings().remove(unmap.place);
-                        },
+void Host::perform(const Call& call, HostProgram& program, const std::shared_ptr<isa::Grid>& grid) {
+  std::visit(Overloaded{[&](const call::Submit& command) { submit(command, program, grid); },
                         [&](const call::Query& query) { ask_after(query.about); },
                         [&](const call::Idle&) { idle_until(now() + kHostSlice); },
                         [&](const call::SwitchThread& to) {
@@ -91,7 +83,8 @@ std::optional<QueuePosition> Host::awaited() const {
   return all_blocked && !waits_.empty() ? std::optional{waits_.front().position} : std::nullopt;
 }
 
-void Host::submit(const call::Submit& submit, HostProgram& program) {
+void Host::submit(const call::Submit& submit, HostProgram& program,
+                  const std::shared_ptr<isa::Grid>& grid) {
   if (!submit.is_implied) {
     std::visit(Overloaded{[&](const LaunchCommand&) { spend(params_.launch_call, "launch"); },
                           [&](const CopyCommand& copy) {
@@ -107,18 +100,12 @@ void Host::submit(const call::Submit& submit, HostProgram& program) {
       copy != nullptr && copy->pageable) {
     submit_pageable(submit.queue, *copy);
   } else {
-    Submission submission;
-    submission.command = submit.command;
-    submission.program = &program;
-    if (const auto* launch = std::get_if<LaunchCommand>(&submit.command)) {
-      submission.grid = program.take_grid(launch->grid);
-    }
-    enqueue(submit.queue, submission);
+    enqueue(submit.queue, {submit.command, nullptr, grid, &program});
   }
 }
 
 void Host::submit_pageable(StreamId queue, CopyCommand copy) {
-  if (!owner_of(copy.to) || copy.size > params_.inline_copy) {
+  if (!is_gpu_address(copy.to) || copy.size > params_.inline_copy) {
     wait_for(enqueue(queue, {copy}));
     return;
   }
@@ -156,9 +143,7 @@ void Host::wait_for(QueuePosition position) {
   const auto wait = waits_.insert(waits_.end(), {position});
   queues->notify_at(position, [wait](Moment end) {
     wait->end = end;
-    if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
-      Simulation::pause();
-    }
+    Simulation::current().pause();
   });
   const unsigned thread = thread_;
   while (!wait->end) {
@@ -188,10 +173,10 @@ void Host::ask_after(std::optional<QueuePosition> position) {
 
 void Host::run_a_while() {
   runs_for_wait_ = true;
-  if (!Simulation::has_work()) {
+  const Time next_event = Simulation::next_event();
+  if (next_event == Time::never()) {
     give_up_();
   }
-  const Time next_event = now() + from_systemc(sc_core::sc_time_to_pending_activity());
   if (next_event >= deadline_) {
     idle_until(deadline_ + 1_ps);
   }
@@ -218,9 +203,7 @@ void Host::sleep_until(Time end) {
     if (must_give_way()) {
       threads_->give_way();
     } else {
-      const Time next_event = Simulation::has_work()
-                                  ? now() + from_systemc(sc_core::sc_time_to_pending_activity())
-                                  : end;
+      const Time next_event = std::min(Simulation::next_event(), end);
       idle_until(std::min({end, next_event + kHostSlice, deadline_ + 1_ps}));
     }
   }

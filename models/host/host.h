@@ -32,8 +32,8 @@ class Host final : public Component {
     void describe(Schema& schema);
   };
 
-  Host(const ModuleName& name, const Params& params, const MachineOptions& options, Track track,
-       const Home::Surroundings& home, PathFinder& path);
+  Host(const ModuleName& name, const Params& params, const MachineOptions& options,
+       AddressSpace& memory, const Home::Surroundings& home, PathFinder& path);
 
   sc_core::sc_port<QueueAccess> queues{"queues"};
   HostMemory& memory() { return memory_; }
@@ -43,7 +43,10 @@ class Host final : public Component {
   CopyRunner& pageable_down() { return pageable_down_; }
 
   /// Throws whatever the model throws, and LimitError at the time limit.
-  void perform(const Call& call, HostProgram& program);
+  /// `grid` is that of a launch.
+  void perform(const Call& call, HostProgram& program, const std::shared_ptr<isa::Grid>& grid);
+  /// Somebody else has let time pass, in which the host program has made no call.
+  void note_time_passed() { last_wait_end_ = now(); }
 
   /// What the host is blocked on, if anything.
   [[nodiscard]] std::optional<QueuePosition> awaited() const;
@@ -81,7 +84,8 @@ class Host final : public Component {
     std::optional<Moment> end{};
   };
 
-  void submit(const call::Submit& submit, HostProgram& program);
+  void submit(const call::Submit& submit, HostProgram& program,
+              const std::shared_ptr<isa::Grid>& grid);
   void submit_pageable(StreamId queue, CopyCommand copy);
   QueuePosition enqueue(StreamId queue, const Submission& submission);
   void spend(Time duration, std::string_view what, std::string_view kind = bound::kHostCalls);

@@ -13,16 +13,17 @@ void HostMemory::Params::describe(Schema& schema) {
   schema.number("latency", latency, {0_ns, 1000_ms}, "From the root complex and back");
 }
 
-HostMemory::HostMemory(const ModuleName& name, const Params& params, bool moves_data,
-                       const Home::Surroundings& surroundings)
+HostMemory::HostMemory(const ModuleName& name, const Params& params, AddressSpace& memory,
+                       bool moves_data, const Home::Surroundings& surroundings)
     : Component(name),
       fabric("fabric",
              [this](Payload& payload, Leg, Time delay) {
                agenda_.after(delay, SourceId{}, [this, &payload] { serve(payload); });
              }),
       params_(params),
+      memory_(memory),
       moves_data_(moves_data),
-      home_(counters(), surroundings) {}
+      home_(counters(), surroundings, {}, now) {}
 
 void HostMemory::serve(Payload& payload) {
   if (payload.get_extension<KernelAccess>() == nullptr && fabric.turn_away(payload, false)) {
@@ -45,7 +46,7 @@ void HostMemory::serve_copy(Payload& payload) {
   std::byte* memory = Address{payload.get_address()}.host_pointer();
   if (moves_data_ && payload.is_write()) {
     std::memcpy(memory, bytes.data(), bytes.size());
-    home_.wait_unit().notice({memory, bytes.size()});
+    home_.note_write({memory, bytes.size()});
   } else if (moves_data_) {
     std::memcpy(bytes.data(), memory, bytes.size());
   }
@@ -54,22 +55,23 @@ void HostMemory::serve_copy(Payload& payload) {
 bool HostMemory::serve_kernel(Payload& payload) {
   MemoryRequest request;
   const std::span<std::byte> bytes = cut_line(payload, 0, request);
-  if (!moves_data_) {
-    return true;
-  }
-  std::byte* line = mappings_.bytes_at(request.line, Bytes{kLineBytes}).data();
-  if (request.atomics != nullptr) {
+  std::byte* line =
+      moves_data_ ? memory_.host_bytes(request.line, Bytes{kLineBytes}).data() : nullptr;
+  if (request.is_atomic()) {
     return home_.perform_atomics(request, line, [this, &payload](Time delay) {
       fabric.answer(payload, delay + params_.latency);
     });
   }
-  if (request.is_write) {
+  if (request.is_write()) {
     home_.write(request, line);
-  } else {
-    // A sector may reach past the end of its buffer.
-    const auto memory = mappings_.bytes_at(Address{payload.get_address()}, Bytes{bytes.size()});
-    std::copy(memory.begin(), memory.end(), bytes.begin());
+    return true;
   }
+  // A sector may reach past the end of its buffer.
+  if (moves_data_) {
+    std::ranges::copy(memory_.host_bytes(Address{payload.get_address()}, Bytes{bytes.size()}),
+                      bytes.begin());
+  }
+  home_.note_read(request);
   return true;
 }
 

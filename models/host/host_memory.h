@@ -3,7 +3,8 @@
 #include "models/base/agenda.h"
 #include "models/base/serial_resource.h"
 #include "models/interconnect/fabric_port.h"
-#include "models/memory/home.h"
+#include "models/parts/home.h"
+#include "sim/memory/address_space.h"
 
 namespace weft {
 
@@ -20,12 +21,11 @@ class HostMemory final : public Component {
     void describe(Schema& schema);
   };
 
-  HostMemory(const ModuleName& name, const Params& params, bool moves_data,
+  HostMemory(const ModuleName& name, const Params& params, AddressSpace& memory, bool moves_data,
              const Home::Surroundings& surroundings);
 
   FabricPort fabric;
 
-  HostMappings& mappings() { return mappings_; }
   [[nodiscard]] const Home& home() const { return home_; }
   [[nodiscard]] Bandwidth bandwidth() const { return params_.bandwidth; }
   [[nodiscard]] const SerialResource& channels() const { return channels_; }
@@ -37,10 +37,10 @@ class HostMemory final : public Component {
   bool serve_kernel(Payload& payload);
 
   Params params_;
+  AddressSpace& memory_;
   bool moves_data_;
   Agenda agenda_;
   SerialResource channels_{params_.latency};
-  HostMappings mappings_;
   Home home_;
   Counter sent_{counters(), {"fabric.sent_bytes", "bytes", "Read from its memory over the fabric"}};
   Counter received_{counters(),

@@ -7,22 +7,29 @@ Fabric::Fabric(const ModuleName& name, const Topology& topology, const Surroundi
   const std::vector<std::string>& names = topology.names();
   for (const Topology::Edge& edge : topology.edges()) {
     links_.emplace_back(numbered("link", links_.size()).c_str(), edge.link,
-                        std::array{names[edge.ends[0]], names[edge.ends[1]]}, surroundings.spans,
+                        std::array{names[edge.ends[0]], names[edge.ends[1]]},
+                        surroundings.observers, links_.size(),
                         surroundings.jitter.of(links_.size()));
   }
   for (Topology::Node node = topology.host(); node < names.size(); ++node) {
-    // The root complex has one more port, for the host's memory.
+    // The root complex has more ports: one for each device, and the last for the host's memory.
     const bool is_host = node == topology.host();
     const std::size_t links = topology.ports_of(node).size();
-    const auto routes = [&topology, node, links](std::optional<GpuId> owner) {
-      if (owner && topology.node_of(owner) >= topology.host()) {
+    const auto routes = [&topology, &memory = surroundings.memory, devices = surroundings.devices,
+                         node, links](Address address) {
+      const Location location = memory.locate(address);
+      if (location && topology.node_of(location) >= topology.host()) {
         return Switch::kNoPort;
       }
-      const Topology::Node to = topology.node_of(owner);
-      return to == node ? links : topology.find_port(node, to).value_or(Switch::kNoPort);
+      if (const Topology::Node to = topology.node_of(location); to != node) {
+        return topology.find_port(node, to).value_or(Switch::kNoPort);
+      }
+      const auto device = std::ranges::find_if(
+          devices, [&](const Allocation& window) { return window.holds(address, 1_B); });
+      return links + static_cast<std::size_t>(device - devices.begin());
     };
     Switch& hub = switches_.emplace_back(numbered("switch", switches_.size()).c_str(),
-                                         links + (is_host ? 1 : 0),
+                                         links + (is_host ? surroundings.devices.size() + 1 : 0),
                                          is_host ? Time{} : surroundings.switch_latency, routes);
     for (std::size_t port = 0; port < links; ++port) {
       hub.ports[port].connect(end_at(node, port));

@@ -4,6 +4,7 @@
 
 #include "models/interconnect/switch.h"
 #include "models/interconnect/topology.h"
+#include "sim/memory/address_space.h"
 
 namespace weft {
 
@@ -12,15 +13,20 @@ namespace weft {
 class Fabric final : public Component {
  public:
   struct Surroundings {
+    const AddressSpace& memory;
     Time switch_latency{};
-    std::vector<Span>* spans = nullptr;
+    const Observers& observers = Observers::none();
     Jitter jitter{};
+    std::vector<Allocation> devices{};  ///< Each gets a port of the root complex.
   };
 
   /// `topology` must outlive it.
   Fabric(const ModuleName& name, const Topology& topology, const Surroundings& surroundings);
 
   FabricPort& host_memory() { return switches_.front().ports.back(); }
+  FabricPort& device(std::size_t index) {
+    return switches_.front().ports.at(topology_.ports_of(topology_.host()).size() + index);
+  }
   /// The end of a link at which a GPU has this port.
   FabricPort& end_at(GpuId gpu, std::size_t port) { return end_at(topology_.node_of(gpu), port); }
 

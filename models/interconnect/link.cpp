@@ -1,7 +1,6 @@
 #include "models/interconnect/link.h"
 
-#include <fmt/format.h>
-
+#include "models/interconnect/wire_size.h"
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -14,19 +13,19 @@ void Link::Params::describe(Schema& schema) {
 }
 
 Link::Link(const ModuleName& name, const Params& params,
-           const std::array<std::string, 2>& end_names, std::vector<Span>* spans, Jitter jitter)
+           const std::array<std::string, 2>& end_names, const Observers& observers,
+           std::size_t index, Jitter jitter)
     : Component(name),
       ends{FabricPort{"first", entry_at(0)}, FabricPort{"second", entry_at(1)}},
       params_(params),
+      observers_(observers),
+      index_(index),
       jitter_(jitter),
       wires_{Wire{SerialResource{params.latency}}, Wire{SerialResource{params.latency}}} {
   for (std::size_t end = 0; end < 2; ++end) {
-    const std::string& from = end_names[end];
-    const std::string& to = end_names[1 - end];
-    wires_[end].record.from = from;
-    wires_[end].record.to = to;
+    wires_[end].record.from = end_names[end];
+    wires_[end].record.to = end_names[1 - end];
     wires_[end].record.rate = params.rate;
-    wires_[end].track = Track(spans, "links", fmt::format("{} > {}", from, to));
   }
 }
 
@@ -41,28 +40,32 @@ void Link::reset_records() {
 // Each wire has one sender, whose order is already fixed, so a link needs no events of its own.
 FabricPort::Handler Link::entry_at(std::size_t end) {
   return [this, end](Payload& payload, Leg leg, Time delay) {
-    const Time sent = occupy(wires_[end], payload, leg, now() + delay);
+    const Time sent = occupy(end, payload, leg, now() + delay);
     const Time latency = params_.latency + jitter_.of(end).delay(sent, params_.latency);
     ends[1 - end].send(payload, leg, sent + latency - now());
   };
 }
 
-Time Link::occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const {
+Time Link::occupy(std::size_t end, Payload& payload, Leg leg, Time ready) {
+  const Bytes carried = wire_size(payload, leg);
   // Writes are posted: the response stands for credits that ride on other packets.
   if (payload.is_write() && leg == Leg::Response) {
     return ready;
   }
-  const bool has_data = !payload.is_read() || leg == Leg::Response;
-  const Bytes data{has_data ? payload.get_data_length() : 0};
-  const std::uint64_t packets = has_data ? divide_up(data.count(), params_.payload.count()) : 1;
-  const Bytes size = data + params_.overhead * packets;
+  Wire& wire = wires_[end];
+  const Bytes data = data_size(payload, leg);
+  const std::uint64_t packets =
+      std::max<std::uint64_t>(1, divide_up(carried.count(), params_.payload.count()));
+  const Bytes size = carried + params_.overhead * packets;
   const Interval sending = wire.use.take(ready, size / params_.rate);
   wire.record.payload += data;
   wire.record.wire += size;
   wire.record.packets += packets;
   wire.record.busy += sending.length();
-  // Requests are so many and so short that the timeline gathers them from farther apart.
-  wire.track.extend("packets", sending, has_data ? 100_ns : 10_us);
+  if (observers_.want(Observer::Event::Packets)) {
+    observers_.tell(PacketEvent{2 * index_ + end, wire.record.from, wire.record.to,
+                                Address{payload.get_address()}, data, size, sending});
+  }
   return sending.end;
 }
 

@@ -4,8 +4,8 @@
 
 #include "models/base/jitter.h"
 #include "models/base/serial_resource.h"
-#include "models/base/track.h"
 #include "models/interconnect/fabric_port.h"
+#include "sim/observe/observers.h"
 
 namespace weft {
 
@@ -24,9 +24,10 @@ class Link final : public Component {
     void describe(Schema& schema);
   };
 
-  /// `spans` may be null.
+  /// `index` is its place among the machine's links.
   Link(const ModuleName& name, const Params& params, const std::array<std::string, 2>& end_names,
-       std::vector<Span>* spans, Jitter jitter = Jitter{});
+       const Observers& observers = Observers::none(), std::size_t index = 0,
+       Jitter jitter = Jitter{});
 
   std::array<FabricPort, 2> ends;
 
@@ -44,14 +45,15 @@ class Link final : public Component {
   struct Wire {
     SerialResource use;
     LinkRecord record{};
-    Track track{};
   };
 
   FabricPort::Handler entry_at(std::size_t end);
   /// Puts the payload on the wire, and returns when its last byte has left.
-  Time occupy(Wire& wire, const Payload& payload, Leg leg, Time ready) const;
+  Time occupy(std::size_t end, Payload& payload, Leg leg, Time ready);
 
   Params params_;
+  const Observers& observers_;
+  std::size_t index_;
   Jitter jitter_;
   std::array<Wire, 2> wires_;
 };

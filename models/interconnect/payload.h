@@ -29,7 +29,8 @@ inline void prepare(Payload& payload, tlm::tlm_command command, Address address,
 
 /// What a copy engine says of its writes. A target may ignore it.
 struct CopyOrigin final : tlm::tlm_extension<CopyOrigin> {
-  bool is_upload = false;  ///< The bytes come from the host's memory.
+  bool is_upload = false;    ///< The bytes come from the host's memory.
+  bool is_stand_in = false;  ///< They only stand for those of a migrating page.
 
   [[nodiscard]] tlm_extension_base* clone() const override { return new CopyOrigin(*this); }
   void copy_from(const tlm_extension_base& other) override {

@@ -38,7 +38,7 @@ Switch::Switch(const ModuleName& name, std::size_t port_count, Time latency, Rou
 }
 
 void Switch::forward(Payload& payload) {
-  if (const std::size_t port = routes_(owner_of(Address{payload.get_address()})); port != kNoPort) {
+  if (const std::size_t port = routes_(Address{payload.get_address()}); port != kNoPort) {
     ports.at(port).send(payload, Leg::Request);
   } else {
     payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);

@@ -8,13 +8,13 @@
 
 namespace weft {
 
-/// Forwards each request towards the owner of its address, and the response back the way it came.
-/// It never blocks: contention is on the links. It serves as NVSwitch, as the host's root complex
-/// and as the hub inside a GPU.
+/// Forwards each request towards the memory that has its address, and the response back the way it
+/// came. It never blocks: contention is on the links. It serves as NVSwitch, as the host's root
+/// complex and as the hub inside a GPU.
 class Switch final : public Component {
  public:
-  /// Gives the port that leads to a GPU, or to the host for none.
-  using Routes = std::function<std::size_t(std::optional<GpuId>)>;
+  /// Gives the port that leads there.
+  using Routes = std::function<std::size_t(Address)>;
   /// What Routes gives if no port does. The request is then answered with an address error.
   static constexpr std::size_t kNoPort = ~std::size_t{0};
 

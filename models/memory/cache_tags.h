@@ -16,6 +16,7 @@ class CacheTags {
   /// The first way of every set comes first, then the second. Neighbouring lines so tend to be
   /// neighbours in the host's memory too, and a cache that holds little uses low slots alone.
   using Slot = std::size_t;
+  static constexpr std::uint64_t kNoLine = ~std::uint64_t{0};
 
   struct Policies {
     PolicyChoice<AddressMapping> mapping;
@@ -25,10 +26,12 @@ class CacheTags {
   struct Lookup {
     Slot slot;
     bool hit;
+    std::uint64_t replaced = kNoLine;  ///< The line that has had to leave.
   };
 
-  explicit CacheTags(const Policies& policies)
-      : mapping_(policies.mapping, 1), replacement_(policies.replacement.make()) {}
+  /// `owner` reports the replacement policy's counters, under `section`.
+  CacheTags(const Policies& policies, CounterOwner& owner, std::string_view section)
+      : mapping_(policies.mapping, 1), replacement_(policies.replacement.make(owner, section)) {}
 
   /// Empties the cache, and gives it a shape.
   void reset(unsigned sets, unsigned ways) {
@@ -64,14 +67,12 @@ class CacheTags {
       return {slot_of(set, way), true};
     }
     const unsigned way = make_room(first);
-    lines_[first + way] = line;
+    const std::uint64_t replaced = std::exchange(lines_[first + way], line);
     replacement_->note_fill(first + way, line);
-    return {slot_of(set, way), false};
+    return {slot_of(set, way), false, replaced};
   }
 
  private:
-  static constexpr std::uint64_t kNoLine = ~std::uint64_t{0};
-
   [[nodiscard]] unsigned set_of(std::uint64_t line) const { return mapping_.place_of(line).index; }
   [[nodiscard]] Slot slot_of(unsigned set, unsigned way) const { return Slot{way} * sets_ + set; }
   /// Here and for the policy, it is the ways of a set that lie together.

@@ -4,6 +4,7 @@
 #include "models/base/jitter.h"
 #include "models/memory/address_mapping.h"
 #include "models/memory/request.h"
+#include "sim/memory/address_space.h"
 
 namespace weft {
 
@@ -25,7 +26,7 @@ class Crossbar final : public Component {
   };
 
   Crossbar(const ModuleName& name, const Params& params, Interleave mapping, unsigned slice_count,
-           GpuId gpu, Jitter jitter);
+           const AddressSpace& memory, GpuId gpu, Jitter jitter);
 
   /// Bind the slices, and then the remote port.
   Outputs<MemoryRequest*> slices{"slices"};
@@ -55,10 +56,11 @@ class Crossbar final : public Component {
   };
 
   [[nodiscard]] unsigned port_for(Address line) const {
-    return owner_of(line) == gpu_ ? mapping_.place_of(line_number(line)).index : remote_port_;
+    return memory_.locate(line) == gpu_ ? mapping_.place_of(line_number(line)).index : remote_port_;
   }
 
   Cycles latency_;
+  const AddressSpace& memory_;
   GpuId gpu_;
   unsigned remote_port_;
   Jitter jitter_;

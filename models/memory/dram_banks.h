@@ -9,14 +9,14 @@
 
 namespace weft {
 
-struct DramAccess;
+struct MemoryRequest;
 
 /// An access in a channel's queue.
 struct DramRequest {
   Cycles arrival;
   std::uint64_t line;  ///< Numbers the channel's lines.
   std::uint64_t row;
-  DramAccess* access;
+  MemoryRequest* access;
   unsigned bank;
   SourceId slice;
   std::uint8_t sectors;  ///< That cross the bus, in whole bursts.

@@ -1,119 +1,70 @@
-// What travels between the L1s and the L2: up to four 32-byte sectors of one 128-byte line.
+// What travels on every path of a GPU's memory system: up to four sectors of one line.
 #pragma once
-
-#include <array>
-#include <bit>
-#include <cstddef>
 
 #include "models/memory/atomic_batch.h"
 #include "sim/core/timed_queue.h"
-#include "sim/isa/lanes.h"
-#include "sim/memory/address.h"
+#include "sim/observe/events.h"
 #include "sim/os/prefetch.h"
 
 namespace weft {
 
-constexpr unsigned kSectorBytes = 32;
-constexpr unsigned kSectorsPerLine = 4;
-constexpr unsigned kLineBytes = kSectorBytes * kSectorsPerLine;
-
-/// One bit a sector.
-using SectorMask = std::uint8_t;
-using LineData = std::array<std::byte, kLineBytes>;
-
-constexpr unsigned count_of(SectorMask sectors) {
-  // Sixteen counts of four bits each: plain x86-64 has no instruction for this.
-  return 0x4332'3221'3221'2110ULL >> (4 * (sectors & 0xfU)) & 0xf;
-}
-
-constexpr std::uint64_t line_number(Address address) { return address.value() / kLineBytes; }
-
-/// One bit a byte of a line.
-class ByteMask {
- public:
-  /// Adds bytes that lie within one sector.
-  void add(unsigned offset, unsigned count) {
-    sectors_[offset / kSectorBytes] |= ~0U >> (kSectorBytes - count) << (offset % kSectorBytes);
-  }
-  void add(const ByteMask& other) {
-    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
-      sectors_[sector] |= other.sectors_[sector];
-    }
-  }
-  void remove(const ByteMask& other) {
-    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
-      sectors_[sector] &= ~other.sectors_[sector];
-    }
-  }
-
-  [[nodiscard]] bool has(unsigned offset) const {
-    return (sectors_[offset / kSectorBytes] >> (offset % kSectorBytes) & 1) != 0;
-  }
-
-  /// The first byte in the mask, which must have one, and the first after its last.
-  [[nodiscard]] std::pair<unsigned, unsigned> bounds() const;
-  friend bool operator==(const ByteMask&, const ByteMask&) = default;
-
-  static ByteMask of_range(unsigned offset, unsigned count);
-
-  [[nodiscard]] SectorMask touched_sectors() const {
-    return sectors_where([](std::uint32_t bytes) { return bytes != 0; });
-  }
-  [[nodiscard]] SectorMask whole_sectors() const {
-    return sectors_where([](std::uint32_t bytes) { return bytes == ~0U; });
-  }
-
-  /// Copies the masked bytes from one line to another.
-  void copy(const std::byte* from, std::byte* to) const;
-
- private:
-  template <class Test>
-  [[nodiscard]] SectorMask sectors_where(Test test) const {
-    unsigned mask = 0;
-    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
-      mask |= test(sectors_[sector]) ? 1U << sector : 0;
-    }
-    return static_cast<SectorMask>(mask);
-  }
-
-  std::array<std::uint32_t, kSectorsPerLine> sectors_{};
+/// The instruction that has caused a request. All zero for a copy's, and for another GPU's.
+struct Issuer {
+  StoreId store{};
+  std::uint32_t pc = 0;  ///< Its offset in its kernel.
+  std::uint16_t sm = 0;
+  std::uint8_t warp = 0;  ///< The warp's slot in its SM.
+  bool is_local = false;  ///< Whether it uses threads' local memory.
 };
 
-/// Names a store to the search for stale reads, on its way to memory.
-enum class StoreTicket : std::uint64_t { None };
-
-/// A read, a write or some atomics. It belongs to its requester, to which the same object returns
-/// as the reply.
+/// A read, a write or some atomics. It belongs to its maker, to which the same object returns as
+/// the reply. What an L2 slice reads of it comes first, in one line of the host's cache.
 struct alignas(kHostLineBytes) MemoryRequest {
   enum class Origin : std::uint8_t {
-    Sm,      ///< Of this GPU.
-    Upload,  ///< A copy from the host.
-    Fabric   ///< Any other copy, or a peer.
+    Sm,       ///< Of this GPU.
+    Upload,   ///< A copy from the host.
+    Fabric,   ///< Any other copy, or a peer.
+    Eviction  ///< No request, but a line on its way to `on_eviction`.
   };
 
-  Address line;
-  SourceId requester{};  ///< Its port on the crossbar.
-  SectorMask sectors = 0;
-  bool is_write = false;
-  Origin origin = Origin::Sm;
-  bool moves_data = true;  ///< False in replays and for local memory: only the time matters.
-  bool from_remote_cache = false;  ///< Set in the reply.
-  bool is_far = false;             ///< For the L2: whether it has to cross to the other partition.
-  ByteMask written;                ///< By a write, or by atomics.
-  AtomicBatch* atomics = nullptr;
-  /// A copy of remote data will do for this read, if it was fetched in this cycle or later.
-  Cycles fresh_since = Cycles::never();
-  StoreTicket ticket = StoreTicket::None;
-  MemoryRequest* next_waiter = nullptr;  ///< For the L2, while the request waits for DRAM.
-  LineData data{};
+  [[nodiscard]] bool is_read() const { return kind == AccessKind::Read; }
+  [[nodiscard]] bool is_write() const { return kind == AccessKind::Write; }
+  [[nodiscard]] bool is_atomic() const { return kind == AccessKind::Atomic; }
+  /// Whether a copy that is fresh enough will do for it.
+  [[nodiscard]] bool is_weak_read() const { return is_read() && !is_strong; }
 
   /// The pieces of 32 bytes that it takes on its way to the L2. Parts of sectors need a mask.
   [[nodiscard]] unsigned flits() const {
-    if (!is_write) {
-      return atomics != nullptr ? count_of(sectors) : 1;
+    if (!is_write()) {
+      return is_atomic() ? count_of(sectors) : 1;
     }
     return count_of(sectors) + (written.whole_sectors() != sectors ? 1 : 0);
   }
+
+  Address line;
+  SourceId requester{};  ///< The port to which the reply goes.
+  SectorMask sectors = 0;
+  AccessKind kind = AccessKind::Read;
+  Origin origin = Origin::Sm;
+  /// False in replays, for local memory and from the L2 down: only the time matters.
+  bool moves_data = true;
+  bool is_held = false;  ///< A wait whose answer a part beside the memory holds back.
+  bool is_far = false;   ///< For the L2: whether it has to cross to the other partition.
+  ByteMask written{};    ///< By a write, or by atomics.
+  AtomicBatch* atomics = nullptr;
+  MemoryRequest* next_waiter = nullptr;  ///< For the L2, while the request waits for DRAM.
+  const void* maker = nullptr;           ///< The part whose own it is, if any.
+  std::uint64_t note = 0;                ///< For that part to use as it likes.
+
+  LineData data{};  ///< A write's bytes, or in its reply a read's.
+
+  Issuer issuer{};
+  /// When its SM's L1 was last invalidated. No copy from before that will do.
+  Cycles fresh_since{};
+  /// Within an SM: when it leaves the memory pipeline, with the delays of parts added.
+  Cycles not_before{};
+  const char* answered_by = nullptr;  ///< In the reply: the part that had a copy.
+  bool is_strong = false;             ///< A volatile or acquiring read, which must reach memory.
 };
 
 }  // namespace weft

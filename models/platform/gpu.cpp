@@ -21,6 +21,10 @@ void Gpu::Params::describe(Schema& schema) {
   schema.group("dram", dram);
   schema.group("memory_pins", memory_pins);
   schema.group("copy", copy);
+  for (PartChoice* path :
+       {&sm_to_l1, &l1_to_crossbar, &l2_to_dram, &crossbar_to_remote, &gpu_to_fabric}) {
+    schema.group(section_of(path->position()), *path);
+  }
 }
 
 DeviceInfo Gpu::Params::device_info() const {
@@ -36,71 +40,85 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
     : Component(name),
       params_(params),
       id_(surroundings.id),
-      store_(surroundings.memory.gpus[index_of(id_)]),
+      shop_(id_, Clock{params.clock}, surroundings.keeps_spans),
       sampling_{*this,
                 params.device_info(),
                 params.dram.bandwidth,
                 surroundings.memory,
                 surroundings.runner.workers(),
                 surroundings.on_untimed_progress},
-      domain_("clock", params.clock,
-              surroundings.home.stale_reads != nullptr ? 1_cycles : params.window(),
-              &surroundings.runner),
+      domain_(
+          "clock", params.clock,
+          surroundings.observers.order() == Observer::Order::InTime ? 1_cycles : params.window(),
+          &surroundings.runner),
       command_processor_("command_processor", domain_, params.dispatch, params.sm.limits,
                          params.sms, surroundings.jitter.of(0)),
-      crossbar_("crossbar", params.crossbar, params.l2.slice_mapping(), params.l2.slices, id_,
-                surroundings.jitter.of(1)),
+      crossbar_("crossbar", params.crossbar, params.l2.slice_mapping(), params.l2.slices,
+                surroundings.memory, id_, surroundings.jitter.of(1)),
       pages_("pages", domain_, id_, params.crossbar.latency + params.l2.latency + 1_cycles),
       bridge_("bridge", domain_, static_cast<SourceId>(params.sms), surroundings.moves_data),
-      remote_("remote", domain_, params.l2, static_cast<SourceId>(params.l2.slices)),
-      hub_("hub", first_link_port() + surroundings.links, Time{},
-           [this, routes = surroundings.routes](std::optional<GpuId> owner) {
-             return owner == id_ ? kMemoryPort : first_link_port() + routes(owner);
+      remote_("remote", domain_, params.l2, params.crossbar_to_remote, shop_),
+      hub_("hub", first_link_port() + surroundings.links.size(), Time{},
+           [this, &memory = surroundings.memory,
+            link_towards = surroundings.link_towards](Address address) {
+             const Location location = memory.locate(address);
+             return location == id_ ? kMemoryPort : first_link_port() + link_towards(location);
            }) {
-  if (surroundings.home.stale_reads != nullptr || surroundings.tally != nullptr) {
+  if (surroundings.observers.order() != Observer::Order::Any &&
+      (surroundings.observers.want(Observer::Event::Issues) ||
+       surroundings.observers.want(Observer::Event::Accesses))) {
     domain_.keep_to_one_thread();
   }
   if (sampling_.on_progress) {
     command_processor_.sample_at(sampling_);
   }
-  add_sms(surroundings.home.stale_reads, surroundings.tally);
-  add_memory_system(surroundings.home);
+  add_sms(surroundings.observers);
+  add_memory_system(surroundings);
+  add_link_parts(surroundings);
   for (unsigned index = 0; index < params.copy.engines; ++index) {
-    const Track track(surroundings.spans, place_name(surroundings.id),
+    const Track track(surroundings.observers, place_name(surroundings.id),
                       numbered("copy engine ", index));
     copy_engines_
-        .emplace_back(numbered("copy_engine", index).c_str(), params.copy, track, surroundings.path)
+        .emplace_back(numbered("copy_engine", index).c_str(), params.copy, surroundings.memory,
+                      track, surroundings.path)
         .fabric.connect(hub_.ports[kFirstEnginePort + index]);
   }
 }
 
-void Gpu::add_sms(StaleReads* stale_reads, InstructionTally* tally) {
+void Gpu::add_sms(const Observers& observers) {
   for (unsigned index = 0; index < params_.sms; ++index) {
-    const Sm::Surroundings surroundings{
-        params_.l1, params_.crossbar, params_.dispatch.latency, id_, index, stale_reads, tally};
-    Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm, surroundings);
+    const SmMemory::Surroundings surroundings{
+        params_.l1, params_.crossbar, params_.sm_to_l1, params_.l1_to_crossbar, shop_, observers,
+        index,      params_.sms};
+    Sm& sm = sms_.emplace_back(numbered("sm", index).c_str(), domain_, params_.sm,
+                               params_.dispatch.latency, surroundings);
     command_processor_.sms.bind(sm.orders);
     sm.reports.bind(command_processor_.reports);
-    sm.l1().requests.bind(crossbar_.requests());
-    crossbar_.requesters.bind(sm.l1().replies);
+    sm.memory().port().requests.bind(crossbar_.requests());
+    crossbar_.requesters.bind(sm.memory().port().replies);
   }
 }
 
-void Gpu::add_memory_system(const Home::Surroundings& home) {
+void Gpu::add_memory_system(const Surroundings& surroundings) {
+  const L2Slice::Surroundings around_slices{
+      params_.dram,
+      params_.l2_to_dram,
+      surroundings.memory,
+      {shop_, surroundings.beside_memory, surroundings.observers}};
   bridge_.fabric.connect(hub_.ports[kMemoryPort]);
   bridge_.requests.bind(crossbar_.requests());
   crossbar_.requesters.bind(bridge_.replies);
   for (unsigned index = 0; index < params_.dram.channels; ++index) {
     channels_.emplace_back(numbered("dram", index).c_str(), domain_, params_.dram,
-                           static_cast<SourceId>(index));
+                           static_cast<SourceId>(index), shop_);
   }
   for (unsigned index = 0; index < params_.l2.slices; ++index) {
     L2Slice& slice = slices_.emplace_back(numbered("l2_", index).c_str(), domain_, params_.l2,
-                                          params_.dram, store_, static_cast<SourceId>(index), home);
+                                          static_cast<SourceId>(index), around_slices);
     crossbar_.slices.bind(slice.requests);
     slice.replies.bind(pages_);
     for (DramChannel& channel : channels_) {
-      slice.channels.bind(channel.accesses);
+      slice.channels.bind(channel.requests);
       channel.slices.bind(slice.dram_replies);
     }
   }
@@ -110,8 +128,20 @@ void Gpu::add_memory_system(const Home::Surroundings& home) {
   remote_.fabric.connect(hub_.ports[kRemotePort]);
 }
 
-void Gpu::share_managed(std::span<std::byte> bytes) {
-  store_.share_managed(bytes);
+void Gpu::add_link_parts(const Surroundings& surroundings) {
+  const auto links = static_cast<unsigned>(surroundings.links.size());
+  for (unsigned link = 0; !params_.gpu_to_fabric.is_empty() && link < links; ++link) {
+    const Place place{.index = link,
+                      .count = links,
+                      .is_on_nvlink = surroundings.links[link] == Topology::Kind::Nvlink};
+    link_parts_
+        .emplace_back(numbered("link_parts", link).c_str(), shop_, params_.gpu_to_fabric, place,
+                      surroundings.moves_data)
+        .to_gpu.connect(hub_.ports[first_link_port() + link]);
+  }
+}
+
+void Gpu::note_managed_memory() {
   domain_.keep_apart();
   sampling_.has_managed_memory = true;
 }
@@ -180,7 +210,7 @@ bool Gpu::add_to(Standstill& standstill) const {
   command_processor_.add_crowded_kernels(id_, standstill.crowded);
   for (const L2Slice& slice : slices_) {
     standstill.changes += slice.home().atomic_changes();
-    standstill.parked += slice.home().parked();
+    standstill.parked += slice.home().held_waits();
   }
   return true;
 }

@@ -5,15 +5,18 @@
 #include "models/gpu/dispatch/command_processor.h"
 #include "models/gpu/sm/sm.h"
 #include "models/interconnect/switch.h"
+#include "models/interconnect/topology.h"
+#include "models/memory/dram/dram_channel.h"
 #include "models/memory/l2/l2_slice.h"
 #include "models/memory/remote/memory_bridge.h"
 #include "models/memory/remote/remote_port.h"
+#include "models/parts/link_parts.h"
 #include "models/queue/copy_engine.h"
 #include "models/vm/page_gate.h"
 
 namespace weft {
 
-/// One GPU: its parts, and the wires between them.
+/// One GPU: the fixed frame of its modules and wires, with the parts that the config names.
 class Gpu final : public Component {
  public:
   struct Params {
@@ -24,12 +27,17 @@ class Gpu final : public Component {
     Cycles run_ahead{1000};
     CommandProcessor::Params dispatch;
     Sm::Params sm;
-    L1Cache::Params l1;
+    PartChoice sm_to_l1{Position::SmToL1};
+    L1Params l1;
+    PartChoice l1_to_crossbar{Position::L1ToCrossbar};
     Crossbar::Params crossbar;
-    L2Slice::Params l2;
-    DramChannel::Params dram;
+    PartChoice crossbar_to_remote{Position::CrossbarToRemote};
+    L2Params l2;
+    PartChoice l2_to_dram{Position::L2ToDram};
+    DramParams dram;
     MemoryPins memory_pins;
     CopyEngine::Params copy;
+    PartChoice gpu_to_fabric{Position::GpuToFabric};
 
     void describe(Schema& schema);
     [[nodiscard]] DeviceInfo device_info() const;
@@ -40,14 +48,14 @@ class Gpu final : public Component {
 
   struct Surroundings {
     GpuId id{};
-    std::size_t links = 1;
-    Switch::Routes routes;  ///< Gives the link that leads to another GPU or to the host.
+    std::vector<Topology::Kind> links;
+    std::function<std::size_t(Location)> link_towards;  ///< Another GPU, or the host.
     bool moves_data = true;
-    std::vector<Span>* spans = nullptr;
-    Home::Surroundings home;
+    bool keeps_spans = false;
+    const PartChoice& beside_memory;
+    const Observers& observers;
     Jitter jitter;
-    InstructionTally* tally = nullptr;
-    FlatMemory& memory;  ///< It holds this GPU's bytes among the others'.
+    AddressSpace& memory;
     WindowRunner& runner;
     PathFinder& path;
     /// If it is set, kernels are sampled. See SamplingSite.
@@ -57,7 +65,11 @@ class Gpu final : public Component {
   Gpu(const ModuleName& name, const Params& params, const Surroundings& surroundings);
 
   [[nodiscard]] const Params& params() const { return params_; }
-  FabricPort& link_port(std::size_t link) { return hub_.ports[first_link_port() + link]; }
+  FabricPort& link_port(std::size_t link) {
+    return link_parts_.empty() ? hub_.ports[first_link_port() + link] : link_parts_[link].to_link;
+  }
+  PartShop& added_parts() { return shop_; }
+  [[nodiscard]] const PartShop& added_parts() const { return shop_; }
   KernelRunner& kernels() { return command_processor_; }
   std::deque<CopyEngine>& copy_engines() { return copy_engines_; }
 
@@ -77,8 +89,8 @@ class Gpu final : public Component {
   /// For a report, which cannot wait for that.
   void read_unsettled() const { domain_.read_early(); }
 
-  /// Puts these bytes, which all GPUs share, behind the addresses of managed memory.
-  void share_managed(std::span<std::byte> bytes);
+  /// From now on it shares bytes with the other GPUs.
+  void note_managed_memory();
   PageGate& pages() { return pages_; }
 
   /// To be called now and then. Frees what its SMs hold, if no kernel has run since the last call.
@@ -95,12 +107,13 @@ class Gpu final : public Component {
   [[nodiscard]] std::size_t first_link_port() const {
     return kFirstEnginePort + params_.copy.engines;
   }
-  void add_memory_system(const Home::Surroundings& home);
-  void add_sms(StaleReads* stale_reads, InstructionTally* tally);
+  void add_sms(const Observers& observers);
+  void add_memory_system(const Surroundings& surroundings);
+  void add_link_parts(const Surroundings& surroundings);
 
   Params params_;
   GpuId id_;
-  SparseStore& store_;
+  PartShop shop_;
   SamplingSite sampling_;
   ClockDomain domain_;
   CommandProcessor command_processor_;
@@ -112,6 +125,7 @@ class Gpu final : public Component {
   MemoryBridge bridge_;
   RemotePort remote_;
   Switch hub_;
+  std::deque<LinkParts> link_parts_;  ///< One for each link, or none.
   std::deque<CopyEngine> copy_engines_;
   // How many kernels had ended at that call, and at the latest that freed anything.
   std::uint64_t kernels_seen_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace weft {
 namespace {
@@ -48,7 +49,10 @@ std::vector<Load> loads_of_kernels(const Gpu::Params& params) {
   const auto port = [](std::string_view counter, double width) {
     return Load{"crossbar", counter, kSectorBytes / width, Load::kOfSms, kSectorsOfAccesses};
   };
-  return {
+  // Parts below the L1 answer some of its reads, and make others.
+  const std::string_view reads =
+      params.l1_to_crossbar.is_empty() ? "l1.fetched_sectors" : "crossbar.read_sectors";
+  std::vector<Load> loads{
       {"issue slots", "sm.warp_instructions", kOneSubCore, Load::kOfSms, {{}, 1}},
       pipe("ALU pipes", "sm.alu_cycles", Pipe::Alu, sm.alu_interval),
       pipe("multipliers", "sm.multiply_cycles", Pipe::Multiply, sm.multiply_wide_interval),
@@ -65,9 +69,9 @@ std::vector<Load> loads_of_kernels(const Gpu::Params& params) {
        params.dispatch.block_interval,
        Load::kOne,
        {{Pipe::Control}, 1}},
-      port("l1.fetched_sectors", params.crossbar.read_width),
+      port(reads, params.crossbar.read_width),
       port("l1.written_sectors", params.crossbar.write_width),
-      {"L2", "l1.fetched_sectors", sector_of_l2 / params.l2.width, Load::kOne, kSectorsOfAccesses},
+      {"L2", reads, sector_of_l2 / params.l2.width, Load::kOne, kSectorsOfAccesses},
       {"L2", "l1.written_sectors", sector_of_l2 / params.l2.write_width, Load::kOne,
        kSectorsOfAccesses},
       {"L2",
@@ -75,6 +79,10 @@ std::vector<Load> loads_of_kernels(const Gpu::Params& params) {
        1,
        Load::kOfSlices,
        {{Pipe::GlobalMemory}, isa::kWarpSize * params.l2.atomic_interval}}};
+  // The built-in L2's rates say nothing about a part in its place.
+  std::erase_if(
+      loads, [&](const Load& load) { return load.part == "L2" && !params.l2.part.is_built_in(); });
+  return loads;
 }
 
 /// The sum of some counters.
@@ -102,7 +110,10 @@ class Totals {
     whole.for_each_counter(
         [&](const Counter& counter) { by_name_[counter.info().name].add(counter); });
   }
-  const Total& operator[](std::string_view name) const { return by_name_.at(name); }
+  /// Empty for the counter of a part that has been replaced.
+  Total operator[](std::string_view name) const {
+    return by_name_.contains(name) ? by_name_.at(name) : Total{};
+  }
 
  private:
   std::map<std::string_view, Total> by_name_;
@@ -174,6 +185,19 @@ auto dram_time(const Totals& totals, Bandwidth rate, Cause cause) {
   };
 }
 
+Time busy_time(const PartMeter* meter) {
+  return Time{static_cast<std::int64_t>(meter->busy().value())};
+}
+
+/// One for each kind of added part, with a reading for each of its instances.
+void add_gauges_of_parts(const Gpu& gpu, Gauges& gauges) {
+  for (const auto& [label, meters] : gpu.added_parts().meters()) {
+    gauges.push_back({{label, {}}, [&instances = meters](std::vector<Time>& readings) {
+                        std::ranges::transform(instances, std::back_inserter(readings), busy_time);
+                      }});
+  }
+}
+
 }  // namespace
 
 std::vector<PartUse> part_use(const Gpu& gpu) {
@@ -189,18 +213,29 @@ std::vector<PartUse> part_use(const Gpu& gpu) {
         timer(load.cycles / copies.at(load.copies), params.clock)(totals[load.counter]());
     parts.back().busy = std::max(parts.back().busy, busy);
   }
-  parts.push_back({"DRAM", dram_time(totals, params.dram.bandwidth, Cause::Kernels)()});
+  if (params.dram.part.is_built_in()) {
+    parts.push_back({"DRAM", dram_time(totals, params.dram.bandwidth, Cause::Kernels)()});
+  }
+  for (const auto& [label, meters] : gpu.added_parts().meters()) {
+    const Time all =
+        std::transform_reduce(meters.begin(), meters.end(), Time{}, std::plus{}, busy_time);
+    parts.push_back({label, Time{all.count() / std::ssize(meters)}});
+  }
   return parts;
 }
 
 GpuGauges kernel_gauges(Gpu& gpu) {
   const Gpu::Params& params = gpu.params();
   const Totals totals = all_counters_of(gpu);
-  Gauges gauges{gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, Cause::Kernels))};
+  Gauges gauges;
+  if (params.dram.part.is_built_in()) {
+    gauges.push_back(
+        gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, Cause::Kernels)));
+    gauges.back().most_of = [rate = params.dram.bandwidth](const OwnWork& work) {
+      return Bytes{kSectorsOfAccesses.most_of(work) * kSectorBytes} / rate;
+    };
+  }
   const auto table = std::make_shared<CounterTable>();
-  gauges.back().most_of = [rate = params.dram.bandwidth](const OwnWork& work) {
-    return Bytes{kSectorsOfAccesses.most_of(work) * kSectorBytes} / rate;
-  };
   for (const Load& load : loads_of_kernels(params)) {
     const auto time_of = timer(load.cycles, params.clock);
     gauges.push_back(load.copies == Load::kOne
@@ -210,6 +245,7 @@ GpuGauges kernel_gauges(Gpu& gpu) {
       return time_of(load.demand.most_of(work) / (load.copies == Load::kOfSms ? work.sms : 1));
     };
   }
+  add_gauges_of_parts(gpu, gauges);
   return {std::move(gauges), std::bind_front(&Gpu::once_settled, &gpu),
           [reads = totals["remote.reads"], writes = totals["remote.writes"],
            atomics = totals["remote.atomics"]] { return reads() + writes() + atomics(); },
@@ -222,11 +258,17 @@ GpuGauges copy_gauges(Gpu& gpu, bool is_within_gpu) {
   const auto l2 = [&](std::string_view bytes, double width) {
     return gauge_of_sum("L2", totals[bytes], timer(1 / (width * params.l2.slices), params.clock));
   };
-  const Cause cause = is_within_gpu ? Cause::Any : Cause::Copies;
-  return {{gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, cause)),
-           l2("fabric.sent_bytes", params.l2.width),
-           l2("fabric.received_bytes", params.l2.write_width)},
-          std::bind_front(&Gpu::once_settled, &gpu)};
+  Gauges gauges;
+  if (params.dram.part.is_built_in()) {
+    const Cause cause = is_within_gpu ? Cause::Any : Cause::Copies;
+    gauges.push_back(gauge_of({"DRAM", {}}, dram_time(totals, params.dram.bandwidth, cause)));
+  }
+  if (params.l2.part.is_built_in()) {
+    gauges.push_back(l2("fabric.sent_bytes", params.l2.width));
+    gauges.push_back(l2("fabric.received_bytes", params.l2.write_width));
+  }
+  add_gauges_of_parts(gpu, gauges);
+  return {std::move(gauges), std::bind_front(&Gpu::once_settled, &gpu)};
 }
 
 }  // namespace weft

@@ -4,33 +4,30 @@
 
 #include <algorithm>
 
+#include "models/observers/source_lines.h"
+#include "models/observers/stale_reads.h"
+#include "models/observers/timeline.h"
 #include "models/platform/part_loads.h"
+#include "sim/checks/machine_observers.h"
 
 namespace weft {
 
-namespace {
-
-std::vector<unsigned> engine_counts(const PlatformParams& params) {
-  std::vector<unsigned> counts;
-  for (unsigned index = 0; index < params.gpus; ++index) {
-    counts.push_back(params.gpu_at(index).copy.engines);
-  }
-  return counts;
-}
-
-}  // namespace
-
-Platform::Platform(const PlatformParams& params, MachineOptions options)
-    : options_(std::move(options)),
+Platform::Platform(const ModuleName& name, const PlatformParams& params, MachineOptions options,
+                   std::vector<Allocation> devices)
+    : sc_module(name),
+      options_(std::move(options)),
       info_(params.info()),
       windows_(options_.workers, params.gpus),
-      host_("host", params.host, options_, {spans(), "host", "API calls"}, home(params), path_),
-      queues_("queues", params.queues, info_, engine_counts(params), activity_, path_),
+      memory_(params.gpus),
+      observers_(make_observers(params)),
+      host_("host", params.host, options_, memory_, {host_parts_, params.beside_memory, observers_},
+            path_),
+      queues_("queues", params.queues, {info_, memory_, activity_, path_, observers_}),
       topology_(params.make_topology()),
       fabric_("fabric", topology_,
-              {params.topology.switch_latency, spans(), Jitter{options_.jitter_seed}.of(kMaxGpus)}),
-      stale_reads_({memory_, [this](GpuId from, Address to) { return slowest_hop(from, to); }}) {
-  memory_.gpus.resize(params.gpus);
+              {memory_, params.topology.switch_latency, observers_,
+               Jitter{options_.jitter_seed}.of(kMaxGpus), devices}) {
+  info_.attached = std::move(devices);
   host_.queues.bind(queues_);
   queues_.backlog_to_host = std::bind_front(&Fabric::backlog_to_host, &fabric_);
   host_.memory().fabric.connect(fabric_.host_memory());
@@ -40,24 +37,47 @@ Platform::Platform(const PlatformParams& params, MachineOptions options)
     add_gpu(params, GpuId{index});
   }
   suspects_.watch({&gpus_, &topology_, &fabric_, &host_.memory(), &queues_.pages()});
-  simulation_.on_heartbeat([this] { beat(); });
-  host_.on_standstill(
-      [this] { deadlocks_.give_up(standstill().value_or(Standstill{}), host_wait()); });
+  Simulation::current().on_heartbeat([this] { beat(); });
+  host_.on_standstill([this] {
+    for (const Gpu& gpu : gpus_) {
+      gpu.added_parts().require_all_answered();
+    }
+    deadlocks_.give_up(standstill().value_or(Standstill{}), host_wait());
+  });
+}
+
+Observers Platform::make_observers(const PlatformParams& params) {
+  Observers observers;
+  if (options_.diagnoses) {
+    observers.add(std::make_unique<StaleReads>(
+        StaleReads::Surroundings{memory_, std::bind_front(&Platform::slowest_hop, this)}));
+  }
+  if (options_.keeps_timeline) {
+    observers.add(std::make_unique<Timeline>());
+  }
+  if (options_.keeps_detail) {
+    observers.add(std::make_unique<SourceLines>());
+  }
+  checks::add_observers(observers, options_, params.analysis, true);
+  return observers;
 }
 
 void Platform::add_gpu(const PlatformParams& params, GpuId id) {
-  Gpu::Surroundings surroundings{
-      .id = id,
-      .links = topology_.ports_of(topology_.node_of(id)).size(),
-      .routes = [this, id](auto owner) { return link_towards(id, owner); },
-      .moves_data = options_.moves_data,
-      .spans = spans(),
-      .home = home(params),
-      .jitter = Jitter{options_.jitter_seed}.of(index_of(id)),
-      .tally = options_.keeps_detail ? &tally_ : nullptr,
-      .memory = memory_,
-      .runner = windows_,
-      .path = path_};
+  std::vector<Topology::Kind> links;
+  for (const Topology::Hop hop : topology_.ports_of(topology_.node_of(id))) {
+    links.push_back(topology_.edges()[hop.edge].kind);
+  }
+  Gpu::Surroundings surroundings{.id = id,
+                                 .links = links,
+                                 .link_towards = std::bind_front(&Platform::link_towards, this, id),
+                                 .moves_data = options_.moves_data,
+                                 .keeps_spans = options_.keeps_timeline,
+                                 .beside_memory = params.beside_memory,
+                                 .observers = observers_,
+                                 .jitter = Jitter{options_.jitter_seed}.of(index_of(id)),
+                                 .memory = memory_,
+                                 .runner = windows_,
+                                 .path = path_};
   if (options_.samples) {
     surroundings.on_untimed_progress = std::bind_front(&Platform::note_untimed_progress, this);
   }
@@ -68,18 +88,18 @@ void Platform::add_gpu(const PlatformParams& params, GpuId id) {
   for (CopyEngine& engine : gpu.copy_engines()) {
     queues_.copies().engines.bind(engine);
   }
-  for (std::size_t link = 0; link < surroundings.links; ++link) {
+  for (std::size_t link = 0; link < links.size(); ++link) {
     gpu.link_port(link).connect(fabric_.end_at(id, link));
   }
 }
 
-std::size_t Platform::link_towards(GpuId from, std::optional<GpuId> owner) const {
+std::size_t Platform::link_towards(GpuId from, Location location) const {
   // The executor checks its addresses, but a trace's can be any.
-  if (owner && index_of(*owner) >= info_.gpu_count()) {
+  if (location && index_of(*location) >= info_.gpu_count()) {
     throw InputError(
-        fmt::format("a kernel accesses {}, which this system lacks", place_name(owner)));
+        fmt::format("a kernel accesses {}, which this system lacks", place_name(location)));
   }
-  return topology_.port_towards(topology_.node_of(from), topology_.node_of(owner));
+  return topology_.port_towards(topology_.node_of(from), topology_.node_of(location));
 }
 
 void Platform::beat() {
@@ -119,7 +139,7 @@ std::optional<Standstill> Platform::standstill() {
     return std::nullopt;
   }
   const Home& memory = host_.memory().home();
-  Standstill standstill{memory.atomic_changes(), memory.parked(), {}};
+  Standstill standstill{memory.atomic_changes(), memory.held_waits(), {}};
   for (Gpu& gpu : gpus_) {
     if (!gpu.add_to(standstill)) {
       return std::nullopt;
@@ -137,39 +157,39 @@ std::string Platform::host_wait() const {
 }
 
 std::string Platform::slowest_hop(GpuId from, Address to) const {
-  if (owner_of(to) == from) {
+  if (memory_.locate(to) == from) {
     return "the crossbar of " + place_name(from);
   }
-  const LinkRecord link = fabric_.busiest_hop(from, owner_of(to));
+  const LinkRecord link = fabric_.busiest_hop(from, memory_.locate(to));
   return fmt::format("the link from {} to {}", link.from, link.to);
 }
 
 void Platform::perform(const Call& call, HostProgram& program) {
-  host_.perform(call, program);
+  if (Simulation::current().is_borrowed() && now() != last_call_end_) {
+    host_.note_time_passed();
+  }
+  host_.perform(call, program, observers_.tell(call, take_grid_of(call, program)));
+  last_call_end_ = now();
+  map_memory(call, program, memory_);
   if (std::holds_alternative<call::BeginRun>(call)) {
     forget_activity();
-  } else if (const auto* map = std::get_if<call::MapManaged>(&call)) {
+  } else if (std::holds_alternative<call::MapManaged>(call)) {
     queues_.pages().on_leaving_host(
         [&program](std::uint32_t page) { program.note_leaving_host(page); });
-    for (Gpu& gpu : gpus_) {
-      gpu.share_managed(program.bytes_at(map->start, map->size));
-    }
+    std::ranges::for_each(gpus_, &Gpu::note_managed_memory);
   } else if (const auto* freed = std::get_if<call::FreeManaged>(&call)) {
     queues_.pages().forget(freed->pages);
-  } else if (const auto* pinned = std::get_if<call::MapHost>(&call)) {
-    memory_.host.add(program.bytes_at(pinned->start, pinned->size));
-  } else if (const auto* unpinned = std::get_if<call::UnmapHost>(&call)) {
-    memory_.host.remove(unpinned->place);
   }
 }
 
 void Platform::forget_activity() {
   activity_ = {};
-  tally_ = {};
+  observers_.start_run(now());
   sampler_ = {};
   for_each_counter([](const std::string&, Counter& counter) { counter.reset(); });
   fabric_.reset_records();
   for (Gpu& gpu : gpus_) {
+    gpu.added_parts().forget_work();
     for (CopyEngine& engine : gpu.copy_engines()) {
       engine.forget_busy();
     }
@@ -181,19 +201,21 @@ void Platform::for_each_counter(
   const auto visit_all = [&](const auto& component, const std::string& owner) {
     component.for_each_counter([&](Counter& counter) { visit(owner, counter); });
   };
-  visit_all(host_, host_.name());
-  visit_all(queues_, host_.name());
+  visit_all(host_, host_.basename());
+  visit_all(queues_, host_.basename());
   for (const Gpu& gpu : gpus_) {
-    visit_all(gpu, gpu.name());
+    visit_all(gpu, gpu.basename());
   }
 }
 
 Activity Platform::activity() const {
   Activity activity = activity_;
   std::ranges::move(queues_.running_kernels(), std::back_inserter(activity.kernels));
+  observers_.report(activity);
   const Time start = host_.run_start();
   for (unsigned index = 0; index < gpus_.size(); ++index) {
     activity.gpus.push_back(record_of(GpuId{index}, activity.kernels));
+    gpus_[index].added_parts().add_spans(activity.spans);
   }
   activity.duration = now() - start;
   activity.host_busy = host_.busy();
@@ -223,15 +245,7 @@ Activity Platform::activity() const {
     return std::tie(a.group, a.track) < std::tie(b.group, b.track);
   });
   activity.links = fabric_.records();
-  activity.code = tally_.code();
-  for (std::string& message : stale_reads_.messages(start)) {
-    activity.findings.push_back({"stale-read", std::move(message)});
-  }
-  std::string name;
-  for_each_counter([&](const std::string& owner, const Counter& counter) {
-    activity.counters[name.assign(owner).append(".").append(counter.info().name)] +=
-        counter.value();
-  });
+  for_each_counter(std::bind_front(&Activity::add_counter, &activity));
   return activity;
 }
 

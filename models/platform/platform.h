@@ -9,14 +9,18 @@
 
 namespace weft {
 
-/// The `sim` backend: a host, its GPUs, and the fabric between them.
-class Platform final : public Machine {
+/// The `sim` backend: a host, its GPUs, and the fabric between them. It needs a Simulation.
+class Platform : public sc_core::sc_module, public Machine {
  public:
-  Platform(const PlatformParams& params, MachineOptions options);
+  /// `devices` are the addresses of users' own models, each of which gets a port on the fabric.
+  Platform(const ModuleName& name, const PlatformParams& params, MachineOptions options,
+           std::vector<Allocation> devices = {});
+
+  FabricPort& device_port(std::size_t index) { return fabric_.device(index); }
 
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
-  SparseStore& store(GpuId gpu) override { return memory_.gpus[index_of(gpu)]; }
+  AddressSpace& memory() override { return memory_; }
   void perform(const Call& call, HostProgram& program) override;
   [[nodiscard]] Time now() const override { return Simulation::now(); }
   [[nodiscard]] bool has_reached(QueuePosition position) const override {
@@ -32,25 +36,23 @@ class Platform final : public Machine {
   void for_each_counter(const std::function<void(const std::string&, Counter&)>& visit) const;
 
  private:
+  [[nodiscard]] Observers make_observers(const PlatformParams& params);
   void add_gpu(const PlatformParams& params, GpuId id);
-  [[nodiscard]] std::size_t link_towards(GpuId from, std::optional<GpuId> owner) const;
+  [[nodiscard]] std::size_t link_towards(GpuId from, Location location) const;
   void beat();
   void note_untimed_progress(Time ahead, std::uint64_t warp_instructions) const;
   [[nodiscard]] std::optional<Standstill> standstill();
   [[nodiscard]] std::string host_wait() const;
   [[nodiscard]] std::string slowest_hop(GpuId from, Address to) const;
-  Home::Surroundings home(const PlatformParams& params) {
-    return {params.wait_unit, options_.diagnoses ? &stale_reads_ : nullptr};
-  }
   void forget_activity();
   [[nodiscard]] GpuRecord record_of(GpuId id, const std::vector<KernelRecord>& kernels) const;
-  std::vector<Span>* spans() { return options_.keeps_timeline ? &activity_.spans : nullptr; }
 
-  Simulation simulation_;
   MachineOptions options_;
   SystemInfo info_;
   WindowRunner windows_;
-  FlatMemory memory_;
+  AddressSpace memory_;
+  Observers observers_;
+  PartShop host_parts_{std::nullopt};
   DeadlockDetector deadlocks_{options_.threads};
   Activity activity_;  ///< In SystemC's time, which starts before the run does.
   SuspectList suspects_;
@@ -59,10 +61,9 @@ class Platform final : public Machine {
   CommandQueues queues_;
   Topology topology_;
   Fabric fabric_;
-  StaleReads stale_reads_;
-  InstructionTally tally_;
   UseSampler sampler_;
   std::deque<Gpu> gpus_;
+  Time last_call_end_;
   unsigned beats_ = 0;
   std::uint64_t reported_instructions_ = 0;
 };

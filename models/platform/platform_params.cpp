@@ -54,7 +54,9 @@ void PlatformParams::describe(Schema& schema) {
   schema.group("pcie", pcie);
   schema.group("nvlink", nvlink);
   schema.group("topology", topology);
-  schema.group("wait_unit", wait_unit);
+  beside_memory.describe(schema, std::string(section_of(Position::BesideMemory)),
+                         "Parts beside each L2 slice and the host's memory");
+  schema.group(ObserverChoice::kSection, analysis);
 }
 
 void PlatformParams::validate() const {

@@ -3,6 +3,7 @@
 #include "models/host/host.h"
 #include "models/interconnect/topology.h"
 #include "models/platform/gpu.h"
+#include "sim/observe/observer_choice.h"
 
 namespace weft {
 
@@ -17,7 +18,8 @@ struct PlatformParams {
   Link::Params pcie;
   Link::Params nvlink{450_GBps, 150_ns, 256_B, 48_B};
   Topology::Params topology;
-  WaitUnit::Params wait_unit;
+  PartChoice beside_memory{Position::BesideMemory};
+  ObserverChoice analysis;
 
   void describe(Schema& schema);
   void validate() const;

@@ -5,6 +5,20 @@
 #include "models/platform/platform.h"
 
 namespace weft {
+namespace {
+
+struct OwnKernel {
+  Simulation simulation;
+};
+
+/// A machine that is all there is to its simulation.
+class LonePlatform final : private OwnKernel, public Platform {
+ public:
+  LonePlatform(const PlatformParams& params, MachineOptions options)
+      : Platform("system", params, std::move(options)) {}
+};
+
+}  // namespace
 
 System::System() : params_(std::make_unique<PlatformParams>()) {}
 System::~System() = default;
@@ -16,6 +30,8 @@ void System::describe(Schema& schema) { schema.group("", *params_); }
 unsigned System::gpus() const { return params_->gpus; }
 
 SystemInfo System::info() const { return params_->info(); }
+
+const ObserverChoice& System::observers() const { return params_->analysis; }
 
 std::string System::title() const {
   std::vector<std::string> kinds;
@@ -36,9 +52,13 @@ std::string System::title() const {
 
 std::vector<CounterInfo> System::counters() const {
   std::map<std::string_view, CounterInfo> by_name;
-  Platform(*params_, {}).for_each_counter([&](const std::string&, const Counter& counter) {
+  LonePlatform(*params_, {}).for_each_counter([&](const std::string&, const Counter& counter) {
     by_name.emplace(counter.info().name, counter.info());
   });
+  Observers observers;
+  params_->analysis.add_to(observers, true);
+  observers.for_each_counter(
+      [&](const Counter& counter) { by_name.emplace(counter.info().name, counter.info()); });
   std::vector<CounterInfo> counters;
   counters.reserve(by_name.size());
   for (const auto& entry : by_name) {
@@ -48,7 +68,7 @@ std::vector<CounterInfo> System::counters() const {
 }
 
 std::unique_ptr<Machine> System::build(MachineOptions options) const {
-  return std::make_unique<Platform>(*params_, std::move(options));
+  return std::make_unique<LonePlatform>(*params_, std::move(options));
 }
 
 }  // namespace weft

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "sim/core/counter.h"
+#include "sim/observe/observer_choice.h"
 #include "sim/runtime/machine.h"
 
 namespace weft {
@@ -25,6 +25,8 @@ class System {
   /// The first GPU.
   [[nodiscard]] DeviceInfo device() const { return info().devices.front(); }
   [[nodiscard]] SystemInfo info() const;
+  [[nodiscard]] const ObserverChoice& observers() const;
+  [[nodiscard]] const PlatformParams& params() const { return *params_; }
   /// Such as "4 x H100, NVLink switch".
   [[nodiscard]] std::string title() const;
 

@@ -19,11 +19,12 @@ bool is_timed_event(const Command& command) {
 
 /// `last` is that of the queue's earlier work, which records the events behind it. An event without
 /// a time is a part of the command before it.
-std::optional<FrontEnd::Engine> engine_for(const Command& command, FrontEnd::Engine last) {
+std::optional<FrontEnd::Engine> engine_for(const Command& command, FrontEnd::Engine last,
+                                           const AddressSpace& memory) {
   using Engine = FrontEnd::Engine;
   if (const auto* copy = std::get_if<CopyCommand>(&command)) {
-    const auto from = owner_of(copy->from);
-    const auto to = owner_of(copy->to);
+    const auto from = memory.locate(copy->from);
+    const auto to = memory.locate(copy->to);
     // A card runs memsets, and copies within one GPU, as kernels.
     if (from && to) {
       return from == to ? Engine::Sms : Engine::Peer;
@@ -55,15 +56,17 @@ void CommandQueues::Params::describe(Schema& schema) {
   schema.group("managed", managed);
 }
 
-CommandQueues::CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
-                             std::vector<unsigned> engines, Activity& activity, PathFinder& path)
+CommandQueues::CommandQueues(const ModuleName& name, const Params& params,
+                             const Surroundings& surroundings)
     : Component(name),
       params_(params),
-      activity_(activity),
-      path_(path),
-      copies_(agenda_, params.staging, system, std::move(engines), path.steps()),
+      memory_(surroundings.memory),
+      observers_(surroundings.observers),
+      activity_(surroundings.activity),
+      path_(surroundings.path),
+      copies_(agenda_, params.staging, surroundings.system, memory_, path_.steps()),
       pages_(agenda_, params.managed, copies_, counters()),
-      front_ends_(system.gpu_count(), FrontEnd{params.front_end}) {}
+      front_ends_(surroundings.system.gpu_count(), FrontEnd{params.front_end}) {}
 
 QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, Moment arrival) {
   agenda_.at(arrival.time, kHostSource, [this, id, submission, arrival] {
@@ -71,7 +74,7 @@ QueuePosition CommandQueues::submit(StreamId id, const Submission& submission, M
     if (own.pending.empty() && own.handover.end.time <= now()) {
       own.last_engine = Engine::Sms;
     }
-    const auto engine = engine_for(submission.command, own.last_engine);
+    const auto engine = engine_for(submission.command, own.last_engine, memory_);
     if (engine) {
       own.last_engine = *engine;
       FrontEnd& front_end = front_ends_[index_of(own.gpu)];
@@ -166,6 +169,7 @@ void CommandQueues::fetch(StreamId id, Moment ready) {
 }
 
 void CommandQueues::start(StreamId id, Moment start) {
+  queue(id).command_start = now();
   std::visit([&](const auto& command) { this->start(id, command, start); },
              queue(id).pending.front().command);
 }
@@ -191,8 +195,9 @@ void CommandQueues::start(StreamId id, const LaunchCommand& launch, Moment start
 
 void CommandQueues::start(StreamId id, const CopyCommand& copy, Moment start) {
   copies_.start(copy, start, source_of(id), [this, id, copy, began = now()](Moment end) {
-    activity_.copies.push_back({owner_of(copy.from), owner_of(copy.to), copy.size, queue(id).gpu,
-                                index_of(id), Interval{began, now()}, copy.fill.has_value()});
+    activity_.copies.push_back({memory_.locate(copy.from), memory_.locate(copy.to), copy.size,
+                                queue(id).gpu, index_of(id), Interval{began, now()},
+                                copy.fill.has_value()});
     finish(id, end);
   });
 }
@@ -246,6 +251,8 @@ void CommandQueues::finish(StreamId id, Moment end) {
     own.handover = {path_.steps().delay(end, params_.copy_handover, "handing over after copies"),
                     *done.engine};
   }
+  observers_.tell(
+      CommandEvent{id, own.gpu, done.command, done.grid.get(), {own.command_start, now()}});
   own.ended.push_back({end, own.handover, is_timed_event(done.command)});
   own.pending.pop_front();
   path_.note_completion(end);

@@ -6,6 +6,7 @@
 #include "models/queue/copy_router.h"
 #include "models/queue/front_end.h"
 #include "models/queue/page_migrator.h"
+#include "sim/observe/observers.h"
 
 namespace weft {
 
@@ -45,9 +46,15 @@ class CommandQueues final : public Component, public QueueAccess {
     void describe(Schema& schema);
   };
 
-  /// Finished kernels and copies are added to `activity`.
-  CommandQueues(const ModuleName& name, const Params& params, const SystemInfo& system,
-                std::vector<unsigned> engines, Activity& activity, PathFinder& path);
+  struct Surroundings {
+    const SystemInfo& system;
+    const AddressSpace& memory;
+    Activity& activity;  ///< Finished kernels and copies are added to it.
+    PathFinder& path;
+    const Observers& observers;
+  };
+
+  CommandQueues(const ModuleName& name, const Params& params, const Surroundings& surroundings);
 
   sc_core::sc_port<KernelRunner, 0> gpus{"gpus"};
   /// For how long a write from the GPU to the host would now wait. It must be set.
@@ -97,6 +104,7 @@ class CommandQueues final : public Component, public QueueAccess {
     std::deque<Ended> ended{Ended{}};  ///< By the number of commands so far.
     std::multimap<std::uint64_t, Completion> listeners{};
     Handover handover{};
+    Time command_start{};
     unsigned timed_waits = 0;            ///< Since its last command for an engine.
     std::optional<Time> kernel_start{};  ///< If one is under way.
   };
@@ -117,6 +125,8 @@ class CommandQueues final : public Component, public QueueAccess {
   Queue& queue(StreamId id) { return queues_[index_of(id)]; }
 
   Params params_;
+  const AddressSpace& memory_;
+  const Observers& observers_;
   Activity& activity_;
   PathFinder& path_;
   Agenda agenda_;

@@ -8,6 +8,10 @@ namespace {
 constexpr SourceId kNewJob{0};
 constexpr SourceId kEngineItself{1};
 
+bool is_scratch(const Strided& side) {
+  return is_gpu_address(side) && offset_in_window(side.start()) >= kManagedStart + kManagedScratch;
+}
+
 }  // namespace
 
 void CopyEngine::Params::describe(Schema& schema) {
@@ -19,7 +23,8 @@ void CopyEngine::Params::describe(Schema& schema) {
   schema.number("peer_window", peer_window, {32_B, 64_MiB}, "Data under way between GPU memories");
 }
 
-CopyEngine::CopyEngine(const ModuleName& name, const Params& params, Track track, PathFinder& path)
+CopyEngine::CopyEngine(const ModuleName& name, const Params& params, const AddressSpace& memory,
+                       Track track, PathFinder& path)
     : Component(name),
       fabric("fabric",
              [this](Payload& payload, Leg, Time delay) {
@@ -27,6 +32,7 @@ CopyEngine::CopyEngine(const ModuleName& name, const Params& params, Track track
                              [this, &payload] { take_response(static_cast<Burst&>(payload)); });
              }),
       params_(params),
+      memory_(memory),
       track_(std::move(track)),
       path_(path) {}
 
@@ -46,7 +52,8 @@ void CopyEngine::start_next() {
       path_.steps().until(later_of(jobs_.front().ready, free_), now() + params_.latency,
                           {bound::kLatency, "starting copies"});
   agenda_.at(set_up.time, kEngineItself, [this, set_up] {
-    work_ = path_.begin_copy(set_up, owner_of(jobs_.front().from), owner_of(jobs_.front().to));
+    work_ = path_.begin_copy(set_up, memory_.locate(jobs_.front().from),
+                             memory_.locate(jobs_.front().to));
     send_bursts();
   });
 }
@@ -54,11 +61,13 @@ void CopyEngine::start_next() {
 void CopyEngine::send_bursts() {
   const CopyJob& job = jobs_.front();
   const Bytes window =
-      owner_of(job.to) && owner_of(job.from) ? params_.peer_window : params_.window;
+      memory_.locate(job.to) && memory_.locate(job.from) ? params_.peer_window : params_.window;
   while (sent_ < job.size && sent_ - written_ < window) {
     Burst& burst = bursts_.take();
     burst.offset = sent_;
-    burst.get_extension<CopyOrigin>()->is_upload = !job.fill && !owner_of(job.from);
+    CopyOrigin& origin = *burst.get_extension<CopyOrigin>();
+    origin.is_upload = !job.fill && !memory_.locate(job.from);
+    origin.is_stand_in = is_scratch(job.from) || is_scratch(job.to);
     const Bytes size =
         std::min({params_.burst, job.size - sent_, job.from.run_at(sent_), job.to.run_at(sent_)});
     burst.buffer.resize(size.count());
@@ -92,8 +101,8 @@ void CopyEngine::take_response(Burst& burst) {
   }
   copied_.add(job.size);
   busy_.push_back({started_, now()});
-  const std::string source = job.fill ? "memset " : place_name(owner_of(job.from)) + " > ";
-  track_.add(source + place_name(owner_of(job.to)), busy_.back());
+  const std::string source = job.fill ? "memset " : place_name(memory_.locate(job.from)) + " > ";
+  track_.add(source + place_name(memory_.locate(job.to)), busy_.back());
   free_ = path_.end(work_, now());
   job.done(free_);
   jobs_.pop_front();

@@ -7,6 +7,7 @@
 #include "models/interconnect/fabric_port.h"
 #include "models/queue/work.h"
 #include "sim/core/pool.h"
+#include "sim/memory/address_space.h"
 
 namespace weft {
 
@@ -26,7 +27,8 @@ class CopyEngine final : public Component, public CopyRunner {
     void describe(Schema& schema);
   };
 
-  CopyEngine(const ModuleName& name, const Params& params, Track track, PathFinder& path);
+  CopyEngine(const ModuleName& name, const Params& params, const AddressSpace& memory, Track track,
+             PathFinder& path);
 
   FabricPort fabric;
 
@@ -50,6 +52,7 @@ class CopyEngine final : public Component, public CopyRunner {
   void take_response(Burst& burst);
 
   Params params_;
+  const AddressSpace& memory_;
   Track track_;
   PathFinder& path_;
   Agenda agenda_;

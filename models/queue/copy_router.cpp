@@ -1,7 +1,5 @@
 #include "models/queue/copy_router.h"
 
-#include <numeric>
-
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -14,16 +12,12 @@ void CopyRouter::Params::describe(Schema& schema) {
 }
 
 CopyRouter::CopyRouter(Agenda& agenda, const Params& params, const SystemInfo& system,
-                       std::vector<unsigned> engine_counts, StepLog& steps)
-    : agenda_(agenda),
-      params_(params),
-      system_(system),
-      engine_counts_(std::move(engine_counts)),
-      steps_(steps) {}
+                       const AddressSpace& memory, StepLog& steps)
+    : agenda_(agenda), params_(params), system_(system), memory_(memory), steps_(steps) {}
 
 void CopyRouter::start(const CopyCommand& copy, Moment ready, SourceId source, Completion done) {
-  const auto from = owner_of(copy.from);
-  const auto to = owner_of(copy.to);
+  const auto from = memory_.locate(copy.from);
+  const auto to = memory_.locate(copy.to);
   CopyRunner* out = from ? engine(*from, Direction::ToHost) : pageable_up[0];
   CopyRunner* in = to ? engine(*to, Direction::FromHost) : pageable_down[0];
   const bool between_gpus = from && to;
@@ -41,9 +35,12 @@ void CopyRouter::start(const CopyCommand& copy, Moment ready, SourceId source, C
 }
 
 CopyRunner* CopyRouter::engine(GpuId gpu, Direction direction) {
-  const auto own = engine_counts_.begin() + index_of(gpu);
-  const unsigned first = std::accumulate(engine_counts_.begin(), own, 0U);
-  return engines[static_cast<int>(first + std::min(index_of(direction), *own - 1))];
+  unsigned first = 0;
+  for (unsigned earlier = 0; earlier < index_of(gpu); ++earlier) {
+    first += system_.device(GpuId{earlier}).copy_engines;
+  }
+  const unsigned last = system_.device(gpu).copy_engines - 1;
+  return engines[static_cast<int>(first + std::min(index_of(direction), last))];
 }
 
 void CopyRouter::start_staged(Staged staged, Moment ready) {

@@ -4,6 +4,7 @@
 
 #include "models/base/agenda.h"
 #include "models/queue/work.h"
+#include "sim/memory/address_space.h"
 #include "sim/runtime/machine.h"
 
 namespace weft {
@@ -26,7 +27,7 @@ class CopyRouter {
 
   /// `engine_counts` has how many copy engines each GPU has. `system` must outlive the router.
   CopyRouter(Agenda& agenda, const Params& params, const SystemInfo& system,
-             std::vector<unsigned> engine_counts, StepLog& steps);
+             const AddressSpace& memory, StepLog& steps);
 
   /// Bind all engines of the first GPU, then those of the second, and so on.
   sc_core::sc_port<CopyRunner, 0> engines{"engines"};
@@ -62,7 +63,7 @@ class CopyRouter {
   Agenda& agenda_;
   Params params_;
   const SystemInfo& system_;
-  std::vector<unsigned> engine_counts_;
+  const AddressSpace& memory_;
   StepLog& steps_;
   std::list<Staged> staged_;
 };

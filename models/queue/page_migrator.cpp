@@ -9,8 +9,7 @@ namespace {
 
 // After the host and the queues.
 constexpr SourceId kMigrator{std::numeric_limits<std::uint16_t>::max()};
-constexpr auto kPagesInBlock =
-    static_cast<std::uint32_t>(kManagedBlock.count() / kManagedPage.count());
+constexpr auto kPagesInBlock = static_cast<std::uint32_t>(kManagedBlock.count() / kGpuPage.count());
 
 }  // namespace
 
@@ -19,10 +18,13 @@ void PageMigrator::Params::describe(Schema& schema) {
                 "From a GPU's faults on managed pages until the driver starts to move them");
   schema.number("host_fault_latency", host_fault_latency, {1_ns, 1000_ms},
                 "The same for each fault of the host");
+  schema.number(
+      "prefetch_threshold", prefetch_threshold, {0, 100},
+      "A fault brings the rest of any run around it that is more than this percent there");
 }
 
 PageMigrator::PageMigrator(Agenda& agenda, const Params& params, CopyRouter& copies,
-                           CounterList& counters)
+                           CounterOwner& counters)
     : agenda_(agenda),
       params_(params),
       copies_(copies),
@@ -124,7 +126,7 @@ std::set<std::uint32_t> PageMigrator::next_batch(Place to, Job& job) {
 }
 
 // NVIDIA's driver sees a block as a binary tree of pages, and fills any branch above a fault that
-// is more than half there.
+// is mostly there.
 void PageMigrator::add_neighbours(Place to, std::uint32_t number, std::set<std::uint32_t>& batch) {
   for (std::uint32_t size = 2; size <= kPagesInBlock; size *= 2) {
     const std::uint32_t first = number / size * size;
@@ -134,7 +136,7 @@ void PageMigrator::add_neighbours(Place to, std::uint32_t number, std::set<std::
         missing.push_back(other);
       }
     }
-    if (2 * missing.size() < size) {
+    if (100 * (size - missing.size()) > std::size_t{params_.prefetch_threshold} * size) {
       batch.insert(missing.begin(), missing.end());
     }
   }
@@ -169,11 +171,11 @@ void PageMigrator::move_next_run(Place to) {
     agenda_.after({}, kMigrator, arrive);
     return;
   }
-  migrated_.add(kManagedPage * count);
+  migrated_.add(kGpuPage * count);
   lanes_[to].faulting.set(false, Simulation::now());
   // The critical path goes through the kernel or the command that waits, and not through this copy.
-  copies_.start({scratch_of(to), scratch_of(origin.place), kManagedPage * count},
-                {Simulation::now()}, kMigrator, [arrive](Moment) { arrive(); });
+  copies_.start({scratch_of(to), scratch_of(origin.place), kGpuPage * count}, {Simulation::now()},
+                kMigrator, [arrive](Moment) { arrive(); });
 }
 
 Address PageMigrator::scratch_of(Place place) {

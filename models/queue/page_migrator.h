@@ -18,11 +18,12 @@ class PageMigrator final : public PageFaultHandler {
   struct Params {
     Time fault_latency = 30_us;
     Time host_fault_latency = 10_us;
+    unsigned prefetch_threshold = 50;
 
     void describe(Schema& schema);
   };
 
-  PageMigrator(Agenda& agenda, const Params& params, CopyRouter& copies, CounterList& counters);
+  PageMigrator(Agenda& agenda, const Params& params, CopyRouter& copies, CounterOwner& counters);
 
   /// Bind in the order of the GPUs.
   sc_core::sc_port<PageTable, 0> gpus{"page_tables"};

@@ -5,7 +5,7 @@
 #include "sim/checks/access_roles.h"
 #include "sim/checks/block_order.h"
 #include "sim/checks/finding_log.h"
-#include "sim/isa/executor/observers.h"
+#include "sim/isa/executor/block_observer.h"
 
 namespace weft::checks {
 

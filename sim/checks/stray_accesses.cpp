@@ -26,7 +26,7 @@ std::string nearest_text(const isa::StrayAccess& stray) {
     case isa::Space::Constant: return fmt::format("a constant bank of {} bytes", size.count());
     case isa::Space::Global: break;
   }
-  const auto owner = owner_of(start);
+  const auto owner = allocated_on(start);
   return fmt::format(
       "{} allocation of {} bytes {}", stray.is_freed ? "a freed" : "an", size.count(),
       owner ? fmt::format("at {:#x} (memory of {})", start.value(), place_name(owner))

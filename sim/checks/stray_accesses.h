@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/checks/finding_log.h"
-#include "sim/isa/executor/observers.h"
+#include "sim/isa/executor/stray_access.h"
 
 namespace weft::checks {
 

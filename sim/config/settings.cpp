@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "sim/core/schema.h"
 #include "sim/core/text.h"
@@ -54,9 +55,22 @@ std::string explain_unknown_key(const std::string& key, const Schema& schema) {
                      fmt::join(names_after(prefix, schema), ", "));
 }
 
+bool takes_names(const Parameter* parameter) {
+  return parameter != nullptr && parameter->form.kind == ValueForm::kNames;
+}
+
 void store(const Setting& setting, Schema& schema) {
   schema.add_item_for(setting.key);
   const Parameter* parameter = schema.find(setting.key);
+  if (takes_names(parameter)) {
+    parameter->read(setting.value.value_or(""), {});
+    return;
+  }
+  if (const Parameter* list = schema.find(setting.key.substr(0, setting.key.rfind('.')));
+      takes_names(list) && setting.value && std::isdigit(setting.key.back()) != 0) {
+    list->read(to_text(list->value()) + "," + *setting.value, {});
+    return;
+  }
   if (parameter == nullptr) {
     const bool is_empty_section =
         !setting.value && !setting.is_list && !names_after(setting.key + ".", schema).empty();
@@ -95,8 +109,11 @@ void Settings::erase_if(Matches matches) {
 }
 
 void Settings::set(Setting setting) {
+  const Setting* replaced = find(setting.key);
+  const bool ends_list =
+      setting.is_list || (setting.value && replaced != nullptr && replaced->is_list);
   if (const auto item = places_.lower_bound(setting.key + ".");
-      setting.is_list && item != places_.end() && is_under(item->first, setting.key)) {
+      ends_list && item != places_.end() && is_under(item->first, setting.key)) {
     erase_if([&](const Setting& old) { return is_under(old.key, setting.key); });
   }
   if (const auto [place, is_new] = places_.emplace(setting.key, settings_.size()); is_new) {

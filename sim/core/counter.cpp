@@ -1,22 +1,74 @@
 #include "sim/core/counter.h"
 
+#include <fmt/format.h>
+
+#include <deque>
+#include <map>
 #include <mutex>
-#include <unordered_map>
+#include <string>
+
+#include "sim/core/error.h"
+#include "sim/core/text.h"
 
 namespace weft {
 namespace {
 
-const CounterInfo& shared_copy_of(const CounterInfo& info) {
-  static std::mutex guard;
-  static std::unordered_map<std::string_view, CounterInfo> by_name;
-  const std::lock_guard lock(guard);
-  return by_name.try_emplace(info.name, info).first->second;
-}
+constexpr std::string_view kCounterCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-_.";
 
 }  // namespace
 
-Counter::Counter(CounterList& list, const CounterInfo& info) : info_(shared_copy_of(info)) {
-  list.push_back(this);
+void CounterOwner::put_counters_in(std::string_view section) const {
+  for (Counter* counter : counters_) {
+    if (counter->meaning_->naming == Counter::Naming::Short) {
+      CounterInfo info = counter->info();
+      if (info.name.empty() ||
+          info.name.find_first_not_of(kCounterCharacters) != std::string::npos) {
+        throw InputError(
+            fmt::format("{}: the counter {} needs a name of small letters, digits, -, _ and .",
+                        section, in_quotes(info.name)));
+      }
+      const std::string name = std::string(section).append(".").append(info.name);
+      info.name = name;
+      counter->meaning_ = Counter::share(info, Counter::Naming::InSection);
+    }
+  }
+}
+
+void CounterOwner::adopt_counters(const CounterOwner& other, std::string_view section) {
+  other.put_counters_in(section);
+  counters_.insert(counters_.end(), other.counters_.begin(), other.counters_.end());
+}
+
+Counter::Counter(CounterOwner& owner, std::string_view name, std::string_view unit,
+                 std::string_view description)
+    : meaning_(share({name, unit, description}, Naming::Short)) {
+  owner.counters_.push_back(this);
+}
+
+Counter::Counter(CounterOwner& owner, const CounterInfo& info)
+    : meaning_(share(info, Naming::Whole)) {
+  owner.counters_.push_back(this);
+}
+
+const Counter::Meaning* Counter::share(const CounterInfo& info, Naming naming) {
+  // Two plug-ins may give one short name different meanings.
+  using Key = std::tuple<Naming, std::string_view, std::string_view>;
+  static std::mutex guard;
+  static std::deque<std::string> texts;
+  static std::map<Key, Meaning> known;
+  const auto key_of = [&](const CounterInfo& of) {
+    return Key{naming, of.name, naming != Naming::Whole ? of.description : std::string_view{}};
+  };
+  const std::lock_guard lock(guard);
+  if (const auto found = known.find(key_of(info)); found != known.end()) {
+    return &found->second;
+  }
+  const auto keep = [](std::string_view text) -> std::string_view {
+    return texts.emplace_back(text);
+  };
+  const CounterInfo kept{keep(info.name), keep(info.unit), keep(info.description),
+                         keep(info.nsight)};
+  return &known.emplace(key_of(kept), Meaning{kept, naming}).first->second;
 }
 
 }  // namespace weft

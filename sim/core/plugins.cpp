@@ -9,6 +9,7 @@
 
 #include "sim/core/error.h"
 #include "sim/core/file_guard.h"
+#include "sim/core/plugin_interface.h"
 #include "sim/core/text.h"
 
 namespace weft {
@@ -55,7 +56,7 @@ std::string open_plugin(const Path& file) {
     return std::exchange(state.refusal, {});
   }
   if (state.registrations == 0) {
-    return "it registers no policy and no workload";
+    return "it registers no policy, part, observer or workload";
   }
   state.loaded.push_back(path);
   return {};
@@ -97,14 +98,17 @@ const std::vector<Path>& loaded_plugins() { return plugin_state().loaded; }
 
 Path kernels_folder_of(const Path& plugin) { return Path{plugin}.replace_extension(".kernels"); }
 
-bool admit_registration(std::string_view kind, std::string_view name, bool is_taken,
-                        unsigned interface) {
-  PluginState& state = plugin_state();
+bool admit_interface(unsigned interface) {
   if (interface != kPluginInterface) {
-    state.refusal = fmt::format("it was built for plug-in interface {}, not {}; build it again",
-                                interface, kPluginInterface);
-    return false;
+    plugin_state().refusal =
+        fmt::format("it was built for plug-in interface {:08x}, not {:08x}; build it again",
+                    interface, kPluginInterface);
   }
+  return interface == kPluginInterface;
+}
+
+bool admit_name(std::string_view kind, std::string_view name, bool is_taken) {
+  PluginState& state = plugin_state();
   if (name.empty() || name.find_first_not_of(kNameCharacters) != std::string_view::npos) {
     state.refusal = fmt::format("the {} {} needs a name of small letters, digits, - and _", kind,
                                 in_quotes(name));

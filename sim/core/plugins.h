@@ -1,4 +1,4 @@
-// Plug-ins: shared modules that register policies and workloads as they are loaded.
+// Plug-ins: shared modules that register policies, parts, observers and workloads.
 #pragma once
 
 #include <string>
@@ -8,9 +8,6 @@
 #include "sim/core/files.h"
 
 namespace weft {
-
-/// Raise it with any change to the headers that plug-ins compile against.
-constexpr unsigned kPluginInterface = 3;
 
 /// Loads the plug-ins that WEFTSIM_PLUGINS names, between colons, and then `files`. It leaves all
 /// their absolute paths in that variable, so that child processes get the same ones. A file is
@@ -23,9 +20,11 @@ const std::vector<Path>& loaded_plugins();
 /// Where a plug-in keeps its kernels' listings and cubins: NAME.kernels beside NAME.so.
 Path kernels_folder_of(const Path& plugin);
 
-/// Whether a registry may take an entry that was compiled against `interface`. Registration runs
-/// in static constructors, which must not throw, so `load_plugins` reports the refusals.
-bool admit_registration(std::string_view kind, std::string_view name, bool is_taken,
-                        unsigned interface);
+// Whether a registry may take an entry. Registration runs in static constructors, which must not
+// throw, so `load_plugins` reports the refusals.
+
+/// To be asked before the entry is read, since another interface may lay it out otherwise.
+bool admit_interface(unsigned interface);
+bool admit_name(std::string_view kind, std::string_view name, bool is_taken);
 
 }  // namespace weft

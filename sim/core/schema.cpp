@@ -16,6 +16,36 @@ std::string to_text(const ParameterValue& value) {
                     value);
 }
 
+void Schema::names(std::string_view name, std::vector<std::string>& value,
+                   const std::vector<std::string>& known, std::string description) {
+  const std::string none = "none";
+  std::vector<std::string> choices{none};
+  choices.insert(choices.end(), known.begin(), known.end());
+  const auto read = [&value, choices](std::string_view text, const Path&) {
+    constexpr std::size_t kMostNames = 16;
+    std::vector<std::string> given;
+    // A list in brackets is one text on the command line.
+    const bool has_brackets = text.starts_with('[') && text.ends_with(']');
+    for (const auto word : split(has_brackets ? text.substr(1, text.size() - 2) : text, ',')) {
+      if (const std::size_t index = word.empty() ? 0 : index_among(choices, word); index != 0) {
+        given.push_back(choices[index]);
+      }
+    }
+    if (given.size() > kMostNames) {
+      throw InputError(fmt::format("the limit is {} names", kMostNames));
+    }
+    value = std::move(given);
+  };
+  const auto show = [&value, none] {
+    return value.empty() ? none : fmt::format("{}", fmt::join(value, ", "));
+  };
+  const std::string accepts = known.empty()
+                                  ? "none, without a plug-in"
+                                  : fmt::format("none, or a list of: {}", fmt::join(known, ", "));
+  add(name, {{}, accepts, std::move(description), read, show});
+  parameters_.back().form = {ValueForm::kNames, {}, {}, choices};
+}
+
 void Schema::flag(std::string_view name, bool& value, std::string description) {
   const auto read = [&value](std::string_view text, const Path&) { value = parse<bool>(text); };
   add(name, {{}, "true, false", std::move(description), read, [&value] { return value; }});

@@ -25,7 +25,7 @@ std::string to_text(const ParameterValue& value);
 
 /// What a parameter accepts, for programs to read.
 struct ValueForm {
-  enum Kind { kText, kFlag, kWhole, kReal, kQuantity, kChoice, kHex, kList };
+  enum Kind { kText, kFlag, kWhole, kReal, kQuantity, kChoice, kHex, kList, kNames };
 
   Kind kind = kText;
   ParameterValue lowest{};  ///< Of a number or a quantity.
@@ -139,6 +139,9 @@ class Schema {
     add_choice(name, names, select, is_selected, description);
   }
 
+  /// Any number of the `known` names, in order: a YAML list, or a text with commas, or `none`.
+  void names(std::string_view name, std::vector<std::string>& value,
+             const std::vector<std::string>& known, std::string description);
   void flag(std::string_view name, bool& value, std::string description);
   void text(std::string_view name, std::string& value, std::string description);
   void path(std::string_view name, Path& value, std::string description);

@@ -2,14 +2,13 @@
 // docs/how-to/ordering.md.
 #include <algorithm>
 
-#include "sim/driver/address_space.h"
+#include "sim/driver/allocation_table.h"
 
 namespace weft {
 namespace {
 
 /// Smaller allocations share pages of this size.
 constexpr Bytes kSharedPage = 2_MiB;
-constexpr Bytes kHostPage = 4_KiB;
 
 Allocation pages_around(const Allocation& allocation, Bytes page) {
   const Address start{allocation.start.value() - allocation.start.value() % page.count()};
@@ -25,14 +24,15 @@ Bytes gap_between(const Allocation& allocation, Address address) {
 
 }  // namespace
 
-std::optional<isa::Margin> AddressSpace::View::margin_at(const Allocation& access,
-                                                         bool writes) const {
+std::optional<isa::Margin> AllocationTable::View::margin_at(const Allocation& access,
+                                                            bool writes) const {
   const Address address = access.start;
-  const auto freed = space_.freed_at(address);
+  const auto freed = table_.freed_at(address);
   if (freed && freed->size < kSharedPage) {
-    const isa::Region region = owner_of(address) ? on_gpu(*freed) : isa::Region{*freed, {}};
-    return {
-        {region, owner_of(address) ? address : HostMappings::spill(address - freed->start), true}};
+    const isa::Region region = is_gpu_address(address) ? on_gpu(*freed) : isa::Region{*freed, {}};
+    return {{region,
+             is_gpu_address(address) ? address : AddressSpace::spill(address - freed->start),
+             true}};
   }
   std::optional<isa::Region> closest;
   bool is_mapped = false;
@@ -42,7 +42,7 @@ std::optional<isa::Margin> AddressSpace::View::margin_at(const Allocation& acces
         (freed && (region->allocation.size >= kSharedPage || address < region->allocation.start))) {
       continue;
     }
-    is_mapped = is_mapped || space_.mapped_around(region->allocation).holds(address, access.size);
+    is_mapped = is_mapped || table_.mapped_around(region->allocation).holds(address, access.size);
     if (!closest ||
         gap_between(region->allocation, address) < gap_between(closest->allocation, address)) {
       closest = region;
@@ -51,28 +51,28 @@ std::optional<isa::Margin> AddressSpace::View::margin_at(const Allocation& acces
   if (!closest || !is_mapped) {
     return std::nullopt;
   }
-  return {{*closest, space_.place_of_stray(*closest, access, writes)}};
+  return {{*closest, table_.place_of_stray(*closest, access, writes)}};
 }
 
-std::optional<isa::Region> AddressSpace::View::following(Address address) const {
+std::optional<isa::Region> AllocationTable::View::following(Address address) const {
   // The first allocation of a GPU starts its window.
-  if (const auto owner = owner_of(address + kSharedPage)) {
-    const auto next = index_of(*owner) < space_.memories_.size()
-                          ? space_.memory_of(*owner).following(address)
+  if (const auto owner = allocated_on(address + kSharedPage)) {
+    const auto next = index_of(*owner) < table_.memories_.size()
+                          ? table_.memory_of(*owner).following(address)
                           : std::nullopt;
     return next ? std::optional{on_gpu(*next)} : std::nullopt;
   }
-  if (const ManagedArena* managed = space_.managed();
+  if (const ManagedArena* managed = table_.managed();
       managed != nullptr && managed->spans(address)) {
     const auto next = managed->allocations().following(address);
     return next ? nearest(next->start) : std::nullopt;
   }
-  const auto next = space_.pinned_.upper_bound(address);
-  return next == space_.pinned_.end() ? std::nullopt : std::optional{next->second.region};
+  const auto next = table_.pinned_.upper_bound(address);
+  return next == table_.pinned_.end() ? std::nullopt : std::optional{next->second.region};
 }
 
-Allocation AddressSpace::mapped_around(const Allocation& allocation) const {
-  if (owner_of(allocation.start)) {
+Allocation AllocationTable::mapped_around(const Allocation& allocation) const {
+  if (is_gpu_address(allocation.start)) {
     // Before it lies another allocation, or else the driver's own memory.
     return {Address{allocation.start.value() - kSharedPage.count()},
             kSharedPage + Bytes{round_up(allocation.size.count(), kSharedPage.count())}};
@@ -83,11 +83,11 @@ Allocation AddressSpace::mapped_around(const Allocation& allocation) const {
   return pool_.page_at(allocation.start).value_or(pages_around(allocation, kHostPage));
 }
 
-Address AddressSpace::place_of_stray(const isa::Region& nearest, const Allocation& access,
-                                     bool writes) const {
+Address AllocationTable::place_of_stray(const isa::Region& nearest, const Allocation& access,
+                                        bool writes) const {
   const auto [start, size] = nearest.allocation;
   const Address in_place = nearest.in_machine + (access.start - start);
-  if (const auto owner = owner_of(nearest.in_machine)) {
+  if (const auto owner = allocated_on(nearest.in_machine)) {
     return in_place < window_of(*owner) ? in_place + kMaxGpuMemory : in_place;
   }
   // An access that is partly within a buffer needs its bytes. But next to one that was registered
@@ -95,10 +95,10 @@ Address AddressSpace::place_of_stray(const isa::Region& nearest, const Allocatio
   const bool overlaps = access.start < start + size && start < access.start + access.size;
   return overlaps && !(writes && pinned_.at(start).is_registered)
              ? in_place
-             : HostMappings::spill(in_place - kHostWindow);
+             : AddressSpace::spill(in_place - kHostWindow);
 }
 
-std::optional<Allocation> AddressSpace::freed_at(Address address) const {
+std::optional<Allocation> AllocationTable::freed_at(Address address) const {
   const auto after = freed_.upper_bound(address);
   if (after == freed_.begin()) {
     return std::nullopt;
@@ -107,7 +107,7 @@ std::optional<Allocation> AddressSpace::freed_at(Address address) const {
   return freed.holds(address, 1_B) ? std::optional{freed} : std::nullopt;
 }
 
-void AddressSpace::forget_freed(const Allocation& reused) {
+void AllocationTable::forget_freed(const Allocation& reused) {
   const Address first = freed_at(reused.start).value_or(reused).start;
   freed_.erase(freed_.lower_bound(first), freed_.lower_bound(reused.start + reused.size));
 }

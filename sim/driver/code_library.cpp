@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/core/error.h"
 #include "sim/core/plugins.h"
 
@@ -39,16 +41,14 @@ const isa::Listing& CodeLibrary::listing(std::string_view module, unsigned archi
 Path CodeLibrary::file(std::string_view module, unsigned architecture,
                        std::string_view extension) const {
   const std::string name = fmt::format("{}.sm_{}.{}", module, architecture, extension);
-  std::error_code unreadable;
-  if (folder_.empty() || loaded_plugins().empty() ||
-      std::filesystem::exists(folder_ / name, unreadable)) {
-    return folder_ / name;
-  }
-  // If it is missing everywhere, it is most likely a plug-in's, so the error should name that.
-  Path found;
-  for (const Path& plugin : loaded_plugins()) {
-    if (!std::filesystem::exists(found, unreadable)) {
-      found = kernels_folder_of(plugin) / name;
+  std::vector<Path> others = more_folders_;
+  std::ranges::transform(loaded_plugins(), std::back_inserter(others), kernels_folder_of);
+  // If it is missing everywhere, it is most likely the user's own, so the error should name that.
+  Path found = folder_ / name;
+  for (const Path& other : others) {
+    if (std::error_code unreadable;
+        !folder_.empty() && !std::filesystem::exists(found, unreadable)) {
+      found = other / name;
     }
   }
   return found;

@@ -15,6 +15,8 @@ class CodeLibrary {
   CodeLibrary();
   explicit CodeLibrary(Path folder) : folder_(std::move(folder)) {}
 
+  /// Another folder, for modules that its own lacks.
+  void add_folder(Path folder) { more_folders_.push_back(std::move(folder)); }
   /// Adds a module that is in no file of the folder.
   void add(std::string_view module, unsigned architecture, isa::Listing listing) {
     listings_.emplace(file(module, architecture), std::move(listing));
@@ -25,12 +27,14 @@ class CodeLibrary {
                                             std::string_view name);
   const isa::Listing& listing(std::string_view module, unsigned architecture);
 
-  /// The module's file with the given extension: the folder's own, or else a plug-in's.
+  /// The module's file with the given extension: the folder's own, or else an added folder's or a
+  /// plug-in's.
   [[nodiscard]] Path file(std::string_view module, unsigned architecture,
                           std::string_view extension = "sass") const;
 
  private:
   Path folder_;
+  std::vector<Path> more_folders_;
   std::map<Path, isa::Listing> listings_;
   std::map<const isa::KernelListing*, std::shared_ptr<const isa::Kernel>> kernels_;
 };

@@ -7,10 +7,9 @@
 
 namespace weft {
 
-Driver::Driver(Machine& machine, CodeLibrary& library, Tap tap)
+Driver::Driver(Machine& machine, CodeLibrary& library)
     : machine_(machine),
       library_(library),
-      tap_(std::move(tap)),
       memory_(machine.info()),
       host_memory_left_(Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
                         static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES))) {}
@@ -56,7 +55,9 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   isa::LaunchContext context = context_of(loaded);
   context.stack_limit = options.stack_limit;
   context.grid_workspace = options.is_cooperative ? grid_workspace(stream) : Address{};
-  checks_.watch(*loaded.code, shape, context);
+  context.on_stray =
+      std::bind_front(checks::note_stray, std::ref(strays_),
+                      checks::Launch{loaded.code.get(), shape.block, context.grid_id});
   const GridId grid = program_.grids().add(
       std::make_shared<isa::LiveGrid>(loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
                                       machine_.watch(), std::move(context)));
@@ -95,7 +96,7 @@ void Driver::begin_run() { perform(call::BeginRun{}); }
 
 Activity Driver::activity() const {
   Activity activity = machine_.activity();
-  checks_.add_findings_to(activity.findings);
+  std::ranges::move(strays_.findings(), std::back_inserter(activity.findings));
   return activity;
 }
 
@@ -130,8 +131,8 @@ const isa::ModulePlace& Driver::place_module(GpuId gpu, std::string_view module)
   }
   place.managed_start = place.managed.empty() ? Address{} : managed_images_.at(key.second);
   const std::vector<std::byte> image = data.placed_at(place);
-  machine_.store(gpu).clear(place.start, Bytes{data.size});
-  machine_.store(gpu).write(place.start, image);
+  machine_.memory().store_of(place.start).clear(place.start, Bytes{data.size});
+  machine_.memory().store_of(place.start).write(place.start, image);
   if (places_managed) {
     std::memset(place.managed_start.host_pointer(), 0, data.size);
     std::ranges::copy(image, place.managed_start.host_pointer());
@@ -145,7 +146,9 @@ Address Driver::grid_workspace(StreamId id) {
   if (!stream.grid_workspace) {
     constexpr Bytes kWorkspaceSize = 8_B;
     stream.grid_workspace = allocate(stream.gpu, kWorkspaceSize);
-    machine_.store(stream.gpu).clear(*stream.grid_workspace, kWorkspaceSize);
+    machine_.memory()
+        .store_of(*stream.grid_workspace)
+        .clear(*stream.grid_workspace, kWorkspaceSize);
   }
   return *stream.grid_workspace;
 }
@@ -153,10 +156,10 @@ Address Driver::grid_workspace(StreamId id) {
 isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
   const DeviceInfo& info = device(kernel.gpu);
   const auto read = [this](Address address, std::span<std::byte> bytes) {
-    if (!memory_.find(address)) {
-      std::ranges::fill(bytes, std::byte{});  // A stray read.
-    } else if (const auto owner = owner_of(address)) {
-      machine_.store(*owner).read(address, bytes);
+    if (const auto known = memory_.find(address); !known || known->kind == MemoryKind::Attached) {
+      std::ranges::fill(bytes, std::byte{});  // A stray read, or one that would take time.
+    } else if (is_gpu_address(address)) {
+      machine_.memory().store_of(address).read(address, bytes);
     } else {
       std::copy_n(address.host_pointer(), bytes.size(), bytes.begin());
     }
@@ -168,13 +171,6 @@ isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
           .module = kernel.module,
           .read = read,
           .print = print_ ? print_ : [](std::string_view text) { fmt::print("{}", text); }};
-}
-
-void Driver::perform(Call call) {
-  if (tap_) {
-    tap_(call, program_.grids());
-  }
-  machine_.perform(call, program_);
 }
 
 QueuePosition Driver::submit(StreamId stream, const Command& command, bool is_implied) {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "sim/checks/program_checks.h"
-#include "sim/driver/address_space.h"
+#include "sim/checks/stray_accesses.h"
+#include "sim/driver/allocation_table.h"
 #include "sim/driver/code_library.h"
 #include "sim/driver/live_program.h"
 #include "sim/isa/executor/launch_context.h"
@@ -23,11 +23,8 @@ struct LaunchOptions {
 /// into a Call for the machine. Beyond Runtime, it has what users' own CUDA programs need.
 class Driver final : public Runtime {
  public:
-  /// Sees, and may change, each call and the grid that it names before the machine does.
-  using Tap = std::function<void(Call&, GridTable&)>;
-
   /// The machine and the library must outlive the driver.
-  Driver(Machine& machine, CodeLibrary& library, Tap tap = {});
+  Driver(Machine& machine, CodeLibrary& library);
 
   [[nodiscard]] unsigned gpu_count() const override { return machine_.info().gpu_count(); }
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override {
@@ -63,7 +60,7 @@ class Driver final : public Runtime {
   void begin_run() override;
 
   // driver_memory.cpp
-  [[nodiscard]] const AddressSpace& memory() const { return memory_; }
+  [[nodiscard]] const AllocationTable& memory() const { return memory_; }
   /// Lets allocations exceed this computer's memory, for a program that may never touch them all.
   void allow_overcommit() { host_memory_left_ = Bytes::never(); }
   void enable_peer(GpuId from, GpuId to, bool is_enabled) {
@@ -88,7 +85,7 @@ class Driver final : public Runtime {
               std::span<const ArgumentBytes> arguments, const LaunchOptions& options);
   /// For commands and calls that need no checks. An implied one takes none of the host's time.
   QueuePosition submit(StreamId stream, const Command& command, bool is_implied = false);
-  void perform(Call call);
+  void perform(const Call& call) { machine_.perform(call, program_); }
   void synchronize(QueuePosition position) { perform(call::Synchronize{position}); }
   /// Where all that has been submitted to the stream so far has ended.
   [[nodiscard]] QueuePosition end_of(StreamId stream) const {
@@ -105,8 +102,7 @@ class Driver final : public Runtime {
   void run_callbacks_with(LiveProgram::CallbackRunner runner) {
     program_.run_callbacks_with(std::move(runner));
   }
-  checks::ProgramChecks& checks() { return checks_; }
-  /// The machine's, with the findings of the checks.
+  /// The machine's, with any stray accesses.
   [[nodiscard]] Activity activity() const;
 
  private:
@@ -139,8 +135,7 @@ class Driver final : public Runtime {
 
   Machine& machine_;
   CodeLibrary& library_;
-  Tap tap_;
-  AddressSpace memory_;
+  AllocationTable memory_;
   Bytes host_memory_left_;
   std::deque<Stream> streams_;
   std::optional<StreamId> host_faults_;
@@ -150,7 +145,7 @@ class Driver final : public Runtime {
   std::map<std::string, Address, std::less<>> managed_images_;
   std::uint64_t launches_ = 0;
   std::function<void(std::string_view)> print_;
-  checks::ProgramChecks checks_;
+  checks::FindingLog strays_{std::string(checks::kStrayKind)};
   LiveProgram program_{memory_};
 };
 

@@ -8,11 +8,10 @@ namespace {
 
 /// What a copy moves is dense. Only whole pages of the store count, so that sparse data stay cheap.
 void expect_dense(Machine& machine, const Strided& side, Bytes size) {
-  const auto owner = owner_of(side);
   for (Address page{round_up(side.start().value(), kHugePage.count())};
-       owner && !side.has_gaps() && page + kHugePage <= side.start() + size;
+       is_gpu_address(side) && !side.has_gaps() && page + kHugePage <= side.start() + size;
        page = page + kHugePage) {
-    prefer_huge_pages({machine.store(*owner).at(page), kHugePage.count()});
+    prefer_huge_pages(machine.memory().run_around(page).bytes);
   }
 }
 
@@ -27,9 +26,9 @@ Address Driver::allocate(GpuId gpu, Bytes size) {
 
 std::span<std::byte> Driver::allocate_pinned(Bytes size) {
   reserve_host_memory(size);
-  const std::span<std::byte> buffer = memory_.allocate_pinned(size);
-  perform(call::MapHost{Address::of(buffer.data()), Bytes{buffer.size()}});
-  return buffer;
+  const call::MapHost map = memory_.allocate_pinned(size);
+  perform(map);
+  return {map.start.host_pointer(), map.size.count()};
 }
 
 Address Driver::allocate_managed(Bytes size) {
@@ -46,10 +45,7 @@ Address Driver::allocate_managed(Bytes size) {
   return *address;
 }
 
-void Driver::pin(std::span<std::byte> bytes) {
-  const std::span<std::byte> pinned = memory_.pin(bytes);
-  perform(call::MapHost{Address::of(pinned.data()), Bytes{pinned.size()}});
-}
+void Driver::pin(std::span<std::byte> bytes) { perform(memory_.pin(bytes)); }
 
 void Driver::release(const KnownMemory& memory) {
   const Address start = memory.allocation.start;
@@ -72,8 +68,8 @@ void Driver::copy(StreamId stream, const Strided& to, const Strided& from, Bytes
   const bool from_pageable = check_copy_side(from, size);
   CopyCommand copy{bring_within_reach(stream, to, size), bring_within_reach(stream, from, size),
                    size, to_pageable || from_pageable};
-  const auto target = owner_of(copy.to);
-  const auto source = owner_of(copy.from);
+  const auto target = machine_.memory().locate(copy.to);
+  const auto source = machine_.memory().locate(copy.from);
   if (!target && !source) {
     throw InputError("a copy needs GPU memory on at least one side");
   }
@@ -90,8 +86,9 @@ void Driver::fill(StreamId stream, const Strided& to, Bytes size, std::byte valu
   }
   const Strided target = bring_within_reach(stream, to, size);
   // Nothing is read, but the source says whose copy engine does the work.
-  const Strided source =
-      owner_of(target) ? target : target.moved_to(window_of(streams_.at(index_of(stream)).gpu));
+  const Strided source = is_gpu_address(target)
+                             ? target
+                             : target.moved_to(window_of(streams_.at(index_of(stream)).gpu));
   submit(stream, CopyCommand{.to = target, .from = source, .size = size, .fill = value});
 }
 
@@ -142,7 +139,7 @@ void Driver::reserve_host_memory(Bytes size) {
 bool Driver::check_copy_side(const Strided& side, Bytes size) const {
   const auto known = memory_.find(side.start());
   const bool is_within = known && known->allocation.holds(side.start(), side.reach(size));
-  if (!is_within && (owner_of(side) || (known && known->kind != MemoryKind::Registered))) {
+  if (!is_within && (is_gpu_address(side) || (known && known->kind != MemoryKind::Registered))) {
     throw InputError(fmt::format("a copy of {} bytes at {:#x} is not within one allocation",
                                  size.count(), side.start().value()));
   }

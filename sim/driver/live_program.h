@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "sim/driver/address_space.h"
+#include "sim/driver/allocation_table.h"
 #include "sim/runtime/grid_table.h"
 #include "sim/runtime/host_program.h"
 
@@ -13,7 +13,7 @@ class LiveProgram final : public HostProgram {
  public:
   using CallbackRunner = std::function<bool(CallbackId)>;
 
-  explicit LiveProgram(AddressSpace& memory) : memory_(memory) {}
+  explicit LiveProgram(AllocationTable& memory) : memory_(memory) {}
 
   GridTable& grids() { return grids_; }
   void run_callbacks_with(CallbackRunner runner) { runner_ = std::move(runner); }
@@ -26,7 +26,7 @@ class LiveProgram final : public HostProgram {
   void note_leaving_host(std::uint32_t page) override { memory_.managed()->watch(page); }
 
  private:
-  AddressSpace& memory_;
+  AllocationTable& memory_;
   GridTable grids_;
   CallbackRunner runner_;
 };

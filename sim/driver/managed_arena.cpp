@@ -48,7 +48,7 @@ ManagedArena::~ManagedArena() { ::close(page_table_); }
 
 std::optional<Address> ManagedArena::allocate(Bytes size) {
   const auto start =
-      allocations_.allocate(size, size >= kManagedPage ? kManagedBlock : AllocationMap::kAlignment);
+      allocations_.allocate(size, size >= kGpuPage ? kManagedBlock : AllocationMap::kAlignment);
   const PageRange pages = start ? PageRange::touched_by(offset_of(*start), size) : PageRange{};
   for (std::uint32_t page = pages.first; page < pages.end; ++page) {
     watched_.insert(page);
@@ -59,16 +59,16 @@ std::optional<Address> ManagedArena::allocate(Bytes size) {
 PageRange ManagedArena::free(const Allocation& allocation) {
   allocations_.free(allocation.start);
   const Bytes offset = offset_of(allocation.start);
-  const auto first = static_cast<std::uint32_t>(divide_up(offset.count(), kManagedPage.count()));
+  const auto first = static_cast<std::uint32_t>(divide_up(offset.count(), kGpuPage.count()));
   const auto end = std::max(
-      first, static_cast<std::uint32_t>((offset + allocation.size).count() / kManagedPage.count()));
-  ::madvise(bytes_of(first), kManagedPage.count() * (end - first), MADV_REMOVE);
+      first, static_cast<std::uint32_t>((offset + allocation.size).count() / kGpuPage.count()));
+  ::madvise(bytes_of(first), kGpuPage.count() * (end - first), MADV_REMOVE);
   watched_.erase(watched_.lower_bound(first), watched_.lower_bound(end));
   return {first, end};
 }
 
 void ManagedArena::watch(std::uint32_t page) {
-  ::madvise(bytes_of(page), kManagedPage.count(), MADV_DONTNEED);
+  ::madvise(bytes_of(page), kGpuPage.count(), MADV_DONTNEED);
   watched_.insert(page);
 }
 
@@ -101,7 +101,7 @@ std::vector<PageRange> ManagedArena::take_touched() {
 std::vector<bool> ManagedArena::touched_among(PageRange pages) const {
   constexpr unsigned kPresentBit = 63;
   const auto system_page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-  const std::size_t parts = kManagedPage.count() / system_page;
+  const std::size_t parts = kGpuPage.count() / system_page;
   std::vector<std::uint64_t> entries((pages.end - pages.first) * parts);
   const std::size_t first_entry = Address::of(bytes_of(pages.first)).value() / system_page;
   const auto bytes = ::pread(page_table_, entries.data(), std::span{entries}.size_bytes(),

@@ -40,7 +40,7 @@ class ManagedArena {
 
  private:
   [[nodiscard]] std::byte* bytes_of(std::uint32_t page) const {
-    return (start_ + kManagedPage * page).host_pointer();
+    return (start_ + kGpuPage * page).host_pointer();
   }
   [[nodiscard]] std::vector<bool> touched_among(PageRange pages) const;
 

@@ -11,7 +11,7 @@ constexpr unsigned kPollsPerTurn = 16;
 }  // namespace
 
 FunctionalBlock::FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace,
-                                 FlatMemory& memory)
+                                 AddressSpace& memory)
     : stream_(grid.start_block(index)),
       pace_(pace),
       memory_(memory),

@@ -7,7 +7,7 @@
 #include "sim/functional/pace.h"
 #include "sim/isa/executor/grid.h"
 #include "sim/isa/warp/access_forms.h"
-#include "sim/memory/flat_memory.h"
+#include "sim/memory/address_space.h"
 
 namespace weft {
 
@@ -16,7 +16,7 @@ namespace weft {
 class FunctionalBlock {
  public:
   /// Starts the block. The grid, the pace and the memory must outlive it.
-  FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace, FlatMemory& memory);
+  FunctionalBlock(isa::Grid& grid, std::uint64_t index, const Pace& pace, AddressSpace& memory);
 
   /// Runs it for a while, which is enough for most blocks to end. Its clock starts at `clock`, and
   /// advances by a cycle an instruction. Returns the number of warp instructions.
@@ -62,7 +62,7 @@ class FunctionalBlock {
 
   std::unique_ptr<isa::BlockStream> stream_;
   const Pace& pace_;
-  FlatMemory& memory_;
+  AddressSpace& memory_;
   const isa::AccessForms& forms_ = isa::access_forms();
   std::vector<Warp> warps_;
   isa::BlockBarrier barrier_;

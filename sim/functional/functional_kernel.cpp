@@ -32,7 +32,7 @@ bool has_independent_blocks(const isa::Kernel& kernel) {
 }
 
 FunctionalKernel::FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device,
-                                   FlatMemory& memory, WorkerPool& workers)
+                                   AddressSpace& memory, WorkerPool& workers)
     : grid_(std::move(grid)),
       memory_(memory),
       workers_(workers),

@@ -22,7 +22,7 @@ bool has_independent_blocks(const isa::Kernel& kernel);
 /// workers.
 class FunctionalKernel {
  public:
-  FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device, FlatMemory& memory,
+  FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device, AddressSpace& memory,
                    WorkerPool& workers);
 
   /// Gives one block or one batch a turn. `clock` advances by a cycle an instruction.
@@ -46,7 +46,7 @@ class FunctionalKernel {
   void take(Turn& turn, Cycles clock);
 
   std::shared_ptr<isa::Grid> grid_;
-  FlatMemory& memory_;
+  AddressSpace& memory_;
   WorkerPool& workers_;
   std::uint64_t block_count_;
   std::uint64_t resident_limit_;

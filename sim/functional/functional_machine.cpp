@@ -2,34 +2,30 @@
 
 #include <fmt/format.h>
 
+#include "sim/checks/machine_observers.h"
 #include "sim/core/overloaded.h"
 
 namespace weft {
 
-FunctionalMachine::FunctionalMachine(SystemInfo info, MachineOptions options)
+FunctionalMachine::FunctionalMachine(SystemInfo info, MachineOptions options,
+                                     const ObserverChoice& observers)
     : info_(std::move(info)), options_(std::move(options)) {
-  memory_.gpus.resize(info_.gpu_count());
+  checks::add_observers(observers_, options_, observers, false);
 }
 
 void FunctionalMachine::perform(const Call& call, HostProgram& program) {
+  const std::shared_ptr<isa::Grid> grid = observers_.tell(call, take_grid_of(call, program));
+  map_memory(call, program, memory_);
   std::visit(
       Overloaded{[&](const call::CreateQueue& create) { queues_.push_back({create.gpu}); },
-                 [&](const call::MapHost& map) {
-                   memory_.host.add(program.bytes_at(map.start, map.size));
-                 },
-                 [&](const call::UnmapHost& unmap) { memory_.host.remove(unmap.place); },
-                 [&](const call::MapManaged& map) {
-                   for (SparseStore& gpu : memory_.gpus) {
-                     gpu.share_managed(program.bytes_at(map.start, map.size));
-                   }
-                 },
                  [&](const call::Query&) { run_round(); }, [&](const call::Idle&) { run_round(); },
-                 [&](const call::Submit& command) { submit(command, program); },
+                 [&](const call::Submit& command) { submit(command, program, grid); },
                  [&](const call::Synchronize& wait) { run_until(wait.until); },
                  [&](const call::Sleep& asleep) { sleep(asleep.duration); },
                  [&](const call::BeginRun&) {
                    activity_ = {};
                    run_start_ = now();
+                   observers_.start_run(now());
                  },
                  [](const auto&) {}},
       call);
@@ -41,18 +37,23 @@ std::optional<Time> FunctionalMachine::recorded_time(QueuePosition position) con
   return found == recorded.end() ? std::nullopt : std::optional{found->second};
 }
 
-void FunctionalMachine::submit(const call::Submit& submit, HostProgram& program) {
+Activity FunctionalMachine::activity() const {
+  Activity activity = activity_;
+  observers_.report(activity);
+  return activity;
+}
+
+void FunctionalMachine::submit(const call::Submit& submit, HostProgram& program,
+                               std::shared_ptr<isa::Grid> grid) {
   Queue& queue = queues_[index_of(submit.queue)];
-  const auto* launch = std::get_if<LaunchCommand>(&submit.command);
-  queue.pending.push_back(
-      {submit.command, &program, launch != nullptr ? program.take_grid(launch->grid) : nullptr});
+  queue.pending.push_back({submit.command, &program, std::move(grid)});
   auto* copy = std::get_if<CopyCommand>(&queue.pending.back().command);
   if (copy == nullptr || !copy->pageable) {
     return;
   }
   // As with timing, a small upload is staged in its call, and does not wait for its queue.
   const std::uint64_t position = queue.finished + queue.pending.size();
-  if (!owner_of(copy->to) || copy->size > info_.inline_copy) {
+  if (!is_gpu_address(copy->to) || copy->size > info_.inline_copy) {
     run_until({submit.queue, position});
   } else if (options_.moves_data) {
     queue.staged.erase(queue.staged.begin(), queue.staged.upper_bound(queue.finished));
@@ -146,8 +147,8 @@ bool FunctionalMachine::advance(StreamId id) {
                  },
                  [&](const CopyCommand& command) {
                    copy(command);
-                   activity_.copies.push_back({owner_of(command.from),
-                                               owner_of(command.to),
+                   activity_.copies.push_back({memory_.locate(command.from),
+                                               memory_.locate(command.to),
                                                command.size,
                                                queue.gpu,
                                                index_of(id),
@@ -185,23 +186,20 @@ void FunctionalMachine::copy(const CopyCommand& copy) {
 
 void FunctionalMachine::copy_run(Address to, Address from, Bytes size,
                                  std::optional<std::byte> fill) {
-  const auto store_of = [&](Address address) {
-    return &memory_.gpus[index_of(*owner_of(address))];
-  };
-  if (!owner_of(to) && fill) {
+  if (!is_gpu_address(to) && fill) {
     std::fill_n(to.host_pointer(), size.count(), *fill);
-  } else if (!owner_of(to)) {
-    store_of(from)->read(from, {to.host_pointer(), size.count()});
-  } else if (!owner_of(from)) {
-    store_of(to)->write(to, {from.host_pointer(), size.count()});
+  } else if (!is_gpu_address(to)) {
+    memory_.store_of(from).read(from, {to.host_pointer(), size.count()});
+  } else if (!is_gpu_address(from)) {
+    memory_.store_of(to).write(to, {from.host_pointer(), size.count()});
   } else {
     std::vector<std::byte> buffer(std::min(size, 64_KiB).count(), fill.value_or(std::byte{}));
     for (Bytes done; done < size; done += Bytes{buffer.size()}) {
       buffer.resize(std::min<std::size_t>(buffer.size(), (size - done).count()));
       if (!fill) {
-        store_of(from)->read(from + done, buffer);
+        memory_.store_of(from).read(from + done, buffer);
       }
-      store_of(to)->write(to + done, buffer);
+      memory_.store_of(to).write(to + done, buffer);
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/functional/functional_kernel.h"
+#include "sim/observe/observer_choice.h"
 #include "sim/runtime/deadlock.h"
 #include "sim/runtime/machine.h"
 
@@ -16,11 +17,12 @@ namespace weft {
 /// nominal, a cycle an instruction, and exists so that kernels which watch the clock end.
 class FunctionalMachine final : public Machine {
  public:
-  explicit FunctionalMachine(SystemInfo info, MachineOptions options = {});
+  explicit FunctionalMachine(SystemInfo info, MachineOptions options = {},
+                             const ObserverChoice& observers = {});
 
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
-  SparseStore& store(GpuId gpu) override { return memory_.gpus[index_of(gpu)]; }
+  AddressSpace& memory() override { return memory_; }
   void perform(const Call& call, HostProgram& program) override;
   [[nodiscard]] Time now() const override {
     return Clock{info_.device(GpuId{}).clock}.time_of(clock_);
@@ -29,7 +31,7 @@ class FunctionalMachine final : public Machine {
     return queues_[index_of(position.queue)].finished >= position.commands;
   }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const override;
-  [[nodiscard]] Activity activity() const override { return activity_; }
+  [[nodiscard]] Activity activity() const override;
 
  private:
   struct Pending {
@@ -46,7 +48,7 @@ class FunctionalMachine final : public Machine {
     std::map<std::uint64_t, std::vector<std::byte>> staged{};  ///< By the position of its upload.
   };
 
-  void submit(const call::Submit& submit, HostProgram& program);
+  void submit(const call::Submit& submit, HostProgram& program, std::shared_ptr<isa::Grid> grid);
   void run_until(QueuePosition position);
   void sleep(Time duration);
   /// What a blocked thread does after each round. `host` says what it waits for.
@@ -62,7 +64,8 @@ class FunctionalMachine final : public Machine {
 
   SystemInfo info_;
   MachineOptions options_;
-  FlatMemory memory_;
+  AddressSpace memory_{info_.gpu_count()};
+  Observers observers_;
   DeadlockDetector deadlocks_{options_.threads};
   std::deque<Queue> queues_;
   Cycles clock_;

@@ -56,6 +56,9 @@ constexpr Address window_of(GpuId gpu) { return kFirstGpuWindow + kGpuWindowSize
 /// sets, and so times, differ from run to run.
 constexpr Address kHostWindow = window_of(GpuId{kMaxGpus});
 
+/// Where the devices lie that a user's own `sc_main` attaches to the fabric.
+constexpr Address kDeviceWindow{kFirstGpuWindow.value() - 2 * kGpuWindowSize.count()};
+
 /// An atomic maximum at an address with this bit set goes to the wait unit instead.
 constexpr std::uint64_t kWaitBit = std::uint64_t{1} << 62;
 
@@ -66,11 +69,13 @@ constexpr Bytes offset_in_window(Address address) {
 // Managed memory has the same place at the top of every GPU's window, and the same bytes behind it.
 constexpr Bytes kManagedSize = 64_GiB;
 constexpr Bytes kManagedStart = kGpuWindowSize - kManagedSize;
-/// What migrates as one, and the largest run of pages that one fault can bring.
-constexpr Bytes kManagedPage = 64_KiB;
+/// What has one location and migrates as one, and the largest run that one fault can bring.
+constexpr Bytes kGpuPage = 64_KiB;
 constexpr Bytes kManagedBlock = 2_MiB;
 /// The last block holds no allocation. Migrations, which move no bytes, are timed on it.
 constexpr Bytes kManagedScratch = kManagedSize - kManagedBlock;
+/// The smallest unit in which the host's memory, or a device, is mapped.
+constexpr Bytes kHostPage = 4_KiB;
 
 /// Managed pages, by their numbers.
 struct PageRange {
@@ -79,15 +84,18 @@ struct PageRange {
 
   /// Those that hold any of the `size` bytes from `offset` of managed memory.
   static constexpr PageRange touched_by(Bytes offset, Bytes size) {
-    return {static_cast<std::uint32_t>(offset.count() / kManagedPage.count()),
-            static_cast<std::uint32_t>(divide_up((offset + size).count(), kManagedPage.count()))};
+    return {static_cast<std::uint32_t>(offset.count() / kGpuPage.count()),
+            static_cast<std::uint32_t>(divide_up((offset + size).count(), kGpuPage.count()))};
   }
 };
 
-/// The simulated GPU whose window holds the address. Any other address is the host's.
-constexpr std::optional<GpuId> owner_of(Address address) {
+/// The GPU on which an address was allocated, or none for the host. Only an AddressSpace knows
+/// where its page lives now.
+constexpr std::optional<GpuId> allocated_on(Address address) {
   const std::uint64_t window = (address - kFirstGpuWindow).count() / kGpuWindowSize.count();
   return window < kMaxGpus ? std::optional{static_cast<GpuId>(window)} : std::nullopt;
 }
+
+constexpr bool is_gpu_address(Address address) { return allocated_on(address).has_value(); }
 
 }  // namespace weft

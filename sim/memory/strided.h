@@ -51,7 +51,7 @@ class Strided {
   Bytes skipped_;
 };
 
-inline std::optional<GpuId> owner_of(const Strided& side) { return owner_of(side.start()); }
+inline bool is_gpu_address(const Strided& side) { return is_gpu_address(side.start()); }
 
 /// Calls `move(to, from, size)` for each piece of a copy that has no gap on either side.
 template <class Move>

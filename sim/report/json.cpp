@@ -154,6 +154,20 @@ Json json_of(const Finding& finding) {
   return {{"kind", finding.kind}, {"message", finding.message}};
 }
 
+Json tables_json(const std::vector<ResultTable>& tables) {
+  Json json = Json::object();
+  for (const ResultTable& table : tables) {
+    Json& rows = json.emplace(table.name, Json::array()).first.value();
+    for (const std::vector<ResultTable::Cell>& cells : table.rows) {
+      Json& row = rows.emplace_back(Json::object());
+      for (std::size_t column = 0; column < cells.size(); ++column) {
+        std::visit([&](const auto& cell) { row[table.columns[column]] = cell; }, cells[column]);
+      }
+    }
+  }
+  return json;
+}
+
 template <class Record>
 Json array_of(const std::vector<Record>& records) {
   Json array = Json::array();
@@ -208,6 +222,7 @@ std::string result_json(const Result& result) {
       {"kernels", array_of(activity.kernels)},
       {"copies", array_of(activity.copies)},
       {"counters", activity.counters},
+      {"tables", tables_json(activity.tables)},
       {"host",
        {{"cpu_s", result.host.cpu_seconds},
         {"wall_s", result.host.wall_seconds},

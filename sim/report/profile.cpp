@@ -66,8 +66,10 @@ std::optional<KernelProfile> kernels_of(const Activity& activity, GpuId gpu) {
   profile.l2 = {kBytesInSector * profile.fetched_sectors / time, hertz * record.peaks.l2_width};
   profile.instructions = {warp_cycles / time, hertz * record.peaks.issue_slots};
   const auto hit_rate = [&](const char* misses, const char* reads) {
-    return count(reads) == 0 ? std::nullopt
-                             : std::optional{std::max(0.0, 1 - count(misses) / count(reads))};
+    // A part in a cache's place has no counter of misses that is known here.
+    return count(reads) == 0 || !activity.counters.contains(owner + misses)
+               ? std::nullopt
+               : std::optional{std::max(0.0, 1 - count(misses) / count(reads))};
   };
   profile.l1_hit_rate = hit_rate("l1.fetched_sectors", "l1.load_sectors");
   profile.l2_hit_rate = hit_rate("l2.read_misses", "l2.read_sectors");

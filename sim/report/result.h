@@ -78,6 +78,11 @@ std::vector<std::pair<std::string, std::string>> headline_facts(const Result& re
 Span span_of(const KernelRecord& kernel);
 Span span_of(const CopyRecord& copy);
 
+/// The counters that users have added, as a table, and then their observers' tables.
+std::vector<ResultTable> added_tables(const Activity& activity);
+std::string to_text(const ResultTable::Cell& cell);
+std::string additions_text(const Activity& activity);
+
 /// One screen of text.
 std::string summary_text(const Result& result);
 std::string result_json(const Result& result);

@@ -201,7 +201,9 @@ std::string summary_text(const Result& result) {
       text += labelled(label, line);
     }
   }
-  return text + findings_text(result.findings) + labelled("Cost here", cost_text(result));
+  text += additions_text(activity) + findings_text(result.findings);
+  // Within another's program, the cost is not weftsim's to tell.
+  return result.host.peak_memory == 0_B ? text : text + labelled("Cost here", cost_text(result));
 }
 
 }  // namespace weft

@@ -4,6 +4,17 @@
 
 namespace weft {
 
+void Activity::add_counter(std::string_view owner, const Counter& counter) {
+  const CounterInfo& info = counter.info();
+  counters[std::string(owner).append(owner.empty() ? "" : ".").append(info.name)] +=
+      counter.value();
+  if (counter.is_added()) {
+    const AddedCounter unused{std::string(info.unit), std::string(info.description)};
+    added_counters.try_emplace(std::string(info.name), unused).first->second.total +=
+        counter.value();
+  }
+}
+
 std::optional<std::uint64_t> Activity::warp_instructions() const {
   std::uint64_t total = 0;
   for (const KernelRecord& kernel : kernels) {

@@ -4,8 +4,10 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "sim/core/counter.h"
 #include "sim/memory/address.h"
 
 namespace weft {
@@ -112,6 +114,9 @@ struct Span {
   Interval when;
 };
 
+/// The name of the spans on a part's track.
+constexpr std::string_view kPartAtWork = "at work";
+
 /// The time of the critical path that one resource is blamed for.
 struct PathPart {
   std::string kind;  ///< One of `bound`'s, or a part of a GPU.
@@ -122,6 +127,22 @@ struct PathPart {
 struct Finding {
   std::string kind;
   std::string message;
+};
+
+/// What an observer has to show. It appears in the summary, the JSON and the page.
+struct ResultTable {
+  using Cell = std::variant<std::string, std::uint64_t, double>;
+
+  std::string name;
+  std::vector<std::string> columns;
+  std::vector<std::vector<Cell>> rows{};  ///< Each has a cell for each column.
+};
+
+/// A counter of a part, a policy, an observer or a workload, summed over all GPUs.
+struct AddedCounter {
+  std::string unit;
+  std::string description;
+  std::uint64_t total = 0;
 };
 
 /// Times count from the start of the run. A backend without timing leaves them all out.
@@ -137,7 +158,12 @@ struct Activity {
   std::vector<PathPart> critical_path;  ///< Its times add up to the duration.
   std::vector<KernelCode> code;         ///< Of each kernel that ran. Only with `keeps_detail`.
   std::map<std::string, std::uint64_t> counters;
+  std::map<std::string, AddedCounter> added_counters;  ///< They are among `counters` too.
+  std::vector<ResultTable> tables;
   std::vector<Finding> findings;  ///< What the machine itself has noticed.
+
+  /// Adds a count to those of its name. `owner` is a GPU, the host or nothing.
+  void add_counter(std::string_view owner, const Counter& counter);
 
   /// None if the backend cannot count them.
   [[nodiscard]] std::optional<std::uint64_t> warp_instructions() const;

@@ -68,10 +68,11 @@ struct Allocate {
   GpuId gpu;
   Bytes size;
 };
-/// Pinned memory, which the machine places in the host's window.
+/// Pinned memory.
 struct MapHost {
   Address start;
   Bytes size;
+  Address place;  ///< In the host's window, where kernels find it.
 };
 struct UnmapHost {
   Address place;

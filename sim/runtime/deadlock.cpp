@@ -22,7 +22,7 @@ std::string stuck_text(const isa::StuckWarp& warp) {
   }
   return fmt::format("{} {:#x} (memory of {}), which nothing is left to write, in {}",
                      warp.kind == isa::StuckWarp::Kind::Parked ? "parked on" : "polling",
-                     warp.address->value(), place_name(owner_of(*warp.address)), place);
+                     warp.address->value(), place_name(allocated_on(*warp.address)), place);
 }
 
 /// A line for all the warps of one GPU that wait at one instruction. Barriers come last, since

@@ -34,14 +34,15 @@ void SmLimits::describe(Schema& schema) {
                 "The most shared memory that it can give");
   schema.number("shared_reserved", shared_reserved, {0_B, 64_KiB},
                 "Shared memory that the driver adds to every block");
+  schema.number("register_step", register_step, {1, 8192}, "In which a warp is given registers");
+  schema.number("shared_step", shared_step, {1_B, 64_KiB},
+                "In which a block is given shared memory");
 }
 
 SmResources SmLimits::need_of(const isa::KernelListing& kernel,
                               const isa::LaunchShape& shape) const {
-  constexpr unsigned kRegisterStep = 256;
-  constexpr std::uint64_t kSharedStep = 128;
   const unsigned per_warp =
-      round_up(std::max(kernel.registers, 1U) * isa::kWarpSize, kRegisterStep);
+      round_up(std::max(kernel.registers, 1U) * isa::kWarpSize, register_step);
   // A warp's registers lie in one sub-core, so each warp also pays for the remainder there.
   const unsigned warps_that_fit = capacity.registers / kSubCores / per_warp * kSubCores;
   const unsigned charged =
@@ -52,7 +53,7 @@ SmResources SmLimits::need_of(const isa::KernelListing& kernel,
   return {.blocks = 1,
           .warps = shape.warps_per_block(),
           .registers = std::max(charged * shape.warps_per_block(), least_share),
-          .shared = Bytes{round_up(shared.count(), kSharedStep)}};
+          .shared = Bytes{round_up(shared.count(), shared_step.count())}};
 }
 
 unsigned SmLimits::blocks_per_sm(const SmResources& need) const {

@@ -29,6 +29,8 @@ struct SmResources {
 struct SmLimits {
   SmResources capacity{.blocks = 24, .warps = 48, .registers = 65536, .shared = 100_KiB};
   Bytes shared_reserved = 1_KiB;
+  unsigned register_step = 256;
+  Bytes shared_step = 128_B;
 
   void describe(Schema& schema);
 

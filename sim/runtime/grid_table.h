@@ -14,10 +14,8 @@ class GridTable {
   GridId add(std::shared_ptr<isa::Grid> grid) {
     return grids_.emplace(GridId{added_++}, std::move(grid)).first->first;
   }
-  /// Another may be put in its place.
-  std::shared_ptr<isa::Grid>& at(GridId id) { return grids_.at(id); }
   std::shared_ptr<isa::Grid> take(GridId id) {
-    std::shared_ptr<isa::Grid> grid = std::move(at(id));
+    std::shared_ptr<isa::Grid> grid = std::move(grids_.at(id));
     grids_.erase(id);
     return grid;
   }

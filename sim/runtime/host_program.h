@@ -4,6 +4,7 @@
 #include <span>
 
 #include "sim/isa/executor/grid.h"
+#include "sim/memory/address_space.h"
 #include "sim/runtime/call.h"
 
 namespace weft {
@@ -23,5 +24,10 @@ class HostProgram {
   /// A managed page moves from the host to a GPU.
   virtual void note_leaving_host(std::uint32_t page) = 0;
 };
+
+/// The grid of a launch, or null for any other call.
+std::shared_ptr<isa::Grid> take_grid_of(const Call& call, HostProgram& program);
+/// Does what a call asks of an address space, if anything.
+void map_memory(const Call& call, HostProgram& program, AddressSpace& memory);
 
 }  // namespace weft

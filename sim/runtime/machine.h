@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "sim/isa/executor/loop_watch.h"
-#include "sim/memory/sparse_store.h"
+#include "sim/memory/address_space.h"
 #include "sim/os/worker_pool.h"
 #include "sim/runtime/activity.h"
 #include "sim/runtime/call.h"
@@ -14,6 +14,8 @@
 #include "sim/runtime/runtime.h"
 
 namespace weft {
+
+class Observer;
 
 struct Progress {
   std::optional<Time> time;
@@ -27,7 +29,7 @@ struct MachineOptions {
   bool keeps_timeline = false;
   /// Whether to tally each instruction, and to sample the use of each GPU's parts.
   bool keeps_detail = false;
-  /// Whether to look for stale reads, which makes the run slower but changes no time.
+  /// Whether to look for stale reads and races, which makes the run slower but changes no time.
   bool diagnoses = false;
   /// Whether to time only enough of each large grid to extrapolate the rest.
   bool samples = false;
@@ -38,6 +40,8 @@ struct MachineOptions {
   std::function<void(const Progress&)> on_progress{};
   /// For a host program that may have several. It must outlive the machine.
   HostThreads* threads = nullptr;
+  /// Beside those that the config and the options above ask for. They must outlast its last call.
+  std::vector<Observer*> observers{};
   /// The threads of this computer that do the simulating. Never null. They change no result.
   std::shared_ptr<WorkerPool> workers = std::make_shared<WorkerPool>();
 };
@@ -52,8 +56,8 @@ class Machine {
   /// Where running blocks report, so that the machine can tell a deadlock.
   virtual isa::LoopWatch& watch() = 0;
 
-  /// A GPU's bytes, for what a driver reads and writes outside simulated time.
-  virtual SparseStore& store(GpuId gpu) = 0;
+  /// Where pages live, and their bytes, which a driver may use outside simulated time.
+  virtual AddressSpace& memory() = 0;
 
   /// Returns when the real call would. Throws KernelFault, Deadlock and LimitError.
   /// `program` has made the call. It may be asked about it during any later call, but not

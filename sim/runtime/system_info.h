@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include "sim/memory/address.h"
+#include "sim/memory/allocation_map.h"
 #include "sim/runtime/device_info.h"
 
 namespace weft {
@@ -19,7 +20,15 @@ struct SystemInfo {
   std::vector<DeviceInfo> devices;
   std::vector<std::vector<PeerAccess>> peers;  ///< By the GPU that accesses, then by the owner.
   Bytes inline_copy = 64_KiB;  ///< The largest pageable upload that does not wait for its queue.
+  std::vector<Allocation> attached{};  ///< The addresses of users' own devices on the fabric.
 
+  /// Which of those holds an address, if any.
+  [[nodiscard]] std::optional<std::size_t> device_at(Address address) const {
+    const auto found = std::ranges::find_if(
+        attached, [&](const Allocation& window) { return window.holds(address, 1_B); });
+    return found == attached.end() ? std::nullopt
+                                   : std::optional<std::size_t>{found - attached.begin()};
+  }
   [[nodiscard]] unsigned gpu_count() const { return static_cast<unsigned>(devices.size()); }
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const { return devices.at(index_of(gpu)); }
   [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const {

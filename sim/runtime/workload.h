@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/counter.h"
 #include "sim/core/files.h"
 #include "sim/runtime/runtime.h"
 
@@ -24,7 +25,7 @@ struct WorkDone {
 };
 
 /// A host program with its parameters. It never knows which backend runs it.
-class Workload {
+class Workload : public CounterOwner {
  public:
   virtual ~Workload() = default;
 

@@ -18,15 +18,16 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> all_commands() {
-  return {run_command(),       exec_command(),    replay_command(),
-          sweep_command(),     measure_command(), compare_command(),
-          calibrate_command(), list_command(),    describe_command()};
+  return {run_command(),     exec_command(),    replay_command(),    sweep_command(),
+          measure_command(), compare_command(), calibrate_command(), check_part_command(),
+          list_command(),    describe_command()};
 }
 
 /// With those that every command has.
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
-  options.push_back({"plugin", "FILE", "Load more policies and workloads; may be repeated"});
+  options.push_back(
+      {"plugin", "FILE", "Load parts, policies, observers and workloads; may be repeated"});
   return options;
 }
 

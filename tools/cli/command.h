@@ -42,6 +42,7 @@ Command sweep_command();
 Command measure_command();
 Command compare_command();
 Command calibrate_command();
+Command check_part_command();
 Command list_command();
 Command describe_command();
 

@@ -3,8 +3,8 @@
 
 #include <ostream>
 
+#include "models/parts/part.h"
 #include "sim/config/presets.h"
-#include "sim/config/yaml_reader.h"
 #include "sim/core/policy.h"
 #include "sim/core/text.h"
 #include "tools/cli/call_table.h"
@@ -43,11 +43,12 @@ ExitStatus list_everything(const Arguments& /*arguments*/, const Console& consol
     row(kind.name, kind.description);
   }
   std::string_view kind;
-  for (const PolicyEntry& policy : policy_catalog()) {
-    if (std::exchange(kind, policy.kind) != policy.kind) {
-      console.out << "Policies: " << kind << '\n';
+  for (const ExtensionEntry& entry : extension_catalog()) {
+    if (std::exchange(kind, entry.kind) != entry.kind) {
+      console.out << entry.family << (entry.kind == Observer::kKind ? "" : ": " + std::string(kind))
+                  << '\n';
     }
-    row(policy.name, policy.description);
+    row(entry.name, entry.description);
   }
   return ExitStatus::Success;
 }
@@ -89,9 +90,9 @@ std::string parameter_table(Experiment experiment, std::string_view prefix,
   return text;
 }
 
-std::string counters_text() {
+std::string counters_text(const System& system) {
   std::string text;
-  for (const CounterInfo& counter : System{}.counters()) {
+  for (const CounterInfo& counter : system.counters()) {
     text += fmt::format("{}\n    {} ({})\n", counter.name, counter.description, counter.unit);
     if (!counter.nsight.empty()) {
       text += fmt::format("    Nsight Compute: {}\n", counter.nsight);
@@ -110,10 +111,12 @@ std::string counter_table() {
   return text;
 }
 
-std::string policy_table() {
-  std::string text = "| Kind | Name | Choice |\n|---|---|---|\n";
-  for (const PolicyEntry& policy : policy_catalog()) {
-    text += fmt::format("| {} | `{}` | {} |\n", policy.kind, policy.name, policy.description);
+std::string extension_table(std::string_view family) {
+  std::string text = "| Kind | Name | Is |\n|---|---|---|\n";
+  for (const ExtensionEntry& entry : extension_catalog()) {
+    if (entry.family == family) {
+      text += fmt::format("| {} | `{}` | {} |\n", entry.kind, entry.name, entry.description);
+    }
   }
   return text;
 }
@@ -131,20 +134,14 @@ std::string reference_page() {
   }
   return text +
          "\n## Policies\n\n[Policies](../how-to/policies.md) says which keys choose them.\n\n" +
-         policy_table() +
+         extension_table(Policy::kFamily) +
+         "\n## Parts\n\n[Parts](../how-to/parts.md) says which keys choose them.\n\n" +
+         extension_table(Part::kFamily) +
          "\n## Counters\n\nEach is summed over a GPU, and named like `gpu0.l2.read_misses`. The "
          "host has the `fabric` and `memory` ones.\n[Counters](counters.md) says how they compare "
          "with Nsight "
          "Compute's.\n\n" +
          counter_table();
-}
-
-bool is_experiment(const std::string& name) {
-  const auto names = config_names("experiments");
-  std::error_code unreadable;
-  return std::find(names.begin(), names.end(), name) != names.end() ||
-         (std::filesystem::is_regular_file(name, unreadable) &&
-          !read_yaml(name).section("workload").all().empty());
 }
 
 std::string description_of(const std::string& name, const std::vector<std::string>& assignments) {
@@ -155,7 +152,7 @@ std::string description_of(const std::string& name, const std::vector<std::strin
     return reference_page();
   }
   if (name == "counters") {
-    return counters_text();
+    return counters_text(Experiment::of_system(kDefaultSystem, assignments).system());
   }
   if (name == "schema") {
     return experiment_schema();
@@ -165,9 +162,7 @@ std::string description_of(const std::string& name, const std::vector<std::strin
       return parameters_text(workload_alone(name, assignments), "workload.");
     }
   }
-  return parameters_text(is_experiment(name) ? Experiment::from_file(name, assignments)
-                                             : Experiment::of_system(name, assignments),
-                         "");
+  return parameters_text(Experiment::of_either(name, assignments), "");
 }
 
 ExitStatus describe_one(const Arguments& arguments, const Console& console) {
@@ -179,8 +174,12 @@ ExitStatus describe_one(const Arguments& arguments, const Console& console) {
 }  // namespace
 
 Command list_command() {
-  return {"list",         "", "List the experiments, systems, GPUs, suites, workloads and policies",
-          "weftsim list", {}, list_everything};
+  return {"list",
+          "",
+          "List the experiments, systems, GPUs, suites, workloads, policies and parts",
+          "weftsim list",
+          {},
+          list_everything};
 }
 
 Command describe_command() {

@@ -18,6 +18,10 @@ Result result_of(const Workload& workload, Activity activity, std::optional<Verd
   result.title = workload.title();
   result.work = workload.work();
   result.activity = std::move(activity);
+  workload.put_counters_in("workload");
+  for (const Counter* counter : workload.own_counters()) {
+    result.activity.add_counter("", *counter);
+  }
   result.verdict = std::move(verdict);
   if (!result.verdict || !result.verdict->correct) {
     outputs.drop(kWorkloadOutput);
@@ -36,11 +40,8 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments,
   }
   CodeLibrary library =
       arguments.has("listings") ? CodeLibrary{*arguments.value("listings")} : CodeLibrary{};
-  auto machine = command.make_machine(experiment.system(), true);
-  Driver driver(*machine, library, recorder ? recorder->tap() : nullptr);
-  if (arguments.has("diagnose")) {
-    driver.checks().look_for_races();
-  }
+  auto machine = command.make_machine(experiment.system(), true, recorder.get());
+  Driver driver(*machine, library);
   Workload& workload = experiment.workload();
   workload.prepare(driver);
   driver.begin_run();
@@ -63,7 +64,10 @@ Result run_on_machine(Experiment& experiment, const Arguments& arguments,
   return result;
 }
 
-void refuse_simulator_options(const Arguments& arguments) {
+void refuse_simulator_options(const Experiment& experiment, const Arguments& arguments) {
+  if (!experiment.system().observers().names().empty()) {
+    throw SettingError("system.analysis.observers", "they need a simulated GPU; use --backend sim");
+  }
   for (const char* option : {"record-trace", "listings", "max-time", "threads"}) {
     if (arguments.has(option)) {
       throw InputError(fmt::format("--{} needs a simulated GPU; use --backend sim", option));
@@ -72,7 +76,7 @@ void refuse_simulator_options(const Arguments& arguments) {
 }
 
 Result run_on_cpu(Experiment& experiment, const Arguments& arguments, SimulationCommand& command) {
-  refuse_simulator_options(arguments);
+  refuse_simulator_options(experiment, arguments);
   Workload& workload = experiment.workload();
   Activity activity = time_on_cpu(workload);
   Result result = result_of(workload, std::move(activity), workload.verify(), command.outputs());
@@ -83,7 +87,7 @@ Result run_on_cpu(Experiment& experiment, const Arguments& arguments, Simulation
 
 Result run_on_cards(Experiment& experiment, const Arguments& arguments,
                     SimulationCommand& command) {
-  refuse_simulator_options(arguments);
+  refuse_simulator_options(experiment, arguments);
   const auto cards =
       cuda::card::open_cards(experiment.system().gpus(), cuda::card::built_kernels_folder());
   Workload& workload = experiment.workload();

@@ -100,10 +100,14 @@ SimulationCommand::SimulationCommand(const Arguments& arguments, const Console& 
   }
 }
 
-std::unique_ptr<Machine> SimulationCommand::make_machine(const System& system, bool moves_data) {
+std::unique_ptr<Machine> SimulationCommand::make_machine(const System& system, bool moves_data,
+                                                         Observer* recorder) {
   MachineOptions options = machine_options(arguments_);
   workers_ = options.workers;
   options.moves_data = moves_data;
+  if (recorder != nullptr) {
+    options.observers.push_back(recorder);
+  }
   options.on_progress = [this](const Progress& now) { monitor_.update(now); };
   return weft::make_machine(backend_, system, std::move(options));
 }
@@ -119,7 +123,8 @@ std::string SimulationCommand::timing_of(Experiment& experiment) const {
   const auto seed = arguments_.number<std::uint64_t>("jitter");
   std::string text = name_of(backend_) + (seed ? std::to_string(*seed) : "");
   for (const auto& [key, value] : experiment.resolved()) {
-    if (key.starts_with("system.") && !key.ends_with(".run_ahead")) {
+    if (key.starts_with("system.") && !key.ends_with(".run_ahead") &&
+        !key.starts_with("system.analysis.")) {
       text += fmt::format("\n{}={}", key, to_text(value));
     }
   }

@@ -22,7 +22,8 @@ class SimulationCommand {
   [[nodiscard]] BackendKind backend() const { return backend_; }
   Outputs& outputs() { return outputs_; }
 
-  std::unique_ptr<Machine> make_machine(const System& system, bool moves_data);
+  std::unique_ptr<Machine> make_machine(const System& system, bool moves_data,
+                                        Observer* recorder = nullptr);
   /// For a machine that has finished its work. Where the process is about to end, it is left to
   /// that: SystemC takes longer to take many GPUs apart than to build them.
   void discard(std::unique_ptr<Machine> machine) const;

@@ -14,7 +14,14 @@ function(weftsim_add_plugin name)
   # The generator expression keeps a configuration's name out of the path.
   set_target_properties(${name} PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
+  weftsim_add_kernels(${name} KERNELS ${arg_KERNELS} LISTINGS ${arg_LISTINGS})
+endfunction()
 
+# weftsim_add_kernels(TARGET [KERNELS FILE.cu...] [LISTINGS FOLDER])
+#
+# The same machine code for any target, in the folder TARGET.kernels of the current binary folder.
+function(weftsim_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LISTINGS" "KERNELS")
   if(arg_KERNELS AND (WEFT_CUDA OR NOT DEFINED WEFT_CUDA))
     find_program(WEFT_NVCC nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
     get_filename_component(cuda_programs ${WEFT_NVCC} DIRECTORY)

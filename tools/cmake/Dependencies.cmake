@@ -21,18 +21,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 pkg_check_modules(lzma REQUIRED IMPORTED_TARGET liblzma)
-pkg_check_modules(systemc REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-
-# SystemC only links with code that claims the language standard that the library was built with.
-# The library has that standard in the name of a symbol.
-list(GET systemc_LINK_LIBRARIES 0 systemc_library)
-file(STRINGS ${systemc_library} systemc_api REGEX "sc_api_version_[0-9_]+cxx[0-9]+" LIMIT_COUNT 1)
-if(systemc_api MATCHES "cxx([0-9]+)")
-  target_compile_definitions(PkgConfig::systemc INTERFACE SC_CPLUSPLUS=${CMAKE_MATCH_1}L)
-endif()
-# SystemC 2 needs SC_HAS_PROCESS, of which SystemC 3 warns.
-if(systemc_VERSION VERSION_GREATER_EQUAL 3)
-  target_compile_definitions(PkgConfig::systemc INTERFACE SC_ALLOW_DEPRECATED_IEEE_API)
-endif()
+include(SystemC)

@@ -29,11 +29,12 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/weftsim)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/weftsim)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/weftsim RENAME copyright)
 
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim ${PROJECT_SOURCE_DIR}/models ${PROJECT_SOURCE_DIR}/workloads
-        DESTINATION include/weftsim FILES_MATCHING PATTERN *.h
-        PATTERN assets EXCLUDE PATTERN listings EXCLUDE PATTERN policies EXCLUDE)
-install(DIRECTORY experiment DESTINATION include/weftsim/tools FILES_MATCHING PATTERN *.h)
+foreach(header IN LISTS WEFT_PUBLIC_HEADERS)
+  get_filename_component(folder ${header} DIRECTORY)
+  install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION include/weftsim/${folder})
+endforeach()
+install(DIRECTORY ${WEFT_GENERATED_HEADERS}/ DESTINATION include/weftsim)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(weftsimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/weftsimConfig.cmake cmake/AddPlugin.cmake
+install(FILES cmake/weftsimConfig.cmake cmake/AddPlugin.cmake cmake/SystemC.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/weftsimConfigVersion.cmake DESTINATION ${package})

@@ -43,16 +43,16 @@ endfunction()
 weft_hold_order(sim ORDER
   core os memory config
   isa isa/listing isa/semantics isa/warp isa/decode isa/executor
-  runtime checks driver functional
+  runtime observe checks driver functional
   trace trace/native trace/accel_sim/text trace/accel_sim/reader trace/accel_sim/writer
   report report/html)
 weft_hold_order(models BELOW sim ORDER
   base critical_path interconnect queue
-  memory memory/l1 memory/dram memory/l2 memory/remote vm
-  gpu gpu/sm gpu/dispatch host platform)
-weft_hold_order(workloads BELOW sim ORDER common aes field ntt r1cs micro .)
+  memory parts memory/l1 memory/dram memory/l2 memory/remote vm
+  gpu gpu/sm gpu/dispatch host observers platform)
+weft_hold_order(workloads BELOW sim ORDER common aes field ntt r1cs micro contract .)
 weft_hold_order(tools BELOW sim models workloads ORDER
-  listing load_log experiment
+  listing load_log experiment embed
   cuda/card cuda/launcher cuda/loader cuda/clocks
   cuda/core/base cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices
   cuda/core/report cuda/core/host cuda/core/context cuda/core/calls

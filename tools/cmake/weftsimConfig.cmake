@@ -1,10 +1,15 @@
 # What find_package(weftsim) gives: the library for plug-ins, the programs, and weftsim_add_plugin.
+# With COMPONENTS systemc, it also finds SystemC, for an sc_main of the user's own.
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(weftsim_FOUND FALSE)
   set(weftsim_NOT_FOUND_MESSAGE "weftsim needs CMake 3.21 or later")
   return()
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/AddPlugin.cmake)
+if(systemc IN_LIST weftsim_FIND_COMPONENTS AND NOT TARGET weftsim::systemc)
+  include(${CMAKE_CURRENT_LIST_DIR}/SystemC.cmake)
+  add_library(weftsim::systemc ALIAS weft_systemc)
+endif()
 if(TARGET weftsim::weftsim)
   return()
 endif()

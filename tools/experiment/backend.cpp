@@ -39,7 +39,8 @@ MachineOptions machine_options(const Arguments& arguments) {
 std::unique_ptr<Machine> make_machine(BackendKind kind, const System& system,
                                       MachineOptions options) {
   if (kind == BackendKind::Functional) {
-    return std::make_unique<FunctionalMachine>(system.info(), std::move(options));
+    return std::make_unique<FunctionalMachine>(system.info(), std::move(options),
+                                               system.observers());
   }
   return system.build(std::move(options));
 }

@@ -4,6 +4,7 @@
 
 #include "sim/config/presets.h"
 #include "sim/config/yaml_reader.h"
+#include "sim/core/plugins.h"
 #include "sim/core/text.h"
 #include "workloads/catalog.h"
 
@@ -56,6 +57,15 @@ Experiment Experiment::of_system(const std::string& system,
     throw workload.all().front().error("there is no workload here; set only keys under system");
   }
   return Experiment(settings);
+}
+
+Experiment Experiment::of_either(const std::string& name,
+                                 const std::vector<std::string>& assignments) {
+  std::error_code unreadable;
+  const bool is_experiment = std::ranges::count(config_names("experiments"), name) != 0 ||
+                             (std::filesystem::is_regular_file(name, unreadable) &&
+                              !read_yaml(name).section("workload").all().empty());
+  return is_experiment ? from_file(name, assignments) : of_system(name, assignments);
 }
 
 Experiment::Experiment(const Settings& settings) : settings_(expand_presets(settings)) {

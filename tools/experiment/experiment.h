@@ -18,6 +18,8 @@ class Experiment {
   static Experiment from_file(const std::string& file, const std::vector<std::string>& assignments);
   static Experiment of_system(const std::string& system,
                               const std::vector<std::string>& assignments);
+  /// The first for an experiment, and the second for a system.
+  static Experiment of_either(const std::string& name, const std::vector<std::string>& assignments);
 
   /// What `from_file` starts from, with presets not yet expanded.
   static Settings read(const std::string& file, const std::vector<std::string>& assignments = {});
@@ -29,6 +31,7 @@ class Experiment {
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const System& system() const { return system_; }
+  [[nodiscard]] bool has_workload() const { return workload_ != nullptr; }
   [[nodiscard]] Workload& workload() { return *workload_; }
   [[nodiscard]] ResolvedConfig resolved();
 

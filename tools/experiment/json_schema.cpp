@@ -60,6 +60,9 @@ Json value_schema(const Parameter& parameter) {
   switch (form.kind) {
     case ValueForm::kFlag: return {{"enum", Json::array({true, false, "yes", "no", "on", "off"})}};
     case ValueForm::kChoice: return {{"enum", form.choices}};
+    case ValueForm::kNames:
+      return {{"type", Json::array({"array", "string", "null"})},
+              {"items", {{"enum", form.choices}}}};
     case ValueForm::kQuantity: return quantity_schema(parameter);
     case ValueForm::kWhole:
     case ValueForm::kReal:

@@ -17,12 +17,12 @@ void CommandProcessor::Params::describe(Schema& schema) {
 CommandProcessor::CommandProcessor(const ModuleName& name, ClockDomain& domain,
                                    const Params& params, const SmLimits& limits, unsigned sm_count,
                                    Jitter jitter)
-    : Clocked(name, domain, Place::Edge),
+    : Clocked(name, domain, Role::Edge),
       params_(params),
       limits_(limits),
       jitter_(jitter),
       room_(sm_count, limits.capacity),
-      policy_(params.policy.make()),
+      policy_(params.policy.make(*this, "dispatch")),
       dealer_(params.block_interval) {}
 
 void CommandProcessor::run(KernelJob job) {

@@ -2,7 +2,7 @@
 
 #include "models/gpu/dispatch/steady_state.h"
 #include "models/gpu/sm/sm_messages.h"
-#include "sim/memory/flat_memory.h"
+#include "sim/memory/address_space.h"
 #include "sim/os/worker_pool.h"
 
 namespace weft {
@@ -12,7 +12,7 @@ struct SamplingSite {
   const Component& gpu;  ///< For its counters.
   DeviceInfo device;
   Bandwidth dram;
-  FlatMemory& memory;
+  AddressSpace& memory;
   WorkerPool& workers;
   /// Called often while blocks run untimed, with the time and the instructions that they add up to.
   /// It may throw.

@@ -12,7 +12,7 @@ void LoadStoreUnit::queue_piece(Warp& warp, const isa::Instruction& instruction,
                .instruction = &instruction,
                .access = access_,
                .landing = reads ? open_phase(*warp.block) : Landing{access_.copy},
-               .site = place_.stale_reads != nullptr ? site_of(warp, instruction) : AccessSite{}},
+               .source = source_of(warp, instruction, false, cycle)},
               cycle);
 }
 

@@ -11,10 +11,9 @@ void BulkCopyUnit::Params::describe(Schema& schema) {
                 "Bytes a cycle that an SM's bulk copies can ask of global memory");
 }
 
-BulkCopyUnit::BulkCopyUnit(const Params& params, L1Cache& l1, StaleReads* stale_reads, Ended on_end)
+BulkCopyUnit::BulkCopyUnit(const Params& params, SmMemory& memory, Ended on_end)
     : latency_(params.latency),
-      l1_(l1),
-      stale_reads_(stale_reads),
+      memory_(memory),
       on_end_(std::move(on_end)),
       reads_(kSectorBytes / params.read_width) {}
 
@@ -35,30 +34,28 @@ void BulkCopyUnit::start_next(Cycles cycle) {
 }
 
 void BulkCopyUnit::send(const Order& order, WarpLoad& piece, Cycles cycle) {
-  if (stale_reads_ != nullptr) {
-    l1_.report_to(*stale_reads_, order.site);
-  }
+  memory_.begin(order.source, cycle);
   LineAccesses buffer;
   const std::span<const LineAccess> parts = coalesce(order.access, buffer);
   if (order.instruction->operation == isa::Operation::Load) {
     piece.begin(order.access);
     for (const LineAccess& part : parts) {
-      l1_.load_past(part, piece, cycle);
+      memory_.load(part, order.access, piece, true, cycle);
       reads_.take(cycle, count_of(part.sectors));
     }
     free_ = reads_.next_free();
     return;
   }
-  l1_.send_held_stores(cycle);
+  memory_.send_held_stores(cycle);
   for (const LineAccess& part : parts) {
     if (order.instruction->operation == isa::Operation::Atomic) {
-      l1_.atomic(part, order.access, nullptr, cycle);
+      memory_.atomic(part, order.access, nullptr, cycle);
     } else {
-      l1_.store(part, order.access, false, cycle);
+      memory_.store(part, order.access, cycle);
     }
   }
-  l1_.send_held_stores(cycle);
-  free_ = l1_.port_free_at();
+  memory_.send_held_stores(cycle);
+  free_ = memory_.port_free_at();
 }
 
 void BulkCopyUnit::end(WarpLoad& piece, Cycles cycle) {

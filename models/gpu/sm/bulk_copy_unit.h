@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "models/gpu/sm/warp.h"
+#include "models/memory/l1/sm_memory.h"
 
 namespace weft {
 
@@ -26,14 +27,14 @@ class BulkCopyUnit {
     isa::MemoryAccess access{};
     Landing landing{};
     unsigned scoreboard = isa::kNoScoreboard;
-    AccessSite site{};
+    AccessSource source{};
     Cycles ready{};
   };
 
   /// Told when an order has ended, with its warp, landing and scoreboard.
   using Ended = std::function<void(WarpLoad&, Cycles)>;
 
-  BulkCopyUnit(const Params& params, L1Cache& l1, StaleReads* stale_reads, Ended on_end);
+  BulkCopyUnit(const Params& params, SmMemory& memory, Ended on_end);
 
   void queue(const Order& order, Cycles cycle) {
     orders_.emplace_back(order).ready = cycle + latency_;
@@ -41,8 +42,8 @@ class BulkCopyUnit {
 
   /// When the next order can start, or never.
   [[nodiscard]] Cycles next_event() const {
-    return orders_.empty() || l1_.is_full() ? Cycles::never()
-                                            : std::max(orders_.front().ready, free_);
+    return orders_.empty() || memory_.is_full() ? Cycles::never()
+                                                : std::max(orders_.front().ready, free_);
   }
   void start_next(Cycles cycle);
   /// Takes a read back from the L1.
@@ -55,8 +56,7 @@ class BulkCopyUnit {
   void send(const Order& order, WarpLoad& piece, Cycles cycle);
 
   Cycles latency_;
-  L1Cache& l1_;
-  StaleReads* stale_reads_;
+  SmMemory& memory_;
   Ended on_end_;
   Throttle reads_;
   Cycles free_;

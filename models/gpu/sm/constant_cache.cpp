@@ -5,9 +5,7 @@
 namespace weft {
 namespace {
 
-constexpr std::uint64_t kConstantLineBytes = 64;
-constexpr std::uint64_t kLinesInFetch = 4;
-constexpr std::uint64_t kLinesInBank = (64_KiB).count() / kConstantLineBytes;
+constexpr Bytes kBankSize = 64_KiB;
 
 }  // namespace
 
@@ -15,14 +13,22 @@ void ConstantCache::Params::describe(Schema& schema) {
   const Range<Cycles> latency{0_cycles, 100'000_cycles};
   schema.number("interval", interval, {1_cycles, 1024_cycles},
                 "Between two of an SM's constant addresses; lanes that differ take turns");
-  schema.number("size", size, {64_B, 1_MiB}, "Of the SM's cache, in lines of 64 bytes");
+  schema.number("size", size, {64_B, 1_MiB}, "Of the SM's cache");
+  schema.number("line", line, {4_B, 4_KiB}, "Of each of its lines");
+  schema.number("cold_lines", cold_lines, {1, 1024}, "Lines that come from the L2 together");
   schema.number("miss_latency", miss_latency, latency, "What a miss in it adds");
   schema.number("cold_latency", cold_latency, latency,
-                "What a launch's first use of each 256 bytes adds to that");
+                "What a launch's first use of each such group adds to that");
+}
+
+void ConstantCache::Params::validate() const {
+  if (line > size || !std::has_single_bit(line.count())) {
+    throw SettingError("line", "use a power of two that is no more than the cache's size");
+  }
 }
 
 ConstantCache::ConstantCache(const Params& params)
-    : params_(params), lines_(params.size.count() / kConstantLineBytes) {}
+    : params_(params), lines_(params.size.count() / params.line.count()) {}
 
 Cycles ConstantCache::load(unsigned bank, const isa::MemoryAccess& access, Cycles cycle) {
   Cycles last = cycle;
@@ -42,11 +48,12 @@ Cycles ConstantCache::load(unsigned bank, const isa::MemoryAccess& access, Cycle
 }
 
 Cycles ConstantCache::ready_at(unsigned bank, std::uint64_t address, Cycles cycle) {
-  const std::uint64_t tag = bank * kLinesInBank + address / kConstantLineBytes % kLinesInBank;
+  const std::uint64_t tag =
+      (kBankSize.count() * bank + address % kBankSize.count()) / params_.line.count();
   Line& line = lines_[tag % lines_.size()];
   if (line.tag != tag) {
     const Cycles fetched =
-        fetched_.try_emplace(tag / kLinesInFetch, cycle + params_.cold_latency).first->second;
+        fetched_.try_emplace(tag / params_.cold_lines, cycle + params_.cold_latency).first->second;
     line = {tag, std::max(cycle, fetched) + params_.miss_latency};
   }
   return std::max(cycle, line.ready);

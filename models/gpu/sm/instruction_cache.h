@@ -15,6 +15,7 @@ class InstructionCache {
  public:
   struct Params {
     Bytes size = 128_KiB;
+    Bytes line = 128_B;
     Cycles miss_interval{46};
 
     void describe(Schema& schema);

@@ -20,6 +20,8 @@ void LoadStoreUnit::Params::describe(Schema& schema) {
                 "From a shared-memory load to the instruction that uses it");
   schema.number("phase_latency", phase_latency, {0_cycles, 100'000_cycles},
                 "What a test or use of a barrier in shared memory (mbarrier) adds to that");
+  schema.number("atomic_passes", atomic_passes, {1, 1024},
+                "The fewest passes of an atomic in shared memory, and those of each lane's swap");
   schema.number("fence_latency", fence_latency, latency,
                 "What a GPU-wide fence takes after earlier accesses have ended");
   schema.number("system_fence_latency", system_fence_latency, latency,
@@ -27,21 +29,26 @@ void LoadStoreUnit::Params::describe(Schema& schema) {
   schema.group("bulk", bulk);
 }
 
-LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
-                             const Crossbar::Params& crossbar, const Place& place,
-                             WarpChanged on_change, BulkEnded on_bulk_end)
+LoadStoreUnit::LoadStoreUnit(Clocked& owner, const Params& params,
+                             const SmMemory::Surroundings& surroundings, WarpChanged on_change,
+                             BulkEnded on_bulk_end)
     : params_(params),
-      l1_latency_(l1.latency),
-      tag_banks_(l1.tag_banks),
-      place_(place),
+      l1_latency_(surroundings.l1.latency),
+      tag_banks_(surroundings.l1.tag_banks),
+      gpu_(surroundings.shop.gpu().value()),
+      sm_(surroundings.sm),
+      clock_(surroundings.shop.clock()),
+      local_memory_(window_of(gpu_) + kMaxGpuMemory +
+                    Bytes{(kLocalBytesPerWarp * kMaxWarpsPerSm * sm_).count() %
+                          (kManagedStart - kMaxGpuMemory).count()}),
       on_change_(std::move(on_change)),
       on_bulk_end_(std::move(on_bulk_end)),
-      l1_(owner, l1, crossbar, place.port,
-          [this](PendingLoad& load) {
-            auto& arrived = static_cast<WarpLoad&>(load);
-            arrived.is_bulk ? bulk_.end(arrived, reply_cycle_) : retire_loads(*arrived.warp);
-          }),
-      bulk_(params.bulk, l1_, place.stale_reads,
+      memory_(owner, surroundings,
+              [this](PendingLoad& load) {
+                auto& arrived = static_cast<WarpLoad&>(load);
+                arrived.is_bulk ? bulk_.end(arrived, reply_cycle_) : retire_loads(*arrived.warp);
+              }),
+      bulk_(params.bulk, memory_,
             [this](WarpLoad& piece, Cycles cycle) { end_bulk(piece, cycle); }),
       busy_(owner.counters(), {"lsu.busy_cycles", "cycles", "The memory pipeline was held"}),
       shared_accesses_(owner.counters(),
@@ -66,7 +73,7 @@ void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycle
     fence(warp, instruction, cycle);
   } else if (instruction.operation == isa::Operation::InvalidateL1) {
     enter(warp, instruction, 1, cycle);
-    l1_.invalidate(cycle);
+    memory_.invalidate(cycle);
   } else if (instruction.is_bulk_copy()) {
     enter(warp, instruction, 1, cycle);
   } else {
@@ -76,18 +83,18 @@ void LoadStoreUnit::issue(Warp& warp, const isa::Instruction& instruction, Cycle
 
 void LoadStoreUnit::take_reply(Cycles cycle) {
   reply_cycle_ = cycle;
-  l1_.take_reply();
-  while (!store_waiters_.empty() && store_waiters_.front().stores <= l1_.stores_done()) {
+  memory_.take_reply();
+  while (!store_waiters_.empty() && store_waiters_.front().stores <= memory_.stores().done()) {
     store_waiters_.front().done(cycle);
     store_waiters_.pop_front();
   }
 }
 
 void LoadStoreUnit::after_stores(Cycles cycle, std::function<void(Cycles)> done) {
-  if (l1_.stores_done() == l1_.stores_sent()) {
+  if (memory_.stores().done() == memory_.stores().sent()) {
     done(cycle);
   } else {
-    store_waiters_.push_back({l1_.stores_sent(), std::move(done)});
+    store_waiters_.push_back({memory_.stores().sent(), std::move(done)});
   }
 }
 
@@ -109,7 +116,9 @@ void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instructio
   unsigned passes = 0;
   switch (instruction.operation) {
     case isa::Operation::Load: passes = shared_load_passes(next_access()); break;
-    case isa::Operation::Atomic: passes = atomic_passes(next_access()); break;
+    case isa::Operation::Atomic:
+      passes = atomic_passes(next_access(), params_.atomic_passes);
+      break;
     default: passes = bank_passes(next_access());
   }
   shared_accesses_.add();
@@ -135,17 +144,15 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   const unsigned passes = cache_passes(access, parts, tag_banks_);
   const Cycles start = enter(warp, instruction, passes, cycle);
   hold_until(start + params_.global_interval);
-  l1_.send_stores_held_until(start - 1_cycles);
-  if (place_.stale_reads != nullptr) {
-    l1_.report_to(*place_.stale_reads, site_of(warp, instruction));
-  }
+  memory_.send_stores_held_until(start - 1_cycles);
+  memory_.begin(source_of(warp, instruction, is_local, cycle), cycle);
   const bool reads = instruction.operation == isa::Operation::Load ||
                      (instruction.operation == isa::Operation::Atomic &&
                       (instruction.result != isa::kDiscardRow ||
                        instruction.control.write_scoreboard != isa::kNoScoreboard));
-  pass_to_l1(instruction, parts, reads, is_local, start);
-  l1_.postpone_held_stores(Cycles{passes});
-  free_ = std::max(free_, l1_.has_room_at());
+  pass_to_l1(instruction, parts, reads, start);
+  memory_.postpone_held_stores(Cycles{passes});
+  free_ = std::max(free_, memory_.has_room_at());
   if (reads) {
     warp.polls = instruction.scope == isa::Scope::System;
     polls_.add(warp.polls ? 1 : 0);
@@ -166,44 +173,48 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   }
 }
 
-AccessSite LoadStoreUnit::site_of(const Warp& warp, const isa::Instruction& instruction) const {
-  return {place_.gpu, index_of(place_.port), &warp.block->kernel->job.grid->kernel(), &instruction,
-          Simulation::now()};
+AccessSource LoadStoreUnit::source_of(const Warp& warp, const isa::Instruction& instruction,
+                                      bool is_local, Cycles cycle) const {
+  const isa::Kernel& kernel = warp.block->kernel->job.grid->kernel();
+  const Issuer issuer{.pc = kernel.pc_of(instruction),
+                      .warp = static_cast<std::uint8_t>(warp.slot),
+                      .is_local = is_local};
+  if (!memory_.is_observed()) {
+    return {issuer, {}};
+  }
+  return {issuer, {gpu_, sm_, &kernel, &instruction, clock_.time_of(cycle)}};
 }
 
 void LoadStoreUnit::pass_to_l1(const isa::Instruction& instruction,
-                               std::span<const LineAccess> parts, bool reads, bool is_local,
-                               Cycles start) {
+                               std::span<const LineAccess> parts, bool reads, Cycles start) {
   const isa::MemoryAccess& access = next_access();
   const bool is_atomic = instruction.operation == isa::Operation::Atomic;
   // A strong store or an atomic neither overtakes the stores that the L1 holds, nor joins them.
   const bool is_ordered = is_atomic || (!reads && instruction.scope != isa::Scope::Sm);
   if (is_ordered) {
-    l1_.send_held_stores(start);
+    memory_.send_held_stores(start);
   }
   if (reads) {
     spare_->begin(access);
   }
   for (const LineAccess& part : parts) {
     if (is_atomic) {
-      l1_.atomic(part, access, reads ? spare_ : nullptr, start);
+      memory_.atomic(part, access, reads ? spare_ : nullptr, start);
     } else if (!reads) {
-      l1_.store(part, access, is_local, start);
-    } else if (instruction.scope == isa::Scope::Sm) {
-      l1_.load(part, *spare_, start);
+      memory_.store(part, access, start);
     } else {
-      l1_.load_past(part, *spare_, start);
+      memory_.load(part, access, *spare_, instruction.scope != isa::Scope::Sm, start);
     }
   }
   if (is_ordered) {
-    l1_.send_held_stores(start);
+    memory_.send_held_stores(start);
   }
 }
 
 // The lanes' words are interleaved, so that the same variable of all 32 threads fills one line.
 void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) const {
   const std::uint64_t item = std::max<unsigned>(access.bytes, 4);
-  const Address base = place_.local_memory + kLocalBytesPerWarp * warp.slot;
+  const Address base = local_memory_ + kLocalBytesPerWarp * warp.slot;
   isa::for_each_lane(access.lanes, [&](unsigned lane) {
     const std::uint64_t own = access.addresses[lane];
     const std::uint64_t offset = (own / item * isa::kWarpSize + lane) * item + own % item;
@@ -259,7 +270,7 @@ void LoadStoreUnit::fence(Warp& warp, const isa::Instruction& instruction, Cycle
   }
   warp.fence_latency =
       instruction.scope == isa::Scope::Gpu ? params_.fence_latency : params_.system_fence_latency;
-  l1_.send_held_stores(start);
+  memory_.send_held_stores(start);
   after_stores(start, [this, &warp](Cycles end) { end_fence_part(warp, end); });
 }
 

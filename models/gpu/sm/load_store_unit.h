@@ -22,6 +22,7 @@ class LoadStoreUnit {
     Cycles operand_latency{10};
     Cycles shared_latency{24};
     Cycles phase_latency{13};
+    unsigned atomic_passes = 2;
     Cycles fence_latency{200};
     Cycles system_fence_latency{800};
     BulkCopyUnit::Params bulk;
@@ -34,20 +35,13 @@ class LoadStoreUnit {
   /// Told when something that a block has given the bulk copy unit has ended.
   using BulkEnded = std::function<void(ResidentBlock&, Cycles)>;
 
-  struct Place {
-    GpuId gpu;
-    SourceId port;         ///< On the crossbar, which is also the SM's number.
-    Address local_memory;  ///< Of the SM's first warp slot.
-    StaleReads* stale_reads;
-  };
   static constexpr Bytes kLocalBytesPerWarp = 1_MiB;
 
-  LoadStoreUnit(Clocked& owner, const Params& params, const L1Cache::Params& l1,
-                const Crossbar::Params& crossbar, const Place& place, WarpChanged on_change,
-                BulkEnded on_bulk_end);
+  LoadStoreUnit(Clocked& owner, const Params& params, const SmMemory::Surroundings& surroundings,
+                WarpChanged on_change, BulkEnded on_bulk_end);
 
-  L1Cache& l1() { return l1_; }
-  [[nodiscard]] const L1Cache& l1() const { return l1_; }
+  SmMemory& memory() { return memory_; }
+  [[nodiscard]] const SmMemory& memory() const { return memory_; }
 
   /// Where the executor is to describe the next memory instruction.
   isa::MemoryAccess& next_access() { return access_; }
@@ -69,7 +63,9 @@ class LoadStoreUnit {
   void use_groups(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
 
   /// When it next has something to do of its own accord, or never.
-  [[nodiscard]] Cycles next_event() const { return std::min(l1_.next_event(), bulk_.next_event()); }
+  [[nodiscard]] Cycles next_event() const {
+    return std::min(memory_.next_event(), bulk_.next_event());
+  }
   BulkCopyUnit& bulk() { return bulk_; }
   void take_reply(Cycles cycle);
   /// Calls `done` once all stores so far have taken effect, which may be at once.
@@ -81,7 +77,7 @@ class LoadStoreUnit {
     loads_.release();
     spare_ = &loads_.take();
     bulk_.release_memory();
-    l1_.release_memory();
+    memory_.release_memory();
   }
 
  private:
@@ -106,9 +102,10 @@ class LoadStoreUnit {
   void access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void pass_to_l1(const isa::Instruction& instruction, std::span<const LineAccess> parts,
-                  bool reads, bool is_local, Cycles start);
+                  bool reads, Cycles start);
   void place_local(const Warp& warp, isa::MemoryAccess& access) const;
-  [[nodiscard]] AccessSite site_of(const Warp& warp, const isa::Instruction& instruction) const;
+  [[nodiscard]] AccessSource source_of(const Warp& warp, const isa::Instruction& instruction,
+                                       bool is_local, Cycles cycle) const;
   void await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing);
   void retire_loads(Warp& warp);
   void fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
@@ -127,10 +124,13 @@ class LoadStoreUnit {
   Params params_;
   Cycles l1_latency_;
   unsigned tag_banks_;
-  Place place_;
+  GpuId gpu_;
+  unsigned sm_;
+  Clock clock_;
+  Address local_memory_;  ///< Of the SM's first warp slot.
   WarpChanged on_change_;
   BulkEnded on_bulk_end_;
-  L1Cache l1_;
+  SmMemory memory_;
   BulkCopyUnit bulk_;
   Cycles free_;
   Cycles reply_cycle_;

@@ -7,11 +7,8 @@
 namespace weft {
 namespace {
 
-void tally_bytes(InstructionUse* use, const isa::Instruction& instruction, const isa::Step& step) {
-  if (use != nullptr) {
-    use->global_bytes +=
-        std::uint64_t{instruction.access_bytes} * static_cast<unsigned>(std::popcount(step.lanes));
-  }
+Bytes bytes_asked(const isa::Instruction& instruction, const isa::Step& step) {
+  return Bytes{instruction.access_bytes} * static_cast<unsigned>(std::popcount(step.lanes));
 }
 
 }  // namespace
@@ -39,11 +36,15 @@ void Sm::Params::describe(Schema& schema) {
                 "For which a reduction over a warp holds the same pipe");
   schema.number("special_interval", special_interval, interval,
                 "Between a sub-core's reads of special registers with S2R");
+  schema.number("control_interval", control_interval, interval,
+                "Between a sub-core's branches, barriers or loads of constants");
   schema.number("start_interval", start_interval, latency, "Between the starts of an SM's warps");
   schema.number("barrier_interval", barrier_interval, latency,
                 "Between two warps' arrivals at barriers, over the whole SM");
   schema.number("operand_window", operand_window, interval,
                 "Within which an instruction must have read its registers from their two banks");
+  schema.number("wide_operand_window", wide_operand_window, interval,
+                "The same for a 64-bit product, which holds its pipe a cycle longer if it is late");
   schema.number("double_latency", double_latency, latency,
                 "Of FP64 arithmetic, where the compiler waits on a scoreboard");
   schema.number("function_latency", function_latency, latency,
@@ -68,20 +69,16 @@ void Sm::Params::describe(Schema& schema) {
   schema.group("lsu", lsu);
 }
 
-Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
-       const Surroundings& surroundings)
+Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params, Cycles report_latency,
+       const SmMemory::Surroundings& surroundings)
     : Clocked(name, domain),
       params_(params),
-      report_latency_(surroundings.report_latency),
-      index_(surroundings.index),
-      tally_(surroundings.tally),
+      report_latency_(report_latency),
+      index_(surroundings.sm),
+      issue_observers_(
+          surroundings.observers.want(Observer::Event::Issues) ? &surroundings.observers : nullptr),
       lsu_(
-          *this, params.lsu, surroundings.l1, surroundings.crossbar,
-          {surroundings.gpu, static_cast<SourceId>(index_),
-           window_of(surroundings.gpu) + kMaxGpuMemory +
-               Bytes{(LoadStoreUnit::kLocalBytesPerWarp * kMaxWarpsPerSm * index_).count() %
-                     (kManagedStart - kMaxGpuMemory).count()},
-           surroundings.stale_reads},
+          *this, params.lsu, surroundings,
           [this](Warp& warp, Cycles cycle) {
             warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
           },
@@ -105,10 +102,10 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
       std::max(params.function_latency, params.double_latency)};
   units_[index_of(Unit::Exchange)] = {Pipe::Exchange, params.exchange_interval,
                                       params.exchange_latency};
-  units_[index_of(Unit::Control)] = {Pipe::Control, 1_cycles};
+  units_[index_of(Unit::Control)] = {Pipe::Control, params.control_interval};
   units_[index_of(Unit::Special)] = {Pipe::Special, params.special_interval,
                                      params.special_latency};
-  units_[index_of(Unit::Constant)] = {Pipe::Control, 1_cycles};
+  units_[index_of(Unit::Constant)] = {Pipe::Control, params.control_interval};
   units_[index_of(Unit::Shared)] = {Pipe::Memory, 1_cycles};
   units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
   pipe_use_[index_of(Pipe::Alu)] = &alu_busy_;
@@ -117,7 +114,7 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
   pipe_use_[index_of(Pipe::Function)] = &function_busy_;
   pipe_use_[index_of(Pipe::Exchange)] = &exchange_busy_;
   for (SubCore& sub_core : sub_cores_) {
-    sub_core.schedule_with(params.scheduler.make());
+    sub_core.schedule_with(params.scheduler.make(*this, "sm"));
   }
   for (unsigned slot = params.limits.capacity.warps; slot-- > 0;) {
     free_slots_.push_back(slot);
@@ -125,9 +122,7 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
 }
 
 Cycles Sm::advance(Cycles end) {
-  if (l1().next_reply() < end) {
-    l1().prefetch_replies(end);
-  }
+  memory().prefetch_replies(end);
   // Nothing new can arrive within the window, so only the SM's own work changes this.
   note_next_message();
   while (true) {
@@ -151,12 +146,12 @@ Cycles Sm::advance(Cycles end) {
 }
 
 void Sm::take_messages(Cycles cycle) {
-  l1().send_stores_held_until(cycle);
-  const bool was_full = l1().is_full();
-  while (l1().next_reply() <= cycle) {
+  const bool was_full = memory().is_full();
+  memory().work_through(cycle);
+  while (memory().next_reply() <= cycle) {
     lsu_.take_reply(cycle);
   }
-  if (was_full && !l1().is_full()) {
+  if (was_full && !memory().is_full()) {
     for (SubCore& sub_core : sub_cores_) {
       sub_core.reopen(Pipe::GlobalMemory, std::max(cycle, sub_core.pipe_free(Pipe::Memory)));
     }
@@ -180,7 +175,7 @@ void Sm::obey(const SmOrder& order, Cycles cycle) {
     // Blocks of other kernels that are still here keep their shared memory.
     shared_array_ =
         std::max(order.kernel->shared_per_sm, blocks_.in_use() != 0 ? shared_array_ : 0_B);
-    l1().give_to_shared(shared_array_, order.kernel->start);
+    memory().give_to_shared(shared_array_, order.kernel->start);
     constants_.invalidate();
   }
   start_block(order, cycle);
@@ -225,11 +220,13 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   const UnitTiming& timing = timing_of(instruction);
   const Pipe pipe = timing.pipe;
   const Cycles reads = sub_core.read_operands(warp, params_.operand_window, cycle);
-  // A wide product has two cycles to read its registers, and holds its pipe while it needs more.
-  const bool reads_late = instruction.operation == isa::Operation::MultiplyWide && reads > 2_cycles;
+  const bool reads_late =
+      instruction.operation == isa::Operation::MultiplyWide && reads > params_.wide_operand_window;
   const Cycles interval = timing.interval + Cycles{reads_late ? 1 : 0};
   stalls_.note_issue(warp, sub_core.pipe_free(pipe), is_memory_pipe(pipe), cycle);
-  InstructionUse* use = tally_ != nullptr ? &tally_issue(sub_core, warp, cycle) : nullptr;
+  if (issue_observers_ != nullptr) [[unlikely]] {
+    note_stalls(sub_core, warp, cycle);
+  }
   instructions_.add();
   if (Counter* busy = pipe_use_[index_of(pipe)]) {
     busy->add(interval);
@@ -239,12 +236,11 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   sub_core.note_issue(warp, instruction.control.yield);
 
   isa::Step step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access());
-  if (instruction.unit == isa::Unit::Global) {
-    if (instruction.is_bulk_copy()) {
-      step = start_bulk_copy(warp, step, use, cycle);
-    } else {
-      tally_bytes(use, instruction, step);
-    }
+  if (instruction.unit == isa::Unit::Global && instruction.is_bulk_copy()) {
+    step = start_bulk_copy(warp, step, cycle);
+  }
+  if (issue_observers_ != nullptr) [[unlikely]] {
+    tell_issue(warp, instruction, step);
   }
   warp.next = step.next;
   warp.hold = Warp::Hold::Barrier;
@@ -285,17 +281,22 @@ void Sm::time_fetch(Warp& warp, const isa::Instruction& instruction, bool jumps,
   }
 }
 
-InstructionUse& Sm::tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle) {
-  InstructionUse& use = tally_->use_of(*warp.block->kernel->job.grid, *warp.next);
-  ++use.issued;
+void Sm::note_stalls(const SubCore& sub_core, const Warp& warp, Cycles cycle) {
+  issue_stalls_.clear();
+  bulk_bytes_ = {};
   const Pipe pipe = timing_of(*warp.next).pipe;
   stalls_.split(warp, sub_core.pipe_free(pipe), is_memory_pipe(pipe), cycle,
                 [&](const Counter& reason, Cycles cycles) {
                   if (cycles != 0_cycles) {
-                    use.stalls[reason.info().name] += static_cast<std::uint64_t>(cycles.count());
+                    issue_stalls_.push_back({reason.info().name, cycles});
                   }
                 });
-  return use;
+}
+
+void Sm::tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step) {
+  const bool is_access = instruction.unit == isa::Unit::Global && !instruction.is_bulk_copy();
+  issue_observers_->tell(IssueEvent{*warp.block->kernel->job.grid, instruction, issue_stalls_,
+                                    is_access ? bytes_asked(instruction, step) : bulk_bytes_});
 }
 
 // The compiler's stall counts cover every other unit's latency.
@@ -307,7 +308,7 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
                                                           : warp.memory_scoreboards & ~raised);
   if (traits_of(instruction.unit).uses_load_store_unit) {
     lsu_.issue(warp, instruction, cycle);
-    next_message_ = std::min(next_message_, l1().next_departure());
+    next_message_ = std::min(next_message_, memory().next_event());
     update_memory_pipes(warp.sub_core, cycle);
     return;
   }
@@ -327,12 +328,12 @@ void Sm::time_result(Warp& warp, const isa::Instruction& instruction, Cycles cyc
   warp.scoreboards.hold_until(control.read_scoreboard, cycle + params_.lsu.operand_latency);
 }
 
-isa::Step Sm::start_bulk_copy(Warp& warp, isa::Step first, InstructionUse* use, Cycles cycle) {
+isa::Step Sm::start_bulk_copy(Warp& warp, isa::Step first, Cycles cycle) {
   const isa::Instruction& instruction = *warp.next;
   for (isa::Step step = first;;
        step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access())) {
     if (step.lanes != 0) {
-      tally_bytes(use, instruction, step);
+      bulk_bytes_ += bytes_asked(instruction, step);
       lsu_.queue_piece(warp, instruction, cycle);
     }
     if (step.next != &instruction) {
@@ -353,7 +354,7 @@ void Sm::update_memory_pipes(unsigned sub_core, Cycles cycle) {
   const Cycles room = std::max(cycle + 1_cycles, lsu_.room_at(sub_core));
   sub_cores_[sub_core].occupy(Pipe::Memory, room);
   sub_cores_[sub_core].occupy(Pipe::GlobalMemory, room);
-  if (l1().is_full()) {
+  if (memory().is_full()) {
     for (SubCore& each : sub_cores_) {
       each.occupy(Pipe::GlobalMemory, Cycles::never());
     }

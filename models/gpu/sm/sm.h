@@ -2,7 +2,6 @@
 
 #include "models/gpu/sm/constant_cache.h"
 #include "models/gpu/sm/instruction_cache.h"
-#include "models/gpu/sm/instruction_tally.h"
 #include "models/gpu/sm/load_store_unit.h"
 #include "models/gpu/sm/sm_messages.h"
 #include "models/gpu/sm/stall_counters.h"
@@ -25,9 +24,11 @@ class Sm final : public Clocked {
     Cycles exchange_interval{4};
     Cycles reduce_interval{8};
     Cycles special_interval{1};
+    Cycles control_interval{1};
     Cycles barrier_interval{0};
     Cycles start_interval{0};
     Cycles operand_window{3};
+    Cycles wide_operand_window{2};
     Cycles double_latency{8};
     Cycles function_latency{17};
     Cycles exchange_latency{27};
@@ -47,28 +48,19 @@ class Sm final : public Clocked {
     void describe(Schema& schema);
   };
 
-  struct Surroundings {
-    L1Cache::Params l1;
-    Crossbar::Params crossbar;
-    Cycles report_latency;
-    GpuId gpu{};
-    unsigned index = 0;
-    StaleReads* stale_reads = nullptr;
-    InstructionTally* tally = nullptr;
-  };
-
-  Sm(const ModuleName& name, ClockDomain& domain, const Params& params,
-     const Surroundings& surroundings);
+  /// `report_latency` is that of the way to the command processor.
+  Sm(const ModuleName& name, ClockDomain& domain, const Params& params, Cycles report_latency,
+     const SmMemory::Surroundings& surroundings);
 
   Input<SmOrder> orders{*this};
   Output<SmReport> reports{"reports"};
-  L1Cache& l1() { return lsu_.l1(); }
+  SmMemory& memory() { return lsu_.memory(); }
 
   [[nodiscard]] std::uint64_t warp_instructions() const { return instructions_.value(); }
 
   /// Whether any write from before the latest `mark` is still on its way.
-  [[nodiscard]] bool is_draining() const { return lsu_.l1().stores_done() < marked_stores_; }
-  void mark() { marked_stores_ = l1().stores_sent(); }
+  [[nodiscard]] bool is_draining() const { return lsu_.memory().stores().done() < marked_stores_; }
+  void mark() { marked_stores_ = memory().stores().sent(); }
 
   /// While its GPU runs no kernel: frees host memory that the next one will allocate again.
   void release_memory() {
@@ -91,13 +83,14 @@ class Sm final : public Clocked {
   void start_block(const SmOrder& order, Cycles cycle);
 
   void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
-  /// Enters the warp's next instruction in the tally, with what it has waited for.
-  InstructionUse& tally_issue(const SubCore& sub_core, const Warp& warp, Cycles cycle);
+  /// For observers, before and after the warp's step.
+  void note_stalls(const SubCore& sub_core, const Warp& warp, Cycles cycle);
+  void tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step);
   /// Adds what jumps and the instruction cache cost to the warp's stall.
   void time_fetch(Warp& warp, const isa::Instruction& instruction, bool jumps, Cycles cycle);
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   /// Hands all pieces to the bulk copy unit, and returns the last one's step.
-  isa::Step start_bulk_copy(Warp& warp, isa::Step first, InstructionUse* use, Cycles cycle);
+  isa::Step start_bulk_copy(Warp& warp, isa::Step first, Cycles cycle);
   void sleep(Warp& warp, Cycles cycle);
   void update_memory_pipes(unsigned sub_core, Cycles cycle);
   void reach_barrier_or_exit(Warp& warp, const isa::Step& step, Cycles cycle);
@@ -116,7 +109,7 @@ class Sm final : public Clocked {
   Params params_;
   Cycles report_latency_;
   unsigned index_;
-  InstructionTally* tally_;
+  const Observers* issue_observers_;  ///< Null if there are none.
   LoadStoreUnit lsu_;
   ConstantCache constants_;
   InstructionCache code_;
@@ -128,6 +121,10 @@ class Sm final : public Clocked {
   std::vector<unsigned> free_slots_;
   std::uint64_t marked_stores_ = 0;
   Bytes shared_array_;  ///< What shared memory has of the L1's array.
+
+  // Of the instruction that is being issued.
+  std::vector<IssueEvent::Stall> issue_stalls_;
+  Bytes bulk_bytes_;
 
   StallCounters stalls_{counters()};
   Counter instructions_{

@@ -8,7 +8,7 @@ namespace weft {
 /// Gives each cycle in which a resident warp did not issue exactly one reason.
 class StallCounters {
  public:
-  explicit StallCounters(CounterList& list) : list_(list) {}
+  explicit StallCounters(CounterOwner& list) : list_(list) {}
 
   /// Accounts for the time since the warp's last instruction.
   void note_issue(const Warp& warp, Cycles pipe_free, bool is_memory_pipe, Cycles cycle) {
@@ -41,7 +41,7 @@ class StallCounters {
     }
   }
 
-  CounterList& list_;
+  CounterOwner& list_;
   Counter fixed_{list_, stall::kFixed};
   Counter barrier_{list_, stall::kBarrier};
   Counter fence_{list_, stall::kFence};

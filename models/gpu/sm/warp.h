@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/gpu/warp_scheduler.h"
-#include "models/memory/l1/l1_cache.h"
+#include "models/memory/l1/pending_load.h"
 #include "sim/isa/executor/grid.h"
 
 namespace weft {

@@ -179,7 +179,7 @@ unsigned shared_load_passes(const isa::MemoryAccess& access) {
   return passes_in_groups(access, lanes_in_pass(access) * (pairs_up ? 2 : 1));
 }
 
-unsigned atomic_passes(const isa::MemoryAccess& access) {
+unsigned atomic_passes(const isa::MemoryAccess& access, unsigned fewest) {
   if (access.atomic.kind == isa::AtomicKind::Count) {
     return bank_passes(access);
   }
@@ -188,8 +188,8 @@ unsigned atomic_passes(const isa::MemoryAccess& access) {
     ++lanes_at[access.addresses[lane] / kBankBytes % kBanks];
   });
   const unsigned turns = *std::max_element(lanes_at.begin(), lanes_at.end());
-  // It reads, and then writes. A swap's two operands need a pass each.
-  return access.atomic.kind == isa::AtomicKind::CompareAndSwap ? 2 * turns : std::max(2U, turns);
+  return access.atomic.kind == isa::AtomicKind::CompareAndSwap ? fewest * turns
+                                                               : std::max(fewest, turns);
 }
 
 unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,

@@ -27,8 +27,9 @@ unsigned bank_passes(const isa::MemoryAccess& access);
 /// The same for a load from shared memory, where neighbouring lanes that want the same wide item
 /// count as one.
 unsigned shared_load_passes(const isa::MemoryAccess& access);
-/// The same for an atomic, where lanes that want the same word take turns.
-unsigned atomic_passes(const isa::MemoryAccess& access);
+/// The same for an atomic, where lanes that want the same word take turns. It reads and then
+/// writes, which takes `fewest` passes, and a swap takes that many for each turn.
+unsigned atomic_passes(const isa::MemoryAccess& access, unsigned fewest);
 
 /// The cycles for which an access holds the L1: for its data's banks, or for those of its tags.
 unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,

@@ -17,9 +17,11 @@ class HeldStores {
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
-  /// Departures must come in order.
+  /// It leaves after those that came before it.
   void hold(MemoryRequest& store, Cycles departure) {
-    entries_.push_back({store.line, departure - postponed_, &store});
+    const Cycles own = departure - postponed_;
+    entries_.push_back(
+        {store.line, entries_.empty() ? own : std::max(own, entries_.back().departure), &store});
   }
 
   /// Of all that it holds now.

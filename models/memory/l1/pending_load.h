@@ -1,9 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include "models/memory/request.h"
-#include "models/memory/stale_reads.h"
+#include "models/memory/l1/access_reporter.h"
 #include "sim/isa/warp/memory_access.h"
 
 namespace weft {
@@ -14,15 +14,37 @@ struct alignas(kHostLineBytes) PendingLoad {
   isa::LoadTarget target;
   std::array<std::uint8_t, isa::kWarpSize> offsets{};  ///< Of each lane's bytes in their line.
   unsigned fills_awaited = 0;
-  AccessSite site{};  ///< Set for a weak global load in a run that is diagnosed.
+  const AccessReporter* reporter = nullptr;  ///< Set for a weak load that is observed.
+  AccessSite site{};                         ///< Likewise.
 
   void begin(const isa::MemoryAccess& access) {
     target = access.target();
+    reporter = nullptr;
     for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
       offsets[lane] = static_cast<std::uint8_t>(access.addresses[lane] % kLineBytes);
     }
   }
+
+  void deliver(isa::LaneMask lanes, Address line, const LineData& bytes,
+               const char* answered_by) const {
+    if (target.data != nullptr) {
+      target.load(lanes, [&](unsigned lane) { return &bytes[offsets[lane]]; });
+    }
+    if (reporter != nullptr) [[unlikely]] {
+      reporter->note_delivery(*this, lanes, line, bytes, answered_by);
+    }
+  }
+
+  /// Gives each lane what its atomic has found.
+  void deliver(const AtomicBatch& batch) const {
+    for (std::size_t i = 0; target.data != nullptr && i < batch.items.size(); ++i) {
+      target.return_old(batch.items[i].lane, batch.items[i].old);
+    }
+  }
 };
+
+/// Told when the last of a load's bytes have arrived.
+using LoadArrived = std::function<void(PendingLoad&)>;
 
 /// The loads that wait for one request, oldest first. The list lies apart from the request, which
 /// has left the host's cache by the time that most loads join it.

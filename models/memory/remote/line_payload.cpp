@@ -9,9 +9,9 @@ void LinePayload::carry(MemoryRequest& request) {
   KernelAccess& access = *get_extension<KernelAccess>();
   access.atomics = request.atomics;
   access.atomics_done = false;
-  access.ticket = request.ticket;
+  access.store = request.issuer.store;
 
-  const bool is_read = !request.is_write && request.atomics == nullptr;
+  const bool is_read = request.is_read();
   const unsigned sectors = request.sectors;
   const auto [first, end] =
       is_read ? std::pair{kSectorBytes * static_cast<unsigned>(std::countr_zero(sectors)),
@@ -21,7 +21,7 @@ void LinePayload::carry(MemoryRequest& request) {
   for (unsigned offset = first; has_gaps && offset < end; ++offset) {
     enables_[offset - first] = request.written.has(offset) ? TLM_BYTE_ENABLED : TLM_BYTE_DISABLED;
   }
-  const auto other = request.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_IGNORE_COMMAND;
+  const auto other = request.is_write() ? tlm::TLM_WRITE_COMMAND : tlm::TLM_IGNORE_COMMAND;
   prepare(*this, is_read ? tlm::TLM_READ_COMMAND : other, request.line + Bytes{first},
           std::span{request.data}.subspan(first, end - first));
   set_byte_enable_ptr(has_gaps ? enables_.data() : nullptr);
@@ -35,7 +35,6 @@ std::span<std::byte> cut_line(Payload& payload, std::size_t done, MemoryRequest&
       std::min(kLineBytes - offset, payload.get_data_length() - static_cast<unsigned>(done));
   const std::span<std::byte> bytes = bytes_of(payload).subspan(done, count);
   request.line = Address{address - offset};
-  request.is_write = payload.is_write();
   request.written = ByteMask::of_range(offset, count);
   request.sectors = request.written.touched_sectors();
   const unsigned char* enables = payload.get_byte_enable_ptr();
@@ -44,12 +43,14 @@ std::span<std::byte> cut_line(Payload& payload, std::size_t done, MemoryRequest&
       request.written.remove(ByteMask::of_range(offset + i, 1));
     }
   }
-  if (request.is_write) {
+  if (payload.is_write()) {
     std::memcpy(&request.data[offset], bytes.data(), count);
   }
   auto* access = payload.get_extension<KernelAccess>();
   request.atomics = access != nullptr ? access->atomics : nullptr;
-  request.ticket = access != nullptr ? access->ticket : StoreTicket::None;
+  request.issuer.store = access != nullptr ? access->store : StoreId{};
+  const AccessKind plain = payload.is_write() ? AccessKind::Write : AccessKind::Read;
+  request.kind = request.atomics != nullptr ? AccessKind::Atomic : plain;
   if (access != nullptr) {
     access->atomics_done = true;
   }

@@ -14,7 +14,7 @@ constexpr SourceId kFromCrossbar{1};
 
 MemoryBridge::MemoryBridge(const ModuleName& name, ClockDomain& domain, SourceId crossbar_port,
                            bool moves_data)
-    : Clocked(name, domain, Place::Edge),
+    : Clocked(name, domain, Role::Edge),
       fabric("fabric",
              [this](Payload& payload, Leg, Time delay) {
                agenda_.after(delay, kFromFabric, [this, &payload] { split(payload); });

@@ -4,10 +4,11 @@
 
 namespace weft {
 
-RemoteCache::RemoteCache(Bytes size, unsigned ways, const CacheTags::Policies& policies)
-    : sets_(static_cast<unsigned>(divide_up(size.count(), std::uint64_t{kLineBytes} * ways))),
-      ways_(ways),
-      tags_(policies) {}
+RemoteCache::RemoteCache(const L2Params& l2, CounterOwner& owner)
+    : sets_(static_cast<unsigned>(
+          divide_up(l2.remote_size.count(), std::uint64_t{kLineBytes} * l2.ways))),
+      ways_(l2.ways),
+      tags_(l2.policies, owner, "l2") {}
 
 bool RemoteCache::serve(MemoryRequest& request) {
   const auto slot = lines_.empty() ? std::nullopt : tags_.find(line_number(request.line));
@@ -15,7 +16,7 @@ bool RemoteCache::serve(MemoryRequest& request) {
     return false;
   }
   Line& line = lines_[*slot];
-  if (request.is_write || request.fresh_since == Cycles::never()) {
+  if (!request.is_weak_read()) {
     line = {};
     return false;
   }
@@ -24,19 +25,19 @@ bool RemoteCache::serve(MemoryRequest& request) {
   }
   tags_.use(line_number(request.line));
   request.data = line.data;
-  request.from_remote_cache = true;
+  request.answered_by = kLabel;
   return true;
 }
 
 std::optional<RemoteCache::Claim> RemoteCache::claim(const MemoryRequest& request, Cycles cycle) {
-  if (sets_ == 0 || request.fresh_since == Cycles::never()) {
+  if (sets_ == 0 || !request.is_weak_read()) {
     return std::nullopt;
   }
   if (lines_.empty()) {
     tags_.reset(sets_, ways_);
     lines_.resize(tags_.slots());
   }
-  const auto [slot, hit] = tags_.use(line_number(request.line));
+  const auto [slot, hit, replaced] = tags_.use(line_number(request.line));
   Line& line = lines_[slot];
   if (!hit || line.generation == 0 || line.fetched < request.fresh_since) {
     line = {0, cycle, ++generations_};

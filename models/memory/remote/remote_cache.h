@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/memory/cache_tags.h"
+#include "models/memory/l2/l2_params.h"
 #include "models/memory/request.h"
 
 namespace weft {
@@ -17,7 +17,11 @@ class RemoteCache {
     std::uint64_t generation;
   };
 
-  RemoteCache(Bytes size, unsigned ways, const CacheTags::Policies& policies);
+  /// What its replies say of who answered them.
+  static constexpr const char* kLabel = "l2.remote_size";
+
+  /// `owner` reports its policy's counters.
+  RemoteCache(const L2Params& l2, CounterOwner& owner);
 
   /// Serves a weak read if it can. Any write, atomic or strong read drops the line's copy.
   bool serve(MemoryRequest& request);

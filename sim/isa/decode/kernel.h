@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,14 @@ class Kernel {
   [[nodiscard]] bool has_stack_frames() const { return has_stack_frames_; }
   /// The size of constant bank 0, parameters included.
   [[nodiscard]] unsigned launch_bank_bytes() const;
+
+  /// An instruction's offset in bytes. Zero in Accel-Sim's traces, whose kernels have no code.
+  [[nodiscard]] std::uint32_t pc_of(const Instruction& instruction) const {
+    const Instruction* first = instructions_.data();
+    const bool is_own = !std::less{}(&instruction, first) &&
+                        std::less{}(&instruction, first + instructions_.size());
+    return is_own ? static_cast<std::uint32_t>(&instruction - first) * kInstructionBytes : 0;
+  }
 
   /// "kernel NAME, instruction 0x40 (TEXT) at FILE:LINE", for messages.
   [[nodiscard]] std::string describe(std::size_t index) const;

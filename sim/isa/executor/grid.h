@@ -62,6 +62,8 @@ struct Seat {
   unsigned slot;
 };
 
+class BlockObserver;
+
 /// One block that has started.
 class BlockStream {
  public:
@@ -80,6 +82,8 @@ class BlockStream {
   virtual void land_copies() {}
   /// For machines that have SMs, before the warp's first step.
   virtual void seat(unsigned /*warp*/, Seat /*seat*/) {}
+  /// Before the first step: shows the observer what happens within instructions.
+  virtual void report_to(BlockObserver& /*observer*/) {}
   /// Where the warp begins. Streams that bring their own code do not use the kernel's.
   virtual const Instruction* first(unsigned /*warp*/, const Kernel& kernel) {
     return kernel.instructions().data();

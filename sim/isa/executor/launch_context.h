@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/isa/executor/observers.h"
+#include "sim/isa/executor/stray_access.h"
 #include "sim/isa/listing/module_data.h"
 
 namespace weft::isa {
@@ -28,8 +28,6 @@ struct LaunchContext {
   std::function<void(std::string_view)> print{};
   /// Takes each stray access, on whichever thread runs its block.
   std::function<void(const StrayAccess&)> on_stray = [](const StrayAccess&) {};
-  /// If set, makes an observer for each block that starts.
-  std::function<std::unique_ptr<BlockObserver>(Dim3 block)> observe_block{};
 };
 
 }  // namespace weft::isa

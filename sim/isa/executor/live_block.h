@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/isa/executor/block_observer.h"
 #include "sim/isa/executor/faults.h"
 #include "sim/isa/executor/live_grid.h"
 #include "sim/isa/executor/region_cache.h"
@@ -22,6 +23,7 @@ class LiveBlock final : public BlockStream {
   Step step(unsigned warp, Cycles clock, MemoryAccess& access) override;
   Stretch run(unsigned warp, const Instruction& next, unsigned most, Cycles clock,
               MemoryAccess& access) override;
+  void report_to(BlockObserver& observer) override { observer_ = &observer; }
   void land_copies() override;
   void seat(unsigned warp, Seat seat) override {
     warps_[warp].seat = seat;
@@ -157,7 +159,7 @@ class LiveBlock final : public BlockStream {
   std::vector<std::byte> shared_;
   RegionCache regions_;
   Dim3 coordinates_;
-  std::unique_ptr<BlockObserver> observer_ = grid_.observer_for(coordinates_);
+  BlockObserver* observer_ = nullptr;
   std::size_t local_bytes_;  ///< Per thread.
   std::vector<std::byte> local_;
   ZeroedRows rows_;

@@ -45,7 +45,7 @@ Step LiveBlock::control(Warp& warp, const Instruction& instruction, LaneMask lan
 }
 
 Step LiveBlock::observed(const Warp& warp, const Instruction& instruction, const Step& step) {
-  if (observer_) [[unlikely]] {
+  if (observer_ != nullptr) [[unlikely]] {
     observer_->on_control(warp.index(), instruction, step, warp.convergence.active());
   }
   return step;

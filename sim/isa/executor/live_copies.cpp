@@ -54,7 +54,7 @@ bool LiveBlock::continue_bulk_copy(Warp& warp, const Instruction& instruction,
     copy.amount = items * access.bytes;
     access.phase = copy.phase = phase_at(barrier, parity_of(barrier_state(barrier)));
     read_from_global(warp, copy, access);
-    if (observer_) {
+    if (observer_ != nullptr) {
       observer_->on_bulk_copy(warp.index(), instruction, barrier);
     }
   } else {
@@ -113,7 +113,7 @@ void LiveBlock::check_shared_side(const Warp& warp, const Copy& copy, const Memo
   std::ranges::copy(copy.targets, checked.addresses.begin());
   // The values are not there yet. An observer is shown where they come from instead.
   std::array<Lanes, 4> origins;
-  if (observer_ && source != nullptr) {
+  if (observer_ != nullptr && source != nullptr) {
     for (unsigned word = 0; word < origins.size(); ++word) {
       for_each_bit(copy.lanes, [&](unsigned lane) {
         const bool is_read = (source->lanes >> lane & 1) != 0 && 4 * word < copy.kept_bytes[lane];

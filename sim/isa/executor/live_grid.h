@@ -40,11 +40,6 @@ class LiveGrid : public Grid {
   /// What a GPU sets aside for a block, which is a little more.
   [[nodiscard]] unsigned allocated_shared_bytes() const;
 
-  /// Null unless somebody watches.
-  [[nodiscard]] std::unique_ptr<BlockObserver> observer_for(Dim3 block) const {
-    return context_.observe_block ? context_.observe_block(block) : nullptr;
-  }
-
  private:
   static constexpr unsigned kSharedStep = 128;
 

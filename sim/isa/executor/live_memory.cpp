@@ -114,7 +114,7 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
   switch (space) {
     case Space::Global:
       is_atomic ? place_atomic(warp, instruction, access) : place_global(warp, false, access);
-      if (observer_) [[unlikely]] {
+      if (observer_ != nullptr) [[unlikely]] {
         observer_->on_global(warp.index(), instruction);
       }
       return;
@@ -255,7 +255,7 @@ void LiveBlock::reach_shared(const Warp& warp, const MemoryAccess& access) {
     check_within(warp, access, shared_.size(), "shared");
     report_strays(warp, Space::Shared, access, own);
   }
-  if (observer_) [[unlikely]] {
+  if (observer_ != nullptr) [[unlikely]] {
     observer_->on_shared(warp.index(), warp.convergence.active(),
                          code_[warp.convergence.position()], access, shared_);
   }

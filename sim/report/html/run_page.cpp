@@ -1,5 +1,6 @@
 #include "sim/report/html/run_page.h"
 
+#include "sim/core/overloaded.h"
 #include "sim/report/critical_path.h"
 #include "sim/report/html/labels.h"
 
@@ -58,6 +59,24 @@ Markup memory_part(const KernelProfiles& profiles) {
                hits(kernels.l2_hit_rate),
                rate_cell(kernels.dram.rate),
                share_cell(kernels.dram.rate / kernels.dram.peak)});
+  }
+  return table.drawn();
+}
+
+Markup added_part(const ResultTable& added) {
+  const Overloaded cell_of{[](const std::string& text) { return Cell{text}; },
+                           [](std::uint64_t count) { return count_cell(count); },
+                           [](double number) {
+                             return Cell{to_text(ResultTable::Cell{number}), number};
+                           }};
+  Table table(added.columns);
+  for (const std::vector<ResultTable::Cell>& row : added.rows) {
+    std::vector<Cell> cells;
+    cells.reserve(row.size());
+    for (const ResultTable::Cell& cell : row) {
+      cells.push_back(std::visit(cell_of, cell));
+    }
+    table.add(cells);
   }
   return table.drawn();
 }
@@ -138,6 +157,9 @@ std::string run_page(const Result& result) {
            "issue, so a slow load shows at the first use of its result. Stalls, above, explains "
            "the reasons.",
            hot_instructions_part(activity));
+  for (const ResultTable& table : added_tables(activity)) {
+    page.add(table.name, "", added_part(table));
+  }
   page.add("Settings", "With presets resolved.", settings_part(result.config));
   return page.text();
 }

@@ -10,119 +10,6 @@ namespace {
 /// A warp's stream is written out in pieces of this size, which bounds memory on both sides.
 constexpr std::size_t kSegmentBytes = (32_KiB).count();
 
-class RecordingGrid final : public isa::Grid {
- public:
-  RecordingGrid(std::shared_ptr<isa::Grid> live, FrameWriter& frames, FrameOffset& table,
-                bool& polled)
-      : Grid(live->shared_kernel(), live->shape()),
-        live_(std::move(live)),
-        frames_(frames),
-        table_(table),
-        polled_(polled) {}
-
-  std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override {
-    blocks_.resize(shape().grid.volume());
-    return std::make_unique<Block>(*this, index);
-  }
-
- private:
-  class Block final : public isa::BlockStream {
-   public:
-    Block(RecordingGrid& grid, std::uint64_t index)
-        : grid_(grid),
-          index_(index),
-          live_(grid.live_->start_block(index)),
-          warps_(grid.shape().warps_per_block(), {StepCodec{grid.kernel().instructions()},
-                                                  {},
-                                                  {},
-                                                  grid.kernel().instructions().data()}) {}
-
-    isa::Step step(unsigned index, Cycles clock, isa::MemoryAccess& access) override {
-      const isa::Step step = live_->step(index, clock, access);
-      Warp& warp = warps_[index];
-      const isa::Instruction& instruction = *std::exchange(warp.next, step.next);
-      if (step.lanes != 0 && instruction.access_bytes != 0) {
-        note_polling(warp, instruction, access);
-      }
-      warp.codec.encode(step, access, warp.tail);
-      if (warp.tail.bytes().size() >= kSegmentBytes) {
-        warp.segments.push_back(grid_.frames_.write(warp.tail));
-        warp.tail.clear();
-      }
-      if (step.outcome == isa::Outcome::Exited && ++exited_ == warps_.size()) {
-        write();
-      }
-      return step;
-    }
-
-    void seat(unsigned warp, isa::Seat seat) override { live_->seat(warp, seat); }
-
-   private:
-    struct Warp {
-      StepCodec codec;
-      std::vector<FrameOffset> segments;
-      Encoder tail;
-      const isa::Instruction* next;
-      std::pair<const isa::Instruction*, std::uint64_t> last_strong_read{};
-    };
-
-    // A read of system scope counts even if it comes only once: that may have been luck.
-    void note_polling(Warp& warp, const isa::Instruction& instruction,
-                      const isa::MemoryAccess& access) {
-      if (instruction.operation == isa::Operation::Atomic &&
-          access.atomic.kind == isa::AtomicKind::Wait) {
-        throw InputError(
-            "--record-trace: the wait unit compares data, and a trace has none; "
-            "record sync spinlock instead");
-      }
-      if (instruction.operation != isa::Operation::Store && instruction.scope != isa::Scope::Sm &&
-          instruction.result != isa::kDiscardRow) {
-        const std::pair read{&instruction, access.addresses[isa::lowest_lane(access.lanes)]};
-        grid_.polled_ |= instruction.scope == isa::Scope::System ||
-                         std::exchange(warp.last_strong_read, read) == read;
-      }
-    }
-
-    void write() {
-      Encoder block;
-      for (const Warp& warp : warps_) {
-        block.number(warp.segments.size());
-        for (const FrameOffset segment : warp.segments) {
-          block.number(segment);
-        }
-        block.text(warp.tail.bytes());
-      }
-      grid_.block_written(index_, grid_.frames_.write(block));
-    }
-
-    RecordingGrid& grid_;
-    std::uint64_t index_;
-    std::unique_ptr<isa::BlockStream> live_;
-    std::vector<Warp> warps_;
-    std::size_t exited_ = 0;
-  };
-
-  void block_written(std::uint64_t index, FrameOffset offset) {
-    blocks_[index] = offset;
-    if (++written_ < blocks_.size()) {
-      return;
-    }
-    Encoder table;
-    FrameOffset previous = 0;
-    for (const FrameOffset block : blocks_) {
-      table.difference(block, std::exchange(previous, block));
-    }
-    table_ = frames_.write(table);
-  }
-
-  std::shared_ptr<isa::Grid> live_;
-  FrameWriter& frames_;
-  FrameOffset& table_;
-  bool& polled_;
-  std::vector<FrameOffset> blocks_;
-  std::size_t written_ = 0;
-};
-
 void put(Encoder& out, RecordKind kind, std::initializer_list<std::uint64_t> fields = {}) {
   out.number(static_cast<unsigned>(kind));
   for (const std::uint64_t field : fields) {
@@ -132,64 +19,156 @@ void put(Encoder& out, RecordKind kind, std::initializer_list<std::uint64_t> fie
 
 }  // namespace
 
-void Recorder::observe(Call& call, GridTable& grids) {
-  const Overloaded observe_command{
-      [&](LaunchCommand& launch) { observe(launch, grids.at(launch.grid)); },
-      [&](CopyCommand& copy) { observe(copy); },
-      [&](RecordCommand& record) {
+class Recorder::Block final : public isa::BlockObserver {
+ public:
+  Block(Recorder& recorder, const LaunchInfo& launch, std::uint64_t index)
+      : recorder_(recorder),
+        launch_(launch.number),
+        index_(index),
+        warps_(launch.grid->shape().warps_per_block(),
+               {StepCodec{launch.grid->kernel().instructions()}}) {}
+
+  [[nodiscard]] bool wants_steps() const override { return true; }
+
+  void on_step(unsigned index, const isa::Instruction& instruction, const isa::Step& step,
+               const isa::MemoryAccess& access) override {
+    Warp& warp = warps_[index];
+    if (step.lanes != 0 && instruction.access_bytes != 0) {
+      note_polling(warp, instruction, access);
+    }
+    warp.codec.encode(step, access, warp.tail);
+    if (warp.tail.bytes().size() >= kSegmentBytes) {
+      warp.segments.push_back(recorder_.frames_.write(warp.tail));
+      warp.tail.clear();
+    }
+    if (step.outcome == isa::Outcome::Exited && ++exited_ == warps_.size()) {
+      write();
+    }
+  }
+
+ private:
+  struct Warp {
+    StepCodec codec;
+    std::vector<FrameOffset> segments{};
+    Encoder tail{};
+    std::pair<const isa::Instruction*, std::uint64_t> last_strong_read{};
+  };
+
+  // A read of system scope counts even if it comes only once: that may have been luck.
+  void note_polling(Warp& warp, const isa::Instruction& instruction,
+                    const isa::MemoryAccess& access) {
+    if (instruction.operation == isa::Operation::Atomic &&
+        access.atomic.kind == isa::AtomicKind::Wait) {
+      throw InputError(
+          "--record-trace: the wait unit compares data, and a trace has none; "
+          "record sync spinlock instead");
+    }
+    if (instruction.operation != isa::Operation::Store && instruction.scope != isa::Scope::Sm &&
+        instruction.result != isa::kDiscardRow) {
+      const std::pair read{&instruction, access.addresses[isa::lowest_lane(access.lanes)]};
+      recorder_.polled_ |= instruction.scope == isa::Scope::System ||
+                           std::exchange(warp.last_strong_read, read) == read;
+    }
+  }
+
+  void write() {
+    Encoder block;
+    for (const Warp& warp : warps_) {
+      block.number(warp.segments.size());
+      for (const FrameOffset segment : warp.segments) {
+        block.number(segment);
+      }
+      block.text(warp.tail.bytes());
+    }
+    recorder_.note_block(launch_, index_, recorder_.frames_.write(block));
+  }
+
+  Recorder& recorder_;
+  std::uint64_t launch_;
+  std::uint64_t index_;
+  std::vector<Warp> warps_;
+  std::size_t exited_ = 0;
+};
+
+std::unique_ptr<isa::BlockObserver> Recorder::on_block(const LaunchInfo& launch,
+                                                       std::uint64_t block) {
+  open_[launch.number].blocks.resize(launch.grid->shape().grid.volume());
+  return std::make_unique<Block>(*this, launch, block);
+}
+
+void Recorder::note_block(std::uint64_t launch, std::uint64_t block, FrameOffset offset) {
+  OpenLaunch& open = open_.at(launch);
+  open.blocks[block] = offset;
+  if (++open.written < open.blocks.size()) {
+    return;
+  }
+  Encoder table;
+  FrameOffset previous = 0;
+  for (const FrameOffset next : open.blocks) {
+    table.difference(next, std::exchange(previous, next));
+  }
+  block_tables_[launch] = frames_.write(table);
+  open_.erase(launch);
+}
+
+void Recorder::on_call(const CallEvent& event) {
+  const Overloaded note_command{
+      [&](const LaunchCommand& launch) { note(launch, *event.launch->grid); },
+      [&](const CopyCommand& copy) { note(copy); },
+      [&](const RecordCommand& record) {
         const RecordKind timed =
             record.follows_handover ? RecordKind::RecordAfterHandover : RecordKind::Record;
         put(calls_, record.is_timed ? timed : RecordKind::RecordUntimed);
       },
-      [&](CallbackCommand&) { put(calls_, RecordKind::Callback); },
-      [&](MigrateCommand& move) {
+      [&](const CallbackCommand&) { put(calls_, RecordKind::Callback); },
+      [&](const MigrateCommand& move) {
         put(calls_, RecordKind::Migrate,
             {move.pages.first, move.pages.end, move.to ? index_of(*move.to) : kMaxGpus,
              move.on_faults ? 1U : 0U});
       },
-      [&](WaitCommand& wait) {
+      [&](const WaitCommand& wait) {
         put(calls_, RecordKind::Wait, {index_of(wait.until.queue), wait.until.commands});
       }};
   std::visit(
       Overloaded{
-          [&](call::Allocate& allocate) {
+          [&](const call::Allocate& allocate) {
             put(calls_, RecordKind::Allocate, {index_of(allocate.gpu), allocate.size.count()});
           },
-          [&](call::CreateQueue& create) {
+          [&](const call::CreateQueue& create) {
             put(calls_, RecordKind::CreateQueue, {index_of(create.gpu)});
           },
-          [&](call::Submit& submit) {
+          [&](const call::Submit& submit) {
             put(calls_, submit.is_implied ? RecordKind::ImpliedSubmit : RecordKind::Submit,
                 {index_of(submit.queue)});
-            std::visit(observe_command, submit.command);
+            std::visit(note_command, submit.command);
           },
-          [&](call::Synchronize& wait) {
+          [&](const call::Synchronize& wait) {
             put(calls_, RecordKind::Synchronize, {index_of(wait.until.queue), wait.until.commands});
           },
-          [&](call::HostWork& work) {
+          [&](const call::HostWork& work) {
             put(calls_, RecordKind::HostWork, {static_cast<std::uint64_t>(work.duration.count())});
           },
-          [&](call::Sleep& sleep) {
+          [&](const call::Sleep& sleep) {
             put(calls_, RecordKind::Sleep, {static_cast<std::uint64_t>(sleep.duration.count())});
           },
-          [&](call::Free& freed) { put(calls_, RecordKind::Free, {freed.start.value()}); },
-          [&](call::FreeManaged& freed) {
+          [&](const call::Free& freed) { put(calls_, RecordKind::Free, {freed.start.value()}); },
+          [&](const call::FreeManaged& freed) {
             put(calls_, RecordKind::FreeManaged, {freed.pages.first, freed.pages.end});
           },
-          [&](call::SwitchThread& to) { put(calls_, RecordKind::SwitchThread, {to.thread}); },
-          [&](call::Query& query) {
+          [&](const call::SwitchThread& to) { put(calls_, RecordKind::SwitchThread, {to.thread}); },
+          [&](const call::Query& query) {
             query.about ? put(calls_, RecordKind::QueryAbout,
                               {index_of(query.about->queue), query.about->commands})
                         : put(calls_, RecordKind::Query);
           },
-          [&](call::Idle&) { put(calls_, RecordKind::Idle); },
+          [&](const call::Idle&) { put(calls_, RecordKind::Idle); },
           // A replay has no bytes to map.
-          [&](call::MapHost&) { put(calls_, RecordKind::Other); },
-          [&](call::UnmapHost&) { put(calls_, RecordKind::Other); },
-          [&](call::MapManaged&) { put(calls_, RecordKind::Other); },
-          [&](call::Other&) { put(calls_, RecordKind::Other); },
-          [&](call::BeginRun&) { put(calls_, RecordKind::BeginRun); }},
-      call);
+          [&](const call::MapHost&) { put(calls_, RecordKind::Other); },
+          [&](const call::UnmapHost&) { put(calls_, RecordKind::Other); },
+          [&](const call::MapManaged&) { put(calls_, RecordKind::Other); },
+          [&](const call::Other&) { put(calls_, RecordKind::Other); },
+          [&](const call::BeginRun&) { put(calls_, RecordKind::BeginRun); }},
+      event.call);
 }
 
 void Recorder::finish(const std::string& title, const WorkDone& work, const std::string& timing) {
@@ -207,13 +186,13 @@ void Recorder::finish(const std::string& title, const WorkDone& work, const std:
   frames_.finish(root);
 }
 
-void Recorder::observe(const LaunchCommand& launch, std::shared_ptr<isa::Grid>& running) {
+void Recorder::note(const LaunchCommand& launch, const isa::Grid& running) {
   const auto [kernel, is_new] =
-      kernel_numbers_.try_emplace(running->shared_kernel(), kernel_numbers_.size());
+      kernel_numbers_.try_emplace(running.shared_kernel(), kernel_numbers_.size());
   if (is_new) {
-    listing_.kernels.push_back(running->kernel().listing());
+    listing_.kernels.push_back(running.kernel().listing());
   }
-  const auto [grid, block, shared, carveout, block_limit] = running->shape();
+  const auto [grid, block, shared, carveout, block_limit] = running.shape();
   if (carveout != 0_B || block_limit) {
     put(calls_, RecordKind::Residency, {carveout.count(), block_limit.value_or(0)});
   }
@@ -222,11 +201,10 @@ void Recorder::observe(const LaunchCommand& launch, std::shared_ptr<isa::Grid>& 
   }
   put(calls_, RecordKind::Launch,
       {kernel->second, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count()});
-  running =
-      std::make_shared<RecordingGrid>(running, frames_, block_tables_.emplace_back(), polled_);
+  block_tables_.emplace_back();
 }
 
-void Recorder::observe(const CopyCommand& copy) {
+void Recorder::note(const CopyCommand& copy) {
   if (copy.to.has_gaps() || copy.from.has_gaps()) {
     const Bytes width = std::min(copy.to.width(), copy.from.width());
     const auto pitch = [&](const Strided& side) { return side.has_gaps() ? side.pitch() : width; };
@@ -240,7 +218,9 @@ void Recorder::observe(const CopyCommand& copy) {
     put(calls_, RecordKind::ThroughHost);
   }
   // Host pointers differ from run to run and change no timing, so they are all stored as zero.
-  const auto stored = [](const Strided& side) { return owner_of(side) ? side.start().value() : 0; };
+  const auto stored = [](const Strided& side) {
+    return is_gpu_address(side) ? side.start().value() : 0;
+  };
   put(calls_, RecordKind::Copy,
       {stored(copy.to), stored(copy.from), copy.size.count(), copy.pageable ? 1U : 0U});
 }

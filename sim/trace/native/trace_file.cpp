@@ -88,7 +88,7 @@ class TraceFile::CallReader {
 
   Call free_memory() {
     const Address start{in_.number()};
-    const auto owner = owner_of(start);
+    const auto owner = allocated_on(start);
     if (!owner || index_of(*owner) >= gpus() || !memories_[index_of(*owner)].free(start)) {
       throw Damaged("what is freed is no allocation");
     }
@@ -96,7 +96,7 @@ class TraceFile::CallReader {
   }
 
   PageRange pages() {
-    constexpr std::uint64_t kPages = kManagedSize.count() / kManagedPage.count();
+    constexpr std::uint64_t kPages = kManagedSize.count() / kGpuPage.count();
     return {static_cast<std::uint32_t>(in_.below(kPages)),
             static_cast<std::uint32_t>(in_.below(kPages))};
   }
@@ -156,8 +156,10 @@ class TraceFile::CallReader {
     copy.from = copy.from.moved_to(Address{in_.number()});
     copy.size = Bytes{in_.below(kMaxGpuMemory.count() + 1)};
     copy.pageable = in_.below(2) != 0;
-    const unsigned host_sides = (owner_of(copy.to) ? 0U : 1U) + (owner_of(copy.from) ? 0U : 1U);
-    const bool fills_host = copy.fill && !owner_of(copy.to) && owner_of(copy.from) == gpu;
+    const unsigned host_sides =
+        (is_gpu_address(copy.to) ? 0U : 1U) + (is_gpu_address(copy.from) ? 0U : 1U);
+    const bool fills_host =
+        copy.fill && !is_gpu_address(copy.to) && allocated_on(copy.from.start()) == gpu;
     const bool fits_kind =
         copy.fill || copy.through_host
             ? (host_sides == 0 || (fills_host && !copy.through_host)) && !copy.pageable
@@ -170,7 +172,7 @@ class TraceFile::CallReader {
   }
 
   [[nodiscard]] bool is_valid(const Strided& side, Bytes size) const {
-    const auto owner = owner_of(side);
+    const auto owner = allocated_on(side.start());
     if (!owner || index_of(*owner) >= gpus()) {
       return side.start() == Address{};
     }

@@ -88,7 +88,7 @@ TEST(Nanosleep, HoldsAWarpForItsTimeUpToAMillisecond) {
 }
 
 TEST(WaitUnit, ParksWhatFitsAndWakesItWhenTheWordIsHighEnough) {
-  CounterList counters;
+  CounterOwner counters;
   WaitUnit unit(counters, {1, 7_ns});
   LineData line{};
   AtomicBatch for_two{{isa::AtomicKind::Wait}, {{0, 8, {2}}}};

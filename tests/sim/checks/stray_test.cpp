@@ -19,7 +19,7 @@ class Margins : public testing::Test {
   }
 
   SystemInfo system = test_system({"gpus=2"}).system().info();
-  AddressSpace space{system};
+  AllocationTable space{system};
 };
 
 // The offsets at which an H200 first faulted.
@@ -47,7 +47,7 @@ TEST_F(Margins, OnlySmallAllocationsStayMappedOnceFreed) {
 TEST_F(Margins, BeforeAGpusFirstAllocationIsStillThatGpusMemory) {
   for (const GpuId gpu : {GpuId{0}, GpuId{1}}) {
     const Address first = space.allocate(gpu, 1000_B);
-    EXPECT_EQ(owner_of(at(first, -4).value_or(isa::Margin{}).in_machine), gpu);
+    EXPECT_EQ(allocated_on(at(first, -4).value_or(isa::Margin{}).in_machine), gpu);
     EXPECT_FALSE(at(first, -2'097'156));
   }
 }

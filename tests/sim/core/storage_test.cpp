@@ -72,13 +72,13 @@ TEST(AllocationMap, KnowsWhereEachAllocationEnds) {
   AllocationMap memory(GpuId{1}, 1_MiB);
   const Address first = *memory.allocate(512_B);
   const Address second = *memory.allocate(100_B);
-  EXPECT_EQ(owner_of(first), GpuId{1});
+  EXPECT_EQ(allocated_on(first), GpuId{1});
   EXPECT_EQ(second.value() % 512, 0U);
   EXPECT_TRUE(memory.holds(first + 508_B, 4_B));
   EXPECT_FALSE(memory.holds(first + 512_B, 4_B));
   EXPECT_FALSE(memory.holds(second + 98_B, 4_B));
   EXPECT_FALSE(memory.allocate(1_MiB));
-  EXPECT_FALSE(owner_of(Address::of(&memory)));
+  EXPECT_FALSE(allocated_on(Address::of(&memory)));
 }
 
 TEST(TimedQueue, OrdersByTimeThenSourceThenSequence) {

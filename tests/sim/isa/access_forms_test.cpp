@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "sim/driver/address_space.h"
+#include "sim/driver/allocation_table.h"
 #include "sim/isa/executor/region_cache.h"
 #include "tests/support/test_machine.h"
 
@@ -117,7 +117,7 @@ TEST_F(AccessForms, BytesMoveAsTheyDoLaneByLane) {
 
 TEST(RegionCache, ForgetsWhatGoesOutOfReach) {
   const SystemInfo system = Experiment::of_system("h100", {"system.gpus=2"}).system().info();
-  AddressSpace space(system);
+  AllocationTable space(system);
   const Address own = space.allocate(GpuId{0}, 100_B);
   const Address peers = space.allocate(GpuId{1}, 100_B);
   const Address pinned = Address::of(space.allocate_pinned(100_B).data());

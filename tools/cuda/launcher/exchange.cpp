@@ -8,6 +8,7 @@
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 #include <random>
 #include <set>
@@ -74,8 +75,10 @@ WEFT_FIELDS(weft::KernelCode, name, instructions)
 WEFT_FIELDS(weft::Span, group, track, name, when)
 WEFT_FIELDS(weft::PathPart, kind, name, time)
 WEFT_FIELDS(weft::Finding, kind, message)
+WEFT_FIELDS(weft::AddedCounter, unit, description, total)
+WEFT_FIELDS(weft::ResultTable, name, columns, rows)
 WEFT_FIELDS(weft::Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans,
-            critical_path, code, counters, findings)
+            critical_path, code, counters, added_counters, tables, findings)
 WEFT_FIELDS(weft::cuda::launcher::Report, activity, status, is_repeatable, is_complete, workers)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -8,6 +8,7 @@ const KINDS = {
   copy: { colour: "#a86a00", meaning: "copy" },
   memset: { colour: "#128fa8", meaning: "memset" },
   link: { colour: "#cc4425", meaning: "packets on a link" },
+  part: { colour: "#7d6b91", meaning: "added part at work" },
 };
 const KERNEL_COLOURS = ["#0072b2", "#00875f", "#7a4fb5", "#b8508d", "#4b5fd6", "#5c7f1e"];
 /** The critical path's other causes are a GPU's parts, which take turns at PART_COLOURS. */

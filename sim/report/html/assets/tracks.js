@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * @typedef {"path" | "call" | "work" | "kernel" | "copy" | "memset" | "link"} Kind
+ * @typedef {"path" | "call" | "work" | "kernel" | "copy" | "memset" | "link" | "part"} Kind
  * @typedef {{name: string, kind: Kind}} Label A path's name is its cause, a colon, and a place.
  *
  * @typedef {object} StoredTrack

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "sim/trace/accel_sim/text/kernel_header.h"
-#include "sim/trace/accel_sim/writer/exporting_grid.h"
 
 namespace weft::accel_sim {
 namespace {
@@ -26,16 +25,26 @@ Path made_folder(const Path& list) {
 
 Exporter::Exporter(const Path& list) : folder_(made_folder(list)), list_(list), staging_(folder_) {}
 
-void Exporter::observe(Call& call, GridTable& grids) {
-  if (auto* submit = std::get_if<call::Submit>(&call)) {
-    if (auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
-      observe(submit->queue, grids.at(launch->grid));
+void Exporter::on_call(const CallEvent& event) {
+  if (const auto* submit = std::get_if<call::Submit>(&event.call)) {
+    if (event.launch != nullptr) {
+      note(submit->queue, *event.launch);
     } else if (const auto* copy = std::get_if<CopyCommand>(&submit->command)) {
-      observe(*copy);
+      note(*copy);
     }
-  } else if (std::holds_alternative<call::BeginRun>(call) && !commands_.empty()) {
+  } else if (std::holds_alternative<call::BeginRun>(event.call) && !commands_.empty()) {
     commands_.emplace_back(kBeginRun);
   }
+}
+
+std::unique_ptr<isa::BlockObserver> Exporter::on_block(const LaunchInfo& launch,
+                                                       std::uint64_t block) {
+  KernelFile& file = *files_.at(launch.number);
+  auto follower = file.follow(block);
+  if (file.follows_all()) {
+    files_.erase(launch.number);
+  }
+  return follower;
 }
 
 void Exporter::finish(const std::string& /*title*/, const WorkDone& /*work*/,
@@ -55,7 +64,9 @@ void Exporter::finish(const std::string& /*title*/, const WorkDone& /*work*/,
   list_.commit();
 }
 
-void Exporter::observe(StreamId queue, std::shared_ptr<isa::Grid>& grid) {
+void Exporter::note(StreamId queue, const LaunchInfo& launch) {
+  const isa::Grid* grid = launch.grid;
+  const std::uint64_t number = launch.number + 1;
   const isa::KernelListing& kernel = grid->kernel().listing();
   KernelHeader header{kernel.name,      grid->shape(),
                       kernel.registers, exported_architecture(kernel.architecture),
@@ -64,13 +75,14 @@ void Exporter::observe(StreamId queue, std::shared_ptr<isa::Grid>& grid) {
   header.exported_from = kernel.architecture;
   header.shape.dynamic_shared += Bytes{kernel.shared_bytes};
   const std::string& name =
-      commands_.emplace_back(fmt::format("{}{}.traceg", kKernelPrefix, ++launches_));
-  grid = std::make_shared<ExportingGrid>(grid, staging_.path() / name, to_text(header, launches_));
+      commands_.emplace_back(fmt::format("{}{}.traceg", kKernelPrefix, number));
+  files_[launch.number] =
+      std::make_shared<KernelFile>(*grid, staging_.path() / name, to_text(header, number));
 }
 
-void Exporter::observe(const CopyCommand& copy) {
-  const bool uploads = owner_of(copy.to).has_value();
-  if (uploads != owner_of(copy.from).has_value()) {
+void Exporter::note(const CopyCommand& copy) {
+  const bool uploads = is_gpu_address(copy.to);
+  if (uploads != is_gpu_address(copy.from)) {
     commands_.push_back(fmt::format("{},{:#018x},{}", uploads ? kUpload : kDownload,
                                     (uploads ? copy.to : copy.from).start().value(),
                                     copy.size.count()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/os/scratch_folder.h"
+#include "sim/trace/accel_sim/writer/kernel_file.h"
 #include "sim/trace/recording.h"
 
 namespace weft::accel_sim {
@@ -12,20 +13,23 @@ class Exporter final : public trace::Recording {
   /// Creates the list's folder if need be. Throws InputError.
   explicit Exporter(const Path& list);
 
-  void observe(Call& call, GridTable& grids) override;
+  void on_call(const CallEvent& event) override;
+  std::unique_ptr<isa::BlockObserver> on_block(const LaunchInfo& launch,
+                                               std::uint64_t block) override;
   /// Launches that have not ended are left out.
   void finish(const std::string& title, const WorkDone& work, const std::string& timing) override;
 
  private:
-  void observe(StreamId queue, std::shared_ptr<isa::Grid>& grid);
-  void observe(const CopyCommand& copy);
+  void note(StreamId queue, const LaunchInfo& launch);
+  void note(const CopyCommand& copy);
 
   Path folder_;
   OutputFile list_;
   /// Holds the kernels' files, so that a failed run leaves an older trace whole.
   ScratchFolder staging_;
   std::vector<std::string> commands_;
-  std::uint64_t launches_ = 0;
+  /// By launch, until its last block has started.
+  std::map<std::uint64_t, std::shared_ptr<KernelFile>> files_;
 };
 
 }  // namespace weft::accel_sim

@@ -56,9 +56,9 @@ unsigned Occupancy::resident_blocks(const isa::LaunchShape& shape) const {
 }
 
 Bytes Occupancy::dynamic_shared_for(unsigned blocks) const {
-  constexpr std::uint64_t kStep = 128;
+  const std::uint64_t step = device_.limits.shared_step.count();
   const Bytes all = blocks == 1 ? device_.limits.capacity.shared : carveout_for(0_B);
-  const Bytes each{all.count() / blocks / kStep * kStep};
+  const Bytes each{all.count() / blocks / step * step};
   return std::min(each - std::min(each, Bytes{function_.listing.shared_bytes}),
                   function_.dynamic_shared_limit);
 }

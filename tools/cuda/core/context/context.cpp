@@ -35,10 +35,11 @@ BackendKind backend_of(const launcher::Request& request) {
   return backend_named(arguments_of(request).value("backend").value_or("sim"));
 }
 
-MachineOptions options_for(const launcher::Request& request, HostThreads& threads,
+MachineOptions options_for(const launcher::Request& request, HostThreads& threads, Observer& calls,
                            std::uint64_t& warp_instructions) {
   MachineOptions options = machine_options(arguments_of(request));
   options.threads = &threads;
+  options.observers.push_back(&calls);
   options.on_progress = [&](const Progress& now) { warp_instructions = now.warp_instructions; };
   return options;
 }
@@ -75,9 +76,9 @@ Context::Context(const Path& exchange)
       experiment_(settings_in(request_)),
       recording_(recording_for(request_)),
       clock_(driver_, sleep_budget_, backend_of(request_) == BackendKind::Sim),
-      options_(options_for(request_, threads_, warp_instructions_)),
+      options_(options_for(request_, threads_, calls_, warp_instructions_)),
       machine_(make_machine(backend_of(request_), experiment_.system(), options_)),
-      driver_(*machine_, library_, [this](Call& call, GridTable& grids) { observe(call, grids); }),
+      driver_(*machine_, library_),
       streams_(driver_, *machine_),
       events_(driver_, *machine_, streams_),
       allocations_(driver_, *machine_, streams_),
@@ -91,9 +92,6 @@ Context::Context(const Path& exchange)
   threads_.adopt(*options_.workers);
   driver_.allow_overcommit();
   driver_.run_callbacks_with([this](CallbackId function) { return callbacks_.run(function); });
-  if (options_.diagnoses) {
-    driver_.checks().look_for_races();
-  }
   driver_.print_to([this](std::string_view text) { printed_ += has_exited_ ? "" : text; });
   for (unsigned from = 0; from < driver_.gpu_count(); ++from) {
     for (unsigned to = 0; to < driver_.gpu_count(); ++to) {
@@ -207,11 +205,12 @@ void Context::switch_to(ThreadState& thread) {
   }
 }
 
-void Context::observe(Call& call, GridTable& grids) {
+void Context::observe(const CallEvent& event) {
+  const Call& call = event.call;
   has_unreported_work_ = true;
   if (const auto* submit = std::get_if<call::Submit>(&call)) {
-    if (const auto* launch = std::get_if<LaunchCommand>(&submit->command)) {
-      pending_.add(driver_.end_of(submit->queue), grids.at(launch->grid)->shared_kernel());
+    if (event.launch != nullptr) {
+      pending_.add(driver_.end_of(submit->queue), event.launch->grid->shared_kernel());
     }
     if (needs_waiting_for(submit->command)) {
       work_ends_[submit->queue] = driver_.end_of(submit->queue);
@@ -219,9 +218,6 @@ void Context::observe(Call& call, GridTable& grids) {
   } else if (std::holds_alternative<call::MapHost>(call) ||
              std::holds_alternative<call::MapManaged>(call)) {
     threads_.note_shared_memory();
-  }
-  if (recording_) {
-    recording_->observe(call, grids);
   }
 }
 

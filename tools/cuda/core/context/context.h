@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "sim/trace/recording.h"
 #include "tools/cuda/core/base/thread_state.h"
 #include "tools/cuda/core/code/modules.h"
+#include "tools/cuda/core/context/call_observer.h"
 #include "tools/cuda/core/devices/device_settings.h"
 #include "tools/cuda/core/devices/visible_devices.h"
 #include "tools/cuda/core/host/callbacks.h"
@@ -90,7 +90,7 @@ class Context final : private clocks::SleepListener {
   Status take_part(const std::function<void()>& work);
   void switch_to(ThreadState& thread);
   void reset(GpuId gpu);
-  void observe(Call& call, GridTable& grids);
+  void observe(const CallEvent& event);
   Status guarded(const std::function<void()>& work);
   Status on_fault(const KernelFault& fault);
   [[nodiscard]] bool has_faulted() const {
@@ -110,6 +110,7 @@ class Context final : private clocks::SleepListener {
   launcher::Request request_;
   Experiment experiment_;
   std::unique_ptr<trace::Recording> recording_;
+  CallObserver calls_{recording_, [this](const CallEvent& event) { observe(event); }};
   SleepBudget sleep_budget_{pending_, reporter_};
   HostClock clock_;
   HostWaits waits_;

@@ -75,7 +75,7 @@ void Allocations::free(Address start) {
     driver_.perform(call::Other{});
     return;
   }
-  if (const auto owner = owner_of(start)) {
+  if (const auto owner = allocated_on(start)) {
     streams_.synchronize(*owner);
   } else {
     streams_.synchronize_all();
@@ -142,7 +142,7 @@ std::optional<Allocations::Record> Allocations::find(Address address) const {
   const auto record = records_.find(memory->allocation.start);
   return record != records_.end() ? record->second
                                   : Record{.memory = *memory,
-                                           .gpu = owner_of(address).value_or(this_thread().gpu),
+                                           .gpu = allocated_on(address).value_or(this_thread().gpu),
                                            .is_variable = true};
 }
 

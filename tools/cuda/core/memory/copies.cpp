@@ -19,8 +19,9 @@ Copies::Side Copies::side_of(Rows rows, Extent extent) const {
     return {bytes, known->kind};
   }
   const ManagedArena* managed = driver_.memory().managed();
-  require(known ? known->kind == MemoryKind::Registered
-                : !owner_of(rows.start) && (managed == nullptr || !managed->spans(rows.start)));
+  require(known
+              ? known->kind == MemoryKind::Registered
+              : !is_gpu_address(rows.start) && (managed == nullptr || !managed->spans(rows.start)));
   return {bytes, std::nullopt};
 }
 
@@ -51,8 +52,8 @@ void Copies::copy(Stream& stream, Rows to, Rows from, Extent extent, Direction d
   if (extent.is_empty()) {
     return;
   }
-  const auto target = owner_of(to.start);
-  const auto source = owner_of(from.start);
+  const auto target = allocated_on(to.start);
+  const auto source = allocated_on(from.start);
   std::vector<Stream*> others;
   if (target && source) {
     for (const GpuId gpu : {*source, *target}) {
@@ -86,7 +87,7 @@ void Copies::start_fill(Stream& stream, Rows to, Extent extent, int value) {
 
 void Copies::fill(Stream& stream, Rows to, Extent extent, int value) {
   start_fill(stream, to, extent, value);
-  if (!extent.is_empty() && !owner_of(to.start)) {
+  if (!extent.is_empty() && !is_gpu_address(to.start)) {
     driver_.synchronize(stream.queue);
   }
 }

@@ -18,7 +18,8 @@ std::optional<Allocation> PendingFrees::take(Bytes size, const Stream& stream) {
     std::list<Free>& frees = by_queue_[queue];
     for (auto free = frees.begin(); free != frees.end() && free->number <= last; ++free) {
       const Allocation memory = free->memory;
-      if (owner_of(memory.start) == stream.gpu && size <= memory.size && memory.size <= size * 2) {
+      if (allocated_on(memory.start) == stream.gpu && size <= memory.size &&
+          memory.size <= size * 2) {
         frees.erase(free);
         return memory;
       }
@@ -42,7 +43,7 @@ bool PendingFrees::release_all(GpuId gpu) {
   // They come off the books first, since other threads make calls while this one waits.
   std::vector<Free> taken;
   for (auto& [queue, frees] : by_queue_) {
-    const auto is_on_gpu = [&](const Free& free) { return owner_of(free.memory.start) == gpu; };
+    const auto is_on_gpu = [&](const Free& free) { return allocated_on(free.memory.start) == gpu; };
     std::ranges::copy_if(frees, std::back_inserter(taken), is_on_gpu);
     frees.remove_if(is_on_gpu);
   }

@@ -1,0 +1,223 @@
+#include "models/memory/l2/write_back_cache.h"
+
+#include <bit>
+
+namespace weft {
+namespace {
+
+constexpr std::uint64_t kCopyTag = std::uint64_t{0x9e3779b9} << 16;
+
+const PartRegistration<WriteBackCache> kWriteBack{
+    "write-back", "The built-in L2: sectored, in one or two partitions"};
+
+}  // namespace
+
+WriteBackCache::WriteBackCache(const SliceParams& params, unsigned index)
+    : params_(*params.l2),
+      index_(index),
+      slice_mapping_(params_.slice_mapping()),
+      sectors_in_burst_(params.dram->sectors_in_burst()),
+      way_in_(kSectorBytes / params_.write_width),
+      way_out_(kSectorBytes / params_.width),
+      way_across_(kSectorBytes / params_.far_width),
+      atomic_unit_(params_.atomic_interval / params_.atomic_overlap),
+      line_turns_(params_.atomic_lines, Throttle{params_.atomic_interval}),
+      tags_(params_.policies, *this, "l2") {}
+
+void WriteBackCache::on_request(MemoryRequest& request) {
+  if (tags_.slots() == 0) {  // Only now, so that an idle GPU takes no memory.
+    tags_.reset(params_.sets(), params_.ways);
+    lines_.reserve(tags_.slots());
+  }
+  serve(request);
+  open_when_free();
+}
+
+void WriteBackCache::on_own_reply(const MemoryRequest& transfer) {
+  const auto [slot, to_write] = std::bit_cast<ReadNote>(transfer.note);
+  if (transfer.next_waiter != nullptr && lines_[slot].fill == &transfer) {
+    lines_[slot].fill = nullptr;
+    lines_[slot].on_the_way = 0;
+  }
+  MemoryRequest* oldest = nullptr;
+  for (MemoryRequest* waiter = transfer.next_waiter; waiter != nullptr;) {
+    waiter = std::exchange(waiter->next_waiter, std::exchange(oldest, waiter));
+  }
+  while (oldest != nullptr) {
+    reply(*std::exchange(oldest, oldest->next_waiter));
+  }
+  if (to_write != 0) {
+    serves_copy_ = false;
+    start_write(transfer.line, static_cast<SectorMask>(to_write));
+  }
+  --transfers_;
+  open_when_free();
+}
+
+void WriteBackCache::look_ahead(const MemoryRequest& request) const {
+  if (tags_.slots() == 0) {
+    return;
+  }
+  if (is_own(request)) {
+    prefetch(lines_[std::bit_cast<ReadNote>(request.note).slot]);
+  } else {
+    tags_.prefetch(slice_mapping_.place_of(line_number(request.line)).round);
+  }
+}
+
+void WriteBackCache::serve(MemoryRequest& request) {
+  serves_copy_ = request.origin != MemoryRequest::Origin::Sm;
+  way_in_.take(now(), request.flits());
+  const std::uint64_t tag = slice_mapping_.place_of(line_number(request.line)).round;
+  request.is_far = false;
+  if (params_.partitions == 2 && use_copy(request, tag)) {
+    return;
+  }
+  const CacheTags::Slot slot = claim(tag, request);
+  if (request.is_write()) {
+    write(request, lines_[slot]);
+  } else if (request.is_atomic()) {
+    time_atomics(request, slot);
+  } else {
+    reply_when_present(request, slot);
+  }
+}
+
+CacheTags::Slot WriteBackCache::claim(std::uint64_t tag, const MemoryRequest& cause) {
+  const CacheTags::Lookup found = tags_.use(tag);
+  if (!found.hit) {
+    lines_.resize(std::max(lines_.size(), found.slot + 1));
+    const Line old = std::exchange(lines_[found.slot], Line{cause.line, nullptr, {}});
+    clean(old, cause);
+    if (const auto whole = static_cast<SectorMask>(old.present & ~old.on_the_way);
+        whole != 0 && found.replaced < kCopyTag) {
+      evict({old.address, whole});
+    }
+  }
+  return found.slot;
+}
+
+bool WriteBackCache::use_copy(MemoryRequest& request, std::uint64_t tag) {
+  request.is_far = !serves_copy_ && (index_of(request.requester) + index_) % 2 != 0;
+  if (!request.is_far || request.is_atomic()) {
+    if (const auto stale = request.is_read() ? std::nullopt : tags_.find(tag + kCopyTag)) {
+      lines_[*stale].present &= static_cast<SectorMask>(~request.sectors);
+    }
+    return false;
+  }
+  Line& copy = lines_[claim(tag + kCopyTag, request)];
+  if (request.is_write()) {
+    copy.present |= request.written.whole_sectors();
+    return false;
+  }
+  if (const auto missing = static_cast<SectorMask>(request.sectors & ~copy.present); missing != 0) {
+    copy.present |= missing;
+    copy.on_the_way |= missing;
+    return false;
+  }
+  request.is_far = false;
+  // A copy is noted when it is asked for, and its line may still be on the way from DRAM.
+  if ((request.sectors & copy.on_the_way) != 0) {
+    const auto slot = tags_.find(tag);
+    copy.on_the_way &= slot ? lines_[*slot].on_the_way : SectorMask{0};
+    if ((request.sectors & copy.on_the_way) != 0) {
+      return false;
+    }
+  }
+  reply(request);
+  return true;
+}
+
+void WriteBackCache::time_atomics(MemoryRequest& request, CacheTags::Slot slot) {
+  const AtomicBatch& batch = *request.atomics;
+  // The unit starts several turns in an interval, but a line's turns wait for each other.
+  const unsigned turns = batch.most_on_one_word();
+  const unsigned bytes = count_of(request.sectors) * kSectorBytes;
+  const auto width = static_cast<unsigned>(params_.atomic_width.count());
+  atomic_unit_.take(now(), std::max(divide_up(bytes, width), turns));
+  Throttle& line = line_turns_[line_number(request.line) % line_turns_.size()];
+  const Cycles delay = line.take(now(), turns) - now();
+  const Cycles counted = std::max(atomics_end_, now());
+  atomics_end_ = std::max({counted, atomic_unit_.next_free(), line.next_free()});
+  atomic_cycles_.add(atomics_end_ - counted);
+  if (!batch.is_wait()) {
+    lines_[slot].dirty.add(request.written);
+  }
+  // The part that holds a wait has the word, and sends the answer.
+  request.is_held ? send_up(request) : reply_when_present(request, slot, delay);
+}
+
+void WriteBackCache::reply_when_present(MemoryRequest& request, CacheTags::Slot slot,
+                                        Cycles delay) {
+  Line& line = lines_[slot];
+  if (auto missing = static_cast<SectorMask>(request.sectors & ~line.present); missing != 0) {
+    read_misses_.add(count_of(missing));
+    missing = static_cast<SectorMask>(whole_bursts(missing, sectors_in_burst_) & ~line.present);
+    line.fill = &start_read(request, request.line, missing, {static_cast<std::uint32_t>(slot), 0});
+    line.present |= missing;
+    line.on_the_way |= missing;
+  }
+  if ((request.sectors & line.on_the_way) == 0) {
+    reply(request, delay);
+  } else {
+    request.next_waiter = std::exchange(line.fill->next_waiter, &request);
+  }
+}
+
+void WriteBackCache::write(MemoryRequest& request, Line& line) {
+  // Nothing is fetched for a write: partial writes often add up to whole sectors.
+  line.dirty.add(request.written);
+  line.present |= line.dirty.whole_sectors();
+  if (request.origin == MemoryRequest::Origin::Upload && params_.uploads_write_through) {
+    clean(line, request);
+    line.dirty = {};
+  }
+  reply(request);
+}
+
+void WriteBackCache::clean(const Line& line, const MemoryRequest& cause) {
+  const SectorMask dirty = line.dirty.touched_sectors();
+  if (const auto incomplete = static_cast<SectorMask>(dirty & ~line.present); incomplete != 0) {
+    start_read(cause, line.address, incomplete, {0, dirty});
+    copies_dram_bytes_.add(serves_copy_ ? count_of(dirty) * kSectorBytes : 0);
+  } else if (dirty != 0) {
+    start_write(line.address, dirty);
+  }
+}
+
+MemoryRequest& WriteBackCache::start_read(const MemoryRequest& cause, Address line,
+                                          SectorMask sectors, ReadNote note) {
+  copies_dram_bytes_.add(serves_copy_ ? count_of(sectors) * kSectorBytes : 0);
+  ++transfers_;
+  MemoryRequest& read = *fetch(cause, line, sectors);
+  read.note = std::bit_cast<std::uint64_t>(note);
+  return read;
+}
+
+void WriteBackCache::start_write(Address line, SectorMask sectors) {
+  copies_dram_bytes_.add(serves_copy_ ? count_of(sectors) * kSectorBytes : 0);
+  ++transfers_;
+  write_back(line, sectors);
+}
+
+void WriteBackCache::reply(MemoryRequest& request, Cycles delay) {
+  const unsigned sectors = count_of(request.sectors);
+  if (!request.is_write()) {
+    delay += way_out_.take(now(), sectors) - now() + params_.sector_latency * (sectors - 1);
+  }
+  if (request.is_far) {
+    far_sectors_.add(sectors);
+    // A write is acknowledged by the partition that it enters, once it is on its way across.
+    delay += way_across_.take(now(), sectors) - now() +
+             (request.is_write() ? 0_cycles : params_.far_latency);
+  }
+  send_up(request, delay);
+}
+
+void WriteBackCache::open_when_free() {
+  take_requests_from(transfers_ >= params_.dram_accesses
+                         ? Cycles::never()
+                         : std::max(way_in_.next_free(), atomic_unit_.next_free()));
+}
+
+}  // namespace weft

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "models/parts/memory_part.h"
+
+namespace weft {
+
+/// Follows every request through one added part, and holds the part to MemoryPart's contract.
+/// Whatever breaks that throws InputError.
+class ContractCheck {
+ public:
+  /// `label` must outlive it.
+  ContractCheck(const std::string& label, Position position);
+
+  [[nodiscard]] bool carries_data() const { return carries_data_; }
+
+  void note_request(const MemoryRequest& request);
+  /// Returns when it may leave, which is not before the line's earlier requests.
+  Cycles note_down(const MemoryRequest& request, Cycles wanted);
+  void note_reply(const MemoryRequest& request);
+  /// Returns whether the part has answered it by itself.
+  bool note_up(const MemoryRequest& request);
+
+  [[nodiscard]] bool may_fetch(const MemoryRequest& cause, Address line) const;
+  /// As `note_down`, for a request that the part has made.
+  Cycles note_own(const MemoryRequest& request, Cycles wanted);
+  void note_own_reply(const MemoryRequest& request);
+
+  [[nodiscard]] std::size_t held() const { return held_; }
+  [[noreturn]] void reject(std::string_view problem, Address line) const;
+
+ private:
+  enum class State : std::uint8_t { Held, Overtaken, Below, Back };
+
+  /// With all that the part must leave as it is.
+  struct Entry {
+    const MemoryRequest* request;
+    AccessKind kind;
+    SectorMask sectors;
+    ByteMask written;
+    State state;
+
+    [[nodiscard]] bool is_held() const { return state == State::Held || state == State::Overtaken; }
+    [[nodiscard]] bool is_held_write() const { return is_held() && kind != AccessKind::Read; }
+  };
+  struct Line {
+    std::vector<Entry> entries;  ///< Oldest first.
+    Cycles last_departure;
+  };
+  struct Found {
+    Line& line;
+    std::vector<Entry>::iterator entry;
+  };
+
+  Found find(const MemoryRequest& request, std::string_view action);
+  void forget(const Found& found);
+
+  const std::string& label_;
+  Position position_;
+  bool carries_data_;
+  std::unordered_map<std::uint64_t, Line> lines_;
+  std::size_t held_ = 0;
+};
+
+}  // namespace weft

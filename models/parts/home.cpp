@@ -1,0 +1,47 @@
+#include "models/parts/home.h"
+
+#include <algorithm>
+
+namespace weft {
+
+Home::Home(CounterOwner& owner, const Surroundings& surroundings, const Place& place,
+           std::function<Time()> now)
+    : parts_(surroundings.shop.make<HomePart>(surroundings.parts, place, owner)),
+      observers_(surroundings.observers),
+      is_observed_(observers_.want(Observer::Event::Accesses)),
+      gpu_(surroundings.shop.gpu()),
+      now_(std::move(now)),
+      changes_(owner, {"atomics.changes", "requests", "Atomics that changed its memory"}) {}
+
+bool Home::perform_atomics(const MemoryRequest& request, std::byte* line, HomePart::Answer answer) {
+  AtomicBatch& batch = *request.atomics;
+  changes_.add(line != nullptr && batch.apply_to(line) ? 1 : 0);
+  if (!batch.is_wait()) {
+    note_write(request, line);
+    return true;
+  }
+  note_read(request);
+  const HomePart::Answer release = [this, answer = std::move(answer)](Time delay) {
+    --held_waits_;
+    answer(std::max(delay, Time{}));
+  };
+  const bool is_held = line != nullptr && std::ranges::any_of(parts_, [&](const auto& made) {
+                         return made.part->hold(batch, line, release);
+                       });
+  held_waits_ += is_held ? 1 : 0;
+  return !is_held;
+}
+
+void Home::tell(const MemoryRequest& request, AccessKind kind, const std::byte* line) const {
+  observers_.tell(AccessEvent{
+      .stage = AccessEvent::Stage::Effect,
+      .kind = kind,
+      .line = request.line,
+      .bytes = request.is_read() ? ByteMask::of_sectors(request.sectors) : request.written,
+      .data = line,
+      .time = now_(),
+      .home = gpu_,
+      .store = request.issuer.store});
+}
+
+}  // namespace weft

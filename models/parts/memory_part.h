@@ -1,0 +1,87 @@
+// A part on a path of a GPU's memory system, or in the place of its L1, L2 or DRAM.
+#pragma once
+
+#include "models/memory/request.h"
+#include "models/parts/part.h"
+
+namespace weft {
+
+class PartStage;
+
+/// A line that a cache has given up.
+struct EvictedLine {
+  Address line;
+  SectorMask sectors = 0;
+  Cycles fresh_since{};            ///< It will do for reads whose own is no later.
+  const LineData* data = nullptr;  ///< Null where only time matters.
+};
+
+/// Requests come from above, which is the SMs' side, and replies from below. What a part does not
+/// override passes at once. Its functions are called one at a time, in the order of time.
+///
+/// The contract, which is checked in every run:
+/// 1. Each request is answered once: by `send_up`, with or without a way down and back.
+/// 2. Above the L2, where requests carry data, only a weak read may be answered without going down,
+///    and only from a copy that is fresh enough. A LineBuffer keeps that rule.
+/// 3. There, a line's requests go down in the order in which they came, and no read of it is
+///    answered while the part holds back an earlier write.
+/// 4. A part changes nothing in another's request, except the `data` of a read that it answers.
+class MemoryPart : public Part {
+ public:
+  static constexpr std::string_view kKind = "memory part";
+  static constexpr unsigned kFits = positions(Position::SmToL1, Position::L1ToCrossbar,
+                                              Position::L2ToDram, Position::CrossbarToRemote);
+
+  virtual void on_request(MemoryRequest& request) { send_down(request); }
+  /// For a request that it has sent down.
+  virtual void on_reply(MemoryRequest& request) { send_up(request); }
+  /// For its own `fetch` or `write_back`. The request ends with this call.
+  virtual void on_own_reply(const MemoryRequest& /*request*/) {}
+  /// From the L1 or the L2 above it.
+  virtual void on_eviction(const EvictedLine& line) { evict(line); }
+  /// At the cycle that `wake_at` has named, after that cycle's replies and requests.
+  virtual void on_wake() {}
+  /// A request or a reply is about to come. This is only a chance to warm the host's caches.
+  virtual void look_ahead(const MemoryRequest& /*request*/) const {}
+
+ protected:
+  // None of these may be used in a constructor.
+
+  [[nodiscard]] Cycles now() const { return *now_; }
+
+  /// The way down may take longer than `delay`, to stay behind the line's earlier requests.
+  void send_down(MemoryRequest& request, Cycles delay = {});
+  void send_up(MemoryRequest& request, Cycles delay = {});
+
+  /// Reads some sectors on behalf of `cause`. Returns null, and sends nothing, for a line that is
+  /// not safe to read: one in another memory, in another page of managed, local or host memory, or
+  /// one to which the part holds back a write.
+  MemoryRequest* fetch(const MemoryRequest& cause, Address line, SectorMask sectors,
+                       Cycles delay = {});
+  /// Only from the L2 down, where requests carry no data.
+  MemoryRequest& write_back(Address line, SectorMask sectors, Cycles delay = {});
+  [[nodiscard]] bool is_own(const MemoryRequest& request) const { return request.maker == stage_; }
+  /// Offers a line to the parts below, up to the next cache or port.
+  void evict(const EvictedLine& line);
+
+  /// Takes the part's one resource for so long, after all earlier uses. Returns the time from now
+  /// until that ends. Results show its use, and can name the part as the bottleneck.
+  Cycles occupy(Cycles duration);
+  /// Back-pressure: requests wait above until then. With `Cycles::never()`, until the next call.
+  void take_requests_from(Cycles cycle) { open_from_ = cycle; }
+  /// Replaces any earlier wish.
+  void wake_at(Cycles cycle) { wake_ = cycle; }
+
+ private:
+  friend class PartStage;
+
+  static constexpr Cycles kBeforeTime{};
+  [[nodiscard]] PartStage& stage() const;
+
+  PartStage* stage_ = nullptr;
+  const Cycles* now_ = &kBeforeTime;
+  Cycles open_from_;
+  Cycles wake_ = Cycles::never();
+};
+
+}  // namespace weft

@@ -1,0 +1,62 @@
+#include "models/parts/part_chain.h"
+
+namespace weft {
+
+void PartChain::add(PartShop& shop, const PartChoice& choice, const Place& place,
+                    CounterOwner& owner) {
+  for (PartShop::Made<MemoryPart>& made : shop.make<MemoryPart>(choice, place, owner)) {
+    auto stage = std::make_unique<PartStage>(shared_, std::move(made), choice.position());
+    if (!stages_.empty()) {
+      stage->above = stages_.back().get();
+      stages_.back()->below = stage.get();
+    }
+    stages_.push_back(std::move(stage));
+  }
+}
+
+// Within a cycle, replies come before requests, and those before wakes; of each, the lowest part's
+// first. So a part that passes everything on at once changes nothing for its neighbours.
+Cycles PartChain::advance(Cycles end) {
+  struct Earliest {
+    Cycles cycle = Cycles::never();
+    PartStage* stage = nullptr;
+
+    void consider(Cycles other, PartStage* its_stage) {
+      if (other <= cycle) {
+        *this = {other, its_stage};
+      }
+    }
+  };
+  while (true) {
+    Earliest reply;
+    Earliest request;
+    Earliest wake;
+    for (PartStage* stage = stages_.front().get(); stage != nullptr; stage = stage->below) {
+      reply.consider(stage->next_reply(), stage);
+      request.consider(stage->next_request(), stage);
+      wake.consider(stage->next_wake(), stage);
+    }
+    const Cycles next = std::min({reply.cycle, request.cycle, wake.cycle});
+    if (next >= end) {
+      return next;
+    }
+    shared_.now = next;
+    if (reply.cycle == next) {
+      reply.stage->take_reply();
+    } else if (request.cycle == next) {
+      request.stage->take_request();
+    } else {
+      wake.stage->wake();
+    }
+  }
+}
+
+Cycles PartChain::next_event() const {
+  Cycles next = Cycles::never();
+  for (const std::unique_ptr<PartStage>& stage : stages_) {
+    next = std::min({next, stage->next_reply(), stage->next_request(), stage->next_wake()});
+  }
+  return next;
+}
+
+}  // namespace weft

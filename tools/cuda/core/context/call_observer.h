@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/trace/recording.h"
+
+namespace weft::cuda {
+
+/// Shows the context each call, and passes events on to a recording for as long as that lasts. A
+/// program's machine is never taken apart, so the recording has to end before it.
+class CallObserver final : public Observer {
+ public:
+  using Listener = std::function<void(const CallEvent&)>;
+
+  CallObserver(const std::unique_ptr<trace::Recording>& recording, Listener listener)
+      : Observer(recording ? std::vector{Event::Calls, Event::Blocks} : std::vector{Event::Calls},
+                 Order::OneAtATime),
+        recording_(recording),
+        listener_(std::move(listener)) {}
+
+  void on_call(const CallEvent& event) override {
+    listener_(event);
+    if (recording_) {
+      recording_->on_call(event);
+    }
+  }
+
+  std::unique_ptr<isa::BlockObserver> on_block(const LaunchInfo& launch,
+                                               std::uint64_t block) override {
+    return recording_ ? recording_->on_block(launch, block) : nullptr;
+  }
+
+ private:
+  const std::unique_ptr<trace::Recording>& recording_;
+  Listener listener_;
+};
+
+}  // namespace weft::cuda
