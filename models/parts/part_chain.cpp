@@ -5,13 +5,17 @@ namespace weft {
 void PartChain::add(PartShop& shop, const PartChoice& choice, const Place& place,
                     CounterOwner& owner) {
   for (PartShop::Made<MemoryPart>& made : shop.make<MemoryPart>(choice, place, owner)) {
-    auto stage = std::make_unique<PartStage>(shared_, std::move(made), choice.position());
-    if (!stages_.empty()) {
-      stage->above = stages_.back().get();
-      stages_.back()->below = stage.get();
-    }
-    stages_.push_back(std::move(stage));
+    add(std::move(made), choice.position());
   }
+}
+
+void PartChain::add(PartShop::Made<MemoryPart> made, Position position) {
+  auto stage = std::make_unique<PartStage>(shared_, std::move(made), position);
+  if (!stages_.empty()) {
+    stage->above = stages_.back().get();
+    stages_.back()->below = stage.get();
+  }
+  stages_.push_back(std::move(stage));
 }
 
 // Within a cycle, replies come before requests, and those before wakes; of each, the lowest part's

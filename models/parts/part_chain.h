@@ -18,6 +18,7 @@ class PartChain {
 
   /// Adds the chosen parts at the bottom. `owner` reports their counters.
   void add(PartShop& shop, const PartChoice& choice, const Place& place, CounterOwner& owner);
+  void add(PartShop::Made<MemoryPart> made, Position position);
   /// Has the first part take its requests from a module's input, and the last its replies.
   void take_requests_from(RequestQueue& input) { stages_.front()->requests = &input; }
   void take_replies_from(RequestQueue& input) { stages_.back()->replies = &input; }

@@ -21,7 +21,7 @@ PartStage::PartStage(Chain& chain, PartShop::Made<MemoryPart> made, Position pos
 void PartStage::take_reply() {
   MemoryRequest& request = *replies->pop();
   if (const auto upcoming = replies->upcoming(); upcoming.size() > 1) {
-    prefetch(upcoming[1].message->line);
+    prefetch(upcoming[std::min<std::size_t>(3, upcoming.size() - 1)].message->line);
     part_->look_ahead(*upcoming[0].message);
   }
   if (request.maker != this) {
@@ -35,7 +35,7 @@ void PartStage::take_reply() {
     check_->note_own_reply(request);
   }
   part_->on_own_reply(request);
-  chain_.own_requests.give_back(request);
+  chain_.own_requests.give_back(static_cast<OwnRequest&>(request));
 }
 
 void PartStage::take_request() {
@@ -43,7 +43,7 @@ void PartStage::take_request() {
   if (next.origin == MemoryRequest::Origin::Eviction) {
     part_->on_eviction(
         {next.line, next.sectors, next.fresh_since, next.moves_data ? &next.data : nullptr});
-    chain_.own_requests.give_back(next);
+    chain_.own_requests.give_back(static_cast<OwnRequest&>(next));
     return;
   }
   MemoryRequest& request = above == nullptr ? chain_.ends.admit(next) : next;

@@ -24,13 +24,19 @@ class ChainEnds {
 /// One part of a chain, with the messages that wait for it.
 class PartStage {
  public:
+  /// Of most, only the first line is used. At a stride of four, those would crowd a quarter of the
+  /// sets of the host's cache.
+  struct OwnRequest : MemoryRequest {
+    std::array<std::byte, kHostLineBytes> gap;
+  };
+
   /// What a chain's stages share.
   struct Chain {
     ChainEnds& ends;
     SourceId port;  ///< The requester of what its parts make.
     Clock clock;
     Cycles now{};
-    Pool<MemoryRequest> own_requests{};
+    Pool<OwnRequest> own_requests{};
   };
 
   PartStage(Chain& chain, PartShop::Made<MemoryPart> made, Position position);

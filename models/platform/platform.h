@@ -68,4 +68,15 @@ class Platform : public sc_core::sc_module, public Machine {
   std::uint64_t reported_instructions_ = 0;
 };
 
+struct OwnKernel {
+  Simulation simulation;
+};
+
+/// A machine that is all there is to its simulation.
+class LonePlatform final : private OwnKernel, public Platform {
+ public:
+  LonePlatform(const PlatformParams& params, MachineOptions options)
+      : Platform("system", params, std::move(options)) {}
+};
+
 }  // namespace weft

@@ -5,20 +5,6 @@
 #include "models/platform/platform.h"
 
 namespace weft {
-namespace {
-
-struct OwnKernel {
-  Simulation simulation;
-};
-
-/// A machine that is all there is to its simulation.
-class LonePlatform final : private OwnKernel, public Platform {
- public:
-  LonePlatform(const PlatformParams& params, MachineOptions options)
-      : Platform("system", params, std::move(options)) {}
-};
-
-}  // namespace
 
 System::System() : params_(std::make_unique<PlatformParams>()) {}
 System::~System() = default;

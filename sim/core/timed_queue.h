@@ -68,7 +68,7 @@ class TimedQueue {
     }
   };
 
-  void merge_batch() {
+  [[gnu::noinline]] void merge_batch() {
     std::sort(batch_.begin(), batch_.end(), Earlier{});
     if (2 * first_ >= sorted_.size()) {
       sorted_.erase(sorted_.begin(), sorted_.begin() + static_cast<std::ptrdiff_t>(first_));

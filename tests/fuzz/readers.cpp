@@ -98,15 +98,18 @@ void replay_accel_sim(const Path& file) {
 
 }  // namespace
 
-std::unique_ptr<Machine> small_machine(bool is_timed, bool moves_data) {
+std::unique_ptr<Machine> small_machine(bool is_timed, bool moves_data,
+                                       std::vector<Observer*> observers) {
   PlatformParams params;
   params.gpus = 2;
   params.gpu.sms = 2;
   params.gpu.l2.size = 64_KiB;
   params.gpu.l2.slices = 2;
-  const MachineOptions options{.moves_data = moves_data, .max_time = is_timed ? 500_us : 5_us};
+  const MachineOptions options{.moves_data = moves_data,
+                               .max_time = is_timed ? 500_us : 5_us,
+                               .observers = std::move(observers)};
   if (is_timed) {
-    return std::make_unique<Platform>(params, options);
+    return std::make_unique<LonePlatform>(params, options);
   }
   return std::make_unique<FunctionalMachine>(params.info(), options);
 }

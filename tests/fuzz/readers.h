@@ -39,6 +39,7 @@ std::string tracez_of(std::string_view traceg, std::size_t chunk_lines,
 Path trace_with_calls(std::string_view numbers, const Path& scratch);
 
 /// Two small GPUs, which are quick to build.
-std::unique_ptr<Machine> small_machine(bool is_timed, bool moves_data);
+std::unique_ptr<Machine> small_machine(bool is_timed, bool moves_data,
+                                       std::vector<Observer*> observers = {});
 
 }  // namespace weft::fuzz

@@ -170,8 +170,8 @@ std::string seed_trace(const Path& scratch) {
   std::ofstream(scratch / "seed.sm_89.sass") << seed_listing();
   trace::Recorder recorder(scratch / "seed.trace", trace::Framing::Bare);
   CodeLibrary library(scratch);
-  const auto machine = small_machine(false, true);
-  Driver driver(*machine, library, recorder.tap());
+  const auto machine = small_machine(false, true, {&recorder});
+  Driver driver(*machine, library);
   const Address buffer = driver.allocate({}, 4_KiB);
   const StreamId stream = driver.create_stream({});
   const StreamId other = driver.create_stream(GpuId{1});

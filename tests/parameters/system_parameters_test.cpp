@@ -131,6 +131,18 @@ void use_every_pipe(TestMachine& machine) {
   run_on(machine, kEveryPipe, {{30}, {128}}, machine.runtime().allocate({}, 4_B));
 }
 
+/// Atomics on whole lines and in shared memory, and wide products that are slow to read.
+void contend(TestMachine& machine) {
+  run_on(machine, R"(
+    00:-:-:-:1 RED.E.ADD.STRONG.GPU [R2.64], R0
+    00:-:-:-:1 RED.E.ADD.STRONG.GPU [R2.64+0x200], R0
+    00:-:-:-:1 IMAD.WIDE.U32 R8, R4, R6, R12
+    00:-:-:-:1 IMAD.WIDE.U32 R10, R4, R6, R12
+    ATOMS.ADD R5, [R0.X4], R0
+    EXIT)",
+         {{24}, {64}}, machine.runtime().allocate({}, 4_KiB));
+}
+
 void copy_in_bulk(TestMachine& machine) {
   run_on(machine, kBulkCopy, {}, machine.runtime().allocate({}, 4_KiB));
 }
@@ -237,7 +249,15 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
               "gpu.dram.fr-fcfs.patience=4", "gpu.dram.refresh_time=100ns", "gpu.l2.far_width=4"},
              scatter_in(GpuId{0})),
       timing({"gpu.sm.lsu."}, {"gpu.sm.lsu.bulk.read_width=2"}, copy_in_bulk),
-      timing({"gpu.l2.remote_size", "nvlink."}, {"peer_access=nvlink"}, scatter_in(GpuId{1})),
+      timing({"gpu.l2.remote_size", "nvlink.", "gpu.crossbar_to_remote."},
+             {"peer_access=nvlink", "gpu.crossbar_to_remote.parts=delay"}, scatter_in(GpuId{1})),
+      timing({"gpu.sm_to_l1.", "gpu.l1_to_crossbar.", "gpu.l2_to_dram.", "gpu.l1.delay",
+              "gpu.l2.delay"},
+             {"gpu.sm_to_l1.parts=delay", "gpu.l1_to_crossbar.parts=delay",
+              "gpu.l2_to_dram.parts=delay", "gpu.l1.part=delay", "gpu.l2.part=delay"},
+             scatter_in(GpuId{0})),
+      timing({"gpu.sm.", "gpu.l2.atomic"},
+             {"gpu.sm.registers=8192", "gpu.sm.shared=40KiB", "gpu.l2.slices=1"}, contend),
       timing(calls,
              {"queues.staging.piece=4KiB", "gpu.copy.window=8KiB", "host.memory.bandwidth=10GB/s"},
              make_every_call),
@@ -247,26 +267,44 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
       timing({"queues.front_end."}, {"host.launch_call=0", "host.event_call=0"}, chain_streams),
       timing({"queues.managed."}, {}, fault_on_both_sides),
       {{"gpu.name", "gpu.memory_pins.", "gpu.dram.size"}, {}, observe_device},
-      {{"wait_unit.", "gpu.architecture"},
+      {{"wait_unit.", "beside_memory", "gpu.architecture"},
        {"system.gpus=4", "system.peer_access=nvlink", "system.gpu.sms=2", "workload.name=aes",
         "workload.sync=signal", "workload.size=256", "workload.chunk=128"},
        observe_workload}};
-  const Trials trials{{"system.gpu.name", {"system.gpu.name=Another"}},
-                      {"system.gpu.l2.remote_size", {"system.gpu.l2.remote_size=16KiB"}},
-                      {"system.gpu.dram.turnaround", {"system.gpu.dram.turnaround=10ns"}},
-                      {"system.gpu.l1.backlog", {"system.gpu.l1.backlog=0"}},
-                      {"system.gpu.l1.merge_lines", {"system.gpu.l1.merge_lines=1"}},
-                      {"system.gpu.copy.engines", {"system.gpu.copy.engines=1"}},
-                      {"system.gpu.l2.partitions", {"system.gpu.l2.partitions=1"}},
-                      {"system.gpu.dram.row_interval", {"system.gpu.dram.row_interval=50ns"}},
-                      {"system.gpu.run_ahead", {"system.gpu.run_ahead=1"}},
-                      {"system.per_gpu", {"system.per_gpu.0.sms=1"}},
-                      {"system.topology.pcie_switches", {"system.topology.pcie_switches=1"}},
-                      {"system.topology.switch_latency", {"system.topology.switch_latency=1us"}},
-                      {"system.topology.links", in_system(listed_topology())},
-                      {"system.topology.switches", in_system(listed_topology())},
-                      {"system.wait_unit.entries", {"system.wait_unit.entries=0"}}};
-  EXPECT_THAT(idle_parameters("system", scenarios, trials), ElementsAre("system.gpu.run_ahead"));
+  Trials trials{{"system.gpu.name", {"system.gpu.name=Another"}},
+                {"system.gpu.l2.remote_size", {"system.gpu.l2.remote_size=16KiB"}},
+                {"system.gpu.dram.turnaround", {"system.gpu.dram.turnaround=10ns"}},
+                {"system.gpu.l1.backlog", {"system.gpu.l1.backlog=0"}},
+                {"system.gpu.l1.merge_lines", {"system.gpu.l1.merge_lines=1"}},
+                {"system.gpu.copy.engines", {"system.gpu.copy.engines=1"}},
+                {"system.gpu.l2.partitions", {"system.gpu.l2.partitions=1"}},
+                {"system.gpu.dram.row_interval", {"system.gpu.dram.row_interval=50ns"}},
+                {"system.gpu.run_ahead", {"system.gpu.run_ahead=1"}},
+                {"system.per_gpu", {"system.per_gpu.0.sms=1"}},
+                {"system.topology.pcie_switches", {"system.topology.pcie_switches=1"}},
+                {"system.topology.switch_latency", {"system.topology.switch_latency=1us"}},
+                {"system.topology.links", in_system(listed_topology())},
+                {"system.topology.switches", in_system(listed_topology())},
+                {"system.wait_unit.entries", {"system.wait_unit.entries=0"}}};
+  for (const auto& [key, value] : {std::pair{"system.beside_memory", "none"},
+                                   {"system.gpu.sm.register_step", "2048"},
+                                   {"system.gpu.sm.shared_step", "32KiB"},
+                                   {"system.gpu.l2.atomic_width", "32B"},
+                                   {"system.gpu.l2.atomic_lines", "1"},
+                                   {"system.gpu.sm.constants.line", "4B"},
+                                   {"system.queues.managed.prefetch_threshold", "0"}}) {
+    trials[key] = {fmt::format("{}={}", key, value)};
+  }
+  for (const std::string section :
+       {"sm_to_l1", "l1", "l1_to_crossbar", "l2", "l2_to_dram", "crossbar_to_remote"}) {
+    const std::string key = "system.gpu." + section;
+    trials[key + ".parts"] = {key + ".parts=none"};
+    trials[key + ".delay.interval"] = {key + ".delay.interval=50"};
+  }
+  // Only plug-ins have observers and link parts.
+  EXPECT_THAT(idle_parameters("system", scenarios, trials),
+              ElementsAre("system.analysis.observers", "system.gpu.gpu_to_fabric.parts",
+                          "system.gpu.run_ahead"));
 }
 
 }  // namespace

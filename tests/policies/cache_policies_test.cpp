@@ -12,7 +12,8 @@ namespace {
 using Lines = std::vector<std::uint64_t>;
 
 CacheTags tags_with(const std::string& replacement, unsigned sets, unsigned ways) {
-  CacheTags tags({{}, PolicyChoice<Replacement>(replacement)});
+  CounterOwner owner;
+  CacheTags tags({{}, PolicyChoice<Replacement>(replacement)}, owner, "l2");
   tags.reset(sets, ways);
   return tags;
 }

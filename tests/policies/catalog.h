@@ -9,7 +9,7 @@ namespace weft::test {
 template <class Interface>
 std::vector<std::string> policies_of() {
   std::vector<std::string> names;
-  for (const PolicyEntry& entry : policy_catalog()) {
+  for (const ExtensionEntry& entry : extension_catalog()) {
     if (entry.kind == Interface::kKind) {
       names.emplace_back(entry.name);
     }

@@ -19,13 +19,13 @@ struct DramUse {
 /// 1 are row 0 of one bank, 2 and 3 of the other; 4 and 5 are row 1 of the first bank, and so on.
 std::vector<std::int64_t> dram_starts(const std::vector<std::string>& changes,
                                       const std::vector<DramUse>& uses) {
-  struct Log final : Receiver<DramAccess*> {
-    void receive(Cycles arrival, SourceId /*source*/, DramAccess* const& access) override {
+  struct Log final : Receiver<MemoryRequest*> {
+    void receive(Cycles arrival, SourceId /*source*/, MemoryRequest* const& access) override {
       EXPECT_TRUE(arrivals.emplace(access, arrival).second);
     }
-    std::map<const DramAccess*, Cycles> arrivals;
+    std::map<const MemoryRequest*, Cycles> arrivals;
   } log;
-  DramChannel::Params params{1_MiB, 1, 16_GBps, 100_ns};
+  DramParams params{1_MiB, 1, 16_GBps, 100_ns};
   Settings settings;
   settings.assign_all(
       {"banks=2", "row_size=256B", "row_switch=10ns", "row_cycle=0ns", "mapping=modulo"});
@@ -34,17 +34,19 @@ std::vector<std::int64_t> dram_starts(const std::vector<std::string>& changes,
 
   Simulation simulation;
   ClockDomain domain{"clock", 1000_MHz, 20_cycles};
-  DramChannel channel{"dram", domain, params, {}};
+  PartShop shop;
+  DramChannel channel{"dram", domain, params, {}, shop};
   channel.slices.bind(log);
-  std::deque<DramAccess> accesses;
+  std::deque<MemoryRequest> accesses;
   for (const DramUse& use : uses) {
-    accesses.push_back({{}, 1, use.is_write, use.line});
-    channel.accesses.receive(use.arrival, {}, &accesses.back());
+    accesses.push_back(
+        {line_address(use.line), {}, 1, use.is_write ? AccessKind::Write : AccessKind::Read});
+    channel.requests.receive(use.arrival, {}, &accesses.back());
   }
   simulation.run_for(1_ms);
   std::vector<std::int64_t> starts;
   starts.reserve(accesses.size());
-  for (const DramAccess& access : accesses) {
+  for (const MemoryRequest& access : accesses) {
     starts.push_back((log.arrivals.at(&access) - params.way_back(domain.clock())).count());
   }
   return starts;

@@ -1,34 +1,13 @@
-// A plug-in cannot be unloaded, so these tests start the program itself.
-#include <fmt/format.h>
-#include <sys/wait.h>
-
-#include <cstdlib>
-
 #include "models/memory/replacement.h"
-#include "tests/workloads/runs.h"
+#include "tests/support/plugin_fixture.h"
 
 namespace weft::test {
 namespace {
 
-class Plugins : public testing::Test {
+class Plugins : public WithPlugins {
  protected:
-  /// In the scratch folder. Both texts go to the shell as they are.
-  Outcome program(const std::string& arguments, const std::string& variable = "") {
-    const int status =
-        std::system(fmt::format("cd '{}' && WEFTSIM_PLUGINS='{}' '{}/weftsim' {} >out 2>err",
-                                folder.path(), variable, program_directory().string(), arguments)
-                        .c_str());
-    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
-  }
-  std::string refusal(const std::string& arguments, const std::string& variable = "") {
-    const Outcome outcome = program(arguments, variable);
-    EXPECT_EQ(outcome.status, 2) << arguments << outcome.out << outcome.err;
-    return outcome.err;
-  }
-
-  Scratch folder;
-  const std::string thrash = program_directory() / "tests" / "thrash.so";
-  const std::string unruly = program_directory() / "tests" / "unruly.so";
+  const std::string thrash = plugin("thrash");
+  const std::string unruly = plugin("unruly");
   const std::string experiment = "'" WEFT_SOURCE_DIR
                                  "/examples/plugin/thrash.yaml' --set system.gpu.sms=2 --set "
                                  "system.gpu.l2.size=64KiB --set workload.size=96KiB ";
@@ -87,7 +66,7 @@ TEST_F(Plugins, APolicyThatBreaksItsContractIsNamed) {
 
 TEST_F(Plugins, ARefusedRegistrationStopsTheNextExperiment) {
   const auto refused = [](std::string_view name, unsigned interface) {
-    register_policy({Replacement::kKind, name, "", nullptr}, interface);
+    register_extension({Policy::kFamily, Replacement::kKind, name, ""}, interface);
     return error_of([] { test_system(); });
   };
   EXPECT_THAT(refused("lru", kPluginInterface), HasSubstr("'lru' exists already"));

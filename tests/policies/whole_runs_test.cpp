@@ -18,8 +18,8 @@ TEST(Policies, NoneChangesAnOutputOrLetsTheWindowShow) {
     Strings settings = small;
     for (const Parameter& parameter : schema.parameters()) {
       const Strings& names = parameter.form.choices;
-      if (std::ranges::any_of(policy_catalog(), [&](const PolicyEntry& entry) {
-            return !names.empty() && entry.name == names.front();
+      if (std::ranges::any_of(extension_catalog(), [&](const ExtensionEntry& entry) {
+            return entry.family == Policy::kFamily && !names.empty() && entry.name == names.front();
           })) {
         rounds = std::max(rounds, names.size());
         settings.push_back(parameter.key + "=" + names[round % names.size()]);

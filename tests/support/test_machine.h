@@ -33,6 +33,7 @@ class TestMachine {
                        MachineOptions options = {});
 
   Driver& runtime() { return driver_; }
+  AddressSpace& memory() { return machine_->memory(); }
   [[nodiscard]] Activity activity() const { return machine_->activity(); }
   [[nodiscard]] std::uint64_t counter(const std::string& name) const {
     return activity().counters.at("gpu0." + name);

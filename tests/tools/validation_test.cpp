@@ -134,7 +134,8 @@ TEST(SlowPresets, TheRtx4060TiStreamsFromDramAsPublished) {
   }
   const double mean = sum / static_cast<double>(curves.size() * kWarps.size());
   std::cout << "mean error " << 100 * mean << "%, worst " << 100 * worst << "%\n";
-  EXPECT_LT(mean, 0.10);
+  EXPECT_LT(mean, 0.03);
+  EXPECT_LT(worst, 0.12);
 }
 
 }  // namespace

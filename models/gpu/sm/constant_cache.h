@@ -17,10 +17,10 @@ class ConstantCache {
   struct Params {
     Cycles interval{1};
     Bytes size = 2_KiB;
-    Bytes line = 64_B;
-    unsigned cold_lines = 4;
     Cycles miss_latency{};
     Cycles cold_latency{};
+    Bytes line = 64_B;
+    unsigned cold_lines = 4;
 
     void describe(Schema& schema);
     void validate() const;

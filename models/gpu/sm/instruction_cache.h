@@ -15,8 +15,8 @@ class InstructionCache {
  public:
   struct Params {
     Bytes size = 128_KiB;
-    Bytes line = 128_B;
     Cycles miss_interval{46};
+    Bytes line = 128_B;
 
     void describe(Schema& schema);
   };

@@ -36,6 +36,8 @@ class BankedDram final : public MemoryPart {
     while (view.queue[position].line != view.queue[picked].line) {
       ++position;
     }
+    prefetch(view.queue[position].access->line);
+    prefetch(view.queue[std::min(position + 2, visible - 1)].access->line);
     if (const Cycles can_start = view.start_of(position); can_start != now()) {
       wake_at(can_start);
       return;

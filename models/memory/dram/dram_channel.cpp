@@ -16,6 +16,10 @@ DramChannel::DramChannel(const ModuleName& name, ClockDomain& domain, const Dram
 }
 
 MemoryRequest& DramChannel::admit(MemoryRequest& request) {
+  constexpr std::size_t kRequestsAhead = 2;
+  if (const auto upcoming = requests.upcoming(); upcoming.size() > kRequestsAhead) {
+    prefetch(upcoming[kRequestsAhead].message->line);
+  }
   (request.is_write() ? written_bytes_ : read_bytes_)
       .add(Bytes{kSectorBytes} * count_of(request.sectors));
   return request;

@@ -34,7 +34,7 @@ TEST(Agenda, RunsActionsByTimeThenSourceAndThenIdles) {
   agenda.at(1_ns, SourceId{9}, [&] { order += 'a'; });
   simulation.run_for(1_us);
   EXPECT_EQ(order, "abc");
-  EXPECT_FALSE(Simulation::has_work());
+  EXPECT_EQ(Simulation::next_event(), Time::never());
 }
 
 TEST(Agenda, KeepsItsOrderWhileActionsAddMore) {

@@ -178,8 +178,8 @@ class AsyncCopyTraces : public testing::Test {
     folder.write("m.sm_89.sass", isa::to_text({"", {assemble(code)}}));
     trace::Recorder recorder(folder.path("run.trace"));
     CodeLibrary library(folder.path());
-    const auto machine = make_machine(backend, test_system().system(), {});
-    Driver driver(*machine, library, recorder.tap());
+    const auto machine = make_machine(backend, test_system().system(), {.observers = {&recorder}});
+    Driver driver(*machine, library);
     const Address buffer = driver.allocate({}, 2_KiB);
     const StreamId stream = driver.create_stream({});
     driver.launch_with(stream, driver.load_kernel({}, "m", "test"), {}, buffer);

@@ -24,7 +24,7 @@ struct AcrossALink {
   }
 
   Simulation simulation;
-  Link link{"link", {1_GBps, 500_ns, 256_B, 0_B}, {"left", "right"}, nullptr};
+  Link link{"link", {1_GBps, 500_ns, 256_B, 0_B}, {"left", "right"}};
   StandardInitiator initiator;
   StandardTarget target;
 };
@@ -62,14 +62,15 @@ class SlowStandardModels : public testing::Test {
   Simulation simulation;
   const Topology topology{{Topology::NvlinkShape::Switch, 1, {}, {}, {}},
                           {3, PeerAccess::Pcie, {}, {}}};
-  Fabric fabric{"fabric", topology, {}};
+  AddressSpace space{3};
+  Fabric fabric{"fabric", topology, {space}};
 };
 
 TEST_F(SlowStandardModels, ATargetMayKeepWhatACopyEngineSends) {
   StandardTarget memory("memory", Ending::Later);
   FakeSuspects suspects;
   PathFinder path(suspects);
-  CopyEngine engine("engine", {}, {}, path);
+  CopyEngine engine("engine", {}, space, {}, path);
   engine.fabric.connect(fabric.end_at(GpuId{0}, 0));
   fabric.end_at(GpuId{1}, 0).initiator.bind(memory.socket);
   std::iota(memory.bytes.begin(), memory.bytes.begin() + 10'000, 0);
@@ -84,7 +85,9 @@ TEST_F(SlowStandardModels, ATargetMayKeepWhatACopyEngineSends) {
 }
 
 TEST_F(SlowStandardModels, WhatCannotBeServedGetsItsErrorResponse) {
-  HostMemory host("host", {}, true, {});
+  PartShop shop;
+  HostMemory host("host", {}, space, true,
+                  {shop, PartChoice{Position::BesideMemory}, Observers::none()});
   host.fabric.connect(fabric.host_memory());
   StandardInitiator initiator("initiator", Ending::Later);
   initiator.socket.bind(fabric.end_at(GpuId{0}, 0).target);
@@ -133,7 +136,7 @@ struct BlockingReader : sc_core::sc_module {
 
 TEST(SlowBaseProtocol, ABlockingCallTakesTheTimeOfItsWayThereAndBack) {
   Simulation simulation;
-  Link link{"link", {1_GBps, 500_ns, 256_B, 0_B}, {"left", "right"}, nullptr};
+  Link link{"link", {1_GBps, 500_ns, 256_B, 0_B}, {"left", "right"}};
   BlockingReader reader("reader");
   StandardTarget target("target", Ending::Later);
   reader.socket.bind(link.ends[0].target);

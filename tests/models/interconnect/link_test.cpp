@@ -45,7 +45,7 @@ class Links : public testing::Test {
   }
 
   Simulation simulation;
-  Link link{"link", {1_GBps, 500_ns, 256_B, 10_B}, {"left", "right"}, nullptr};
+  Link link{"link", {1_GBps, 500_ns, 256_B, 10_B}, {"left", "right"}};
   Endpoint left{"left"};
   Endpoint right{"right"};
 };
@@ -79,7 +79,7 @@ TEST_F(Links, AReadsDataContendsWithWritesTheOtherWay) {
 TEST(Switch, RoutesByOwnerAndAnswersTheSender) {
   Simulation simulation;
   Switch hub("hub", 3, 7_ns,
-             [](std::optional<GpuId> owner) { return owner ? index_of(*owner) : 2; });
+             [](Address address) { return index_of(allocated_on(address).value_or(GpuId{2})); });
   std::deque<Endpoint> ends;
   for (FabricPort& port : hub.ports) {
     ends.emplace_back(numbered("end", ends.size()).c_str()).port.connect(port);

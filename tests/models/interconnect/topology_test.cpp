@@ -129,11 +129,12 @@ struct PlainMemory : sc_core::sc_module {
 TEST(SlowFabric, APlainTlmMemoryCanStandInForAGpu) {
   Simulation simulation;
   const Topology topology = shaped(2, Shape::Switch, 1, PeerAccess::Pcie);
-  Fabric fabric("fabric", topology, {});
+  const AddressSpace space(2);
+  Fabric fabric("fabric", topology, {space});
   PlainMemory memory("memory");
   FakeSuspects suspects;
   PathFinder path(suspects);
-  CopyEngine engine("engine", {}, {}, path);
+  CopyEngine engine("engine", {}, space, {}, path);
   engine.fabric.connect(fabric.end_at(GpuId{0}, 0));
   fabric.end_at(GpuId{1}, 0).initiator.bind(memory.socket);
   std::iota(memory.bytes.begin(), memory.bytes.begin() + 10'000, 0);

@@ -72,11 +72,11 @@ TEST(Banks, NeighboursShareWideLoadsAndAtomicsTakeTurns) {
   EXPECT_EQ(shared_load_passes(strided(0, 0, 16)), 2U);
   EXPECT_EQ(shared_load_passes(strided(0, 16, 16)), 4U);
   isa::MemoryAccess one_word = strided(0, 0);
-  EXPECT_EQ(atomic_passes(one_word), 32U);
+  EXPECT_EQ(atomic_passes(one_word, 2), 32U);
   one_word.atomic.kind = isa::AtomicKind::CompareAndSwap;
-  EXPECT_EQ(atomic_passes(one_word), 64U);
+  EXPECT_EQ(atomic_passes(one_word, 2), 64U);
   one_word.atomic.kind = isa::AtomicKind::Count;
-  EXPECT_EQ(atomic_passes(one_word), 1U);
+  EXPECT_EQ(atomic_passes(one_word, 2), 1U);
 }
 
 TEST(Banks, TheL1IsHeldByItsDataOrByItsTags) {

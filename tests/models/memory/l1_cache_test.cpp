@@ -9,8 +9,13 @@ class L1Owner final : public Clocked {
  public:
   L1Owner(const ModuleName& name, ClockDomain& domain)
       : Clocked(name, domain),
-        cache(*this, {.merge_window = 20_cycles}, {}, {}, [](PendingLoad&) {}) {}
+        port(*this, {}, PartChoice{Position::L1ToCrossbar}, {}, shop),
+        cache(*this, {.merge_window = 20_cycles}, port) {
+    cache.on_arrival = [](PendingLoad&) {};
+  }
 
+  PartShop shop;
+  SmPort port;
   L1Cache cache;
 
  private:
@@ -23,7 +28,7 @@ class L1 : public testing::Test {
   static constexpr LineAccess kPart{Address{0x1000}, 1, 1};
 
   L1() {
-    owner.cache.requests.bind(sent);
+    owner.port.requests.bind(sent);
     simulation.run_for(1_ps);
   }
 
@@ -36,7 +41,7 @@ class L1 : public testing::Test {
   }
   void store(std::uint32_t value) {
     registers.emplace_back()[0] = value;
-    owner.cache.store(kPart, access_to(registers.back()), false, {});
+    owner.cache.store(kPart, access_to(registers.back()), {});
   }
   /// Two lanes write this word of two sectors.
   void store_pair(unsigned word, Cycles when) {
@@ -44,12 +49,11 @@ class L1 : public testing::Test {
     registers.emplace_back().fill(word + 1);
     const std::uint64_t first = kPart.line.value() + std::uint64_t{4} * word;
     owner.cache.store({kPart.line, 0b11, 0b11},
-                      {{first, first + kSectorBytes}, 0b11, 4, false, &registers.back()}, false,
-                      when);
+                      {{first, first + kSectorBytes}, 0b11, 4, false, &registers.back()}, when);
   }
   void answer(std::size_t request, std::uint8_t value) {
     sent.requests.at(request)->data = {std::byte{value}};
-    owner.cache.replies.receive(100_cycles, {}, sent.requests[request]);
+    owner.port.replies.receive(100_cycles, {}, sent.requests[request]);
     owner.cache.take_reply();
   }
   static isa::MemoryAccess access_to(isa::Lanes& data) {
@@ -97,7 +101,7 @@ TEST_F(L1, AStoreWritesThroughAndUpdatesTheCopy) {
   answer(0, 7);
   store(9);
   EXPECT_EQ(load(), 9U);
-  EXPECT_TRUE(sent.requests.at(1)->is_write);
+  EXPECT_TRUE(sent.requests.at(1)->is_write());
   EXPECT_EQ(sent.requests[1]->data[0], std::byte{9});
 }
 
@@ -129,7 +133,7 @@ TEST_F(L1, AnAtomicDropsTheCopyAndReturnsWhatItFound) {
   sent.requests.at(1)->atomics->items.at(0).old = 40;
   answer(1, 0);
   EXPECT_EQ(registers.back()[0], 40U);
-  EXPECT_EQ(owner.cache.stores_done(), 1U);
+  EXPECT_EQ(owner.cache.stores().done(), 1U);
   load();
   EXPECT_EQ(sent.requests.size(), 3U);
 }
@@ -145,7 +149,7 @@ TEST_F(L1, StoresToALineMergeWhileEachFollowsWithinTheWindow) {
   EXPECT_THAT(merged.written.bounds(), testing::Pair(0, kSectorBytes + 12));
   EXPECT_THAT((std::array{merged.data[0], merged.data[4], merged.data[kSectorBytes + 8]}),
               ElementsAre(std::byte{1}, std::byte{2}, std::byte{3}));
-  EXPECT_EQ(owner.cache.stores_sent(), 2U);
+  EXPECT_EQ(owner.cache.stores().sent(), 2U);
 }
 
 TEST_F(L1, BusyCyclesLengthenTheWindow) {
@@ -161,7 +165,7 @@ TEST_F(L1, ALoadSendsItsLinesHeldStoreAhead) {
   EXPECT_TRUE(sent.requests.empty());
   load();
   ASSERT_EQ(sent.requests.size(), 2U);
-  EXPECT_TRUE(sent.requests[0]->is_write);
+  EXPECT_TRUE(sent.requests[0]->is_write());
   EXPECT_LT(sent.cycles[0], sent.cycles[1]);
 }
 
@@ -169,9 +173,9 @@ TEST_F(L1, StoresAreDoneOnlyUpToTheOldestUnanswered) {
   store(1);
   store(2);
   answer(1, 0);
-  EXPECT_EQ(owner.cache.stores_done(), 0U);
+  EXPECT_EQ(owner.cache.stores().done(), 0U);
   answer(0, 0);
-  EXPECT_EQ(owner.cache.stores_done(), 2U);
+  EXPECT_EQ(owner.cache.stores().done(), 2U);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "models/memory/l2/l2_slice.h"
 
+#include "models/memory/dram/dram_channel.h"
 #include "tests/models/memory/fake_neighbour.h"
 #include "tests/support/helpers.h"
 
@@ -9,15 +10,18 @@ namespace {
 /// A slice of two lines that takes 10 cycles, and a channel that takes 100 and moves a sector in 2.
 class L2 : public testing::Test {
  protected:
-  static L2Slice::Params small() {
-    return {.size = 256_B, .slices = 1, .ways = 2, .latency = 10_cycles};
-  }
-  static DramChannel::Params dram() { return {1_MiB, 1, 16_GBps, 100_ns}; }
+  static L2Params small() { return {.size = 256_B, .slices = 1, .ways = 2, .latency = 10_cycles}; }
+  static DramParams dram() { return {1_MiB, 1, 16_GBps, 100_ns}; }
 
-  explicit L2(const L2Slice::Params& params = small(), const DramChannel::Params& memory = dram())
-      : slice("slice", domain, params, memory, store, {}), channel("dram", domain, memory, {}) {
+  explicit L2(const L2Params& params = small(), const DramParams& memory = dram())
+      : slice("slice", domain, params, {},
+              {memory,
+               PartChoice{Position::L2ToDram},
+               space,
+               {shop, PartChoice{Position::BesideMemory}, Observers::none()}}),
+        channel("dram", domain, memory, {}, shop) {
     slice.replies.bind(replies);
-    slice.channels.bind(channel.accesses);
+    slice.channels.bind(channel.requests);
     channel.slices.bind(slice.dram_replies);
   }
 
@@ -31,7 +35,7 @@ class L2 : public testing::Test {
   void write(Cycles when, unsigned line, unsigned offset, unsigned bytes) {
     const ByteMask mask = ByteMask::of_range(offset, bytes);
     MemoryRequest& request = read(when, line, mask.touched_sectors());
-    request.is_write = true;
+    request.kind = AccessKind::Write;
     request.written = mask;
     request.data.fill(std::byte{0xee});
   }
@@ -51,7 +55,8 @@ class L2 : public testing::Test {
 
   Simulation simulation;
   ClockDomain domain{"clock", 1000_MHz, 20_cycles};
-  SparseStore store;
+  AddressSpace space{1};
+  PartShop shop;
   L2Slice slice;
   DramChannel channel;
   RequestLog replies;

@@ -1,6 +1,5 @@
-// Kernels' accesses to other GPUs' and the host's memory, atomics, and the wait unit.
+// Kernels' accesses to other GPUs' and the host's memory, and atomics.
 #include "models/memory/request.h"
-#include "models/memory/wait_unit.h"
 #include "tests/support/racing_kernels.h"
 
 namespace weft::test {
@@ -85,46 +84,6 @@ TEST(Nanosleep, HoldsAWarpForItsTimeUpToAMillisecond) {
   EXPECT_EQ(machine.cycles_of("NANOSLEEP 0x1f4"), 500U);
   EXPECT_EQ(machine.cycles_of("NANOSLEEP 0x7fffffff"), 1'000'000U);
   EXPECT_EQ(machine.counter("stall.sleep"), 999'999U);
-}
-
-TEST(WaitUnit, ParksWhatFitsAndWakesItWhenTheWordIsHighEnough) {
-  CounterOwner counters;
-  WaitUnit unit(counters, {1, 7_ns});
-  LineData line{};
-  AtomicBatch for_two{{isa::AtomicKind::Wait}, {{0, 8, {2}}}};
-  AtomicBatch for_one{{isa::AtomicKind::Wait}, {{0, 8, {1}}}};
-  AtomicBatch for_zero{{isa::AtomicKind::Wait}, {{0, 8, {0}}}};
-  std::vector<Time> woken;
-  const auto wake = [&](Time delay) { woken.push_back(delay); };
-  EXPECT_FALSE(unit.park(for_zero, line.data(), wake));
-  EXPECT_TRUE(unit.park(for_two, line.data(), wake));
-  EXPECT_FALSE(unit.park(for_one, line.data(), wake));
-  for (const int value : {1, 3}) {
-    EXPECT_TRUE(woken.empty());
-    line[8] = static_cast<std::byte>(value);
-    unit.notice(line);
-  }
-  EXPECT_THAT(woken, ElementsAre(7_ns));
-  EXPECT_EQ(for_two.items[0].old, 3U);
-  EXPECT_EQ(unit.parked(), 0U);
-}
-
-TEST(WaitUnit, ItsLatencyDelaysTheWarpInAGpuAndInTheHost) {
-  const auto end_cycle = [](int owner, const std::string& latency) {
-    RacingKernels race({"gpu.clock=1GHz", "wait_unit.latency=" + latency}, owner, owner);
-    const auto results =
-        race.run({{0,
-                   "LOP3.LUT R5, R5, 0x40000000, RZ, 0xfc, !PT\n"
-                   "ATOMG.E.MAX.STRONG.SYS PT, R10, [R4.64], R2\nCS2R.32 R11, SR_CLOCKLO\n"
-                   "STG.E.64 [R8.64], R10"},
-                  {0, "NANOSLEEP 0x4000\nSTG.E [R4.64], R2"}});
-    EXPECT_EQ(results.at(0).first, 1U);
-    EXPECT_EQ(race.machine().counter("lsu.polls"), 1U);
-    return results.at(0).second;
-  };
-  for (const int owner : {0, RacingKernels::kHost}) {
-    EXPECT_EQ(end_cycle(owner, "510ns") - end_cycle(owner, "10ns"), 500U);
-  }
 }
 
 }  // namespace

@@ -11,8 +11,8 @@ class Races : public testing::TestWithParam<std::pair<BackendKind, unsigned>> {
   /// In 70 blocks of two warps. P0 holds in the first warp, and R1 is the thread's lane.
   static Strings races_in(std::string_view code) {
     const auto [backend, threads] = GetParam();
-    TestMachine machine({}, backend, {.workers = std::make_shared<WorkerPool>(threads)});
-    machine.runtime().checks().look_for_races();
+    TestMachine machine({}, backend,
+                        {.diagnoses = true, .workers = std::make_shared<WorkerPool>(threads)});
     machine.run(assemble(fmt::format("{}ISETP.LT.AND P0, PT, R0, 0x20, PT\n"
                                      "LOP3.LUT R1, R0, 0x1f, RZ, 0xc0, !PT\n{}\nEXIT",
                                      kPrologue, code)),

@@ -25,7 +25,7 @@ class Margins : public testing::Test {
 // The offsets at which an H200 first faulted.
 TEST_F(Margins, EndWhereACardsDo) {
   EXPECT_TRUE(ends_at(space.allocate(GpuId{0}, 3'000'000_B), 4'194'304));
-  EXPECT_TRUE(ends_at(Address::of(space.allocate_pinned(3'000'000_B).data()), 3'002'368));
+  EXPECT_TRUE(ends_at(space.allocate_pinned(3'000'000_B).start, 3'002'368));
   ManagedArena& managed = space.add_managed();
   const Address small = managed.allocate(1000_B).value_or(Address{});
   EXPECT_TRUE(ends_at(small, 2'097'152));
@@ -54,11 +54,12 @@ TEST_F(Margins, BeforeAGpusFirstAllocationIsStillThatGpusMemory) {
 
 TEST_F(Margins, NoWriteReachesTheHeapBesideARegisteredBuffer) {
   alignas(4096) static std::array<std::byte, 4096> page{};
-  HostMappings machines;
-  machines.add(space.pin(std::span{page}.subspan(1024, 1000)));
+  AddressSpace machines(1);
+  const call::MapHost map = space.pin(std::span{page}.subspan(1024, 1000));
+  machines.map_host(map.place, {map.start.host_pointer(), map.size.count()});
   const auto bytes_for = [&](std::int64_t offset, bool writes) {
     const auto margin = at(Address::of(&page[1024]), offset, writes, 16_B);
-    return machines.bytes_at(margin.value_or(isa::Margin{}).in_machine, 16_B);
+    return machines.host_bytes(margin.value_or(isa::Margin{}).in_machine, 16_B);
   };
   EXPECT_EQ(bytes_for(992, false).data(), &page[1024 + 992]);
   for (const std::int64_t offset : {-16, 992, 1008}) {

@@ -22,8 +22,8 @@ TEST(ChildProcess, HasTheFolderTheVariablesAndTheFilesThatItIsGiven) {
   const ChildEnd end = ChildProcess(setup).wait();
   EXPECT_FALSE(end.is_by_signal);
   EXPECT_EQ(end.number, 3);
-  EXPECT_EQ(read_text(folder.path() / "out", 1_KiB), "yes none\n");
-  EXPECT_EQ(read_text(folder.path() / "err", 1_KiB), "oh\n");
+  EXPECT_EQ(folder.read("out"), "yes none\n");
+  EXPECT_EQ(folder.read("err"), "oh\n");
 }
 
 TEST(ChildProcess, TellsOfTheSignalThatEndedIt) {
@@ -34,7 +34,7 @@ TEST(ChildProcess, TellsOfTheSignalThatEndedIt) {
 
 TEST(ChildProcess, ThrowsIfItsProgramCannotRun) {
   const Scratch folder;
-  EXPECT_THROW(ChildProcess({folder.path() / "missing", {"missing"}}).wait(), CannotRun);
+  EXPECT_THROW(ChildProcess({folder.path("missing"), {"missing"}}).wait(), CannotRun);
 }
 
 TEST(ChildProcess, EndsWithItsObject) {

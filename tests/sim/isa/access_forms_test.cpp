@@ -120,7 +120,7 @@ TEST(RegionCache, ForgetsWhatGoesOutOfReach) {
   AllocationTable space(system);
   const Address own = space.allocate(GpuId{0}, 100_B);
   const Address peers = space.allocate(GpuId{1}, 100_B);
-  const Address pinned = Address::of(space.allocate_pinned(100_B).data());
+  const Address pinned = space.allocate_pinned(100_B).start;
   const Address managed = space.add_managed().allocate(100_B).value();
   isa::RegionCache cache(space.view_from(GpuId{0}));
   const auto expect_lost = [&](Address address, auto lose) {

@@ -24,7 +24,7 @@ class Mailbox final : public Machine {
 
   [[nodiscard]] const SystemInfo& info() const override { return receiver_.info(); }
   isa::LoopWatch& watch() override { return receiver_.watch(); }
-  SparseStore& store(GpuId gpu) override { return receiver_.store(gpu); }
+  AddressSpace& memory() override { return receiver_.memory(); }
   [[nodiscard]] Time now() const override { return {}; }
   [[nodiscard]] bool has_reached(QueuePosition) const override { return false; }
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition) const override { return {}; }

@@ -61,8 +61,8 @@ class Trace : public testing::Test {
       EXIT)")}}));
     trace::Recorder recorder(folder.path("run.trace"));
     CodeLibrary library(folder.path());
-    const auto machine = test_system().system().build({});
-    Driver driver(*machine, library, recorder.tap());
+    const auto machine = test_system().system().build({.observers = {&recorder}});
+    Driver driver(*machine, library);
     // The buffer's address doubles as the number of turns.
     const Address buffer = driver.allocate({}, 64_KiB) + Bytes{turns};
     const StreamId stream = driver.create_stream({});

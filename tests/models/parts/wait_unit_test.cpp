@@ -1,0 +1,70 @@
+#include "models/parts/part_shop.h"
+#include "sim/config/settings.h"
+#include "tests/support/racing_kernels.h"
+#include "tests/workloads/runs.h"
+
+namespace weft::test {
+namespace {
+
+struct BesideMemory {
+  PartChoice parts{Position::BesideMemory};
+
+  void describe(Schema& schema) { parts.describe(schema, "parts", ""); }
+};
+
+TEST(WaitUnit, ParksWhatFitsAndWakesItWhenTheWordIsHighEnough) {
+  BesideMemory config;
+  Settings settings;
+  settings.assign_all({"wait_unit.entries=1", "wait_unit.latency=7ns"});
+  settings.apply_to(Schema(config));
+  CounterOwner owner;
+  const auto unit = std::move(PartShop{}.make<HomePart>(config.parts, {}, owner).at(0).part);
+  LineData line{};
+  AtomicBatch for_two{{isa::AtomicKind::Wait}, {{0, 8, {2}}}};
+  AtomicBatch for_one{{isa::AtomicKind::Wait}, {{0, 8, {1}}}};
+  AtomicBatch for_zero{{isa::AtomicKind::Wait}, {{0, 8, {0}}}};
+  std::vector<Time> woken;
+  const auto wake = [&](Time delay) { woken.push_back(delay); };
+  EXPECT_FALSE(unit->hold(for_zero, line.data(), wake));
+  EXPECT_TRUE(unit->hold(for_two, line.data(), wake));
+  EXPECT_FALSE(unit->hold(for_one, line.data(), wake));
+  for (const int value : {1, 3, 4}) {
+    line[8] = static_cast<std::byte>(value);
+    unit->on_write(line);
+    EXPECT_EQ(woken.empty(), value == 1);
+  }
+  EXPECT_THAT(woken, ElementsAre(7_ns));
+  EXPECT_EQ(for_two.items[0].old, 3U);
+}
+
+TEST(WaitUnit, ItsLatencyDelaysTheWarpInAGpuAndInTheHost) {
+  const auto end_cycle = [](int owner, const std::string& latency) {
+    RacingKernels race({"gpu.clock=1GHz", "wait_unit.latency=" + latency}, owner, owner);
+    const auto results =
+        race.run({{0,
+                   "LOP3.LUT R5, R5, 0x40000000, RZ, 0xfc, !PT\n"
+                   "ATOMG.E.MAX.STRONG.SYS PT, R10, [R4.64], R2\nCS2R.32 R11, SR_CLOCKLO\n"
+                   "STG.E.64 [R8.64], R10"},
+                  {0, "NANOSLEEP 0x4000\nSTG.E [R4.64], R2"}});
+    EXPECT_EQ(results.at(0).first, 1U);
+    EXPECT_EQ(race.machine().counter("lsu.polls"), 1U);
+    return results.at(0).second;
+  };
+  for (const int owner : {0, RacingKernels::kHost}) {
+    EXPECT_EQ(end_cycle(owner, "510ns") - end_cycle(owner, "10ns"), 500U);
+  }
+}
+
+TEST(WaitUnit, WithoutItKernelsPollAndGetTheSameResult) {
+  const Strings signals{"system.gpu.sms=2", "workload.sync=signal", "workload.size=256",
+                        "workload.chunk=128"};
+  const Json with = json_result("aes-spinlock", signals).at("counters");
+  const Json without =
+      json_result("aes-spinlock", signals + Strings{"system.beside_memory=none"}).at("counters");
+  EXPECT_GT(without.at("gpu3.lsu.polls"), with.at("gpu3.lsu.polls"));
+  EXPECT_TRUE(with.contains("host.wait.parked"));
+  EXPECT_FALSE(without.contains("host.wait.parked"));
+}
+
+}  // namespace
+}  // namespace weft::test
