@@ -25,7 +25,7 @@ set(example ${examples}/plugin)
 weftsim_add_plugin(thrash SOURCES ${example}/bimodal.cpp ${example}/rescan.cpp LISTINGS ${example}/listings)
 weftsim_add_plugin(unruly SOURCES plugins/unruly.cpp)
 weftsim_add_plugin(caches SOURCES plugins/caches.cpp)
-weftsim_add_plugin(prefetcher SOURCES ${examples}/prefetcher/stride.cpp)
+weftsim_add_plugin(prefetcher SOURCES ${examples}/prefetcher/next_line.cpp)
 weftsim_add_plugin(compressor SOURCES ${examples}/compressor/dictionary.cpp)
 weftsim_add_plugin(reuse SOURCES ${examples}/reuse/reuse_distance.cpp)
 # .ci/packages runs it. Here it only meets the warnings and the linter.

@@ -42,8 +42,7 @@ class Crossbar final : public Component {
     explicit Direction(Crossbar& crossbar) : crossbar_(crossbar) {}
 
     void receive(Cycles entry, SourceId source, MemoryRequest* const& request) override {
-      const unsigned port =
-          ToSlices ? crossbar_.port_for(request->line) : index_of(request->requester);
+      const unsigned port = ToSlices ? crossbar_.route(*request) : index_of(request->requester);
       const Cycles latency = crossbar_.latency_;
       const Jitter path = crossbar_.jitter_.of(ToSlices ? 0 : 1).of(index_of(source)).of(port);
       auto& ports = ToSlices ? crossbar_.slices : crossbar_.requesters;
@@ -55,8 +54,14 @@ class Crossbar final : public Component {
     Crossbar& crossbar_;
   };
 
-  [[nodiscard]] unsigned port_for(Address line) const {
-    return memory_.locate(line) == gpu_ ? mapping_.place_of(line_number(line)).index : remote_port_;
+  /// Returns the request's port.
+  unsigned route(MemoryRequest& request) const {
+    if (memory_.locate(request.line) != gpu_) {
+      return remote_port_;
+    }
+    const auto [slice, number] = mapping_.place_of(line_number(request.line));
+    request.number_here = number;
+    return slice;
   }
 
   Cycles latency_;

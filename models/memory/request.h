@@ -51,14 +51,16 @@ struct alignas(kHostLineBytes) MemoryRequest {
   bool is_held = false;  ///< A wait whose answer a part beside the memory holds back.
   bool is_far = false;   ///< For the L2: whether it has to cross to the other partition.
   ByteMask written{};    ///< By a write, or by atomics.
-  AtomicBatch* atomics = nullptr;
+  /// As it reaches a slice or a channel: numbers the line among those there, without large gaps.
+  std::uint64_t number_here = 0;
   MemoryRequest* next_waiter = nullptr;  ///< For the L2, while the request waits for DRAM.
   const void* maker = nullptr;           ///< The part whose own it is, if any.
-  std::uint64_t note = 0;                ///< For that part to use as it likes.
+  std::uint64_t note = 0;                ///< For its maker to use as it likes.
 
   LineData data{};  ///< A write's bytes, or in its reply a read's.
 
   Issuer issuer{};
+  AtomicBatch* atomics = nullptr;
   /// When its SM's L1 was last invalidated. No copy from before that will do.
   Cycles fresh_since{};
   /// Within an SM: when it leaves the memory pipeline, with the delays of parts added.

@@ -16,17 +16,18 @@ class ContractCheck {
 
   [[nodiscard]] bool carries_data() const { return carries_data_; }
 
-  void note_request(const MemoryRequest& request);
+  // The built-in parts, which have no check, inline all else on their way.
+  [[gnu::noinline]] void note_request(const MemoryRequest& request);
   /// Returns when it may leave, which is not before the line's earlier requests.
-  Cycles note_down(const MemoryRequest& request, Cycles wanted);
-  void note_reply(const MemoryRequest& request);
+  [[gnu::noinline]] Cycles note_down(const MemoryRequest& request, Cycles wanted);
+  [[gnu::noinline]] void note_reply(const MemoryRequest& request);
   /// Returns whether the part has answered it by itself.
-  bool note_up(const MemoryRequest& request);
+  [[gnu::noinline]] bool note_up(const MemoryRequest& request);
 
-  [[nodiscard]] bool may_fetch(const MemoryRequest& cause, Address line) const;
+  [[nodiscard, gnu::noinline]] bool may_fetch(const MemoryRequest& cause, Address line) const;
   /// As `note_down`, for a request that the part has made.
-  Cycles note_own(const MemoryRequest& request, Cycles wanted);
-  void note_own_reply(const MemoryRequest& request);
+  [[gnu::noinline]] Cycles note_own(const MemoryRequest& request, Cycles wanted);
+  [[gnu::noinline]] void note_own_reply(const MemoryRequest& request);
 
   [[nodiscard]] std::size_t held() const { return held_; }
   [[noreturn]] void reject(std::string_view problem, Address line) const;

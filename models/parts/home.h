@@ -53,7 +53,8 @@ class Home {
       tell(request, request.kind, line);
     }
   }
-  void tell(const MemoryRequest& request, AccessKind kind, const std::byte* line) const;
+  [[gnu::noinline]] void tell(const MemoryRequest& request, AccessKind kind,
+                              const std::byte* line) const;
 
   std::vector<PartShop::Made<HomePart>> parts_;
   const Observers& observers_;

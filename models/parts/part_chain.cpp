@@ -16,14 +16,20 @@ void PartChain::add(PartShop::Made<MemoryPart> made, Position position) {
     stages_.back()->below = stage.get();
   }
   stages_.push_back(std::move(stage));
+  top_ = stages_.front().get();
+}
+
+Cycles PartChain::advance(Cycles end) {
+  return top_->below == nullptr ? advance_stages<true>(end) : advance_stages<false>(end);
 }
 
 // Within a cycle, replies come before requests, and those before wakes; of each, the lowest part's
 // first. So a part that passes everything on at once changes nothing for its neighbours.
-Cycles PartChain::advance(Cycles end) {
+template <bool IsSingle>
+[[gnu::flatten]] Cycles PartChain::advance_stages(Cycles end) {
   struct Earliest {
-    Cycles cycle = Cycles::never();
-    PartStage* stage = nullptr;
+    Cycles cycle;
+    PartStage* stage;
 
     void consider(Cycles other, PartStage* its_stage) {
       if (other <= cycle) {
@@ -32,10 +38,10 @@ Cycles PartChain::advance(Cycles end) {
     }
   };
   while (true) {
-    Earliest reply;
-    Earliest request;
-    Earliest wake;
-    for (PartStage* stage = stages_.front().get(); stage != nullptr; stage = stage->below) {
+    Earliest reply{top_->next_reply(), top_};
+    Earliest request{top_->next_request(), top_};
+    Earliest wake{top_->next_wake(), top_};
+    for (PartStage* stage = top_->below; !IsSingle && stage != nullptr; stage = stage->below) {
       reply.consider(stage->next_reply(), stage);
       request.consider(stage->next_request(), stage);
       wake.consider(stage->next_wake(), stage);

@@ -20,14 +20,14 @@ class PartChain {
   void add(PartShop& shop, const PartChoice& choice, const Place& place, CounterOwner& owner);
   void add(PartShop::Made<MemoryPart> made, Position position);
   /// Has the first part take its requests from a module's input, and the last its replies.
-  void take_requests_from(RequestQueue& input) { stages_.front()->requests = &input; }
+  void take_requests_from(RequestQueue& input) { top_->requests = &input; }
   void take_replies_from(RequestQueue& input) { stages_.back()->replies = &input; }
 
   // None of these cycles may lie before `now`.
   void enter_top(MemoryRequest& request, Cycles cycle) {
-    stages_.front()->requests->push(cycle, SourceId{}, &request);
+    top_->requests->push(cycle, SourceId{}, &request);
   }
-  void enter_top(const EvictedLine& line, Cycles cycle) { stages_.front()->offer(line, cycle); }
+  void enter_top(const EvictedLine& line, Cycles cycle) { top_->offer(line, cycle); }
   void enter_bottom(MemoryRequest& reply, Cycles cycle) {
     stages_.back()->replies->push(cycle, SourceId{}, &reply);
   }
@@ -43,10 +43,15 @@ class PartChain {
   void stand_at(Cycles cycle) { shared_.now = cycle; }
   [[nodiscard]] Cycles next_event() const;
   [[nodiscard]] Cycles now() const { return shared_.now; }
-  [[nodiscard]] const MemoryPart& first() const { return stages_.front()->part(); }
+  [[nodiscard]] const MemoryPart& first() const { return top_->part(); }
   MemoryPart& last() { return stages_.back()->part(); }
 
  private:
+  /// Every L2 slice and DRAM channel has a chain, mostly of one part.
+  template <bool IsSingle>
+  Cycles advance_stages(Cycles end);
+
+  PartStage* top_ = nullptr;
   PartStage::Chain shared_;
   std::vector<std::unique_ptr<PartStage>> stages_;
 };

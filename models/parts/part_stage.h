@@ -51,7 +51,7 @@ class PartStage {
   void wake();
 
   /// Queues a line for the part's `on_eviction`.
-  void offer(const EvictedLine& line, Cycles cycle);
+  [[gnu::noinline]] void offer(const EvictedLine& line, Cycles cycle);
   [[nodiscard]] MemoryPart& part() const { return *part_; }
 
   // For the part.
@@ -73,7 +73,7 @@ class PartStage {
   MemoryRequest& make_request(AccessKind kind, Address line, SectorMask sectors);
   void pass_down(MemoryRequest& request, Cycles cycle);
   /// Notes the work and the delay of an added part. Returns when the request leaves.
-  Cycles after(Cycles delay, MemoryRequest& request);
+  [[gnu::noinline]] Cycles after(Cycles delay, MemoryRequest& request);
 
   Chain& chain_;
   std::unique_ptr<MemoryPart> part_;

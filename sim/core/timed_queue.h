@@ -69,7 +69,15 @@ class TimedQueue {
   };
 
   [[gnu::noinline]] void merge_batch() {
-    std::sort(batch_.begin(), batch_.end(), Earlier{});
+    if (!std::is_sorted(batch_.begin(), batch_.end(), Earlier{})) {
+      std::sort(batch_.begin(), batch_.end(), Earlier{});
+    }
+    if (first_ == sorted_.size()) {
+      sorted_.swap(batch_);
+      batch_.clear();
+      first_ = 0;
+      return;
+    }
     if (2 * first_ >= sorted_.size()) {
       sorted_.erase(sorted_.begin(), sorted_.begin() + static_cast<std::ptrdiff_t>(first_));
       first_ = 0;

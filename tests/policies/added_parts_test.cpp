@@ -18,7 +18,7 @@ class SlowAddedParts : public WithPlugins {
 
 TEST_F(SlowAddedParts, ThoseThatAreRightPassTheContractTest) {
   for (const auto& [part, file] :
-       {std::pair{"stride", "prefetcher"}, {"dictionary", "compressor"}, {"cache", "caches"}}) {
+       {std::pair{"next-line", "prefetcher"}, {"dictionary", "compressor"}, {"cache", "caches"}}) {
     const Outcome outcome = program(fmt::format("check-part {}", part), plugin(file));
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(outcome.out, HasSubstr("passed"));
@@ -48,7 +48,7 @@ TEST_F(SlowAddedParts, BothCachesOfferWhatTheyEvictAndAllCountersAreReported) {
   const Json counters =
       result_of(
           "field-ops --set workload.elements=4000 --set system.gpu.sms=2 --set "
-          "system.gpu.l2.size=32KiB --set system.gpu.l1.size=4KiB --set "
+          "system.gpu.l2.size=32KiB --set system.gpu.l1.size=32KiB --set "
           "system.gpu.l1_to_crossbar.parts=cache --set system.gpu.l2_to_dram.parts=cache "
           "--set system.gpu.sm.scheduler=counting",
           "caches")

@@ -41,6 +41,7 @@ std::vector<std::int64_t> dram_starts(const std::vector<std::string>& changes,
   for (const DramUse& use : uses) {
     accesses.push_back(
         {line_address(use.line), {}, 1, use.is_write ? AccessKind::Write : AccessKind::Read});
+    accesses.back().number_here = use.line;
     channel.requests.receive(use.arrival, {}, &accesses.back());
   }
   simulation.run_for(1_ms);

@@ -1,3 +1,4 @@
+#include "models/parts/part.h"
 #include "sim/config/presets.h"
 #include "tests/support/test_machine.h"
 
@@ -133,6 +134,14 @@ TEST_F(BadInput, AConfigPastALimit) {
   expect_refusal(run_edited("rtx4060ti", "15"), {"nested more than 16 deep"});
 }
 
+/// Whether it belongs to a part that no card has. Those of real ones have no section of their own.
+bool is_invented(const std::string& key) {
+  return std::ranges::any_of(extension_catalog(), [&](const ExtensionEntry& entry) {
+    return entry.family == Part::kFamily &&
+           key.find("." + std::string(entry.name) + ".") != std::string::npos;
+  });
+}
+
 TEST(Presets, EveryNumberHasItsSource) {
   for (const std::string& name : config_names("systems")) {
     Experiment experiment = Experiment::of_system(name, {});
@@ -140,7 +149,8 @@ TEST(Presets, EveryNumberHasItsSource) {
     const bool has_nvlink = to_text(schema.find("system.peer_access")->value()) == "nvlink";
     for (const Parameter& parameter : schema.parameters()) {
       const bool is_number = parameter.accepts.find(" to ") != std::string::npos;
-      if (is_number && parameter.key != "system.gpus" && !parameter.key.ends_with("run_ahead") &&
+      if (is_number && !is_invented(parameter.key) && parameter.key != "system.gpus" &&
+          !parameter.key.ends_with("run_ahead") &&
           (has_nvlink || !parameter.key.starts_with("system.nvlink"))) {
         const Setting* setting = experiment.settings().find(parameter.key);
         EXPECT_THAT(setting != nullptr ? setting->remark : "",

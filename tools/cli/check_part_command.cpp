@@ -25,7 +25,7 @@ Command check_part_command() {
   return {"check-part",
           "NAME",
           "Test that a part keeps the memory system's rules, wherever it fits",
-          "weftsim check-part stride --plugin build/prefetcher.so\n"
+          "weftsim check-part next-line --plugin build/prefetcher.so\n"
           "weftsim check-part delay --set system.gpu.l2_to_dram.delay.latency=500",
           {set_option()},
           check_one_part};

@@ -3,7 +3,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(systemc REQUIRED systemc)
 add_library(weft_systemc INTERFACE IMPORTED GLOBAL)
 target_include_directories(weft_systemc INTERFACE ${systemc_INCLUDE_DIRS})
-target_link_libraries(weft_systemc INTERFACE ${systemc_LINK_LIBRARIES})
+# By name: given a path, CMake would warn of the same library's copy in an installed weftsim.
+target_link_directories(weft_systemc INTERFACE ${systemc_LIBRARY_DIRS})
+target_link_libraries(weft_systemc INTERFACE ${systemc_LIBRARIES})
 
 # SystemC only links with code that claims the language standard that the library was built with.
 # The library has that standard in the name of a symbol.

@@ -30,12 +30,13 @@ endif()
 # For code in which no simulation spends its time. It then compiles in about half the time.
 set(WEFT_COLD_CODE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 
-# weft_add_sources(TARGET FOLDER... [ALONE FILE...] [EXCEPT FILE...])
+# weft_add_sources(TARGET FOLDER... [TOGETHER] [ALONE FILE...] [EXCEPT FILE...])
 #
 # Adds the .cpp files under the folders. Each folder compiles as one unit, so that SystemC's, Boost's and
-# GoogleTest's headers are read once a folder; files listed under ALONE stay out of it.
+# GoogleTest's headers are read once a folder; files listed under ALONE stay out of it. TOGETHER
+# makes all the folders one unit, for code that must be inlined across them.
 function(weft_add_sources target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ALONE;EXCEPT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TOGETHER" "" "ALONE;EXCEPT")
   foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
          ${folder}/*.cpp ${folder}/*.h)
@@ -46,6 +47,9 @@ function(weft_add_sources target)
     target_sources(${target} PRIVATE ${files})
     list(REMOVE_ITEM files "" ${arg_ALONE})
     string(MAKE_C_IDENTIFIER ${folder} group)
+    if(arg_TOGETHER)
+      string(MAKE_C_IDENTIFIER "${arg_UNPARSED_ARGUMENTS}" group)
+    endif()
     if(WEFT_WHOLE_PARTS)
       set(group ${target})
     endif()

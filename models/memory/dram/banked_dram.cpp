@@ -13,8 +13,8 @@ class BankedDram final : public MemoryPart {
   explicit BankedDram(const Place& place)
       : BankedDram(*std::any_cast<const DramParams*>(place.built_in), place.clock) {}
 
-  void on_request(MemoryRequest& request) override {
-    const std::uint64_t line = channel_mapping_.place_of(line_number(request.line)).round;
+  [[gnu::flatten]] void on_request(MemoryRequest& request) override {
+    const std::uint64_t line = request.number_here;
     const auto [bank, row] = bank_mapping_.place_of(line / lines_in_row_);
     const unsigned sectors = count_of(whole_bursts(request.sectors, sectors_in_burst_));
     requests_.push_back({now(), line, row, &request, bank, request.requester,
@@ -23,7 +23,7 @@ class BankedDram final : public MemoryPart {
   }
 
   /// Starts the request that the scheduler picks, or notes when to ask again.
-  void on_wake() override {
+  [[gnu::flatten]] void on_wake() override {
     banks_.refresh_until(now());
     const std::size_t visible = std::min(queue_size_, requests_.size() - oldest_);
     const DramView view{now(), {&requests_[oldest_], visible}, banks_};
@@ -51,7 +51,6 @@ class BankedDram final : public MemoryPart {
       : queue_size_(params.queue),
         lines_in_row_(params.row_size.count() / kLineBytes),
         sectors_in_burst_(params.sectors_in_burst()),
-        channel_mapping_(params.channel_mapping()),
         bank_mapping_(params.mapping, params.banks),
         scheduler_(params.scheduler.make(*this, "dram")),
         banks_(params.banks,
@@ -88,7 +87,6 @@ class BankedDram final : public MemoryPart {
   std::size_t queue_size_;
   std::uint64_t lines_in_row_;
   unsigned sectors_in_burst_;
-  Interleave channel_mapping_;
   Interleave bank_mapping_;
   std::unique_ptr<DramScheduler> scheduler_;
   DramBanks banks_;

@@ -30,7 +30,7 @@ L1Cache::L1Cache(CounterOwner& owner, const L1Params& params, SmPort& port)
   give_to_shared(0_B);
 }
 
-void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
+[[gnu::flatten]] void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
   const CacheTags::Slot slot = claim(part.line);
   Line& line = lines_[slot];
   if (const auto hits = static_cast<SectorMask>(part.sectors & line.valid); hits != 0) {
@@ -49,7 +49,7 @@ void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
   }
   if (const SectorMask missing = filled_by(awaited, nullptr); missing != 0) {
     Request& request = fetch(part.line, missing, load, when);
-    request.slot = slot;
+    request.note = slot;
     isa::for_each_bit(missing, [&](unsigned sector) { line.fills[sector] = request.fill; });
   }
   while (awaited != 0) {
@@ -67,7 +67,8 @@ void L1Cache::load_past(const LineAccess& part, PendingLoad& load, Cycles when) 
   request.fill->add(load, part.lanes);
 }
 
-void L1Cache::store(const LineAccess& part, const isa::MemoryAccess& access, Cycles when) {
+[[gnu::flatten]] void L1Cache::store(const LineAccess& part, const isa::MemoryAccess& access,
+                                     Cycles when) {
   Request& request = open_store(part.line, access.data != nullptr);
   store_in(request.data, access, part.lanes);
   close_store(request, bytes_in(access, part.lanes), when);
@@ -77,12 +78,11 @@ std::uint64_t L1Cache::store(const MemoryRequest& write, Cycles when) {
   Request& request = open_store(write.line, write.moves_data);
   write.written.copy(write.data.data(), request.data.data());
   close_store(request, write.written, when);
-  return request.store_number;
+  return request.note;
 }
 
-void L1Cache::send_stores_held_until(Cycles cycle) {
-  held_.take_until(cycle,
-                   [&](MemoryRequest& store, Cycles departure) { port_.send(store, departure); });
+void L1Cache::send_due_stores(Cycles cycle) {
+  held_.take_until(cycle, [&](MemoryRequest& store, Cycles when) { port_.send(store, when); });
 }
 
 void L1Cache::send_held_stores(Cycles when) {
@@ -131,7 +131,7 @@ void L1Cache::prefetch_replies(Cycles end) {
   }
   const auto for_each_fill = [&](auto visit) {
     for (const Request* request : std::span{requests_due}.first(count)) {
-      if (request->fill != nullptr && request->slot < lines_.size()) {
+      if (request->fill != nullptr && request->note < lines_.size()) {
         visit(*request, request->fill->waiters);
       }
     }
@@ -139,10 +139,10 @@ void L1Cache::prefetch_replies(Cycles end) {
   for_each_fill([&](const Request& request, const auto& waiters) {
     prefetch(waiters.front());
     prefetch(waiters.back());
-    prefetch(lines_[request.slot]);
+    prefetch(lines_[request.note]);
     if (request.moves_data) {
       prefetch(request.data);
-      prefetch(data_[request.slot]);
+      prefetch(data_[request.note]);
     }
   });
   for_each_fill([](const Request& /*request*/, const auto& waiters) {
@@ -155,7 +155,7 @@ void L1Cache::prefetch_replies(Cycles end) {
 void L1Cache::take_reply() {
   auto& request = static_cast<Request&>(port_.take_reply());
   if (request.is_write()) {
-    stores_.finish(request.store_number);
+    stores_.finish(request.note);
   } else if (request.is_atomic()) {
     finish_atomics(request);
   } else {
@@ -195,13 +195,13 @@ L1Cache::Request& L1Cache::new_request(AccessKind kind, Address line, SectorMask
   request.sectors = sectors;
   request.kind = kind;
   request.moves_data = moves_data;
-  request.atomics = nullptr;
   request.issuer = issuer;
+  request.atomics = nullptr;
   request.fresh_since = invalidated_;
   request.answered_by = nullptr;
   request.is_strong = false;
   request.fill = nullptr;
-  request.slot = 0;
+  request.note = 0;
   return request;
 }
 
@@ -224,7 +224,7 @@ L1Cache::Request& L1Cache::open_store(Address line, bool moves_data) {
   }
   Request& request = new_request(AccessKind::Write, line, 0, moves_data);
   request.written = {};
-  request.store_number = stores_.start();
+  request.note = stores_.start();
   return request;
 }
 
@@ -263,7 +263,7 @@ void L1Cache::send_atomics(Request& request, PendingLoad* load, isa::LaneMask la
   }
   drop(request.line);
   if (!request.batch.is_wait()) {
-    request.store_number = stores_.start();
+    request.note = stores_.start();
   }
   port_.send(request, when);
 }
@@ -282,12 +282,12 @@ void L1Cache::end_fill(Fill& fill, Serve serve) {
 
 // A slot from before an invalidation is harmless to fill: it is cleared before its next use.
 void L1Cache::finish_load(Request& request) {
-  if (request.slot < lines_.size()) {
-    Line& line = lines_[request.slot];
+  if (request.note < lines_.size()) {
+    Line& line = lines_[request.note];
     isa::for_each_bit(request.sectors, [&](unsigned sector) {
       if (line.fills[sector] == request.fill) {
         if (const std::size_t offset = std::size_t{sector} * kSectorBytes; request.moves_data) {
-          std::memcpy(&data_[request.slot][offset], &request.data[offset], kSectorBytes);
+          std::memcpy(&data_[request.note][offset], &request.data[offset], kSectorBytes);
         }
         line.fills[sector] = nullptr;
         line.valid |= static_cast<SectorMask>(1U << sector);
@@ -303,7 +303,7 @@ void L1Cache::finish_atomics(Request& request) {
   if (request.batch.is_wait()) {
     drop(request.line);  // Other warps may have fetched it while the answer was held back.
   } else {
-    stores_.finish(request.store_number);
+    stores_.finish(request.note);
   }
   if (request.fill != nullptr) {
     end_fill(*request.fill, [&](const PendingLoad& load, isa::LaneMask /*lanes*/) {

@@ -52,7 +52,11 @@ class L1Cache {
   /// When the first of the stores that it holds for merging is to leave, or never.
   [[nodiscard]] Cycles next_departure() const { return held_.next_departure(); }
   /// To be called by then, and before any later access.
-  void send_stores_held_until(Cycles cycle);
+  void send_stores_held_until(Cycles cycle) {
+    if (next_departure() <= cycle) {
+      send_due_stores(cycle);
+    }
+  }
   /// The cycles for which an access uses the cache do not count towards their window.
   void postpone_held_stores(Cycles busy) { held_.postpone(busy); }
   /// Sends them all, early.
@@ -71,10 +75,9 @@ class L1Cache {
   }
 
  private:
+  /// Its `note` is a read's slot, or else its number among the stores.
   struct Request : MemoryRequest {
     Fill* fill = nullptr;  ///< Null if nothing returns.
-    CacheTags::Slot slot = 0;
-    std::uint64_t store_number = 0;
     AtomicBatch batch;
   };
 
@@ -92,6 +95,7 @@ class L1Cache {
   Request& open_store(Address line, bool moves_data);
   /// `written` are the bytes that have just been put into it.
   void close_store(Request& request, const ByteMask& written, Cycles when);
+  void send_due_stores(Cycles cycle);
   void send_atomics(Request& request, PendingLoad* load, isa::LaneMask lanes, Cycles when);
   /// Calls `serve` for each of the fill's waiters, and frees it.
   template <class Serve>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <functional>
-#include <vector>
 
 #include "models/memory/l1/access_reporter.h"
 #include "sim/isa/warp/memory_access.h"
@@ -48,7 +48,7 @@ using LoadArrived = std::function<void(PendingLoad&)>;
 
 /// The loads that wait for one request, oldest first. The list lies apart from the request, which
 /// has left the host's cache by the time that most loads join it.
-struct Fill {
+struct alignas(kHostLineBytes) Fill {
   struct Waiter {
     PendingLoad* load;
     isa::LaneMask lanes;
@@ -59,7 +59,7 @@ struct Fill {
     ++load.fills_awaited;
   }
 
-  std::vector<Waiter> waiters;
+  boost::container::small_vector<Waiter, 2> waiters;  ///< Most then take one line.
 };
 
 }  // namespace weft

@@ -44,7 +44,7 @@ Cycles L2Slice::advance(Cycles end) {
   return chain_.advance(end);
 }
 
-MemoryRequest& L2Slice::admit(MemoryRequest& request) {
+[[gnu::flatten]] MemoryRequest& L2Slice::admit(MemoryRequest& request) {
   look_ahead();
   take_effect(request);
   return is_built_in_ ? request : stand_in_for(request);
@@ -65,7 +65,8 @@ void L2Slice::leave_top(MemoryRequest& answered, Cycles cycle) {
 }
 
 void L2Slice::leave_bottom(MemoryRequest& request, Cycles cycle) {
-  const unsigned channel = channel_mapping_.place_of(line_number(request.line)).index;
+  const auto [channel, number] = channel_mapping_.place_of(line_number(request.line));
+  request.number_here = number;
   channels[static_cast<int>(channel)]->receive(cycle + way_to_dram_, id_, &request);
 }
 
@@ -102,12 +103,16 @@ void L2Slice::take_effect(MemoryRequest& request) {
     written_sectors_.add(count_of(request.sectors));
     home_.write(request, line);
   } else {
-    atomics_.add(request.atomics->items.size());
-    request.is_held = !home_.perform_atomics(
-        request, line, [this, &request](Time delay) { release(request, delay); });
-    if (request.is_held) {
-      held_in_part_.insert(&request);
-    }
+    perform_atomics(request, line);
+  }
+}
+
+[[gnu::noinline]] void L2Slice::perform_atomics(MemoryRequest& request, std::byte* line) {
+  atomics_.add(request.atomics->items.size());
+  request.is_held = !home_.perform_atomics(
+      request, line, [this, &request](Time delay) { release(request, delay); });
+  if (request.is_held) {
+    held_in_part_.insert(&request);
   }
 }
 
@@ -118,7 +123,7 @@ void L2Slice::release(MemoryRequest& wait, Time delay) {
   }
 }
 
-MemoryRequest& L2Slice::stand_in_for(MemoryRequest& request) {
+[[gnu::noinline]] MemoryRequest& L2Slice::stand_in_for(MemoryRequest& request) {
   StandIn& stand_in = stand_ins_.take();
   static_cast<MemoryRequest&>(stand_in) = request;
   stand_in.real = &request;

@@ -47,6 +47,7 @@ class L2Slice final : public Clocked, private ChainEnds {
   void look_ahead();
   void prefetch_named_by(const MemoryRequest& request);
   void take_effect(MemoryRequest& request);
+  void perform_atomics(MemoryRequest& request, std::byte* line);
   void release(MemoryRequest& wait, Time delay);
   MemoryRequest& stand_in_for(MemoryRequest& request);
 

@@ -15,7 +15,6 @@ const PartRegistration<WriteBackCache> kWriteBack{
 WriteBackCache::WriteBackCache(const SliceParams& params, unsigned index)
     : params_(*params.l2),
       index_(index),
-      slice_mapping_(params_.slice_mapping()),
       sectors_in_burst_(params.dram->sectors_in_burst()),
       way_in_(kSectorBytes / params_.write_width),
       way_out_(kSectorBytes / params_.width),
@@ -24,16 +23,15 @@ WriteBackCache::WriteBackCache(const SliceParams& params, unsigned index)
       line_turns_(params_.atomic_lines, Throttle{params_.atomic_interval}),
       tags_(params_.policies, *this, "l2") {}
 
-void WriteBackCache::on_request(MemoryRequest& request) {
-  if (tags_.slots() == 0) {  // Only now, so that an idle GPU takes no memory.
-    tags_.reset(params_.sets(), params_.ways);
-    lines_.reserve(tags_.slots());
+[[gnu::flatten]] void WriteBackCache::on_request(MemoryRequest& request) {
+  if (tags_.slots() == 0) [[unlikely]] {
+    allocate();
   }
   serve(request);
   open_when_free();
 }
 
-void WriteBackCache::on_own_reply(const MemoryRequest& transfer) {
+[[gnu::flatten]] void WriteBackCache::on_own_reply(const MemoryRequest& transfer) {
   const auto [slot, to_write] = std::bit_cast<ReadNote>(transfer.note);
   if (transfer.next_waiter != nullptr && lines_[slot].fill == &transfer) {
     lines_[slot].fill = nullptr;
@@ -54,21 +52,28 @@ void WriteBackCache::on_own_reply(const MemoryRequest& transfer) {
   open_when_free();
 }
 
-void WriteBackCache::look_ahead(const MemoryRequest& request) const {
+[[gnu::flatten]] void WriteBackCache::look_ahead(const MemoryRequest& request) const {
   if (tags_.slots() == 0) {
     return;
   }
   if (is_own(request)) {
     prefetch(lines_[std::bit_cast<ReadNote>(request.note).slot]);
+    prefetch_line(request.next_waiter);
   } else {
-    tags_.prefetch(slice_mapping_.place_of(line_number(request.line)).round);
+    tags_.prefetch(request.number_here);
   }
+}
+
+// Only at the first request, so that an idle GPU takes no memory.
+[[gnu::noinline]] void WriteBackCache::allocate() {
+  tags_.reset(params_.sets(), params_.ways);
+  lines_.reserve(tags_.slots());
 }
 
 void WriteBackCache::serve(MemoryRequest& request) {
   serves_copy_ = request.origin != MemoryRequest::Origin::Sm;
   way_in_.take(now(), request.flits());
-  const std::uint64_t tag = slice_mapping_.place_of(line_number(request.line)).round;
+  const std::uint64_t tag = request.number_here;
   request.is_far = false;
   if (params_.partitions == 2 && use_copy(request, tag)) {
     return;
@@ -128,7 +133,7 @@ bool WriteBackCache::use_copy(MemoryRequest& request, std::uint64_t tag) {
   return true;
 }
 
-void WriteBackCache::time_atomics(MemoryRequest& request, CacheTags::Slot slot) {
+[[gnu::noinline]] void WriteBackCache::time_atomics(MemoryRequest& request, CacheTags::Slot slot) {
   const AtomicBatch& batch = *request.atomics;
   // The unit starts several turns in an interval, but a line's turns wait for each other.
   const unsigned turns = batch.most_on_one_word();
@@ -175,7 +180,7 @@ void WriteBackCache::write(MemoryRequest& request, Line& line) {
   reply(request);
 }
 
-void WriteBackCache::clean(const Line& line, const MemoryRequest& cause) {
+[[gnu::noinline]] void WriteBackCache::clean(const Line& line, const MemoryRequest& cause) {
   const SectorMask dirty = line.dirty.touched_sectors();
   if (const auto incomplete = static_cast<SectorMask>(dirty & ~line.present); incomplete != 0) {
     start_read(cause, line.address, incomplete, {0, dirty});

@@ -44,6 +44,7 @@ class WriteBackCache final : public MemoryPart {
 
   WriteBackCache(const SliceParams& params, unsigned index);
 
+  void allocate();
   void serve(MemoryRequest& request);
   /// Makes room for the tag if it is new.
   CacheTags::Slot claim(std::uint64_t tag, const MemoryRequest& cause);
@@ -62,7 +63,6 @@ class WriteBackCache final : public MemoryPart {
 
   L2Params params_;
   unsigned index_;
-  Interleave slice_mapping_;
   unsigned sectors_in_burst_;
   Throttle way_in_;
   Throttle way_out_;

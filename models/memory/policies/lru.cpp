@@ -12,8 +12,13 @@ class LeastRecentlyUsed final : public Replacement {
   void note_fill(Slot slot, std::uint64_t /*line*/) override { note_hit(slot); }
 
   Slot victim(Slot first, unsigned ways) override {
-    const std::uint64_t* set = &last_used_[first];
-    return first + static_cast<Slot>(std::min_element(set, set + ways) - set);
+    // With the way in its low bits, the least use needs no branch, which the host would mispredict.
+    constexpr unsigned kWayBits = 10;
+    std::uint64_t least = ~std::uint64_t{0};
+    for (unsigned way = 0; way < ways; ++way) {
+      least = std::min(least, last_used_[first + way] << kWayBits | way);
+    }
+    return first + (least & ((1U << kWayBits) - 1));
   }
 
  private:

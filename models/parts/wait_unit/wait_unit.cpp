@@ -41,6 +41,9 @@ class WaitUnit final : public HomePart {
   }
 
   void on_write(std::span<const std::byte> bytes) override {
+    if (entries_.empty()) {
+      return;
+    }
     const Address first = Address::of(bytes.data());
     std::erase_if(entries_, [&](Entry& entry) {
       const Address line = Address::of(entry.line);

@@ -29,6 +29,7 @@ class L2 : public testing::Test {
     MemoryRequest& request = requests.emplace_back();
     request.line = window_of({}) + Bytes{kLineBytes} * line;
     request.sectors = sectors;
+    request.number_here = line;
     slice.requests.receive(when, {}, &request);
     return request;
   }

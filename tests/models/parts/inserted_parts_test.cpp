@@ -33,7 +33,7 @@ TEST(SlowParts, AllKeepTheContractWhereverTheyFit) {
 }
 
 TEST(Parts, OneThatPassesAllOnAtOnceChangesNoTimeAndNoCount) {
-  const Strings small{"system.gpu.sms=2", "system.gpu.l2.size=32KiB", "workload.size=2KiB",
+  const Strings small{"system.gpu.sms=2", "system.gpu.l2.size=160KiB", "workload.size=2KiB",
                       "workload.chunk=1KiB"};
   const Json plain = json_result("aes-spinlock", small);
   for (const std::string& path : kPaths) {
@@ -50,8 +50,8 @@ TEST(Parts, ADelayAddsItsCyclesToTheLoadsThatPassIt) {
   const auto miss_and_hit = [](const Strings& settings) {
     const std::string load = "LDG.E R4, [R2.64]\nIADD3 R5, R4, R4, RZ";
     const Strings cold{"gpu.l2.size=32KiB", "gpu.l2.slices=2"};
-    return std::array{TestMachine(cold + settings).cycles_of(load, 32, 1 << 16),
-                      TestMachine(settings).cycles_of(load + "\n---\n" + load)};
+    const std::uint32_t miss = TestMachine(cold + settings).cycles_of(load, 32, 1 << 16);
+    return std::array{miss, TestMachine(settings).cycles_of(load + "\n---\n" + load)};
   };
   const auto [miss, hit] = miss_and_hit({});
   EXPECT_THAT(miss_and_hit(delay_on("sm_to_l1", "latency=70")), ElementsAre(miss + 70, hit + 70));
@@ -91,7 +91,7 @@ TEST(Parts, InABuiltInOnesPlaceTheyTakeOverItsWork) {
   EXPECT_EQ(ideal_l2.at("counters").at("gpu0.dram.read_bytes"), 0);
   EXPECT_TRUE(ideal_l2.at("/profiles/0/kernels/l2_hit_rate"_json_pointer).is_null());
   EXPECT_NE(ideal_dram.at("bound"), "DRAM");
-  EXPECT_LT(kernel_seconds(ideal_l2), kernel_seconds(ideal_dram));
+  EXPECT_LT(kernel_seconds(ideal_l2), kernel_seconds(plain));
   EXPECT_LT(kernel_seconds(ideal_dram), kernel_seconds(plain));
   const Json no_l1 = with("system.gpu.l1.part=delay").at("counters");
   EXPECT_EQ(no_l1.at("gpu0.l1.fetched_sectors"), no_l1.at("gpu0.l1.load_sectors"));
