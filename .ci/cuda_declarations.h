@@ -59,8 +59,10 @@ __device__ unsigned __reduce_add_sync(unsigned, long), __reduce_min_sync(unsigne
   template <class Word, class... Operands> \
   __device__ Word name(Word*, Operands...);
 DECLARE_ATOMIC(atomicAdd)
+DECLARE_ATOMIC(atomicAdd_system)
 DECLARE_ATOMIC(atomicMin)
 DECLARE_ATOMIC(atomicMax)
+DECLARE_ATOMIC(atomicMax_system)
 DECLARE_ATOMIC(atomicInc)
 DECLARE_ATOMIC(atomicDec)
 DECLARE_ATOMIC(atomicAnd)

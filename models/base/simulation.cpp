@@ -1,9 +1,9 @@
 #include "models/base/simulation.h"
 
-#include <stdexcept>
 #include <systemc>
 
 #include "models/base/component.h"
+#include "sim/core/error.h"
 
 // The library's own `main` refers to this, though it is never called.
 extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
@@ -23,7 +23,7 @@ void install_kernel(sc_core::sc_simcontext* kernel) {
 
 Simulation::Simulation(Kernel kernel) {
   if (current_simulation != nullptr) {
-    throw std::logic_error("SystemC allows one simulation at a time");
+    throw InputError("a process can have one simulated machine at a time; end the other first");
   }
   if (kernel == Kernel::Own) {
     kernel_ = std::make_unique<sc_core::sc_simcontext>();
@@ -64,8 +64,15 @@ void Simulation::run_until_paused(Time deadline) {
 
 void Simulation::run(Time duration, bool ends_when_starved) {
   if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
+    if (std::exchange(has_waiting_thread_, true)) {
+      throw InputError("two SC_THREADs are in calls of the runtime; let them take turns");
+    }
     sc_core::wait(to_systemc(duration), *paused_);
+    has_waiting_thread_ = false;
     return;
+  }
+  if (sc_core::sc_get_status() == sc_core::SC_STOPPED) {
+    throw LimitError("sc_stop has ended the simulation");
   }
   is_started_here_ = true;
   sc_core::sc_start(to_systemc(duration),

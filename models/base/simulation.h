@@ -54,6 +54,7 @@ class Simulation {
 
   std::unique_ptr<sc_core::sc_simcontext> kernel_;
   std::unique_ptr<sc_core::sc_event> paused_;  ///< Only with a borrowed kernel.
+  bool has_waiting_thread_ = false;
   bool is_started_here_ = false;
   std::exception_ptr failure_;
   std::function<void()> heartbeat_;

@@ -30,6 +30,8 @@ struct alignas(kHostLineBytes) MemoryRequest {
   [[nodiscard]] bool is_read() const { return kind == AccessKind::Read; }
   [[nodiscard]] bool is_write() const { return kind == AccessKind::Write; }
   [[nodiscard]] bool is_atomic() const { return kind == AccessKind::Atomic; }
+  /// An atomic that only reads, and whose answer may be held back until somebody else writes.
+  [[nodiscard]] bool is_wait() const { return is_atomic() && atomics->is_wait(); }
   /// Whether a copy that is fresh enough will do for it.
   [[nodiscard]] bool is_weak_read() const { return is_read() && !is_strong; }
 
@@ -61,7 +63,7 @@ struct alignas(kHostLineBytes) MemoryRequest {
 
   Issuer issuer{};
   AtomicBatch* atomics = nullptr;
-  /// When its SM's L1 was last invalidated. No copy from before that will do.
+  /// When its SM's L1 was last invalidated, or a wait ended. No copy from before that will do.
   Cycles fresh_since{};
   /// Within an SM: when it leaves the memory pipeline, with the delays of parts added.
   Cycles not_before{};

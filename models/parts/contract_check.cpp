@@ -18,11 +18,26 @@ bool is_within_reach(Address line, Address cause) {
   if (is_gpu_memory(cause)) {
     return is_gpu_memory(line) && allocated_on(line) == allocated_on(cause);
   }
+  if (is_device_address(cause)) {
+    return line == cause;  // Reading a device's register can change it.
+  }
   const std::uint64_t page = (is_gpu_address(cause) ? kGpuPage : kHostPage).count();
   return line.value() / page == cause.value() / page;
 }
 
 }  // namespace
+
+ContractCheck::Fixed::Fixed(const MemoryRequest& request)
+    : kind(request.kind),
+      origin(request.origin),
+      requester(request.requester),
+      sectors(request.sectors),
+      moves_data(request.moves_data),
+      is_strong(request.is_strong),
+      written(request.written),
+      maker(request.maker),
+      atomics(request.atomics),
+      fresh_since(request.fresh_since) {}
 
 ContractCheck::ContractCheck(const std::string& label, Position position)
     : label_(label),
@@ -32,7 +47,7 @@ ContractCheck::ContractCheck(const std::string& label, Position position)
 
 void ContractCheck::note_request(const MemoryRequest& request) {
   lines_[request.line.value()].entries.push_back(
-      {&request, request.kind, request.sectors, request.written, State::Held});
+      {&request, Fixed{request}, request.note, State::Held});
   ++held_;
 }
 
@@ -103,7 +118,7 @@ Cycles ContractCheck::note_own(const MemoryRequest& request, Cycles wanted) {
     reject("has written back a line above the L2, where all writes go through", request.line);
   }
   Line& line = lines_[request.line.value()];
-  line.entries.push_back({&request, request.kind, request.sectors, request.written, State::Below});
+  line.entries.push_back({&request, Fixed{request}, std::nullopt, State::Below});
   return line.last_departure = std::max(line.last_departure, wanted);
 }
 
@@ -122,8 +137,10 @@ ContractCheck::Found ContractCheck::find(const MemoryRequest& request, std::stri
                        action),
            request.line);
   }
-  if (entry->kind != request.kind || entry->sectors != request.sectors ||
-      entry->written != request.written) {
+  if (entry->note.value_or(request.note) != request.note) {
+    reject("has changed the note of another's request, which is its maker's", request.line);
+  }
+  if (entry->fixed != Fixed{request}) {
     reject("has changed a request", request.line);
   }
   return {line, entry};

@@ -29,22 +29,38 @@ class ContractCheck {
   [[gnu::noinline]] Cycles note_own(const MemoryRequest& request, Cycles wanted);
   [[gnu::noinline]] void note_own_reply(const MemoryRequest& request);
 
+  /// Whether no request is in the part, or on its way back to it.
+  [[nodiscard]] bool is_idle() const { return lines_.empty(); }
   [[nodiscard]] std::size_t held() const { return held_; }
   [[noreturn]] void reject(std::string_view problem, Address line) const;
 
  private:
   enum class State : std::uint8_t { Held, Overtaken, Below, Back };
 
-  /// With all that the part must leave as it is.
+  /// All that a part must leave as it is in another's request.
+  struct Fixed {
+    explicit Fixed(const MemoryRequest& request);
+    bool operator==(const Fixed&) const = default;
+
+    AccessKind kind;
+    MemoryRequest::Origin origin;
+    SourceId requester;
+    SectorMask sectors;
+    bool moves_data;
+    bool is_strong;
+    ByteMask written;
+    const void* maker;
+    const AtomicBatch* atomics;
+    Cycles fresh_since;
+  };
   struct Entry {
     const MemoryRequest* request;
-    AccessKind kind;
-    SectorMask sectors;
-    ByteMask written;
+    Fixed fixed;
+    std::optional<std::uint64_t> note;  ///< None for the part's own, whose note is its to change.
     State state;
 
     [[nodiscard]] bool is_held() const { return state == State::Held || state == State::Overtaken; }
-    [[nodiscard]] bool is_held_write() const { return is_held() && kind != AccessKind::Read; }
+    [[nodiscard]] bool is_held_write() const { return is_held() && fixed.kind != AccessKind::Read; }
   };
   struct Line {
     std::vector<Entry> entries;  ///< Oldest first.

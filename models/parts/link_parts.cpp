@@ -1,6 +1,7 @@
 #include "models/parts/link_parts.h"
 
 #include "models/interconnect/wire_size.h"
+#include "sim/core/blame.h"
 
 namespace weft {
 namespace {
@@ -73,7 +74,9 @@ Time LinkParts::pass(Stage& stage, bool is_outbound, Payload& payload, Leg leg,
                 wire_size(payload, leg)};
   stage.part->meter_ = direction.meter;
   stage.part->free_ = &direction.free;
-  is_outbound ? stage.part->on_outbound(packet) : stage.part->on_inbound(packet);
+  run_users_code(
+      [&] { return "the part " + direction.meter->label(); },
+      [&] { is_outbound ? stage.part->on_outbound(packet) : stage.part->on_inbound(packet); });
 
   require_sane(packet.delay, *direction.meter);
   if (packet.wire_size > size + kMostGrowth) {

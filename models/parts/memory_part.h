@@ -8,7 +8,7 @@ namespace weft {
 
 class PartStage;
 
-/// A line that a cache has given up.
+/// A line that a cache has given up. Its data last only for the call.
 struct EvictedLine {
   Address line;
   SectorMask sectors = 0;
@@ -19,13 +19,14 @@ struct EvictedLine {
 /// Requests come from above, which is the SMs' side, and replies from below. What a part does not
 /// override passes at once. Its functions are called one at a time, in the order of time.
 ///
-/// The contract, which is checked in every run:
+/// The contract. Every run checks it, but for the age of copies and the last rule:
 /// 1. Each request is answered once: by `send_up`, with or without a way down and back.
 /// 2. Above the L2, where requests carry data, only a weak read may be answered without going down,
 ///    and only from a copy that is fresh enough. A LineBuffer keeps that rule.
 /// 3. There, a line's requests go down in the order in which they came, and no read of it is
 ///    answered while the part holds back an earlier write.
 /// 4. A part changes nothing in another's request, except the `data` of a read that it answers.
+/// 5. A wait does not count towards a limit, since the write that ends it may have to get past.
 class MemoryPart : public Part {
  public:
   static constexpr std::string_view kKind = "memory part";
@@ -45,7 +46,7 @@ class MemoryPart : public Part {
   virtual void look_ahead(const MemoryRequest& /*request*/) const {}
 
  protected:
-  // None of these may be used in a constructor.
+  // A constructor may use only the last two.
 
   [[nodiscard]] Cycles now() const { return *now_; }
 
@@ -54,14 +55,15 @@ class MemoryPart : public Part {
   void send_up(MemoryRequest& request, Cycles delay = {});
 
   /// Reads some sectors on behalf of `cause`. Returns null, and sends nothing, for a line that is
-  /// not safe to read: one in another memory, in another page of managed, local or host memory, or
-  /// one to which the part holds back a write.
+  /// not safe to read: one in another memory, in another page of managed, local or host memory, in
+  /// a device, or one to which the part holds back a write.
   MemoryRequest* fetch(const MemoryRequest& cause, Address line, SectorMask sectors,
                        Cycles delay = {});
   /// Only from the L2 down, where requests carry no data.
   MemoryRequest& write_back(Address line, SectorMask sectors, Cycles delay = {});
   [[nodiscard]] bool is_own(const MemoryRequest& request) const { return request.maker == stage_; }
-  /// Offers a line to the parts below, up to the next cache or port.
+  /// Offers a line to the parts below, up to the next cache or port. Above the L2 it must not be
+  /// kept back for a later call, since a write could overtake it.
   void evict(const EvictedLine& line);
 
   /// Takes the part's one resource for so long, after all earlier uses. Returns the time from now
@@ -69,7 +71,8 @@ class MemoryPart : public Part {
   Cycles occupy(Cycles duration);
   /// Back-pressure: requests wait above until then. With `Cycles::never()`, until the next call.
   void take_requests_from(Cycles cycle) { open_from_ = cycle; }
-  /// Replaces any earlier wish.
+  /// Replaces any earlier wish. From `on_wake` it means the next cycle at the soonest; and if the
+  /// part then has no request in it or below it, the wake also waits for the next to come.
   void wake_at(Cycles cycle) { wake_ = cycle; }
 
  private:

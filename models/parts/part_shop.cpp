@@ -9,6 +9,13 @@ namespace weft {
 PartMeter& PartShop::add_meter(const std::string& label, CounterOwner& owner) {
   PartMeter& meter = meters_.emplace_back(label, keeps_spans_);
   owner.adopt_counters(meter, label);
+  const auto is_taken = [&](const Counter* other) {
+    return other->info().name == meter.busy().info().name &&
+           other->info().description != meter.busy().info().description;
+  };
+  if (std::ranges::any_of(owner.own_counters(), is_taken)) {
+    reject_part(label, "has a counter called busy, which is the one that `occupy` feeds");
+  }
   by_label_[label].push_back(&meter);
   return meter;
 }

@@ -15,6 +15,7 @@ PartStage::PartStage(Chain& chain, PartShop::Made<MemoryPart> made, Position pos
   if (meter_ != nullptr) {
     check_ = std::make_unique<ContractCheck>(meter_->label(), position);
     meter_->held = [this] { return check_->held() + requests->upcoming().size(); };
+    resting_ = std::exchange(part_->wake_, Cycles::never());
   }
 }
 
@@ -28,34 +29,48 @@ void PartStage::take_reply() {
     if (check_) {
       check_->note_reply(request);
     }
-    part_->on_reply(request);
+    call([&] { part_->on_reply(request); });
     return;
   }
   if (check_) {
     check_->note_own_reply(request);
   }
-  part_->on_own_reply(request);
+  call([&] { part_->on_own_reply(request); });
   chain_.own_requests.give_back(static_cast<OwnRequest&>(request));
 }
 
 void PartStage::take_request() {
   MemoryRequest& next = *requests->pop();
   if (next.origin == MemoryRequest::Origin::Eviction) {
-    part_->on_eviction(
-        {next.line, next.sectors, next.fresh_since, next.moves_data ? &next.data : nullptr});
+    call([&] {
+      part_->on_eviction(
+          {next.line, next.sectors, next.fresh_since, next.moves_data ? &next.data : nullptr});
+    });
     chain_.own_requests.give_back(static_cast<OwnRequest&>(next));
     return;
   }
   MemoryRequest& request = above == nullptr ? chain_.ends.admit(next) : next;
   if (check_) {
     check_->note_request(request);
+    resume_timer();
   }
-  part_->on_request(request);
+  call([&] { part_->on_request(request); });
 }
 
 void PartStage::wake() {
   part_->wake_ = Cycles::never();
-  part_->on_wake();
+  check_ ? wake_added() : part_->on_wake();
+}
+
+// A timer that ran on in an idle machine would never let time or the machine come to an end.
+void PartStage::wake_added() {
+  is_waking_ = true;
+  call_added([&] { part_->on_wake(); });
+  is_waking_ = false;
+  part_->wake_ = std::max(part_->wake_, chain_.now + 1_cycles);
+  if (check_->is_idle()) {
+    resting_ = std::exchange(part_->wake_, Cycles::never());
+  }
 }
 
 void PartStage::offer(const EvictedLine& line, Cycles cycle) {
@@ -114,6 +129,10 @@ MemoryRequest& PartStage::write_back(Address line, SectorMask sectors, Cycles de
 }
 
 void PartStage::evict(const EvictedLine& line) {
+  if (is_waking_ && check_->carries_data()) [[unlikely]] {
+    check_->reject("has offered a line from on_wake, when a write may have overtaken it",
+                   line.line);
+  }
   below != nullptr ? below->offer(line, chain_.now) : chain_.ends.pass_on(line);
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/parts/contract_check.h"
 #include "models/parts/part_shop.h"
+#include "sim/core/blame.h"
 #include "sim/core/pool.h"
 
 namespace weft {
@@ -70,6 +71,20 @@ class PartStage {
   RequestQueue* replies = &own_replies_;
 
  private:
+  /// Calls one of the part's functions.
+  template <class Body>
+  void call(Body body) {
+    check_ ? call_added(body) : body();
+  }
+  template <class Body>
+  [[gnu::noinline]] void call_added(Body body) {
+    run_users_code([this] { return "the part " + meter_->label(); }, body);
+  }
+  /// Of an added part.
+  [[gnu::noinline]] void wake_added();
+  void resume_timer() {
+    part_->wake_ = std::min(part_->wake_, std::exchange(resting_, Cycles::never()));
+  }
   MemoryRequest& make_request(AccessKind kind, Address line, SectorMask sectors);
   void pass_down(MemoryRequest& request, Cycles cycle);
   /// Notes the work and the delay of an added part. Returns when the request leaves.
@@ -81,6 +96,9 @@ class PartStage {
   PartMeter* meter_;
   std::unique_ptr<ContractCheck> check_;
   Cycles free_;
+  /// The wake of an added part that is idle. It comes no sooner than the next request.
+  Cycles resting_ = Cycles::never();
+  bool is_waking_ = false;
   RequestQueue own_requests_;
   RequestQueue own_replies_;
 };

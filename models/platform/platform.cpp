@@ -106,7 +106,10 @@ void Platform::beat() {
   constexpr unsigned kBeatsPerReport = 8;
   constexpr unsigned kBeatsPerRelease = 128;
   constexpr std::size_t kMostGpusToKeep = 8;
-  deadlocks_.check([this] { return standstill(); }, [this] { return host_wait(); });
+  // A user's device may yet write what the kernels poll.
+  if (info_.attached.empty()) {
+    deadlocks_.check([this] { return standstill(); }, [this] { return host_wait(); });
+  }
   if (options_.keeps_detail) {
     sampler_.offer(now() - host_.run_start(), gpus_);
   }

@@ -30,6 +30,10 @@ std::vector<std::string> names_after(std::string_view prefix, const Schema& sche
   return names;
 }
 
+bool takes_names(const Parameter* parameter) {
+  return parameter != nullptr && parameter->form.kind == ValueForm::kNames;
+}
+
 /// Finds the first part of the key that the schema lacks, and suggests what was meant.
 std::string explain_unknown_key(const std::string& key, const Schema& schema) {
   std::string prefix;
@@ -37,6 +41,10 @@ std::string explain_unknown_key(const std::string& key, const Schema& schema) {
     const auto known = names_after(prefix, schema);
     if (known.empty()) {
       prefix.pop_back();
+      if (takes_names(schema.find(prefix))) {
+        return fmt::format("{} takes only names; their parameters go in sections beside it",
+                           prefix);
+      }
       return fmt::format("unknown key; {} takes a single value", prefix);
     }
     if (std::find(known.begin(), known.end(), part) == known.end()) {
@@ -53,10 +61,6 @@ std::string explain_unknown_key(const std::string& key, const Schema& schema) {
   }
   return fmt::format("this is a section, not a value; set one of its keys: {}",
                      fmt::join(names_after(prefix, schema), ", "));
-}
-
-bool takes_names(const Parameter* parameter) {
-  return parameter != nullptr && parameter->form.kind == ValueForm::kNames;
 }
 
 void store(const Setting& setting, Schema& schema) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "sim/core/error.h"
@@ -18,6 +19,8 @@ constexpr std::string_view kCounterCharacters = "abcdefghijklmnopqrstuvwxyz01234
 }  // namespace
 
 void CounterOwner::put_counters_in(std::string_view section) const {
+  is_complete_ = true;
+  std::set<std::string_view> names;
   for (Counter* counter : counters_) {
     if (counter->meaning_->naming == Counter::Naming::Short) {
       CounterInfo info = counter->info();
@@ -26,6 +29,10 @@ void CounterOwner::put_counters_in(std::string_view section) const {
         throw InputError(
             fmt::format("{}: the counter {} needs a name of small letters, digits, -, _ and .",
                         section, in_quotes(info.name)));
+      }
+      if (!names.insert(info.name).second) {
+        throw InputError(
+            fmt::format("{}: two counters are called {}", section, in_quotes(info.name)));
       }
       const std::string name = std::string(section).append(".").append(info.name);
       info.name = name;
@@ -39,15 +46,25 @@ void CounterOwner::adopt_counters(const CounterOwner& other, std::string_view se
   counters_.insert(counters_.end(), other.counters_.begin(), other.counters_.end());
 }
 
+void CounterOwner::add_counter(Counter& counter) {
+  if (is_complete_) {
+    throw InputError(fmt::format(
+        "the counter {} is made too late; make all counters in their owner's constructor",
+        in_quotes(counter.info().name)));
+  }
+  counters_.push_back(&counter);
+}
+
 Counter::Counter(CounterOwner& owner, std::string_view name, std::string_view unit,
                  std::string_view description)
     : meaning_(share({name, unit, description}, Naming::Short)) {
-  owner.counters_.push_back(this);
+  owner.add_counter(*this);
 }
 
 Counter::Counter(CounterOwner& owner, const CounterInfo& info)
-    : meaning_(share(info, Naming::Whole)) {
-  owner.counters_.push_back(this);
+    : meaning_(share(
+          info, info.name.find('.') == std::string_view::npos ? Naming::Short : Naming::Whole)) {
+  owner.add_counter(*this);
 }
 
 const Counter::Meaning* Counter::share(const CounterInfo& info, Naming naming) {

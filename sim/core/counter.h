@@ -23,7 +23,8 @@ class Counter;
 class CounterOwner {
  public:
   [[nodiscard]] const std::vector<Counter*>& own_counters() const { return counters_; }
-  /// Puts `section` before its counters' names. Throws InputError for one that results cannot hold.
+  /// Puts `section` before its counters' names. Throws InputError for one that results cannot hold,
+  /// and so does the making of any later one, which they would miss.
   void put_counters_in(std::string_view section) const;
   /// Reports another's counters too, under `section`. They must last while this one is read.
   void adopt_counters(const CounterOwner& other, std::string_view section);
@@ -31,7 +32,10 @@ class CounterOwner {
  private:
   friend class Counter;
 
+  void add_counter(Counter& counter);
+
   std::vector<Counter*> counters_;
+  mutable bool is_complete_ = false;
 };
 
 /// A count that enters itself with its owner. Counters of one name are summed per GPU.
@@ -40,7 +44,7 @@ class Counter {
   /// Results put the owner's section and name in front, as in `l1_to_crossbar.next-line.hits`.
   Counter(CounterOwner& owner, std::string_view name, std::string_view unit,
           std::string_view description);
-  /// With a name that is whole.
+  /// With a name that is whole, if it has a dot.
   Counter(CounterOwner& owner, const CounterInfo& info);
   Counter(const Counter&) = delete;
   Counter& operator=(const Counter&) = delete;

@@ -15,6 +15,19 @@ std::vector<ExtensionEntry>& registered_extensions() {
   return entries;
 }
 
+std::string advice_on(std::string_view text, std::string_view kind,
+                      const std::vector<std::string>& known) {
+  for (const std::string_view word : split(text, ',')) {
+    const std::string name = lower_case(trim(word));
+    const auto entry = std::ranges::find(registered_extensions(), name, &ExtensionEntry::name);
+    if (entry != registered_extensions().end() && std::ranges::count(known, name) == 0) {
+      return fmt::format(" (this {} does not fit here; 'weftsim describe {}' says where it does)",
+                         entry->kind, name);
+    }
+  }
+  return fmt::format(" (a plug-in's {} needs --plugin)", kind);
+}
+
 }  // namespace
 
 const std::vector<ExtensionEntry>& extension_catalog() { return registered_extensions(); }
@@ -56,6 +69,8 @@ void ExtensionChoice::describe(Schema& schema, std::string_view key,
   }
   takes_many_ ? schema.names(key, names_, known, description)
               : schema.choice(key, names_.front(), options, description);
+  schema.advise(
+      [kind = kind_, known](std::string_view text) { return advice_on(text, kind, known); });
   for (const ExtensionEntry* entry : candidates()) {
     if (entry->describe != nullptr) {
       entry->describe(schema, entry->name, params_[entry->name]);

@@ -79,6 +79,9 @@ class Registration {
     if constexpr (std::is_constructible_v<Concrete, const Params&...>) {
       return std::make_unique<Concrete>(params...);
     } else {
+      static_assert(std::is_constructible_v<Concrete, Surroundings&, const Params&...>,
+                    "it needs a public constructor that takes its Params, if it has any, and no "
+                    "pure virtual function");
       return std::make_unique<Concrete>(*std::any_cast<Surroundings*>(surroundings), params...);
     }
   }

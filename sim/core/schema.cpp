@@ -46,6 +46,18 @@ void Schema::names(std::string_view name, std::vector<std::string>& value,
   parameters_.back().form = {ValueForm::kNames, {}, {}, choices};
 }
 
+void Schema::advise(std::function<std::string(std::string_view)> advice) {
+  auto& read = parameters_.back().read;
+  read = [plain = std::move(read), advice = std::move(advice)](std::string_view text,
+                                                               const Path& folder) {
+    try {
+      plain(text, folder);
+    } catch (const InputError& error) {
+      throw InputError(error.what() + advice(text));
+    }
+  };
+}
+
 void Schema::flag(std::string_view name, bool& value, std::string description) {
   const auto read = [&value](std::string_view text, const Path&) { value = parse<bool>(text); };
   add(name, {{}, "true, false", std::move(description), read, [&value] { return value; }});

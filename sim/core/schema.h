@@ -160,6 +160,9 @@ class Schema {
     prefix_ = outer;
   }
 
+  /// What the latest parameter is to add when it refuses a text.
+  void advise(std::function<std::string(std::string_view text)> advice);
+
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
   [[nodiscard]] const Parameter* find(std::string_view key) const;
   /// The list that the key names an item of, or a key in an item of.

@@ -59,6 +59,10 @@ constexpr Address kHostWindow = window_of(GpuId{kMaxGpus});
 /// Where the devices lie that a user's own `sc_main` attaches to the fabric.
 constexpr Address kDeviceWindow{kFirstGpuWindow.value() - 2 * kGpuWindowSize.count()};
 
+constexpr bool is_device_address(Address address) {
+  return address >= kDeviceWindow && address < kDeviceWindow + kGpuWindowSize;
+}
+
 /// An atomic maximum at an address with this bit set goes to the wait unit instead.
 constexpr std::uint64_t kWaitBit = std::uint64_t{1} << 62;
 

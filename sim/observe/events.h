@@ -47,6 +47,10 @@ struct IssueEvent {
   };
 
   const isa::Grid& grid;
+  GpuId gpu;
+  unsigned sm;
+  unsigned warp;  ///< Its slot in the SM.
+  Cycles cycle;
   const isa::Instruction& instruction;
   std::span<const Stall> stalls;  ///< What the warp has waited for since its last instruction.
   Bytes global_bytes;             ///< What its threads ask of global and local memory.

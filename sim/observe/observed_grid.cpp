@@ -11,7 +11,8 @@ class ObservedGrid::Block final : public isa::BlockStream, private isa::BlockObs
         next_(grid.shape().warps_per_block(), grid.kernel().instructions().data()),
         goes_by_steps_(grid.observers_.want(Observer::Event::Instructions)) {
     for (Observer* observer : grid.observers_.of(Observer::Event::Blocks)) {
-      if (auto follower = observer->on_block(grid.launch_, index)) {
+      if (auto follower = grid.observers_.call(
+              *observer, [&] { return observer->on_block(grid.launch_, index); })) {
         goes_by_steps_ = goes_by_steps_ || follower->wants_steps();
         followers_.push_back(std::move(follower));
       }

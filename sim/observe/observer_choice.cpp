@@ -18,7 +18,7 @@ void ObserverChoice::add_to(Observers& observers, bool has_timing) const {
                          fmt::format("{} needs the timing model; use --backend sim", name));
     }
     observer->put_counters_in(fmt::format("{}.{}", kSection, name));
-    observers.add(std::move(observer));
+    observers.add(std::move(observer), name);
   }
 }
 

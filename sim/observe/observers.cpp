@@ -51,17 +51,24 @@ void Observers::for_each_counter(const std::function<void(Counter&)>& visit) con
   }
 }
 
+std::string Observers::title_of(const Observer& observer) const {
+  if (!names_.contains(&observer)) {
+    throw;
+  }
+  return "the observer " + names_.at(&observer);
+}
+
 void Observers::start_run(Time now) const {
   for_each_counter(&Counter::reset);
   for (Observer* observer : all_) {
-    observer->on_run_start(now);
+    call(*observer, [&] { observer->on_run_start(now); });
   }
 }
 
 void Observers::report(Activity& activity) const {
   for_each_counter([&](const Counter& counter) { activity.add_counter("", counter); });
   for (const Observer* observer : all_) {
-    observer->report(activity);
+    call(*observer, [&] { observer->report(activity); });
   }
   for (const ResultTable& table : activity.tables) {
     const auto fits = [&](const auto& row) { return row.size() == table.columns.size(); };

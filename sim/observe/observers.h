@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <vector>
 
+#include "sim/core/blame.h"
 #include "sim/observe/observer.h"
 
 namespace weft {
@@ -18,6 +20,17 @@ class Observers {
   /// All must be added before the parts that report to them are built.
   void add(Observer& observer);
   void add(std::unique_ptr<Observer> observer) { add(*owned_.emplace_back(std::move(observer))); }
+  /// One that the config has named, and so may be a user's.
+  void add(std::unique_ptr<Observer> observer, const std::string& name) {
+    names_[observer.get()] = name;
+    add(std::move(observer));
+  }
+
+  /// Runs `body`, which calls that observer.
+  template <class Body>
+  decltype(auto) call(const Observer& observer, Body body) const {
+    return run_users_code([&] { return title_of(observer); }, body);
+  }
 
   [[nodiscard]] bool want(Event event) const { return !of(event).empty(); }
   /// The strictest that any of them needs of the work within GPUs.
@@ -49,12 +62,15 @@ class Observers {
   template <class What>
   void tell(Event event, void (Observer::*take)(const What&), const What& what) const {
     for (Observer* observer : of(event)) {
-      (observer->*take)(what);
+      call(*observer, [&] { (observer->*take)(what); });
     }
   }
+  /// To be called while an exception is handled. Throws that on if the observer is weftsim's own.
+  [[nodiscard]] std::string title_of(const Observer& observer) const;
 
   std::vector<std::unique_ptr<Observer>> owned_;
   std::vector<Observer*> all_;
+  std::map<const Observer*, std::string> names_;
   std::array<std::vector<Observer*>, index_of(Event::Spans) + 1> by_event_;
   Observer::Order order_ = Observer::Order::Any;
   std::vector<GpuId> queues_;

@@ -61,7 +61,10 @@ std::optional<KernelProfile> kernels_of(const Activity& activity, GpuId gpu) {
   profile.dram = {std::max(0.0, dram_bytes) / time, static_cast<double>(record.peaks.dram.count())};
   profile.used_sectors = count("lsu.requested_bytes") / kBytesInSector;
   profile.touched_sectors = count("l1.load_sectors") + count("l1.store_sectors");
-  profile.fetched_sectors = count("l1.fetched_sectors") + count("l1.written_sectors");
+  // Parts below the L1 answer some of its reads, and make others.
+  const bool has_parts = activity.counters.contains(owner + "crossbar.read_sectors");
+  profile.fetched_sectors = count(has_parts ? "crossbar.read_sectors" : "l1.fetched_sectors") +
+                            count("l1.written_sectors");
   const auto hertz = static_cast<double>(record.peaks.clock.count());
   profile.l2 = {kBytesInSector * profile.fetched_sectors / time, hertz * record.peaks.l2_width};
   profile.instructions = {warp_cycles / time, hertz * record.peaks.issue_slots};

@@ -88,12 +88,30 @@ TEST_F(SlowEmbedding, DevicesAreReachedByOffsetsAndReachTheGpus) {
               HasSubstr("TLM_ADDRESS_ERROR_RESPONSE"));
 }
 
+TEST_F(SlowEmbedding, ADevicesStrayAddressGetsAnError) {
+  StandardInitiator writer("writer", Ending::Completed);
+  GpuSystem system("gpus", {.system = "rtx4060ti", .devices = {4_KiB}});
+  system.device(0).from_device.bind(writer.socket);
+  const auto& stray = writer.add(tlm::TLM_WRITE_COMMAND, 0x40);
+  sc_core::sc_start(in_ns(10'000));
+  EXPECT_EQ(stray.get_response_status(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
+}
+
+TEST_F(SlowEmbedding, BesideADeviceKernelsMayPollUntilTheTimeLimit) {
+  GpuSystem system("gpus", {.system = "too-many-blocks",
+                            .settings = {"system.gpu.sms=1"},
+                            .devices = {4_KiB},
+                            .max_time = 1_ms});
+  EXPECT_THAT(error_of<LimitError>([&] { system.run_workload(); }), HasSubstr("has not ended"));
+}
+
 TEST_F(SlowEmbedding, WhatCannotBeBuiltIsRefusedWithTheCause) {
   EXPECT_THAT(error_of([] { GpuSystem("a", {.devices = {100_B}}); }), HasSubstr("whole pages"));
   EXPECT_THAT(error_of([] { GpuSystem("b", {.system = "h10"}); }), HasSubstr("h100"));
   GpuSystem system("c", {.system = "rtx4060ti"});
   EXPECT_THAT(error_of([&] { system.run_workload(); }), HasSubstr("name an experiment"));
   EXPECT_THAT(error_of([&] { return system.device(0); }), HasSubstr("no device 0"));
+  EXPECT_THAT(error_of([] { GpuSystem("d", {}); }), HasSubstr("one simulated machine"));
 }
 
 }  // namespace

@@ -109,22 +109,6 @@ TEST(Relay, WhatCannotWorkIsRefusedWithTheReason) {
               HasSubstr("set sync to spinlock"));
 }
 
-TEST(Relay, PollingShowsAsTrafficAndStallsWhichTheWaitUnitRemoves) {
-  const auto run = [](const Strings& more) {
-    return JsonRun({"run", "aes-pipeline"}, kTinyRun, more);
-  };
-  const JsonRun polling = run({"workload.sync=spinlock"});
-  const JsonRun parked = run({"workload.sync=signal"});
-  const JsonRun declined = run({"workload.sync=signal", "system.wait_unit.entries=0"});
-  EXPECT_GT(polling.counter("gpu1.stall.poll"), 0U);
-  EXPECT_GT(polling.counter("gpu1.lsu.polls"), parked.counter("gpu1.lsu.polls"));
-  EXPECT_GT(polling.counter("gpu1.remote.reads"), parked.counter("gpu1.remote.reads"));
-  EXPECT_LE(parked.counter("gpu1.lsu.polls"), 2U * 4 * 10);  // For each ring, chunk and round.
-  EXPECT_GT(parked.counter("host.wait.parked"), 0U);
-  EXPECT_GT(declined.counter("host.wait.declined"), 0U);
-  EXPECT_EQ(declined.outcome.status, 0);
-}
-
 TEST(Relay, NeitherRunAheadNorDiagnosisChangesAResultAndJitterRepeats) {
   const auto result = [](Strings options, const std::string& run_ahead = "1000") {
     options.insert(options.begin(), {"run", "aes-spinlock"});

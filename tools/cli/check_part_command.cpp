@@ -11,9 +11,12 @@ namespace {
 
 ExitStatus check_one_part(const Arguments& arguments, const Console& console) {
   ExitStatus status = ExitStatus::Success;
-  for (const auto& [key, failure] : check_part(*arguments.operand, arguments.values("set"))) {
-    console.out << fmt::format("{:<37} {}\n", key,
-                               failure.empty() ? "passed" : "FAILED: " + failure);
+  const std::string& name = *arguments.operand;
+  for (const std::string& key : keys_for_part(name)) {
+    // If the part crashes, this says where.
+    console.out << fmt::format("{:<37} ", key) << std::flush;
+    const std::string failure = contract_failure(name, key, arguments.values("set"));
+    console.out << (failure.empty() ? "passed" : "FAILED: " + failure) << '\n';
     status = failure.empty() ? status : ExitStatus::WrongResult;
   }
   return status;

@@ -53,11 +53,12 @@ ExitStatus list_everything(const Arguments& /*arguments*/, const Console& consol
   return ExitStatus::Success;
 }
 
-std::string parameters_text(Experiment experiment, std::string_view prefix) {
+template <class IsWanted>
+std::string parameters_where(Experiment experiment, IsWanted is_wanted) {
   const Schema schema(experiment);
   std::string text;
   for (const Parameter& parameter : schema.parameters()) {
-    if (!parameter.key.starts_with(prefix)) {
+    if (!is_wanted(parameter)) {
       continue;
     }
     const Setting* setting = experiment.settings().find(parameter.key);
@@ -68,6 +69,23 @@ std::string parameters_text(Experiment experiment, std::string_view prefix) {
     }
   }
   return text;
+}
+
+std::string parameters_text(Experiment experiment, std::string_view prefix) {
+  return parameters_where(std::move(experiment), [&](const Parameter& parameter) {
+    return parameter.key.starts_with(prefix);
+  });
+}
+
+/// With the keys that can choose it, and its own.
+std::string extension_text(const ExtensionEntry& entry,
+                           const std::vector<std::string>& assignments) {
+  const auto concerns_it = [&](const Parameter& parameter) {
+    return std::ranges::count(parameter.form.choices, entry.name) != 0 ||
+           parameter.key.find(fmt::format(".{}.", entry.name)) != std::string::npos;
+  };
+  return fmt::format("{} ({}): {}\n\n", entry.name, entry.kind, entry.description) +
+         parameters_where(Experiment::of_system(kDefaultSystem, assignments), concerns_it);
 }
 
 Experiment workload_alone(std::string_view name, const std::vector<std::string>& assignments) {
@@ -162,6 +180,10 @@ std::string description_of(const std::string& name, const std::vector<std::strin
       return parameters_text(workload_alone(name, assignments), "workload.");
     }
   }
+  const auto entry = std::ranges::find(extension_catalog(), name, &ExtensionEntry::name);
+  if (entry != extension_catalog().end() && !std::filesystem::is_regular_file(name)) {
+    return extension_text(*entry, assignments);
+  }
   return parameters_text(Experiment::of_either(name, assignments), "");
 }
 
@@ -185,7 +207,7 @@ Command list_command() {
 Command describe_command() {
   return {"describe",
           "[NAME|FILE]",
-          "Explain a system, workload or experiment; or counters, schema or reference",
+          "Explain a system, workload, experiment or part; or counters, schema or reference",
           "weftsim describe h100\n"
           "weftsim describe field --set workload.op=add\n"
           "weftsim describe counters\n"

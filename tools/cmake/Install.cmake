@@ -26,7 +26,7 @@ add_custom_target(weftsim-schema ALL DEPENDS ${schema})
 install(FILES ${schema} DESTINATION ${data})
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/weftsim)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/weftsim)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/weftsim)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/weftsim RENAME copyright)
 
 foreach(header IN LISTS WEFT_PUBLIC_HEADERS)

@@ -39,6 +39,7 @@ MachineOptions options_of(const GpuSystem::Config& config) {
   }
   return {.keeps_timeline = config.keeps_timeline,
           .keeps_detail = config.keeps_timeline,
+          .max_time = config.max_time,
           .workers = std::make_shared<WorkerPool>(config.threads)};
 }
 
@@ -51,12 +52,20 @@ struct GpuSystem::Inside {
                  place_devices(config.devices)) {
     for (const Allocation& window : platform.info().attached) {
       const std::size_t index = devices.size();
-      devices.emplace_back(numbered("device", index).c_str(), window.start)
+      devices
+          .emplace_back(numbered("device", index).c_str(), window.start,
+                        std::bind_front(&Inside::may_access, this))
           .fabric.connect(platform.device_port(index));
     }
     if (!config.kernels.empty()) {
       library.add_folder(config.kernels);
     }
+  }
+
+  /// The fabric checks its own addresses.
+  [[nodiscard]] bool may_access(Address address, Bytes size) const {
+    const auto known = driver.memory().find(address);
+    return is_gpu_address(address) || (known && known->allocation.holds(address, size));
   }
 
   Result result() {

@@ -23,7 +23,8 @@ class GpuSystem final : public sc_core::sc_module {
     std::vector<Bytes> devices{};
     Path kernels{};  ///< A folder with the listings of your own kernels.
     unsigned threads = 1;
-    bool keeps_timeline = false;  ///< For `timeline` and `page`.
+    bool keeps_timeline = false;    ///< For `timeline` and `page`.
+    Time max_time = Time::never();  ///< A call throws LimitError once the run has taken longer.
   };
 
   /// A port of the host's root complex. Either socket may stay unbound.

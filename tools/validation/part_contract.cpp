@@ -38,7 +38,9 @@ Outcome run(const Experiment& experiment, MachineOptions options) {
     driver.begin_run();
     return {contract::first_broken_rule(driver), driver.now(), driver.activity().counters};
   } catch (const LimitError&) {
-    return {"the kernels do not end; a request may wait for ever, or a poll get an old copy"};
+    return {
+        "the kernels do not end; a request may wait for ever, a poll get an old copy, or a wait "
+        "(is_wait) count towards a limit"};
   } catch (const Error& error) {
     return {error.what()};
   }
@@ -87,10 +89,9 @@ std::string key_of(Position position) {
 
 }  // namespace
 
-std::vector<ContractResult> check_part(const std::string& name, const Texts& assignments) {
-  small_system(assignments, {});  // A wrong setting is no failure of the part's.
+Texts keys_for_part(const std::string& name) {
   Texts known;
-  std::vector<ContractResult> results;
+  Texts keys;
   for (const ExtensionEntry& entry : extension_catalog()) {
     if (entry.family != Part::kFamily) {
       continue;
@@ -100,17 +101,20 @@ std::vector<ContractResult> check_part(const std::string& name, const Texts& ass
          ++index) {
       if (const auto position = static_cast<Position>(index);
           (entry.fits & positions(position)) != 0) {
-        Texts all = assignments;
-        all.push_back(key_of(position) + "=" + name);
-        results.push_back({key_of(position), failure_with(all)});
+        keys.push_back(key_of(position));
       }
     }
   }
-  if (results.empty()) {
+  if (keys.empty()) {
     throw InputError(fmt::format("there is no part {}; load yours with --plugin, or {}",
                                  in_quotes(name), suggest(name, known)));
   }
-  return results;
+  return keys;
+}
+
+std::string contract_failure(const std::string& name, const std::string& key, Texts assignments) {
+  assignments.push_back(key + "=" + name);
+  return failure_with(assignments);
 }
 
 }  // namespace weft

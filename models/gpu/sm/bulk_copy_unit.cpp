@@ -46,7 +46,8 @@ void BulkCopyUnit::send(const Order& order, WarpLoad& piece, Cycles cycle) {
     free_ = reads_.next_free();
     return;
   }
-  memory_.send_held_stores(cycle);
+  const CacheTurn turn{.passes = {}, .is_ordered = true};
+  memory_.open_turn(turn, parts.size(), cycle);
   for (const LineAccess& part : parts) {
     if (order.instruction->operation == isa::Operation::Atomic) {
       memory_.atomic(part, order.access, nullptr, cycle);
@@ -54,7 +55,7 @@ void BulkCopyUnit::send(const Order& order, WarpLoad& piece, Cycles cycle) {
       memory_.store(part, order.access, cycle);
     }
   }
-  memory_.send_held_stores(cycle);
+  memory_.close_turn(turn, cycle);
   free_ = memory_.port_free_at();
 }
 

@@ -144,14 +144,12 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   const unsigned passes = cache_passes(access, parts, tag_banks_);
   const Cycles start = enter(warp, instruction, passes, cycle);
   hold_until(start + params_.global_interval);
-  memory_.send_stores_held_until(start - 1_cycles);
   memory_.begin(source_of(warp, instruction, is_local, cycle), cycle);
   const bool reads = instruction.operation == isa::Operation::Load ||
                      (instruction.operation == isa::Operation::Atomic &&
                       (instruction.result != isa::kDiscardRow ||
                        instruction.control.write_scoreboard != isa::kNoScoreboard));
-  pass_to_l1(instruction, parts, reads, start);
-  memory_.postpone_held_stores(Cycles{passes});
+  pass_to_l1(instruction, parts, reads, Cycles{passes}, start);
   free_ = std::max(free_, memory_.has_room_at());
   if (reads) {
     warp.polls = instruction.scope == isa::Scope::System;
@@ -186,14 +184,12 @@ AccessSource LoadStoreUnit::source_of(const Warp& warp, const isa::Instruction& 
 }
 
 void LoadStoreUnit::pass_to_l1(const isa::Instruction& instruction,
-                               std::span<const LineAccess> parts, bool reads, Cycles start) {
+                               std::span<const LineAccess> parts, bool reads, Cycles passes,
+                               Cycles start) {
   const isa::MemoryAccess& access = next_access();
   const bool is_atomic = instruction.operation == isa::Operation::Atomic;
-  // A strong store or an atomic neither overtakes the stores that the L1 holds, nor joins them.
-  const bool is_ordered = is_atomic || (!reads && instruction.scope != isa::Scope::Sm);
-  if (is_ordered) {
-    memory_.send_held_stores(start);
-  }
+  const CacheTurn turn{passes, is_atomic || (!reads && instruction.scope != isa::Scope::Sm)};
+  memory_.open_turn(turn, parts.size(), start);
   if (reads) {
     spare_->begin(access);
   }
@@ -206,9 +202,7 @@ void LoadStoreUnit::pass_to_l1(const isa::Instruction& instruction,
       memory_.load(part, access, *spare_, instruction.scope != isa::Scope::Sm, start);
     }
   }
-  if (is_ordered) {
-    memory_.send_held_stores(start);
-  }
+  memory_.close_turn(turn, start);
 }
 
 // The lanes' words are interleaved, so that the same variable of all 32 threads fills one line.

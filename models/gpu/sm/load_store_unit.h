@@ -40,6 +40,7 @@ class LoadStoreUnit {
   LoadStoreUnit(Clocked& owner, const Params& params, const SmMemory::Surroundings& surroundings,
                 WarpChanged on_change, BulkEnded on_bulk_end);
 
+  [[nodiscard]] GpuId gpu() const { return gpu_; }
   SmMemory& memory() { return memory_; }
   [[nodiscard]] const SmMemory& memory() const { return memory_; }
 
@@ -102,7 +103,7 @@ class LoadStoreUnit {
   void access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void access_cached(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void pass_to_l1(const isa::Instruction& instruction, std::span<const LineAccess> parts,
-                  bool reads, Cycles start);
+                  bool reads, Cycles passes, Cycles start);
   void place_local(const Warp& warp, isa::MemoryAccess& access) const;
   [[nodiscard]] AccessSource source_of(const Warp& warp, const isa::Instruction& instruction,
                                        bool is_local, Cycles cycle) const;

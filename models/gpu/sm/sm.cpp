@@ -240,7 +240,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
     step = start_bulk_copy(warp, step, cycle);
   }
   if (issue_observers_ != nullptr) [[unlikely]] {
-    tell_issue(warp, instruction, step);
+    tell_issue(warp, instruction, step, cycle);
   }
   warp.next = step.next;
   warp.hold = Warp::Hold::Barrier;
@@ -293,9 +293,11 @@ void Sm::note_stalls(const SubCore& sub_core, const Warp& warp, Cycles cycle) {
                 });
 }
 
-void Sm::tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step) {
+void Sm::tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step,
+                    Cycles cycle) {
   const bool is_access = instruction.unit == isa::Unit::Global && !instruction.is_bulk_copy();
-  issue_observers_->tell(IssueEvent{*warp.block->kernel->job.grid, instruction, issue_stalls_,
+  issue_observers_->tell(IssueEvent{*warp.block->kernel->job.grid, lsu_.gpu(), index_, warp.slot,
+                                    cycle, instruction, issue_stalls_,
                                     is_access ? bytes_asked(instruction, step) : bulk_bytes_});
 }
 

@@ -85,7 +85,8 @@ class Sm final : public Clocked {
   void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
   /// For observers, before and after the warp's step.
   void note_stalls(const SubCore& sub_core, const Warp& warp, Cycles cycle);
-  void tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step);
+  void tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step,
+                  Cycles cycle);
   /// Adds what jumps and the instruction cache cost to the warp's stall.
   void time_fetch(Warp& warp, const isa::Instruction& instruction, bool jumps, Cycles cycle);
   void time_result(Warp& warp, const isa::Instruction& instruction, Cycles cycle);

@@ -99,7 +99,6 @@ void L1Cache::atomic(const LineAccess& part, const isa::MemoryAccess& access, Pe
 }
 
 void L1Cache::atomic(const MemoryRequest& atomics, PendingLoad& load, Cycles when) {
-  send_held_stores(when);  // Parts may have delayed them past the pipeline's own call.
   Request& request =
       new_request(AccessKind::Atomic, atomics.line, atomics.sectors, atomics.moves_data);
   request.written = atomics.written;
@@ -153,11 +152,12 @@ void L1Cache::prefetch_replies(Cycles end) {
 }
 
 void L1Cache::take_reply() {
+  const Cycles cycle = port_.next_reply();
   auto& request = static_cast<Request&>(port_.take_reply());
   if (request.is_write()) {
     stores_.finish(request.note);
   } else if (request.is_atomic()) {
-    finish_atomics(request);
+    finish_atomics(request, cycle);
   } else {
     finish_load(request);
   }
@@ -299,9 +299,11 @@ void L1Cache::finish_load(Request& request) {
   });
 }
 
-void L1Cache::finish_atomics(Request& request) {
+void L1Cache::finish_atomics(Request& request, Cycles cycle) {
   if (request.batch.is_wait()) {
-    drop(request.line);  // Other warps may have fetched it while the answer was held back.
+    // Other warps may have fetched it while the answer was held back, also into the parts below.
+    drop(request.line);
+    invalidated_ = std::max(invalidated_, cycle);
   } else {
     stores_.finish(request.note);
   }

@@ -11,6 +11,13 @@
 
 namespace weft {
 
+/// How one instruction uses the L1, for all its lines together.
+struct CacheTurn {
+  Cycles passes;  ///< These do not count towards the window of the stores that it holds.
+  /// A strong store or an atomic neither overtakes those stores, nor joins them.
+  bool is_ordered = false;
+};
+
 /// The built-in data cache of an SM. It keeps its own copy of the bytes, and nothing keeps that
 /// copy fresh.
 ///
@@ -57,8 +64,19 @@ class L1Cache {
       send_due_stores(cycle);
     }
   }
-  /// The cycles for which an access uses the cache do not count towards their window.
-  void postpone_held_stores(Cycles busy) { held_.postpone(busy); }
+  // Before an instruction's first line, and after its last.
+  void open_turn(const CacheTurn& turn, Cycles when) {
+    send_stores_held_until(when - 1_cycles);
+    if (turn.is_ordered) {
+      send_held_stores(when);
+    }
+  }
+  void close_turn(const CacheTurn& turn, Cycles when) {
+    if (turn.is_ordered) {
+      send_held_stores(when);
+    }
+    held_.postpone(turn.passes);
+  }
   /// Sends them all, early.
   void send_held_stores(Cycles when);
 
@@ -101,7 +119,7 @@ class L1Cache {
   template <class Serve>
   void end_fill(Fill& fill, Serve serve);
   void finish_load(Request& request);
-  void finish_atomics(Request& request);
+  void finish_atomics(Request& request, Cycles cycle);
 
   SmPort& port_;
   Bytes size_;

@@ -44,8 +44,18 @@ void LineRequests::work_through(Cycles cycle) {
   chain_.advance_through(cycle);
   while (for_port_.next_arrival() <= cycle) {
     MemoryRequest& request = *for_port_.pop();
-    port_.send(request, std::max(cycle, request.not_before));
+    port_.send(request, PipelineRequest::departure(request, cycle));
   }
+}
+
+void LineRequests::take_reply() {
+  const Cycles cycle = replies_.next_arrival();
+  auto& request = static_cast<Request&>(*replies_.pop());
+  if (request.is_wait()) {
+    // Other warps may have fetched its line into a part while the answer was held back.
+    fresh_since = std::max(fresh_since, cycle);
+  }
+  finish(request, on_arrival_);
 }
 
 void LineRequests::leave_top(MemoryRequest& request, Cycles cycle) {
@@ -80,6 +90,10 @@ LineRequests::Request& LineRequests::new_request(AccessKind kind, const LineAcce
                                           .issuer = issuer,
                                           .fresh_since = fresh_since,
                                           .not_before = when};
+  request.lead = when - chain_.now();
+  request.turn = turn_;
+  request.opens_turn = lines_sent_ == 0;
+  request.closes_turn = ++lines_sent_ == lines_in_turn_;
   request.load = load;
   request.lanes = part.lanes;
   request.undelayed = when;
@@ -97,7 +111,7 @@ void LineRequests::send(Request& request) {
 }
 
 void LineRequests::finish(Request& request, const LoadArrived& on_arrival) {
-  if (request.is_write() || (request.is_atomic() && !request.batch.is_wait())) {
+  if (request.is_write() || (request.is_atomic() && !request.is_wait())) {
     stores_.finish(request.store_number);
   }
   if (PendingLoad* load = request.load) {

@@ -21,6 +21,11 @@ class LineRequests final : private ChainEnds {
   // For the accesses that follow.
   Issuer issuer;
   Cycles fresh_since;
+  void open_turn(const CacheTurn& turn, std::size_t lines) {
+    turn_ = turn;
+    lines_in_turn_ = lines;
+    lines_sent_ = 0;
+  }
 
   // As L1Cache's.
   void load(const LineAccess& part, PendingLoad& load, bool is_strong, Cycles when);
@@ -35,7 +40,7 @@ class LineRequests final : private ChainEnds {
   void stand_at(Cycles cycle) { chain_.stand_at(cycle); }
   void work_through(Cycles cycle);
   [[nodiscard]] Cycles next_reply() const { return replies_.next_arrival(); }
-  void take_reply() { finish(static_cast<Request&>(*replies_.pop()), on_arrival_); }
+  void take_reply();
 
   /// Those in the built-in L1 are left out, since that has a limit of its own.
   [[nodiscard]] std::size_t outstanding() const {
@@ -44,7 +49,7 @@ class LineRequests final : private ChainEnds {
   [[nodiscard]] const StoreOrder& stores() const { return stores_; }
 
  private:
-  struct Request : MemoryRequest {
+  struct Request : PipelineRequest {
     PendingLoad* load = nullptr;
     isa::LaneMask lanes = 0;
     Cycles undelayed;  ///< What `not_before` was at first.
@@ -70,6 +75,9 @@ class LineRequests final : private ChainEnds {
   RequestQueue for_port_;
   Request* being_sent_ = nullptr;
   StoreOrder stores_;
+  CacheTurn turn_;
+  std::size_t lines_in_turn_ = 0;
+  std::size_t lines_sent_ = 0;
 };
 
 }  // namespace weft

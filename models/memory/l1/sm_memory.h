@@ -41,8 +41,15 @@ class SmMemory {
   void invalidate(Cycles cycle);
   /// Invalidates, and leaves this much of the L1's array to shared memory.
   void give_to_shared(Bytes shared, Cycles cycle);
-  void send_stores_held_until(Cycles cycle) { l1_.send_stores_held_until(cycle); }
-  void postpone_held_stores(Cycles busy) { l1_.postpone_held_stores(busy); }
+  /// These two enclose an instruction's `lines` accesses. Through parts, they travel with those.
+  void open_turn(const CacheTurn& turn, std::size_t lines, Cycles when) {
+    lines_ ? lines_->open_turn(turn, lines) : l1_.open_turn(turn, when);
+  }
+  void close_turn(const CacheTurn& turn, Cycles when) {
+    if (!lines_) {
+      l1_.close_turn(turn, when);
+    }
+  }
   void send_held_stores(Cycles when) { l1_.send_held_stores(when); }
 
   /// When it next has something to do, or never. An access can bring that forward.

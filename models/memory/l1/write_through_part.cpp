@@ -27,7 +27,16 @@ WriteThroughPart::WriteThroughPart(const Place& place)
 }
 
 void WriteThroughPart::on_request(MemoryRequest& request) {
-  const Cycles when = std::max(now(), request.not_before);
+  const Cycles when = PipelineRequest::departure(request, now());
+  // A hit may end the request.
+  const PipelineRequest* own = PipelineRequest::of(request);
+  const auto to_close = own != nullptr && own->closes_turn ? own->turn : CacheTurn{};
+  cache_.open_turn(own != nullptr && own->opens_turn ? own->turn : CacheTurn{}, when);
+  serve(request, when);
+  cache_.close_turn(to_close, when);
+}
+
+void WriteThroughPart::serve(MemoryRequest& request, Cycles when) {
   cache_.issuer = request.issuer;
   if (request.is_write()) {
     stores_.emplace(cache_.store(request, when), &request);

@@ -6,6 +6,24 @@
 
 namespace weft {
 
+/// A request of the SM's own, with what the L1 would otherwise learn from the pipeline.
+struct PipelineRequest : MemoryRequest {
+  Cycles lead;  ///< From its issue until it would leave the pipeline, without any parts.
+  CacheTurn turn;
+  bool opens_turn = false;
+  bool closes_turn = false;
+
+  /// Null for one that a part has made.
+  static const PipelineRequest* of(const MemoryRequest& request) {
+    return request.maker == nullptr ? &static_cast<const PipelineRequest&>(request) : nullptr;
+  }
+  /// Time counts alike whether parts have delayed it, kept it or made it wait.
+  static Cycles departure(const MemoryRequest& request, Cycles now) {
+    const PipelineRequest* own = of(request);
+    return std::max(request.not_before, now + (own != nullptr ? own->lead : 0_cycles));
+  }
+};
+
 /// The built-in L1 as the last part of a chain. Without parts before it, an SM spares the requests
 /// and calls the cache itself. The cache has its own way to the SM's port.
 class WriteThroughPart final : public MemoryPart {
@@ -28,6 +46,7 @@ class WriteThroughPart final : public MemoryPart {
     std::array<isa::Lanes, 2> rows{};
   };
 
+  void serve(MemoryRequest& request, Cycles when);
   LineLoad& start_load(MemoryRequest& request, std::uint8_t bytes);
   void finish(LineLoad& load);
 

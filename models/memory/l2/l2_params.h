@@ -5,6 +5,9 @@
 
 namespace weft {
 
+constexpr CounterInfo kCopiesDramBytes{"dram.copy_bytes", "bytes",
+                                       "Moved for copies and peers, evictions included"};
+
 struct L2Params {
   Bytes size = 32_MiB;
   unsigned slices = 16;

@@ -29,6 +29,9 @@ L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const L2Params& pa
   chain_.add(surroundings.home.shop, surroundings.l2_to_dram, place, *this);
   chain_.take_requests_from(requests);
   chain_.take_replies_from(dram_replies);
+  if (!is_built_in_) {
+    copies_dram_bytes_.emplace(counters(), kCopiesDramBytes);
+  }
 }
 
 Cycles L2Slice::advance(Cycles end) {
@@ -67,6 +70,12 @@ void L2Slice::leave_top(MemoryRequest& answered, Cycles cycle) {
 void L2Slice::leave_bottom(MemoryRequest& request, Cycles cycle) {
   const auto [channel, number] = channel_mapping_.place_of(line_number(request.line));
   request.number_here = number;
+  if (!is_built_in_) [[unlikely]] {
+    // A part's own traffic is put down to the request that it has taken last.
+    const bool is_for_copy =
+        request.maker != nullptr ? serves_copy_ : request.origin != MemoryRequest::Origin::Sm;
+    copies_dram_bytes_->add(is_for_copy ? count_of(request.sectors) * kSectorBytes : 0);
+  }
   channels[static_cast<int>(channel)]->receive(cycle + way_to_dram_, id_, &request);
 }
 
@@ -124,10 +133,12 @@ void L2Slice::release(MemoryRequest& wait, Time delay) {
 }
 
 [[gnu::noinline]] MemoryRequest& L2Slice::stand_in_for(MemoryRequest& request) {
+  serves_copy_ = request.origin != MemoryRequest::Origin::Sm;
   StandIn& stand_in = stand_ins_.take();
   static_cast<MemoryRequest&>(stand_in) = request;
   stand_in.real = &request;
   stand_in.requester = id_;
+  stand_in.maker = nullptr;
   stand_in.moves_data = false;
   stand_in.is_strong = false;
   stand_in.fresh_since = {};

@@ -61,7 +61,9 @@ class L2Slice final : public Clocked, private ChainEnds {
   Home home_;
   Pool<StandIn> stand_ins_;
   std::unordered_set<const MemoryRequest*> held_in_part_;  ///< Waits that both still have.
+  bool serves_copy_ = false;
 
+  std::optional<Counter> copies_dram_bytes_;  ///< The built-in part has its own.
   Counter read_sectors_{
       counters(),
       {"l2.read_sectors", "sectors", "Read by SMs and copies", "lts__t_sectors_op_read.sum"}};

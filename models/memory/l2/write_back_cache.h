@@ -75,8 +75,7 @@ class WriteBackCache final : public MemoryPart {
   unsigned transfers_ = 0;
   bool serves_copy_ = false;
 
-  Counter copies_dram_bytes_{
-      *this, {"dram.copy_bytes", "bytes", "Moved for copies and peers, evictions included"}};
+  Counter copies_dram_bytes_{*this, kCopiesDramBytes};
   Counter read_misses_{*this,
                        {"l2.read_misses", "sectors", "Read, and fetched from DRAM",
                         "lts__t_sectors_op_read_lookup_miss.sum"}};

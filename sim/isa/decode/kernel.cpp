@@ -87,6 +87,9 @@ unsigned Kernel::launch_bank_bytes() const {
 }
 
 std::string Kernel::describe(std::size_t index) const {
+  if (index >= listing_.instructions.size()) {
+    return "kernel " + name();
+  }
   const ListedInstruction& listed = listing_.instructions[index];
   return fmt::format("kernel {}, instruction {:#06x} ({}){}{}", name(), index * kInstructionBytes,
                      listed.text, listed.source.empty() ? "" : " at ", listed.source);

@@ -36,19 +36,24 @@ class Kernel {
 
   /// An instruction's offset in bytes. Zero in Accel-Sim's traces, whose kernels have no code.
   [[nodiscard]] std::uint32_t pc_of(const Instruction& instruction) const {
-    const Instruction* first = instructions_.data();
-    const bool is_own = !std::less{}(&instruction, first) &&
-                        std::less{}(&instruction, first + instructions_.size());
-    return is_own ? static_cast<std::uint32_t>(&instruction - first) * kInstructionBytes : 0;
+    return static_cast<std::uint32_t>(index_of(instruction).value_or(0)) * kInstructionBytes;
   }
 
-  /// "kernel NAME, instruction 0x40 (TEXT) at FILE:LINE", for messages.
+  /// "kernel NAME, instruction 0x40 (TEXT) at FILE:LINE", for messages. In those traces,
+  /// only the name.
   [[nodiscard]] std::string describe(std::size_t index) const;
   [[nodiscard]] std::string describe(const Instruction& instruction) const {
-    return describe(static_cast<std::size_t>(&instruction - instructions_.data()));
+    return describe(index_of(instruction).value_or(listing_.instructions.size()));
   }
 
  private:
+  [[nodiscard]] std::optional<std::size_t> index_of(const Instruction& instruction) const {
+    const Instruction* first = instructions_.data();
+    const bool is_own = !std::less{}(&instruction, first) &&
+                        std::less{}(&instruction, first + instructions_.size());
+    return is_own ? std::optional{static_cast<std::size_t>(&instruction - first)} : std::nullopt;
+  }
+
   KernelListing listing_;
   std::vector<Instruction> instructions_;
   std::vector<Literal> literals_;

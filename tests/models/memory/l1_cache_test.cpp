@@ -138,6 +138,20 @@ TEST_F(L1, AnAtomicDropsTheCopyAndReturnsWhatItFound) {
   EXPECT_EQ(sent.requests.size(), 3U);
 }
 
+TEST_F(L1, AfterAWaitNoCopyFromBeforeItsAnswerWillDo) {
+  isa::MemoryAccess access = access_to(registers.emplace_back());
+  access.atomic = {isa::AtomicKind::Wait};
+  access.atomic_rows = {&registers.front(), &registers.front()};
+  loads.emplace_back().begin(access);
+  owner.cache.atomic(kPart, access, &loads.back(), {});
+  load();
+  const Cycles meanwhile = sent.requests.at(1)->fresh_since;
+  answer(1, 7);
+  answer(0, 0);
+  load();
+  EXPECT_GT(sent.requests.at(2)->fresh_since, meanwhile);
+}
+
 TEST_F(L1, StoresToALineMergeWhileEachFollowsWithinTheWindow) {
   store_pair(0, 0_cycles);
   store_pair(1, 15_cycles);
@@ -154,7 +168,7 @@ TEST_F(L1, StoresToALineMergeWhileEachFollowsWithinTheWindow) {
 
 TEST_F(L1, BusyCyclesLengthenTheWindow) {
   store_pair(0, 0_cycles);
-  owner.cache.postpone_held_stores(30_cycles);
+  owner.cache.close_turn({30_cycles}, 0_cycles);
   store_pair(1, 45_cycles);
   owner.cache.send_stores_held_until(1000_cycles);
   EXPECT_THAT(sent.cycles, ElementsAre(65));

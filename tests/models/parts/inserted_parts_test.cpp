@@ -25,8 +25,9 @@ Strings of_the_system(Strings settings) {
 TEST(SlowParts, AllKeepTheContractWhereverTheyFit) {
   for (const ExtensionEntry& entry : extension_catalog()) {
     if (entry.family == Part::kFamily) {
-      for (const auto& [key, failure] : check_part(std::string(entry.name))) {
-        EXPECT_EQ(failure, "") << entry.name << " at " << key;
+      for (const std::string& key : keys_for_part(std::string(entry.name))) {
+        EXPECT_EQ(contract_failure(std::string(entry.name), key), "")
+            << entry.name << " at " << key;
       }
     }
   }
@@ -58,6 +59,20 @@ TEST(Parts, ADelayAddsItsCyclesToTheLoadsThatPassIt) {
   EXPECT_THAT(miss_and_hit(delay_on("l1_to_crossbar", "latency=70")), ElementsAre(miss + 70, hit));
   EXPECT_THAT(miss_and_hit(delay_on("l2_to_dram", "latency=70")), ElementsAre(miss + 70, hit));
   EXPECT_THAT(miss_and_hit(delay_on("crossbar_to_remote", "latency=70")), ElementsAre(miss, hit));
+}
+
+TEST(Parts, ADelayBeforeTheL1LeavesItsMergingOfStoresAlone) {
+  const auto written = [](const Strings& parts) {
+    return json_result("field-ops", kSmallAdditions + of_the_system(parts))
+        .at("counters")
+        .at("gpu0.l1.written_sectors")
+        .get<double>();
+  };
+  const double plain = written({});
+  EXPECT_LT(plain, 0.9 * written({"gpu.l1.merge_window=0"}));
+  for (const char* latency : {"latency=1", "latency=5", "latency=50"}) {
+    EXPECT_NEAR(written(delay_on("sm_to_l1", latency)), plain, 0.03 * plain) << latency;
+  }
 }
 
 TEST(Parts, ASlowOneIsTheBottleneckInEveryReport) {
@@ -93,6 +108,8 @@ TEST(Parts, InABuiltInOnesPlaceTheyTakeOverItsWork) {
   EXPECT_NE(ideal_dram.at("bound"), "DRAM");
   EXPECT_LT(kernel_seconds(ideal_l2), kernel_seconds(plain));
   EXPECT_LT(kernel_seconds(ideal_dram), kernel_seconds(plain));
+  const Json no_l2 = with("system.gpu.l2.part=delay").at("/profiles/0/kernels/dram"_json_pointer);
+  EXPECT_LE(no_l2.at("bytes_per_s"), no_l2.at("peak_bytes_per_s"));
   const Json no_l1 = with("system.gpu.l1.part=delay").at("counters");
   EXPECT_EQ(no_l1.at("gpu0.l1.fetched_sectors"), no_l1.at("gpu0.l1.load_sectors"));
 }
@@ -119,7 +136,11 @@ TEST(Parts, AListIsReadHoweverItIsWritten) {
 TEST(Parts, AWrongNameOrPositionGetsTheRightOnes) {
   EXPECT_THAT(refusal_of("field-ops", {"system.gpu.l2_to_dram.parts=dely"}),
               AllOf(HasSubstr("system.gpu.l2_to_dram.parts"), HasSubstr("delay")));
-  EXPECT_THAT(refusal_of("field-ops", {"system.gpu.l1.part=ideal"}), HasSubstr("write-through"));
+  EXPECT_THAT(refusal_of("field-ops", {"system.gpu.l1.part=ideal"}),
+              AllOf(HasSubstr("write-through"), HasSubstr("does not fit here")));
+  EXPECT_THAT(refusal_of("field-ops", {"system.gpu.l1.part=victim"}), HasSubstr("--plugin"));
+  EXPECT_THAT(weftsim({"describe", "ideal"}).out,
+              AllOf(HasSubstr("gpu.dram.part"), testing::Not(HasSubstr("gpu.l1.part"))));
   EXPECT_THAT(weftsim({"check-part", "dely"}).err,
               AllOf(HasSubstr("--plugin"), HasSubstr("delay")));
 }

@@ -15,11 +15,15 @@ struct Scripted final : MemoryPart {
   using MemoryPart::wake_at, MemoryPart::write_back;
 
   std::function<void(MemoryRequest&)> takes = [this](MemoryRequest& one) { send_down(one); };
+  std::function<void()> wakes = [] {};
   std::vector<std::string> log;
 
   void on_request(MemoryRequest& request) override { takes(request); }
   void on_own_reply(const MemoryRequest& /*request*/) override { note("own reply"); }
-  void on_wake() override { note("wake"); }
+  void on_wake() override {
+    note("wake");
+    wakes();
+  }
   void on_eviction(const EvictedLine& line) override {
     note("eviction of " + std::to_string(std::to_integer<int>(line.data->front())));
   }
@@ -113,6 +117,39 @@ TEST_F(Chain, BackPressureHoldsRequestsAndAWakeComesAfterThem) {
   EXPECT_THAT(part.log, ElementsAre("request at 0", "request at 30", "wake at 30"));
 }
 
+TEST_F(Chain, ATimerMovesOnInTimeAndRestsWhileItsPartIsIdle) {
+  Scripted& part = add();
+  part.wakes = [&] { part.wake_at(part.now()); };
+  part.takes = [&](MemoryRequest& request) { part.send_down(request); };
+  part.wake_at(10_cycles);
+  chain.enter_bottom(enter(10_cycles), 12_cycles);
+  run();
+  EXPECT_THAT(part.log, ElementsAre("wake at 10", "wake at 11", "wake at 12"));
+  enter(500_cycles);
+  chain.advance(501_cycles);
+  EXPECT_EQ(part.log.back(), "wake at 500");
+}
+
+TEST_F(Chain, ALineWithDataCannotBeOfferedLater) {
+  Scripted& part = add();
+  part.wakes = [&] { part.evict({window_of({}), 1}); };
+  part.wake_at(5_cycles);
+  EXPECT_THAT(failure(), HasSubstr("a write may have overtaken it"));
+}
+
+TEST_F(Chain, ACounterThatResultsWouldMissOrMixUpIsRefused) {
+  CounterOwner part;
+  const Counter busy{part, {"busy", "requests", "Its own"}};
+  owner.adopt_counters(part, "path.mine");
+  EXPECT_EQ(busy.info().name, "path.mine.busy");
+  EXPECT_THAT(error_of([&] { add(); }), HasSubstr("a counter called busy"));
+  EXPECT_THAT(error_of([&] { Counter(part, "late", "", ""); }), HasSubstr("too late"));
+  CounterOwner other;
+  const Counter one{other, "hits", "", "One"};
+  const Counter two{other, "hits", "", "Two"};
+  EXPECT_THAT(error_of([&] { owner.adopt_counters(other, "x"); }), HasSubstr("two counters"));
+}
+
 TEST_F(Chain, AFetchReturnsToItsMakerAndGoesOnlyWhereThatIsSafe) {
   Scripted& part = add();
   add();
@@ -190,6 +227,12 @@ const std::vector<std::pair<const char*, Misdeed>> kMisdeeds{
        write.sectors = 3;
        part.send_down(write);
      }},
+    {"changed the note",
+     [](auto& part, auto& write, auto&) {
+       write.note = 1;
+       part.send_down(write);
+     }},
+    {"thrown an exception: mine", [](auto&, auto&, auto&) { throw std::out_of_range("mine"); }},
     {"negative", [](auto& part, auto& write, auto&) { part.send_down(write, Cycles{-1}); }},
     {"not some sectors",
      [](auto& part, auto&, auto& read) { part.fetch(read, read.line + 129_B, 1); }},

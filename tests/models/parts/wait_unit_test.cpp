@@ -55,15 +55,28 @@ TEST(WaitUnit, ItsLatencyDelaysTheWarpInAGpuAndInTheHost) {
   }
 }
 
-TEST(WaitUnit, WithoutItKernelsPollAndGetTheSameResult) {
-  const Strings signals{"system.gpu.sms=2", "workload.sync=signal", "workload.size=256",
-                        "workload.chunk=128"};
-  const Json with = json_result("aes-spinlock", signals).at("counters");
-  const Json without =
-      json_result("aes-spinlock", signals + Strings{"system.beside_memory=none"}).at("counters");
-  EXPECT_GT(without.at("gpu3.lsu.polls"), with.at("gpu3.lsu.polls"));
-  EXPECT_TRUE(with.contains("host.wait.parked"));
-  EXPECT_FALSE(without.contains("host.wait.parked"));
+Json relay_counters(const Strings& settings) {
+  const Strings tiny{"system.gpu.sms=4", "workload.size=1712", "workload.chunk=560"};
+  return json_result("aes-pipeline", tiny + settings).at("counters");
+}
+
+TEST(WaitUnit, ItRemovesTheTrafficOfPolling) {
+  const Json polling = relay_counters({"workload.sync=spinlock"});
+  const Json parked = relay_counters({"workload.sync=signal"});
+  EXPECT_GT(polling.at("gpu1.stall.poll"), 0U);
+  EXPECT_GT(polling.at("gpu1.lsu.polls"), parked.at("gpu1.lsu.polls"));
+  EXPECT_GT(polling.at("gpu1.remote.reads"), parked.at("gpu1.remote.reads"));
+  EXPECT_LE(parked.at("gpu1.lsu.polls"), 2U * 4 * 10);  // For each ring, chunk and round.
+  EXPECT_GT(parked.at("host.wait.parked"), 0U);
+}
+
+TEST(WaitUnit, WhereItIsFullOrAbsentKernelsPollAndGetTheSameResult) {
+  const Json with = relay_counters({"workload.sync=signal"});
+  const Json full = relay_counters({"workload.sync=signal", "system.wait_unit.entries=0"});
+  const Json absent = relay_counters({"workload.sync=signal", "system.beside_memory=none"});
+  EXPECT_GT(full.at("host.wait.declined"), 0U);
+  EXPECT_GT(absent.at("gpu3.lsu.polls"), with.at("gpu3.lsu.polls"));
+  EXPECT_FALSE(absent.contains("host.wait.parked"));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct PointerAttributes {
 
 Status allocate(MemoryKind kind, void** memory, Bytes size, unsigned flags = 0) {
   return Context::call([&](Context& cuda) {
-    const MemoryRequest request(kind, size, flags);
+    const AllocationRequest request(kind, size, flags);
     required(memory) = nullptr;
     *memory = pointer_to(request.grant(cuda, current_gpu()));
   });

@@ -16,7 +16,7 @@ Allocations::Record host_record(Context& cuda, Address memory) {
 
 }  // namespace
 
-MemoryRequest::MemoryRequest(MemoryKind kind, Bytes size, unsigned flags)
+AllocationRequest::AllocationRequest(MemoryKind kind, Bytes size, unsigned flags)
     : kind_(kind), size_(size), flags_(kind == MemoryKind::Managed ? 0 : flags) {
   require(kind == MemoryKind::Managed ? flags == 1 || flags == 2 : flags < 8);
 }

@@ -7,10 +7,10 @@
 namespace weft::cuda {
 
 /// What a program asks for, once its flags have passed.
-class MemoryRequest {
+class AllocationRequest {
  public:
   /// For managed memory, the flags say what it is attached to.
-  MemoryRequest(MemoryKind kind, Bytes size, unsigned flags);
+  AllocationRequest(MemoryKind kind, Bytes size, unsigned flags);
 
   Address grant(Context& cuda, GpuId gpu) const {
     return cuda.allocations().allocate(kind_, gpu, size_, flags_);
