@@ -4,8 +4,8 @@
 #include <queue>
 
 #include "models/base/component.h"
-#include "sim/core/pool.h"
-#include "sim/core/timed_queue.h"
+#include "models/base/pool.h"
+#include "models/base/timed_queue.h"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 
 #include "models/base/component.h"
 #include "models/base/outbox.h"
-#include "sim/core/timed_queue.h"
+#include "models/base/timed_queue.h"
 
 namespace weft {
 

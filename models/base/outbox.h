@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "sim/core/timed_queue.h"
+#include "models/base/timed_queue.h"
 #include "sim/core/units.h"
 #include "sim/os/worker_pool.h"
 

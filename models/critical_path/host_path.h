@@ -27,7 +27,8 @@ class HostPath {
   /// The host has asked after a queue's work, which has not ended.
   void note_vain_poll(QueuePosition position) {
     Polls& polls = polls_[position.queue];
-    polls = {position.commands, polls.commands == position.commands ? polls.count + 1 : 1};
+    polls = {position.commands, polls.commands == position.commands ? polls.count + 1 : 1,
+             reached_};
     // Queues that were asked after once and never again must not pile up.
     if (polls_.size() > kMostPolledQueues) {
       polls_.clear();
@@ -39,6 +40,8 @@ class HostPath {
     const auto polls = polls_.extract(position.queue);
     if (polls && polls.mapped().commands == position.commands && polls.mapped().count >= 2 &&
         polls.mapped().longest.first != Time{}) {
+      // What it has submitted meanwhile may end later still, and must lead back to that work too.
+      finder_.steps().graft(polls.mapped().latest, end);
       reached_ = finder_.steps().until(end, reached_.time, polls.mapped().longest.second);
     }
   }
@@ -51,6 +54,7 @@ class HostPath {
   struct Polls {
     std::uint64_t commands = 0;
     unsigned count = 0;
+    Moment latest;
     std::pair<Time, Blame> longest{};  ///< Of what the host has done since the latest.
   };
 

@@ -19,6 +19,18 @@ Moment StepLog::until(Moment from, Time end, const Blame& blame) {
   return {end, static_cast<StepId>(steps_.size() - 1)};
 }
 
+void StepLog::graft(Moment moment, Moment later) {
+  Step& replaced = steps_[index_of(moment.cause)];
+  Step spanning = steps_[index_of(later.cause)];
+  if (moment.cause == StepId::None || spanning.end < replaced.end) {
+    return;
+  }
+  while (steps_[index_of(spanning.previous)].end >= replaced.end) {
+    spanning = steps_[index_of(spanning.previous)];
+  }
+  replaced = {replaced.end, spanning.previous, spanning.blame};
+}
+
 void StepLog::walk_back(Moment end, Interval run, const auto& visit) const {
   for (const Step* step = &steps_[index_of(end.cause)]; step->end > run.start;) {
     const Step& previous = steps_[index_of(step->previous)];

@@ -31,6 +31,8 @@ class StepLog {
   }
   /// Lets the step that ends at `end` follow another moment, which is no later.
   void reroute(Moment end, Moment via) { steps_[index_of(end.cause)].previous = via.cause; }
+  /// Gives all the time up to `moment` to the path that leads to `later`.
+  void graft(Moment moment, Moment later);
 
   /// The time that each resource has of the path to `end`, as far as that lies within the run.
   [[nodiscard]] std::vector<PathPart> parts(Moment end, Interval run) const;

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "models/base/pool.h"
 #include "models/interconnect/payload.h"
-#include "sim/core/pool.h"
 
 namespace weft {
 

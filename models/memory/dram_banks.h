@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/core/timed_queue.h"
+#include "models/base/timed_queue.h"
 #include "sim/core/units.h"
 
 namespace weft {

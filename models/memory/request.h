@@ -1,8 +1,8 @@
 // What travels on every path of a GPU's memory system: up to four sectors of one line.
 #pragma once
 
+#include "models/base/timed_queue.h"
 #include "models/memory/atomic_batch.h"
-#include "sim/core/timed_queue.h"
 #include "sim/observe/events.h"
 #include "sim/os/prefetch.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "models/base/pool.h"
 #include "models/parts/contract_check.h"
 #include "models/parts/part_shop.h"
 #include "sim/core/blame.h"
-#include "sim/core/pool.h"
 
 namespace weft {
 

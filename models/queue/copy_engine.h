@@ -3,10 +3,10 @@
 #include <deque>
 
 #include "models/base/agenda.h"
+#include "models/base/pool.h"
 #include "models/base/track.h"
 #include "models/interconnect/fabric_port.h"
 #include "models/queue/work.h"
-#include "sim/core/pool.h"
 #include "sim/memory/address_space.h"
 
 namespace weft {

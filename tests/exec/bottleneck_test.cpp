@@ -40,6 +40,7 @@ INSTANTIATE_TEST_SUITE_P(
                     ProgramsBound{"faults", "paging", "queues.managed.fault_latency=65us"},
                     ProgramsBound{"polling", "FP64 pipes", "gpu.sm.double_interval=1"},
                     ProgramsBound{"polling-with-copies", "FP64 pipes"},
+                    ProgramsBound{"launching-beside-copy", "link"},
                     ProgramsBound{"empty-blocks", "block dispatch"},
                     ProgramsBound{"oversleeping", "host work"},
                     ProgramsBound{"beside-copy", "latency"},

@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include "models/base/pool.h"
 #include "models/memory/l1/held_stores.h"
 #include "models/memory/l1/l1_params.h"
 #include "models/memory/l1/pending_load.h"
 #include "models/memory/l1/sm_port.h"
 #include "models/memory/l1/store_order.h"
-#include "sim/core/pool.h"
 
 namespace weft {
 

@@ -2,9 +2,9 @@
 
 #include "models/base/agenda.h"
 #include "models/base/clock_domain.h"
+#include "models/base/pool.h"
 #include "models/interconnect/fabric_port.h"
 #include "models/memory/request.h"
-#include "sim/core/pool.h"
 
 namespace weft {
 

@@ -83,6 +83,15 @@ int main(int /*argc*/, char** argv) {
       {"faults", [&] { touch<<<1, 4>>>(managed); }},
       {"polling", [] { poll_with([] {}); }},
       {"polling-with-copies", [] { poll_with([word = on_device<int>(1)] { fetch(word); }); }},
+      {"launching-beside-copy",
+       [] {
+         cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+         check(cudaMemcpyAsync(on_device<char>(kSize), pinned<char>(kSize), kSize,
+                               cudaMemcpyDefault, stream));
+         while (cudaStreamQuery(stream) == cudaErrorNotReady) {
+           nothing<<<1, 32>>>();
+         }
+       }},
       {"empty-blocks", [] { nothing<<<100'000, 32>>>(); }},
       {"oversleeping", [] { poll_with([] { ::usleep(5000); }); }},
       {"beside-copy",

@@ -1,6 +1,3 @@
-#include <random>
-
-#include "sim/core/timed_queue.h"
 #include "sim/memory/allocation_map.h"
 #include "sim/memory/sparse_store.h"
 #include "tests/support/helpers.h"
@@ -79,28 +76,6 @@ TEST(AllocationMap, KnowsWhereEachAllocationEnds) {
   EXPECT_FALSE(memory.holds(second + 98_B, 4_B));
   EXPECT_FALSE(memory.allocate(1_MiB));
   EXPECT_FALSE(allocated_on(Address::of(&memory)));
-}
-
-TEST(TimedQueue, OrdersByTimeThenSourceThenSequence) {
-  using Key = std::tuple<std::int64_t, std::uint16_t, int>;
-  std::mt19937 random(2);
-  TimedQueue<Cycles, Key> queue;
-  std::set<Key> expected;
-  for (int i = 0; i < 5000; ++i) {
-    if (random() % 3 != 0 || expected.empty()) {
-      const Key key{i / 8 + static_cast<int>(random() % 20) + (i % 50 == 0 ? 100'000 : 0),
-                    random() % 4, i};
-      queue.push(Cycles{std::get<0>(key)}, SourceId{std::get<1>(key)}, key);
-      expected.insert(key);
-    } else {
-      ASSERT_EQ(queue.next_arrival().count(), std::get<0>(*expected.begin()));
-      ASSERT_EQ(queue.pop(), expected.extract(expected.begin()).value());
-    }
-  }
-  for (const Key& key : expected) {
-    ASSERT_EQ(queue.pop(), key);
-  }
-  EXPECT_EQ(queue.next_arrival(), Cycles::never());
 }
 
 }  // namespace

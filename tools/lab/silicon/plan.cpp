@@ -10,7 +10,7 @@
 #include "sim/isa/listing/cubin.h"
 #include "sim/isa/listing/nan_immediates.h"
 #include "tools/cuda/launcher/toolkit.h"
-#include "tools/lab/silicon/form_table.h"
+#include "tools/lab/silicon/forms/form_table.h"
 #include "tools/lab/silicon/harness.h"
 #include "tools/lab/silicon/probe_runner.h"
 #include "tools/lab/silicon/written_probes.h"

@@ -1,6 +1,6 @@
 // Floating-point arithmetic. Modifiers that decide a result are multiplied out; shapes, signs and
 // the choice of halves are too many for that, and are dealt at random.
-#include "tools/lab/silicon/form_table.h"
+#include "tools/lab/silicon/forms/form_table.h"
 
 namespace weft::silicon {
 namespace {

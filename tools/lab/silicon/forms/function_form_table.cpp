@@ -1,5 +1,5 @@
 // Integer instructions beyond sums, products and logic: a function for each.
-#include "tools/lab/silicon/form_table.h"
+#include "tools/lab/silicon/forms/form_table.h"
 
 namespace weft::silicon {
 namespace {

@@ -1,5 +1,5 @@
 // Conversions, for each pair of formats that an instruction joins.
-#include "tools/lab/silicon/form_table.h"
+#include "tools/lab/silicon/forms/form_table.h"
 
 namespace weft::silicon {
 namespace {

@@ -1,5 +1,5 @@
 // Moves, sums, products, logic and comparisons of integers: a function for each instruction.
-#include "tools/lab/silicon/form_table.h"
+#include "tools/lab/silicon/forms/form_table.h"
 
 namespace weft::silicon {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/lab/silicon/form_set.h"
+#include "tools/lab/silicon/forms/form_set.h"
 
 #include <random>
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tools/lab/silicon/cases.h"
-#include "tools/lab/silicon/form_set.h"
+#include "tools/lab/silicon/forms/form_set.h"
 
 namespace weft::silicon {
 
