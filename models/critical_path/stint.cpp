@@ -22,7 +22,7 @@ Time paging_of(const Suspects& suspects) {
   return suspects.paging ? readings_of({*suspects.paging}).front() : Time{};
 }
 
-std::uint64_t count_of(const std::function<std::uint64_t()>& counter) {
+std::uint64_t reading_of(const std::function<std::uint64_t()>& counter) {
   return counter ? counter() : 0;
 }
 
@@ -48,8 +48,8 @@ void Stint::read_start_of(std::size_t gpu) {
   const GpuGauges& gauges = suspects_.gpus[gpu];
   gauges.refresh();
   gpus_[gpu].at_start = readings_of(gauges.parts);
-  gpus_[gpu].remote_accesses_at_start = count_of(gauges.remote_accesses);
-  gpus_[gpu].instructions_at_start = count_of(gauges.warp_instructions);
+  gpus_[gpu].remote_accesses_at_start = reading_of(gauges.remote_accesses);
+  gpus_[gpu].instructions_at_start = reading_of(gauges.warp_instructions);
 }
 
 void Stint::read_end_of(std::size_t gpu) {
@@ -61,7 +61,7 @@ void Stint::read_end_of(std::size_t gpu) {
   }
   const bool had_company =
       own_ && std::reduce(own_->issued.begin(), own_->issued.end()) <
-                  count_of(gauges.warp_instructions) - seen.instructions_at_start;
+                  reading_of(gauges.warp_instructions) - seen.instructions_at_start;
   seen.busiest = busiest_since(seen.at_start, gauges.parts, [&](const Gauge& gauge, Time busy) {
     const bool is_bystander =
         had_company && gauge.most_of && gauge.most_of(*own_) / busy < kBystander;
