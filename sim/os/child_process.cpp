@@ -108,6 +108,7 @@ struct Takeoff {
 /// Returns once the child runs its program, or has failed to. It has a frame of its own, since the
 /// child may overwrite that.
 [[gnu::noinline]] pid_t start_program(Takeoff& takeoff) {
+  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): the file's first lines say why.
   const pid_t child = ::vfork();
   if (child == 0) {
     become_program(takeoff);

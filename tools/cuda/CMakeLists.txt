@@ -16,13 +16,16 @@ weft_add_sources(weft_cuda_core core)
 target_link_libraries(weft_cuda_core PUBLIC weft weft_clocks Boost::headers)
 target_compile_options(weft_cuda_core PRIVATE ${WEFT_COLD_CODE})
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports-core.map)
-file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: _ZN4weft4cuda*; _ZNK4weft4cuda*; local: *; };\n")
+# Its functions, and the types that UBSan checks in the faces.
+file(CONFIGURE OUTPUT ${exports} CONTENT
+     "{ global: _ZN4weft4cuda*; _ZNK4weft4cuda*; _ZTIN4weft4cuda*; local: *; };\n")
 target_link_options(weft_cuda_core PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
                     LINKER:-z,nodelete LINKER:-z,now)
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)  # Its sanitizers leave their symbols to the program.
   target_link_options(weft_cuda_core PRIVATE LINKER:--no-undefined)
 endif()
 set_target_properties(weft_cuda_core PROPERTIES OUTPUT_NAME weftsim-cuda INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
+                      LINK_DEPENDS ${exports}
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
 install(TARGETS weft_cuda_core LIBRARY DESTINATION lib/weftsim/cudart)
 

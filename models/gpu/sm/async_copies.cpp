@@ -8,9 +8,9 @@ void LoadStoreUnit::queue_piece(Warp& warp, const isa::Instruction& instruction,
   requested_bytes_.add(Bytes{access_.bytes} * static_cast<unsigned>(std::popcount(access_.lanes)));
   ++warp.block->unfinished;
   const bool reads = instruction.destination == isa::Destination::SharedInBulk;
-  bulk_.queue({.warp = &warp,
+  bulk_.queue({.access = access_,
+               .warp = &warp,
                .instruction = &instruction,
-               .access = access_,
                .landing = reads ? open_phase(*warp.block) : Landing{access_.copy},
                .source = source_of(warp, instruction, false, cycle)},
               cycle);

@@ -22,9 +22,9 @@ class BulkCopyUnit {
 
   /// A piece of a copy, or without an instruction the end of a group.
   struct Order {
+    isa::MemoryAccess access{};
     Warp* warp = nullptr;
     const isa::Instruction* instruction = nullptr;
-    isa::MemoryAccess access{};
     Landing landing{};
     unsigned scoreboard = isa::kNoScoreboard;
     AccessSource source{};

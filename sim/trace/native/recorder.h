@@ -28,7 +28,7 @@ class Recorder final : public Recording {
     std::size_t written = 0;
   };
 
-  void note(const LaunchCommand& launch, const isa::Grid& grid);
+  void note(const LaunchCommand& launch, const isa::Grid& running);
   void note(const CopyCommand& copy);
   void note_block(std::uint64_t launch, std::uint64_t block, FrameOffset offset);
 
