@@ -3,12 +3,16 @@
 
 using namespace weft::contract;
 
+__device__ unsigned* words_at(std::uint64_t address) {
+  return static_cast<unsigned*>(__cvta_global_to_generic(address));
+}
+
 /// Each thread reads and writes words that are its own for this launch.
 extern "C" __global__ void scramble(ScrambleArguments arguments) {
   const unsigned thread = blockIdx.x * kThreads + threadIdx.x;
   const unsigned warp = (thread / kLanes + arguments.shift) % (gridDim.x * kThreads / kLanes);
   const unsigned lane = thread % kLanes;
-  auto* const words = reinterpret_cast<unsigned*>(arguments.words);
+  auto* const words = words_at(arguments.words);
   unsigned local[kLocalWords] = {};
   unsigned sum = 0;
   Walk walk(thread / kLanes + arguments.shift * 64);
@@ -35,16 +39,16 @@ extern "C" __global__ void scramble(ScrambleArguments arguments) {
         break;
     }
   }
-  reinterpret_cast<unsigned*>(arguments.sums)[thread] = sum;
+  words_at(arguments.sums)[thread] = sum;
 }
 
 /// Blocks take turns. Each reads the box of the one before it, of which it has an old copy from its
 /// last turn, and fills its own.
 extern "C" __global__ void relay(RelayArguments arguments) {
   const unsigned block = arguments.first_block + blockIdx.x;
-  auto* const boxes = reinterpret_cast<unsigned*>(arguments.boxes);
-  auto* const turn = reinterpret_cast<volatile unsigned*>(arguments.turn);
-  auto* const turn_to_wait_on = reinterpret_cast<unsigned*>(arguments.turn_to_wait_on);
+  auto* const boxes = words_at(arguments.boxes);
+  volatile unsigned* const turn = words_at(arguments.turn);
+  auto* const turn_to_wait_on = words_at(arguments.turn_to_wait_on);
   const unsigned from = (block + arguments.blocks - 1) % arguments.blocks * kThreads + threadIdx.x;
   const unsigned to = block * kThreads + threadIdx.x;
 #pragma unroll 1
