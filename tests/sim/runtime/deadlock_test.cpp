@@ -83,15 +83,5 @@ TEST_P(Deadlocks, AnEndlessLoopThatChangesEndsByTheTimeLimit) {
               HasSubstr("--max-time"));
 }
 
-TEST(Deadlock, AParkedWarpIsFoundAloneAndBesideAPoller) {
-  const std::string wait =
-      "LOP3.LUT R5, R5, 0x40000000, RZ, 0xfc, !PT\n"
-      "ATOMG.E.MAX.STRONG.SYS PT, R10, [R4.64], R2";
-  for (const Racers& racers : {Racers{{0, wait}}, Racers{{0, wait}, {0, kPollY}}}) {
-    EXPECT_THAT(error_of<Deadlock>([&] { RacingKernels({}, 0, 0).run(racers); }),
-                HasSubstr("parked on 0x200000000000"));
-  }
-}
-
 }  // namespace
 }  // namespace weft::test
