@@ -56,13 +56,14 @@ TEST(WaitUnit, ItsLatencyDelaysTheWarpInAGpuAndInTheHost) {
 }
 
 TEST(WaitUnit, AWarpThatStaysParkedIsADeadlockAloneAndBesideAPoller) {
-  using Racers = std::vector<RacingKernels::Racer>;
   const std::string wait =
       "LOP3.LUT R5, R5, 0x40000000, RZ, 0xfc, !PT\n"
       "ATOMG.E.MAX.STRONG.SYS PT, R10, [R4.64], R2";
   const std::string poll =
       "again:\nLDG.E.STRONG.SYS R3, [R6.64]\nISETP.EQ.AND P0, PT, R3, RZ, PT\n@P0 BRA $again\n";
-  for (const Racers& racers : {Racers{{0, wait}}, Racers{{0, wait}, {0, poll}}}) {
+  const RacingKernels::Racer waiter{0, wait};
+  for (const auto& racers :
+       {std::vector{waiter}, std::vector{waiter, RacingKernels::Racer{0, poll}}}) {
     EXPECT_THAT(error_of<Deadlock>([&] { RacingKernels({}, 0, 0).run(racers); }),
                 HasSubstr("parked on 0x200000000000"));
   }
