@@ -14,6 +14,9 @@ CodeLibrary::CodeLibrary() : folder_(data_directory() / "workloads" / "listings"
 std::shared_ptr<const isa::Kernel> CodeLibrary::kernel(std::string_view module,
                                                        unsigned architecture,
                                                        std::string_view name) {
+  if (const auto added = cubins_.find(file(module, architecture)); added != cubins_.end()) {
+    return added->second->kernel(name);
+  }
   const isa::Listing& all = listing(module, architecture);
   try {
     const isa::KernelListing& listed = all.kernel(name);
@@ -23,15 +26,15 @@ std::shared_ptr<const isa::Kernel> CodeLibrary::kernel(std::string_view module,
     }
     return decoded;
   } catch (const InputError& error) {
-    if (folder_.empty()) {
-      throw;
-    }
     throw InputError(fmt::format("{}: {}", file_for(module, architecture).string(), error.what()));
   }
 }
 
 const isa::Listing& CodeLibrary::listing(std::string_view module, unsigned architecture) {
   const Path path = file_for(module, architecture);
+  if (const auto added = cubins_.find(path); added != cubins_.end()) {
+    return added->second->cubin().outline();
+  }
   if (!listings_.contains(path)) {
     listings_.emplace(path, isa::read_listing(path));
   }

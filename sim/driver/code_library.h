@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "sim/isa/decode/kernel.h"
+#include "sim/driver/cubin_module.h"
 
 namespace weft {
 
@@ -18,13 +18,14 @@ class CodeLibrary {
   /// Another folder, for modules that its own lacks.
   void add_folder(Path folder) { more_folders_.push_back(std::move(folder)); }
   /// Adds a module that is in no file of the folder.
-  void add(std::string_view module, unsigned architecture, isa::Listing listing) {
-    listings_.emplace(file(module, architecture), std::move(listing));
+  void add(std::string_view module, unsigned architecture, std::shared_ptr<CubinModule> code) {
+    cubins_.emplace(file(module, architecture), std::move(code));
   }
 
   /// Throws InputError.
   std::shared_ptr<const isa::Kernel> kernel(std::string_view module, unsigned architecture,
                                             std::string_view name);
+  /// Of an added module, only the outline.
   const isa::Listing& listing(std::string_view module, unsigned architecture);
 
   /// The module's file with the given extension: the folder's own, or else an added folder's or a
@@ -39,6 +40,7 @@ class CodeLibrary {
   Path folder_;
   std::vector<Path> more_folders_;
   std::map<Path, isa::Listing> listings_;
+  std::map<Path, std::shared_ptr<CubinModule>> cubins_;
   std::map<const isa::KernelListing*, std::shared_ptr<const isa::Kernel>> kernels_;
 };
 

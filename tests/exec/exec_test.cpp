@@ -176,7 +176,7 @@ TEST_F(Exec, DisassemblyIsCachedAndAToolThatFailsIsNamed) {
   EXPECT_EQ(exec(kAda, "failures nothing", own_cache).status, 0);
   EXPECT_EQ(exec(kAda, "failures nothing", broken_tool).status, 0);
 
-  for (const auto& file : std::filesystem::directory_iterator(folder.path("cache/code-1"))) {
+  for (const auto& file : std::filesystem::directory_iterator(folder.path("cache/code-2"))) {
     std::filesystem::resize_file(file, 100);
   }
   EXPECT_EQ(exec(kAda, "failures nothing", own_cache).status, 0) << "a damaged entry is made anew";

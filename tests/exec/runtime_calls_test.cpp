@@ -209,8 +209,8 @@ TEST_F(RuntimeCalls, ACacheEntryThatStillParsesButWasChangedIsMadeAnew) {
   const std::string right = run();
   ASSERT_THAT(right, testing::StartsWith("10 1 11"));
   std::map<std::string, std::string> entry;
-  for (const auto& file : std::filesystem::directory_iterator(folder.path("c/code-1"))) {
-    entry[file.path().extension()] = "c/code-1/" + file.path().filename().string();
+  for (const auto& file : std::filesystem::directory_iterator(folder.path("c/code-2"))) {
+    entry[file.path().extension()] = "c/code-2/" + file.path().filename().string();
   }
   const std::string text = folder.read(entry.at(".txt"));
   folder.write(entry.at(".txt"), replaced(text, ", 0x1", ", 0x3"));

@@ -135,45 +135,131 @@ void read_constants(const ElfFile& elf, const CubinData& data, KernelListing& ke
   }
 }
 
-Listing list_kernels(const ElfFile& elf, std::string_view disassembly) {
-  // CUDA 13 moved the architecture up by a byte.
-  const unsigned target = elf.flags() >> (elf.abi_version() >= 8 ? 8 : 0) & 0xff;
-  const PrintedSections printed = split_disassembly(disassembly);
-  const CubinData data = read_data(elf);
-  const Linker linker(elf, data, printed);
-  Listing listing;
-  listing.data = data.module;
-  for (const ElfFile::Section& section : elf.sections()) {
-    if (linker.is_kernel(section)) {
-      KernelListing& kernel = listing.kernels.emplace_back();
-      kernel.name = section.name.substr(kCodePrefix.size());
-      kernel.architecture = target;
-      kernel.code_digest = digest_of(section.bytes);
-      read_resources(elf, kernel);
-      read_parameters(elf, kernel);
-      if (const auto linked = linker.link(section, kernel); linked.size() > 1) {
-        add_registers_of(linked, elf, kernel);
-      }
-      read_constants(elf, data, kernel);
-    }
+unsigned barriers_in(std::string_view instruction) {
+  constexpr unsigned kAll = 16;
+  if (instruction.find("BAR.") == std::string_view::npos) {
+    return 0;
   }
-  std::sort(listing.kernels.begin(), listing.kernels.end(),
-            [](const KernelListing& a, const KernelListing& b) { return a.name < b.name; });
-  return listing;
+  const std::vector<std::string_view> parts = words(instruction);
+  const std::size_t opcode = parts.front().starts_with('@') ? 1 : 0;
+  if (parts.size() <= opcode + 1 || !parts[opcode].starts_with("BAR.")) {
+    return 0;
+  }
+  const std::string operand{parts[opcode + 1]};
+  return operand.starts_with("0x")
+             ? static_cast<unsigned>(std::strtoul(operand.c_str(), nullptr, 16)) + 1
+             : kAll;
+}
+
+// CUDA 13 moved it up by a byte.
+unsigned architecture_of(const ElfFile& elf) {
+  return elf.flags() >> (elf.abi_version() >= 8 ? 8 : 0) & 0xff;
+}
+
+ElfFile checked_for_gpu(std::span<const std::byte> cubin) {
+  ElfFile elf(cubin);
+  if (read_at<Elf64_Ehdr>(cubin, 0).e_machine != EM_CUDA) {
+    throw BadBytes(cubin, offsetof(Elf64_Ehdr, e_machine), "it is not code for a GPU");
+  }
+  return elf;
 }
 
 }  // namespace
 
-Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly) {
-  try {
-    const ElfFile elf(cubin);
-    if (read_at<Elf64_Ehdr>(cubin, 0).e_machine != EM_CUDA) {
-      throw BadBytes(cubin, offsetof(Elf64_Ehdr, e_machine), "it is not code for a GPU");
+/// It throws BadBytes.
+class Cubin::Reader {
+ public:
+  Reader(std::span<const std::byte> bytes, Disassembler disassemble)
+      : bytes_(bytes), disassemble_(std::move(disassemble)), elf_(checked_for_gpu(bytes)) {
+    outline_.data = data_.module;
+    for (const ElfFile::Section& section : elf_.sections()) {
+      if (linker_.is_kernel(section)) {
+        sections_.emplace(section.name.substr(kCodePrefix.size()), &section);
+      }
     }
-    return list_kernels(elf, disassembly);
-  } catch (const BadBytes& bad) {
-    throw bad.within(cubin);
+    for (const auto& [name, section] : sections_) {
+      KernelListing& kernel = outline_.kernels.emplace_back();
+      kernel.name = name;
+      kernel.architecture = architecture_of(elf_);
+      read_resources(elf_, kernel);
+      read_parameters(elf_, kernel);
+      if (const auto reached = linker_.reach(*section); reached.size() > 1) {
+        add_registers_of(reached, elf_, kernel);
+      }
+    }
   }
+
+  [[nodiscard]] const Listing& outline() const { return outline_; }
+
+  KernelListing kernel(std::string_view name) {
+    KernelListing kernel = outline_.kernel(name);
+    const ElfFile::Section& section = *sections_.at(name);
+    kernel.code_digest = digest_of(section.bytes);
+    linker_.link(section, kernel);
+    read_constants(elf_, data_, kernel);
+    return kernel;
+  }
+
+  unsigned barriers_of(std::string_view name) {
+    unsigned barriers = 0;
+    for (const std::string_view section :
+         linker_.reach(*sections_.at(outline_.kernel(name).name))) {
+      if (const auto code = printed().find(section); code != printed().end()) {
+        for (const std::string_view instruction : code->second.instructions) {
+          barriers = std::max(barriers, barriers_in(instruction));
+        }
+      }
+    }
+    return barriers;
+  }
+
+ private:
+  const PrintedSections& printed() {
+    if (!printed_) {
+      text_ = disassemble_(bytes_);
+      printed_ = split_disassembly(text_);
+    }
+    return *printed_;
+  }
+
+  std::span<const std::byte> bytes_;
+  Disassembler disassemble_;
+  ElfFile elf_;
+  CubinData data_ = read_data(elf_);
+  std::string text_;
+  std::optional<PrintedSections> printed_;
+  Linker linker_{elf_, data_, [this]() -> const PrintedSections& { return printed(); }};
+  std::map<std::string_view, const ElfFile::Section*> sections_;  ///< Of the kernels.
+  Listing outline_;
+};
+
+Cubin::Cubin(std::vector<std::byte> bytes, Disassembler disassemble) : bytes_(std::move(bytes)) {
+  try {
+    reader_ = std::make_unique<Reader>(bytes_, std::move(disassemble));
+  } catch (const BadBytes& bad) {
+    throw bad.within(bytes_);
+  }
+}
+
+Cubin::~Cubin() = default;
+
+const Listing& Cubin::outline() const { return reader_->outline(); }
+
+KernelListing Cubin::kernel(std::string_view name) try {
+  return reader_->kernel(name);
+} catch (const BadBytes& bad) {
+  throw bad.within(bytes_);
+}
+
+unsigned Cubin::barriers_of(std::string_view name) { return reader_->barriers_of(name); }
+
+Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly) {
+  Cubin code({cubin.begin(), cubin.end()}, [&](auto) { return std::string{disassembly}; });
+  Listing listing = code.outline();
+  for (KernelListing& kernel : listing.kernels) {
+    kernel = code.kernel(kernel.name);
+  }
+  return listing;
 }
 
 CompilerNotes compiler_notes(std::span<const std::byte> cubin) try {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -8,11 +10,36 @@
 
 namespace weft::isa {
 
-/// Makes a listing from a cubin and what `nvdisasm -c` prints for it.
+/// Lists a cubin's kernels one at a time, since a library may have hundreds that never run.
 ///
-/// The text gives each instruction's meaning. Control bits, resources, parameters and constants
-/// are only in the cubin. Throws InputError if either is malformed, with the
-/// offset in the cubin.
+/// What `nvdisasm -c` prints gives each instruction's meaning. Control bits, resources, parameters
+/// and constants are only in the cubin. All of this throws InputError if either is malformed, with
+/// the offset in the cubin.
+class Cubin {
+ public:
+  /// Gives that text. It is called once, and only when an answer needs it.
+  using Disassembler = std::function<std::string(std::span<const std::byte> cubin)>;
+
+  Cubin(std::vector<std::byte> bytes, Disassembler disassemble);
+  ~Cubin();
+  Cubin(const Cubin&) = delete;
+  Cubin& operator=(const Cubin&) = delete;
+
+  /// Its kernels have neither instructions nor constants, nor a digest.
+  [[nodiscard]] const Listing& outline() const;
+  KernelListing kernel(std::string_view name);
+  /// How many of a block's barriers the kernel uses: up to the highest that it names, or all if a
+  /// register names one.
+  unsigned barriers_of(std::string_view name);
+
+ private:
+  class Reader;
+
+  std::vector<std::byte> bytes_;
+  std::unique_ptr<Reader> reader_;
+};
+
+/// All its kernels at once.
 Listing list_cubin(std::span<const std::byte> cubin, std::string_view disassembly);
 
 /// What a kernel says about its clusters.

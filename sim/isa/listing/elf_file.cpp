@@ -54,6 +54,7 @@ ElfFile::ElfFile(std::span<const std::byte> image) try {
   for (unsigned index = 0; index < header.e_shnum; ++index) {
     Section& section = sections_.emplace_back(numbered(index));
     section.name = string_at(names, read_at<Elf64_Shdr>(section.header, 0).sh_name);
+    numbers_.emplace(section.name, index);
   }
   // A host program may have been stripped of them.
   const bool is_for_host = header.e_machine == EM_X86_64 || header.e_machine == EM_AARCH64;
@@ -65,12 +66,8 @@ ElfFile::ElfFile(std::span<const std::byte> image) try {
 }
 
 ElfFile::Section ElfFile::section(std::string_view name) const {
-  for (const Section& candidate : sections_) {
-    if (candidate.name == name) {
-      return candidate;
-    }
-  }
-  return {};
+  const auto number = numbers_.find(name);
+  return number != numbers_.end() ? sections_[number->second] : Section{};
 }
 
 std::size_t ElfFile::symbol_count() const {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/core/error.h"
@@ -69,6 +70,7 @@ class ElfFile {
 
  private:
   std::vector<Section> sections_;
+  std::unordered_map<std::string_view, std::size_t> numbers_;  ///< The first of each name.
   std::uint32_t flags_ = 0;
   unsigned abi_version_ = 0;
 };

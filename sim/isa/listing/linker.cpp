@@ -40,9 +40,9 @@ std::uint64_t addend_in(std::string_view operand) {
 /// The linking of one kernel.
 class Linker::Job {
  public:
-  Job(const Linker& linker, KernelListing& kernel) : linker_(linker), kernel_(kernel) {}
+  Job(Linker& linker, KernelListing& kernel) : linker_(linker), kernel_(kernel) {}
 
-  std::set<std::string_view> run(std::size_t section) {
+  void run(std::size_t section) {
     start_of(section);
     for (std::size_t index = 0; index < kernel_.instructions.size(); ++index) {
       // Resolving may add instructions, which moves this one.
@@ -54,11 +54,6 @@ class Linker::Job {
         add_function_table();
       }
     }
-    std::set<std::string_view> names;
-    for (const auto& [number, start] : starts_) {
-      names.insert(linker_.elf_.sections()[number].name);
-    }
-    return names;
   }
 
  private:
@@ -109,26 +104,27 @@ class Linker::Job {
 
   /// A call through a register may go to any function whose address is taken anywhere.
   void add_function_table() {
-    if (linker_.pointed_at_.empty() || kernel_.constant_banks.contains(kFunctionBank)) {
+    const std::set<std::size_t>& pointed_at = linker_.pointed_at();
+    if (pointed_at.empty() || kernel_.constant_banks.contains(kFunctionBank)) {
       return;
     }
-    std::vector<std::uint32_t> table(*linker_.pointed_at_.rbegin() + 1);
-    for (const std::size_t function : linker_.pointed_at_) {
+    std::vector<std::uint32_t> table(*pointed_at.rbegin() + 1);
+    for (const std::size_t function : pointed_at) {
       table[function] = static_cast<std::uint32_t>(start_of(function));
     }
     const auto bytes = std::as_bytes(std::span{table});
     kernel_.constant_banks[kFunctionBank].assign(bytes.begin(), bytes.end());
   }
 
-  const Linker& linker_;
+  Linker& linker_;
   KernelListing& kernel_;
   std::map<std::size_t, std::size_t> starts_;     ///< By section.
   std::map<std::size_t, std::uint64_t> symbols_;  ///< The address that an instruction names.
   std::map<std::uint64_t, std::size_t> slots_;    ///< In the bank of addresses.
 };
 
-Linker::Linker(const ElfFile& elf, const CubinData& data, const PrintedSections& printed)
-    : elf_(elf), data_(data), printed_(printed) {
+Linker::Linker(const ElfFile& elf, const CubinData& data, Printer printed)
+    : elf_(elf), data_(data), printed_(std::move(printed)) {
   constexpr unsigned kEntryFlag = 0x10;
   for (std::size_t index = 0; index < data.addresses.size(); ++index) {
     if (const ElfFile::Symbol symbol = elf.symbol(index);
@@ -137,26 +133,66 @@ Linker::Linker(const ElfFile& elf, const CubinData& data, const PrintedSections&
       functions_.insert(symbol.section);
     }
   }
-  if (!functions_.empty()) {
-    find_pointers();
-  }
 }
 
 bool Linker::is_kernel(const ElfFile::Section& section) const {
-  return section.name.starts_with(kCodePrefix) &&
-         !functions_.contains(static_cast<std::size_t>(&section - elf_.sections().data()));
+  return section.name.starts_with(kCodePrefix) && !functions_.contains(number_of(section));
 }
 
-std::set<std::string_view> Linker::link(const ElfFile::Section& section,
-                                        KernelListing& kernel) const {
-  return Job(*this, kernel).run(static_cast<std::size_t>(&section - elf_.sections().data()));
+void Linker::link(const ElfFile::Section& section, KernelListing& kernel) {
+  Job(*this, kernel).run(number_of(section));
+}
+
+std::set<std::string_view> Linker::reach(const ElfFile::Section& section) {
+  std::set<std::string_view> names{section.name};
+  for (std::vector open{number_of(section)}; !functions_.empty() && !open.empty();) {
+    const std::size_t caller = open.back();
+    open.pop_back();
+    for (const std::size_t callee : callees_of(caller)) {
+      if (names.insert(elf_.sections()[callee].name).second) {
+        open.push_back(callee);
+      }
+    }
+  }
+  return names;
+}
+
+const std::set<std::size_t>& Linker::callees_of(std::size_t number) {
+  if (const auto known = callees_.find(number); known != callees_.end()) {
+    return known->second;
+  }
+  const std::string_view name = elf_.sections()[number].name;
+  std::map<std::size_t, std::uint64_t> named;
+  for (const Relocation& one : relocations_of(elf_, name)) {
+    if (one.symbol < data_.addresses.size()) {
+      named[one.offset / kInstructionBytes] = data_.addresses[one.symbol];
+    }
+  }
+  std::set<std::size_t> callees;
+  for (std::size_t index = 0; const std::string_view text : text_of(name)) {
+    const auto symbol = named.find(index++);
+    if (symbol == named.end() && text.find(kCall) != std::string_view::npos) {
+      callees.insert(pointed_at().begin(), pointed_at().end());
+    } else if (symbol != named.end() && text.find("CALL.") != std::string_view::npos) {
+      if (const auto function = function_at(symbol->second)) {
+        callees.insert(*function);
+      }
+    }
+  }
+  return callees_[number] = std::move(callees);
+}
+
+std::span<const std::string_view> Linker::text_of(std::string_view section) const {
+  const auto printed = printed_().find(section);
+  return printed != printed_().end() ? printed->second.instructions
+                                     : std::span<const std::string_view>{};
 }
 
 std::vector<ListedInstruction> Linker::code_of(const ElfFile::Section& section,
                                                std::size_t base) const {
-  const auto printed = printed_.find(section.name);
-  return printed != printed_.end() ? printed->second.listed(section, base)
-                                   : PrintedCode{}.listed(section, base);
+  const auto printed = printed_().find(section.name);
+  return printed != printed_().end() ? printed->second.listed(section, base)
+                                     : PrintedCode{}.listed(section, base);
 }
 
 std::optional<std::size_t> Linker::function_at(std::uint64_t address) const {
@@ -164,10 +200,14 @@ std::optional<std::size_t> Linker::function_at(std::uint64_t address) const {
   return functions_.contains(number) ? std::optional{number} : std::nullopt;
 }
 
-void Linker::find_pointers() {
+const std::set<std::size_t>& Linker::pointed_at() {
+  if (pointed_at_) {
+    return *pointed_at_;
+  }
+  std::set<std::size_t> found;
   const auto note = [&](std::uint64_t address) {
     if (const auto function = function_at(address)) {
-      pointed_at_.insert(*function);
+      found.insert(*function);
     }
   };
   for (const std::uint64_t place : data_.module.pointers) {
@@ -176,7 +216,7 @@ void Linker::find_pointers() {
   for (std::size_t place = 0; place + 8 <= data_.address_bank.size(); place += 8) {
     note(read_at<std::uint64_t>(data_.address_bank, place));
   }
-  for (const auto& [name, code] : printed_) {
+  for (const auto& [name, code] : printed_()) {
     for (const Relocation& one : relocations_of(elf_, name)) {
       const std::size_t index = one.offset / kInstructionBytes;
       const std::string_view text =
@@ -188,6 +228,7 @@ void Linker::find_pointers() {
       }
     }
   }
+  return pointed_at_.emplace(std::move(found));
 }
 
 }  // namespace weft::isa

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "sim/isa/listing/cubin_data.h"
@@ -14,13 +15,17 @@ namespace weft::isa {
 /// stays in its instruction, so that only a kernel which has it is refused.
 class Linker {
  public:
-  /// All three must outlive it.
-  Linker(const ElfFile& elf, const CubinData& data, const PrintedSections& printed);
+  /// Asked only when an answer needs the disassembly.
+  using Printer = std::function<const PrintedSections&()>;
+
+  /// Both must outlive it.
+  Linker(const ElfFile& elf, const CubinData& data, Printer printed);
 
   [[nodiscard]] bool is_kernel(const ElfFile::Section& section) const;
-  /// Gives the kernel its instructions, and the banks that linking needs. Returns the names of the
-  /// sections that it has. Throws BadBytes.
-  std::set<std::string_view> link(const ElfFile::Section& section, KernelListing& kernel) const;
+  /// Gives the kernel its instructions, and the banks that linking needs. Throws BadBytes.
+  void link(const ElfFile::Section& section, KernelListing& kernel);
+  /// The names of the sections that `link` would give it, its own among them.
+  std::set<std::string_view> reach(const ElfFile::Section& section);
 
  private:
   class Job;
@@ -30,14 +35,20 @@ class Linker {
                                                        std::size_t base) const;
   /// The section of the function at this address, if it is one.
   [[nodiscard]] std::optional<std::size_t> function_at(std::uint64_t address) const;
-  void find_pointers();
+  [[nodiscard]] std::size_t number_of(const ElfFile::Section& section) const {
+    return static_cast<std::size_t>(&section - elf_.sections().data());
+  }
+  [[nodiscard]] std::span<const std::string_view> text_of(std::string_view section) const;
+  const std::set<std::size_t>& pointed_at();
+  const std::set<std::size_t>& callees_of(std::size_t number);
 
   const ElfFile& elf_;
   const CubinData& data_;
-  const PrintedSections& printed_;
+  Printer printed_;
   // By the numbers of their sections.
   std::set<std::size_t> functions_;
-  std::set<std::size_t> pointed_at_;
+  std::optional<std::set<std::size_t>> pointed_at_;
+  std::map<std::size_t, std::set<std::size_t>> callees_;
 };
 
 }  // namespace weft::isa

@@ -12,16 +12,7 @@ namespace weft::cuda::launcher {
 namespace {
 
 /// The name changes with what the files in it mean.
-constexpr std::string_view kCacheSection = "code-1";
-
-struct Disassembled {
-  std::vector<std::byte> cubin;
-  std::string text;
-
-  [[nodiscard]] DeviceCode read() const {
-    return {isa::list_cubin(cubin, text), isa::compiler_notes(cubin)};
-  }
-};
+constexpr std::string_view kCacheSection = "code-2";
 
 void save(const Path& path, std::span<const std::byte> bytes) {
   OutputFile file(path);
@@ -38,8 +29,8 @@ Path file_ending_in(const Path& folder, std::string_view extension) {
   throw InputError("cuobjdump found no code in it; is cuobjdump older than the compiler?");
 }
 
-Disassembled disassemble(const FatBinary& binary, const FatBinary::Entry& entry,
-                         unsigned architecture) {
+std::vector<std::byte> extract(const FatBinary& binary, const FatBinary::Entry& entry,
+                               unsigned architecture) {
   const ScratchFolder scratch;
   const Path& folder = scratch.path();
   save(folder / "code.fatbin", binary.reduced_to(entry));
@@ -50,8 +41,7 @@ Disassembled disassemble(const FatBinary& binary, const FatBinary::Entry& entry,
               "-o", "code.cubin", file_ending_in(folder, ".ptx")},
              folder);
   }
-  const Path cubin = file_ending_in(folder, ".cubin");
-  return {read_bytes(cubin), isa::disassembly_of(cubin, find_tool("nvdisasm"))};
+  return read_bytes(file_ending_in(folder, ".cubin"));
 }
 
 /// Machine code is what it is, but what PTX becomes depends on the GPU and on ptxas.
@@ -62,39 +52,43 @@ std::string cache_key(const FatBinary::Entry& entry, unsigned architecture) {
                       : digest;
 }
 
-/// Damaged text may still be a listing, of other code. The key shows up another entry's files.
-std::string checksum_of(const Path& stem, const Disassembled& code) {
-  return fmt::format("{} {} {}\n", stem.filename().string(), digest_of(code.cubin),
-                     digest_of(std::as_bytes(std::span{code.text})));
+/// Damaged text may still be a listing, of other code. The name shows up another entry's file.
+std::string checksum_of(const Path& file, std::span<const std::byte> bytes) {
+  return fmt::format("{} {}\n", file.filename().string(), digest_of(bytes));
 }
 
-/// None if the entry is missing, incomplete or damaged.
-std::optional<DeviceCode> read_cached(const std::string& stem) {
-  try {
-    const std::string checksum = read_text(stem + ".sum", 1_KiB);
-    const Disassembled code{read_bytes(stem + ".cubin"), read_text(stem + ".txt", 4_GiB)};
-    return checksum == checksum_of(stem, code) ? std::optional{code.read()} : std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;
+/// What `read` finds under that name in the cache. If that is missing or damaged, `make` replaces
+/// it.
+template <class Read, class Make>
+auto cached(const std::string& name, Read read, Make make) {
+  if (cache_folder().empty()) {
+    return make();
   }
+  const Path file = cache_folder() / kCacheSection / name;
+  const Path sum = file.string() + ".sum";
+  const auto bytes_of = [](const auto& contents) { return std::as_bytes(std::span{contents}); };
+  try {
+    if (auto kept = read(file); read_text(sum, 1_KiB) == checksum_of(file, bytes_of(kept))) {
+      return kept;
+    }
+  } catch (const InputError&) {
+    // It is made anew.
+  }
+  auto made = make();
+  std::error_code unwritable;
+  std::filesystem::create_directories(file.parent_path(), unwritable);
+  try {
+    save(file, bytes_of(made));
+    save(sum, bytes_of(checksum_of(file, bytes_of(made))));
+  } catch (const InputError&) {
+    // A cache that cannot be written only costs time.
+  }
+  return made;
 }
 
 bool is_ptx_forced() {
   const char* value = std::getenv("CUDA_FORCE_PTX_JIT");
   return value != nullptr && std::string_view{value} == "1";
-}
-
-void try_to_cache(const std::string& stem, const Disassembled& code) {
-  std::error_code unwritable;
-  std::filesystem::create_directories(Path{stem}.parent_path(), unwritable);
-  try {
-    save(stem + ".txt", std::as_bytes(std::span{code.text}));
-    save(stem + ".cubin", code.cubin);
-    const std::string checksum = checksum_of(stem, code);
-    save(stem + ".sum", std::as_bytes(std::span{checksum}));
-  } catch (const InputError&) {
-    // A cache that cannot be written only costs time.
-  }
 }
 
 }  // namespace
@@ -114,23 +108,26 @@ Path cache_folder() {
   return home.empty() ? home : home / ".cache" / "weftsim";
 }
 
-DeviceCode load_device_code(const FatBinary& binary, unsigned architecture) {
+std::vector<std::byte> cubin_for(const FatBinary& binary, unsigned architecture) {
   const auto entry = binary.entry_for(architecture, is_ptx_forced());
   if (!entry) {
     throw NoCodeForGpu(binary.entry_for(architecture)
                            ? "CUDA_FORCE_PTX_JIT is 1, but it has no PTX for this GPU"
                            : binary.mismatch_with(architecture));
   }
-  const Path cache = cache_folder();
-  const std::string stem = cache / kCacheSection / cache_key(*entry, architecture);
-  if (auto cached = cache.empty() ? std::nullopt : read_cached(stem)) {
-    return std::move(*cached);
-  }
-  const Disassembled code = disassemble(binary, *entry, architecture);
-  if (!cache.empty()) {
-    try_to_cache(stem, code);
-  }
-  return code.read();
+  return cached(
+      cache_key(*entry, architecture) + ".cubin", [](const Path& file) { return read_bytes(file); },
+      [&] { return extract(binary, *entry, architecture); });
+}
+
+std::string disassemble(std::span<const std::byte> cubin) {
+  return cached(
+      digest_of(cubin) + ".txt", [](const Path& file) { return read_text(file, 4_GiB); },
+      [&] {
+        const ScratchFolder scratch;
+        save(scratch.path() / "code.cubin", cubin);
+        return isa::disassembly_of(scratch.path() / "code.cubin", find_tool("nvdisasm"));
+      });
 }
 
 }  // namespace weft::cuda::launcher

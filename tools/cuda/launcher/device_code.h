@@ -6,20 +6,19 @@
 
 namespace weft::cuda::launcher {
 
-struct DeviceCode {
-  isa::Listing listing;
-  isa::CompilerNotes notes;
-};
-
 /// On a card, this is `cudaErrorNoKernelImageForDevice`.
 class NoCodeForGpu : public InputError {
  public:
   using InputError::InputError;
 };
 
-/// The code that a GPU of this architecture would run. The toolkit's programs extract, compile and
-/// disassemble it once; what they made is kept in `cache_folder`. Throws InputError.
-DeviceCode load_device_code(const FatBinary& binary, unsigned architecture);
+// The toolkit's programs make these once, and what they made is kept in `cache_folder`. Both throw
+// InputError.
+
+/// The code that a GPU of this architecture would run, extracted or compiled from PTX.
+std::vector<std::byte> cubin_for(const FatBinary& binary, unsigned architecture);
+/// As isa::Cubin needs it.
+std::string disassemble(std::span<const std::byte> cubin);
 
 /// WEFTSIM_CACHE, or `weftsim` among the user's caches. Empty if there is neither.
 Path cache_folder();

@@ -53,11 +53,13 @@ unsigned best_architecture_for(const FatBinary& binary) {
   return best;
 }
 
-void survey_code(const DeviceCode& code, ProgramSurvey& survey,
+void survey_code(std::vector<std::byte> bytes, ProgramSurvey& survey,
                  std::map<std::string, MissingForm>& forms) {
-  survey.device_functions.insert(code.notes.missing_functions.begin(),
-                                 code.notes.missing_functions.end());
-  for (const isa::KernelListing& kernel : code.listing.kernels) {
+  const isa::CompilerNotes notes = isa::compiler_notes(bytes);
+  survey.device_functions.insert(notes.missing_functions.begin(), notes.missing_functions.end());
+  isa::Cubin cubin(std::move(bytes), disassemble);
+  for (const isa::KernelListing& outline : cubin.outline().kernels) {
+    const isa::KernelListing kernel = cubin.kernel(outline.name);
     ++survey.kernels;
     survey.architectures.insert(kernel.architecture);
     survey.instructions += kernel.instructions.size();
@@ -83,7 +85,7 @@ void survey_device(const isa::ElfFile& elf, const std::set<unsigned>& architectu
     for (const unsigned architecture :
          architectures.empty() ? std::set{best_architecture_for(binary)} : architectures) {
       try {
-        survey_code(load_device_code(binary, architecture), survey, forms);
+        survey_code(cubin_for(binary, architecture), survey, forms);
       } catch (const NoCodeForGpu& mismatch) {
         survey.obstacles.emplace(mismatch.what());
       }

@@ -57,7 +57,7 @@ std::optional<unsigned> carveout_from(int percent) {
 
 Occupancy occupancy_of(Context& cuda, const Function& function,
                        std::optional<unsigned> launch_carveout) {
-  return {function, cuda.system().device(function.gpu),
+  return {function, cuda.modules().barriers_of(function), cuda.system().device(function.gpu),
           cuda.settings(function.gpu).cache_preference, launch_carveout};
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/core/text.h"
 #include "tools/cuda/core/base/status.h"
 #include "tools/cuda/launcher/device_code.h"
 #include "tools/cuda/launcher/notes.h"
@@ -10,27 +9,9 @@
 namespace weft::cuda {
 namespace {
 
-/// Up to the highest that it names, or all if a register names one.
-unsigned barriers_of(const isa::KernelListing& kernel) {
-  constexpr unsigned kAll = 16;
-  unsigned barriers = 0;
-  for (const isa::ListedInstruction& instruction : kernel.instructions) {
-    const std::vector<std::string_view> parts = words(instruction.text);
-    const std::size_t opcode = instruction.text.starts_with('@') ? 1 : 0;
-    if (parts.size() > opcode + 1 && parts[opcode].starts_with("BAR.")) {
-      const std::string operand{parts[opcode + 1]};
-      barriers =
-          std::max(barriers, operand.starts_with("0x")
-                                 ? static_cast<unsigned>(std::stoul(operand, nullptr, 16)) + 1
-                                 : kAll);
-    }
-  }
-  return barriers;
-}
-
-launcher::DeviceCode code_of(const Module& module, unsigned architecture) {
+std::vector<std::byte> code_of(const Module& module, unsigned architecture) {
   try {
-    return launcher::load_device_code(launcher::FatBinary::at(module.fat_binary), architecture);
+    return launcher::cubin_for(launcher::FatBinary::at(module.fat_binary), architecture);
   } catch (const launcher::NoCodeForGpu& mismatch) {
     launcher::leave_note(
         {"unsupported", std::string{"a file of device code cannot be used: "} + mismatch.what()});
@@ -57,11 +38,21 @@ Function& Modules::function(const void* on_host, GpuId gpu) {
   const isa::KernelListing& listing =
       library_.listing(symbol->module->name, driver_.device(gpu).architecture).kernel(symbol->name);
   const Bytes limit = kUsualSharedLimit - std::min(kUsualSharedLimit, Bytes{listing.shared_bytes});
-  Function found{*symbol, gpu, listing, notes, limit, barriers_of(listing)};
+  Function found{*symbol, gpu, listing, notes, limit};
   if (const auto needs = notes.clusters.find(listing.name); needs != notes.clusters.end()) {
     found.clusters = needs->second;
   }
   return functions_.emplace(std::pair{on_host, gpu}, found).first->second;
+}
+
+unsigned Modules::barriers_of(const Function& function) {
+  if (!function.barriers) {
+    function.barriers =
+        cubins_.at({function.symbol.module, driver_.device(function.gpu).architecture})
+            ->cubin()
+            .barriers_of(function.symbol.name);
+  }
+  return *function.barriers;
 }
 
 KernelId Modules::decode(Function& function) {
@@ -90,14 +81,17 @@ const isa::CompilerNotes& Modules::load(const Module& module, GpuId gpu) {
   if (const auto known = loaded_.find(key); known != loaded_.end()) {
     return known->second;
   }
-  launcher::DeviceCode code = code_of(module, architecture);
-  library_.add(module.name, architecture, std::move(code.listing));
+  std::vector<std::byte> cubin = code_of(module, architecture);
+  isa::CompilerNotes notes = isa::compiler_notes(cubin);
+  library_.add(
+      module.name, architecture,
+      cubins_[key] = std::make_shared<CubinModule>(std::move(cubin), launcher::disassemble));
   for (const Module::ManagedVariable& managed : module.managed) {
     *managed.pointer = driver_.variable(gpu, module.name, managed.name).start.host_pointer();
     // Once it has a place, the program names it by that.
     Registry::of_process().add_variable(*managed.pointer, {&module, managed.name});
   }
-  return loaded_.emplace(key, std::move(code.notes)).first->second;
+  return loaded_.emplace(key, std::move(notes)).first->second;
 }
 
 void Modules::drop_closed() {

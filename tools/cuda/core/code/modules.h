@@ -16,19 +16,19 @@ enum class CachePreference : unsigned { None, Shared, L1, Equal };
 struct Function {
   Symbol symbol;
   GpuId gpu;
-  const isa::KernelListing& listing;
+  const isa::KernelListing& listing;  ///< Only its outline.
   const isa::CompilerNotes& notes;
   Bytes dynamic_shared_limit;
-  unsigned barriers;             ///< How many of a block's 16 it uses.
   isa::ClusterNeeds clusters{};  ///< As compiled, or as set since.
   bool allows_large_clusters = false;
   int cluster_scheduling = 0;          ///< Only to be read back.
   std::optional<unsigned> carveout{};  ///< As a percentage of an SM's most shared memory.
   CachePreference cache_preference = CachePreference::None;
   std::optional<KernelId> decoded{};  ///< From its first launch on.
+  mutable std::optional<unsigned> barriers{};
 };
 
-/// The program's device code, each file of which is disassembled when it is first used. These throw
+/// The program's device code, each file of which is loaded when it is first used. These throw
 /// CallFailure for the program's mistakes, and InputError for code that cannot be simulated.
 class Modules {
  public:
@@ -36,6 +36,8 @@ class Modules {
       : driver_(driver), library_(library), streams_(streams) {}
 
   Function& function(const void* on_host, GpuId gpu);
+  /// How many of a block's 16 it uses.
+  unsigned barriers_of(const Function& function);
   KernelId decode(Function& function);
   Allocation variable(const void* on_host, GpuId gpu);
   /// Also gives the host its pointers to the module's managed variables.
@@ -50,6 +52,7 @@ class Modules {
   CodeLibrary& library_;
   const Streams& streams_;
   std::map<std::pair<const Module*, unsigned>, isa::CompilerNotes> loaded_;
+  std::map<std::pair<const Module*, unsigned>, std::shared_ptr<CubinModule>> cubins_;
   std::map<std::pair<const void*, GpuId>, Function> functions_;
   std::vector<std::string> closed_;  ///< Whose kernels may still be running.
 };

@@ -20,9 +20,9 @@ std::optional<unsigned> percent_for(CachePreference preference) {
 
 }  // namespace
 
-Occupancy::Occupancy(const Function& function, const DeviceInfo& device, CachePreference of_gpu,
-                     std::optional<unsigned> of_launch)
-    : function_(function), device_(device) {
+Occupancy::Occupancy(const Function& function, unsigned barriers, const DeviceInfo& device,
+                     CachePreference of_gpu, std::optional<unsigned> of_launch)
+    : function_(function), barriers_(barriers), device_(device) {
   for (const auto percent : {of_launch, function.carveout, percent_for(function.cache_preference),
                              percent_for(of_gpu)}) {
     percent_ = percent_ ? percent_ : percent;
@@ -39,9 +39,8 @@ Bytes Occupancy::carveout_for(Bytes block) const {
 // From sm_90 on, an SM has two barriers for each block that it can hold.
 unsigned Occupancy::most_blocks(const isa::LaunchShape& shape) const {
   const unsigned blocks = device_.limits.capacity.blocks;
-  const unsigned by_barriers = device_.architecture >= 90 && function_.barriers > 2
-                                   ? std::max(1U, 2 * blocks / function_.barriers)
-                                   : blocks;
+  const unsigned by_barriers =
+      device_.architecture >= 90 && barriers_ > 2 ? std::max(1U, 2 * blocks / barriers_) : blocks;
   return shape.cluster ? std::min(by_barriers, device_.clusters.blocks_per_sm) : by_barriers;
 }
 

@@ -9,8 +9,8 @@ class Occupancy {
  public:
   /// The carve-out that counts is the launch's, or else the kernel's, or else that of the kernel's
   /// cache preference, or else that of the GPU's. Both references must outlive it.
-  Occupancy(const Function& function, const DeviceInfo& device, CachePreference of_gpu,
-            std::optional<unsigned> of_launch = std::nullopt);
+  Occupancy(const Function& function, unsigned barriers, const DeviceInfo& device,
+            CachePreference of_gpu, std::optional<unsigned> of_launch = std::nullopt);
 
   /// What CUDA promises. Zero if the kernel cannot be launched like this.
   [[nodiscard]] unsigned resident_blocks(const isa::LaunchShape& shape) const;
@@ -27,6 +27,7 @@ class Occupancy {
   [[nodiscard]] unsigned most_blocks(const isa::LaunchShape& shape) const;
 
   const Function& function_;
+  unsigned barriers_;
   const DeviceInfo& device_;
   std::optional<unsigned> percent_;
 };
