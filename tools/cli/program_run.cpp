@@ -84,8 +84,7 @@ ProgramRun simulate_program(ChildProcess::Setup program, cuda::launcher::Request
   note_linked_libraries(program.file, exchange.path());
   program.environment = stand_in_environment(
       exchange.path(),
-      request.options.contains("region") || request.options.contains("record-trace"),
-      needs_driver_stand_in(program.file));
+      request.options.contains("region") || request.options.contains("record-trace"));
   const Ending ending = [&] {
     const ProgramWatch watch(exchange.path(), monitor, console);
     return run_to_end(program);

@@ -56,5 +56,5 @@ weft_hold_order(tools BELOW sim models workloads ORDER
   cuda/card cuda/launcher cuda/loader cuda/clocks
   cuda/core/base cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices cuda/core/graphs
   cuda/core/report cuda/core/host cuda/core/context cuda/core/calls
-  cuda/libcudart cuda/libcuda cuda/nvtx cuda/tracer
+  cuda/libcudart cuda/libcuda cuda/nvml cuda/nvtx cuda/tracer
   sweep/points sweep/plan sweep/results validation validation/programs cli lab)

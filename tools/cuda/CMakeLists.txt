@@ -71,15 +71,28 @@ foreach(version 12 13)
   add_dependencies(weftsim cudart${version})
 endforeach()
 
-# The stand-in for libcuda. Once it is preloaded, its soname keeps the loader from seeking another.
-add_library(weft_driver MODULE libcuda/linked_calls.cpp)
-target_link_libraries(weft_driver PRIVATE weft_cuda_core)
-target_compile_options(weft_driver PRIVATE ${WEFT_COLD_CODE})
-target_link_options(weft_driver PRIVATE LINKER:-soname,libcuda.so.1)
-set_target_properties(weft_driver PROPERTIES OUTPUT_NAME weftsim-driver INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
-                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
-install(TARGETS weft_driver LIBRARY DESTINATION lib/weftsim/cudart)
-add_dependencies(weftsim weft_driver)
+# weft_driver_face(NAME FOLDER SONAME PREFIX) stands in for one of the driver's libraries, whose calls start
+# with PREFIX. Once it is preloaded, its soname keeps the loader from seeking another.
+function(weft_driver_face name folder soname prefix)
+  add_library(weft_${name} MODULE)
+  weft_add_sources(weft_${name} ${folder})
+  target_link_libraries(weft_${name} PRIVATE weft_cuda_core)
+  target_compile_options(weft_${name} PRIVATE ${WEFT_COLD_CODE})
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports-${name}.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: ${prefix}[A-Z]*; local: *; };\n")
+  target_link_options(weft_${name} PRIVATE LINKER:-soname,${soname} LINKER:--version-script=${exports}
+                      LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:-z,now)
+  set_target_properties(weft_${name} PROPERTIES OUTPUT_NAME weftsim-${name} INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
+                        LINK_DEPENDS ${exports}
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+  install(TARGETS weft_${name} LIBRARY DESTINATION lib/weftsim/cudart)
+  add_dependencies(weftsim weft_${name})
+endfunction()
+
+weft_driver_face(driver libcuda libcuda.so.1 cu)
+# Where a call takes the same arguments in both APIs, the two share its conversion to the core's.
+target_link_libraries(weft_driver PRIVATE weft_cudart)
+weft_driver_face(nvml nvml libnvidia-ml.so.1 nvml)
 
 # What NVTX loads, to tell the machine of a program's ranges.
 add_library(weft_nvtx MODULE nvtx/injection.cpp)

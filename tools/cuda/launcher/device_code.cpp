@@ -120,6 +120,16 @@ std::vector<std::byte> cubin_for(const FatBinary& binary, unsigned architecture)
       [&] { return extract(binary, *entry, architecture); });
 }
 
+std::vector<std::byte> cubin_for(const std::map<unsigned, std::vector<std::byte>>& cubins,
+                                 unsigned architecture) {
+  const auto beyond = cubins.upper_bound(architecture);
+  if (beyond == cubins.begin() || std::prev(beyond)->first / 10 != architecture / 10) {
+    throw NoCodeForGpu(fmt::format("it is a cubin for sm_{}; compile with -arch=sm_{}",
+                                   cubins.begin()->first, architecture));
+  }
+  return std::prev(beyond)->second;
+}
+
 std::string disassemble(std::span<const std::byte> cubin) {
   return cached(
       digest_of(cubin) + ".txt", [](const Path& file) { return read_text(file, 4_GiB); },

@@ -20,6 +20,10 @@ std::vector<std::byte> cubin_for(const FatBinary& binary, unsigned architecture)
 /// As isa::Cubin needs it.
 std::string disassemble(std::span<const std::byte> cubin);
 
+/// The one among these, by their architectures, that such a GPU would run. Throws NoCodeForGpu.
+std::vector<std::byte> cubin_for(const std::map<unsigned, std::vector<std::byte>>& cubins,
+                                 unsigned architecture);
+
 /// WEFTSIM_CACHE, or `weftsim` among the user's caches. Empty if there is neither.
 Path cache_folder();
 

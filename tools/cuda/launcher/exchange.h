@@ -19,6 +19,14 @@ struct Request {
   std::string timing{};  ///< For a trace.
   bool simulates_host_clock = true;
   bool wants_progress = false;
+
+  [[nodiscard]] Settings all_settings() const {
+    Settings all;
+    for (const Setting& setting : settings) {
+      all.set(setting);
+    }
+    return all;
+  }
 };
 
 /// What one process has done so far.

@@ -8,7 +8,6 @@
 #include <cerrno>
 
 #include "sim/memory/allocation_map.h"
-#include "tools/cuda/launcher/host_image.h"
 #include "tools/cuda/launcher/notes.h"
 
 namespace weft::cuda::launcher {
@@ -16,7 +15,6 @@ namespace {
 
 /// How a file's name starts, and what its library is called.
 constexpr auto kForeignLibraries = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {kDriverLibrary, "CUDA's driver API (libcuda)"},
     {"libcublas", "cuBLAS"},
     {"libcudnn", "cuDNN"},
     {"libcudss", "cuDSS"},
@@ -28,17 +26,13 @@ constexpr auto kForeignLibraries = std::to_array<std::pair<std::string_view, std
     {"libcusparse", "cuSPARSE"},
     {"libcustatevec", "cuStateVec"},
     {"libcutensor", "cuTENSOR"},
-    {"libnccl", "NCCL"},
     {"libnpp", "NPP"},
     {"libnvblas", "NVBLAS"},
     {"libnvcomp", "nvCOMP"},
     {"libnvcuvid", "NVDEC"},
-    {"libnvidia-ml", "NVML"},
     {"libnvinfer", "TensorRT"},
-    {"libnvJitLink", "nvJitLink"},
     {"libnvjpeg", "nvJPEG"},
     {"libnvoptix", "OptiX"},
-    {"libnvrtc", "NVRTC"},
     {"libnvshmem", "NVSHMEM"},
 });
 
@@ -78,23 +72,38 @@ std::vector<LoadedFile> loaded_files() {
   return files;
 }
 
-/// NVIDIA's libraries and its static runtime all open the driver, and are then the better name.
-std::optional<Finding> finding_about_driver_user(const void* caller) {
+/// NVIDIA's closed libraries and its static runtime need what the driver does not document.
+std::optional<Finding> finding_about_driver_user(const LoadedFile& file) {
+  if (auto finding = finding_about_library(file.name)) {
+    return finding;
+  }
+  if (!file.has_static_runtime()) {
+    return std::nullopt;
+  }
+  return Finding{"unsupported",
+                 fmt::format("{} has CUDA's runtime linked statically, so none of its work is simulated; {}", file.name,
+                             file.name.starts_with("libnccl")
+                                 ? "build NCCL from its source with make CUDARTLIB=cudart"
+                                 : "add -cudart shared to the nvcc command that links it")};
+}
+
+/// Leaves a note if it may not, and loses by that.
+bool may_open_driver(const void* caller) {
   for (const LoadedFile& file : loaded_files()) {
     if (!file.holds(caller)) {
       continue;
     }
-    if (auto finding = finding_about_library(file.name)) {
-      return finding;
+    // The compilers only seek the driver's cache, and do without.
+    if (file.name.starts_with("libnvrtc") || file.name.starts_with("libnvJitLink") ||
+        file.name.starts_with("libnvvm")) {
+      return false;
     }
-    if (file.has_static_runtime()) {
-      return Finding{"unsupported",
-                     fmt::format("{} has CUDA's runtime linked statically, so none of its work is "
-                                 "simulated; add -cudart shared to the nvcc command that links it",
-                                 file.name)};
+    if (const auto finding = finding_about_driver_user(file)) {
+      leave_note(*finding);
+      return false;
     }
   }
-  return finding_about_library(kDriverLibrary);
+  return true;
 }
 
 }  // namespace
@@ -124,13 +133,13 @@ void note_loaded_libraries() {
   }
 }
 
-void note_wish_for_driver(const char* file, const void* caller) {
-  if (file == nullptr || !base_name(file).starts_with(kDriverLibrary)) {
-    return;
+// The loader finds a preloaded stand-in by its soname.
+const char* file_to_open(const char* file, const void* caller) {
+  const std::string_view name = base_name(file != nullptr ? file : "");
+  if (name.starts_with("libcuda.so")) {
+    return may_open_driver(caller) ? "libcuda.so.1" : "/weftsim withholds/libcuda.so.1";
   }
-  if (const auto finding = finding_about_driver_user(caller)) {
-    leave_note(*finding);
-  }
+  return name.starts_with("libnvidia-ml.so") ? "libnvidia-ml.so.1" : file;
 }
 
 }  // namespace weft::cuda::launcher

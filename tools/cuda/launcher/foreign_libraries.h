@@ -1,4 +1,4 @@
-// Libraries that reach GPUs by another way than libcudart, so that their work is not simulated.
+// Libraries that reach GPUs by ways that are not documented, so that their work is not simulated.
 #pragma once
 
 #include <optional>
@@ -15,8 +15,9 @@ bool shows_static_runtime(std::string_view constants);
 
 // These run within the program, maybe before this library's static objects exist, and leave notes.
 void note_loaded_libraries();
-/// If the file, which may be null, is the driver. That counts even where it is missing, unlike a
-/// library that a program only tries for. `caller` is in the code that asks for it.
-void note_wish_for_driver(const char* file, const void* caller);
+/// What `dlopen` should have in place of `file`, which may be null. Any path to the driver or to
+/// NVML leads to its stand-in, but one that would need more of the driver finds none. `caller` is
+/// in the code that asks for it.
+const char* file_to_open(const char* file, const void* caller);
 
 }  // namespace weft::cuda::launcher

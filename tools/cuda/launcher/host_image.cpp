@@ -66,22 +66,10 @@ bool is_call_with_prefix(std::string_view symbol, std::string_view prefix) {
          symbol[prefix.size()] >= 'A' && symbol[prefix.size()] <= 'Z';
 }
 
-bool suits_driver_stand_in(const isa::ElfFile& elf) {
-  constexpr auto kLinkedDriverCalls =
-      std::to_array<std::string_view>({"cuInit", "cuGetErrorName", "cuGetErrorString",
-                                       "cuTensorMapEncodeTiled", "cuTensorMapReplaceAddress"});
-  return needed_library(elf, kDriverLibrary) &&
-         std::ranges::none_of(needed_symbols(elf), [&](std::string_view symbol) {
-           return is_call_with_prefix(symbol, "cu") &&
-                  std::ranges::count(kLinkedDriverCalls, symbol) == 0;
-         });
-}
-
 std::vector<Finding> foreign_libraries_of(const isa::ElfFile& elf) {
   std::vector<Finding> findings;
   for (const std::string_view name : needed_libraries(elf)) {
-    if (const auto finding = finding_about_library(name);
-        finding && !(name.starts_with(kDriverLibrary) && suits_driver_stand_in(elf))) {
+    if (const auto finding = finding_about_library(name)) {
       findings.push_back(*finding);
     }
   }
@@ -98,9 +86,6 @@ void check_runtime(const isa::ElfFile& elf) {
   }
   if (runtime && runtime != "libcudart.so.12" && runtime != "libcudart.so.13") {
     throw InputError(fmt::format("it needs {}; build it with CUDA 12 or 13", in_quotes(*runtime)));
-  }
-  if (!runtime && needed_library(elf, kDriverLibrary)) {
-    throw InputError("it uses CUDA's driver API, and weftsim stands in only for the runtime API");
   }
 }
 

@@ -8,16 +8,12 @@
 
 namespace weft::cuda::launcher {
 
-constexpr std::string_view kDriverLibrary = "libcuda.so";
-
 bool is_elf(std::span<const std::byte> image);
 
 // These throw BadBytes.
 std::vector<std::string_view> needed_libraries(const isa::ElfFile& elf);
 /// The symbols that it takes from elsewhere.
 std::set<std::string_view> needed_symbols(const isa::ElfFile& elf);
-/// Whether it links libcuda, and only for calls that the stand-in has.
-bool suits_driver_stand_in(const isa::ElfFile& elf);
 /// One for each that it links, and that is not supported.
 std::vector<Finding> foreign_libraries_of(const isa::ElfFile& elf);
 /// Those of the runtime and of the driver are `prefix` and then a capital.

@@ -11,13 +11,14 @@
 #include <csignal>
 #include <cstring>
 
+#include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/exchange.h"
 
 namespace weft::cuda::launcher {
 namespace {
 
-constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12",
-                                "libweftsim-libraries.so"};
+constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12", kDriverStandIn, kNvmlStandIn,
+"libweftsim-libraries.so"};
 
 std::atomic<pid_t> running_program = 0;
 
@@ -74,8 +75,7 @@ double seconds_of(const timeval& time) {
 
 // Preloading beats a program's own search path. Symbols have versions, so of the two libraries a
 // program binds only to the one that it was linked against.
-std::vector<std::string> stand_in_environment(const Path& exchange, bool follows_ranges,
-                                              bool links_driver) {
+std::vector<std::string> stand_in_environment(const Path& exchange, bool follows_ranges) {
   // The link has no space in its path, wherever weftsim is installed.
   const Path libraries = exchange / "lib";
   std::filesystem::create_directory_symlink(stand_in_folder(), libraries);
@@ -87,9 +87,6 @@ std::vector<std::string> stand_in_environment(const Path& exchange, bool follows
   const std::string folder = libraries.string() + "/";
   entries.push_back(fmt::format("LD_PRELOAD={}{}{}", inherited("LD_PRELOAD"), folder,
                                 fmt::join(kPreloaded, ":" + folder)));
-  if (links_driver) {
-    entries.back() += ":" + folder + "libweftsim-driver.so";
-  }
   // AddressSanitizer would refuse to start behind a preloaded library.
   entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
   // A thread that spins at a barrier keeps the core from the one that it waits for, or from the

@@ -24,7 +24,6 @@ struct Ending {
 Ending run_to_end(const ChildProcess::Setup& setup);
 
 /// Under which a program uses the stand-in for libcudart, which finds its request in `exchange`.
-std::vector<std::string> stand_in_environment(const Path& exchange, bool follows_ranges,
-                                              bool links_driver);
+std::vector<std::string> stand_in_environment(const Path& exchange, bool follows_ranges);
 
 }  // namespace weft::cuda::launcher

@@ -83,9 +83,4 @@ void note_linked_libraries(const Path& file, const Path& exchange) {
   }
 }
 
-bool needs_driver_stand_in(const Path& file) {
-  const auto image = read_bytes(file);
-  return is_elf(image) && suits_driver_stand_in(isa::ElfFile(image));
-}
-
 }  // namespace weft::cuda::launcher

@@ -17,7 +17,4 @@ Path check_program(const std::string& name, const SystemInfo& system);
 /// Leaves a note of each unsupported library that a checked program needs. Where one of them is
 /// missing, the program never starts, and so cannot say it.
 void note_linked_libraries(const Path& file, const Path& exchange);
-/// Whether a checked program links libcuda for no more than tensor maps.
-bool needs_driver_stand_in(const Path& file);
-
 }  // namespace weft::cuda::launcher

@@ -7,6 +7,7 @@
 #include "sim/isa/architecture.h"
 #include "sim/isa/decode/survey.h"
 #include "tools/cuda/launcher/device_code.h"
+#include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/foreign_libraries.h"
 #include "tools/cuda/launcher/host_image.h"
 
@@ -20,14 +21,23 @@ constexpr auto kAcceptedCalls = std::to_array<std::string_view>({
 #include "tools/cuda/launcher/calls.def"
 });
 
+bool is_lacking(std::string_view symbol) {
+  if (is_call_with_prefix(symbol, "cuda")) {
+    return std::ranges::count(kAcceptedCalls, symbol) == 0;
+  }
+  const bool is_of_driver = is_call_with_prefix(symbol, "cu");
+  return (is_of_driver || is_call_with_prefix(symbol, "nvml")) &&
+         std::ranges::none_of(is_of_driver ? driver_calls() : nvml_calls(), [&](const auto& call) {
+           return call.symbol == symbol && call.support != Support::Refused;
+         });
+}
+
 void survey_host(const isa::ElfFile& elf, bool is_linked, ProgramSurvey& survey) {
-  const bool has_driver = suits_driver_stand_in(elf);
   for (std::string_view symbol : needed_symbols(elf)) {
     if (symbol.ends_with("_ptsz") || symbol.ends_with("_ptds")) {
       symbol = symbol.substr(0, symbol.rfind('_'));
     }
-    if (is_call_with_prefix(symbol, "cuda") ? std::ranges::count(kAcceptedCalls, symbol) == 0
-                                            : is_call_with_prefix(symbol, "cu") && !has_driver) {
+    if (is_lacking(symbol)) {
       survey.calls.emplace(symbol);
     }
   }

@@ -41,7 +41,7 @@ Path find_tool(const std::string& name) {
   throw InputError(fmt::format(
       "{} is needed to read the program's device code, but is neither on the PATH nor in a CUDA "
       "toolkit; set CUDA_HOME, or install it: micromamba install -c conda-forge cuda-{}",
-      name, name == "ptxas" ? "nvcc-tools" : name));
+      name, name == "ptxas" || name == "nvlink" ? "nvcc-tools" : name));
 }
 
 Path run_tool(const std::string& name, std::vector<std::string> arguments, const Path& folder) {

@@ -82,7 +82,9 @@ void write_properties(const SystemInfo& system, GpuId gpu, void* properties) {
   put.ints(ConcurrentKernels);
   put.zero_ints(1);  // ECCEnabled
   put.ints(PciBusId);
-  put.zero_ints(3);  // pciDeviceID, pciDomainID, tccDriver
+  put.zero_ints(1);  // pciDeviceID
+  put.ints(PciDomainId);
+  put.zero_ints(1);  // tccDriver
   put.ints(AsyncEngineCount, UnifiedAddressing);
   put.int_of_cuda12(MemoryClockRate);
   put.ints(GlobalMemoryBusWidth, L2CacheSize);

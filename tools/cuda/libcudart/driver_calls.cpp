@@ -1,46 +1,41 @@
-// The functions of the driver API that a program can have from `cudaGetDriverEntryPoint`.
-#include "tools/cuda/core/calls/tensor_maps.h"
+// What leads from the runtime to the driver API.
+#include "tools/cuda/core/calls/entry_points.h"
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
-namespace {
-
-/// `cudaDriverEntryPointQueryResult`.
-enum class Lookup : int { Found, NotFound, TooOld };
-
-void* driver_function(std::string_view name) {
-  if (name == "cuTensorMapEncodeTiled") {
-    return reinterpret_cast<void*>(encode_tiled);
-  }
-  return name == "cuTensorMapReplaceAddress" ? reinterpret_cast<void*>(replace_address) : nullptr;
-}
-
-}  // namespace
 
 extern "C" {
 
-// The flags choose a default stream, which these functions do not use.
-Status cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned version,
+Status cudaGetDriverEntryPointByVersion(const char* name, void** function, int version,
                                         std::uint64_t flags, Lookup* lookup) {
-  constexpr unsigned kFirstWithTensorMaps = 12000;
-  return Context::call([&](Context& cuda) {
-    require(name != nullptr && flags <= 2 && version / 1000 <= cuda_version());
-    void* const known = driver_function(name);
-    required(function) = version >= kFirstWithTensorMaps ? known : nullptr;
-    const Lookup if_known = *function != nullptr ? Lookup::Found : Lookup::TooOld;
-    give_if_wanted(lookup, known != nullptr ? if_known : Lookup::NotFound);
-    if (known == nullptr) {
-      cuda.unsupported(std::string("the driver API's ") + name);
-    }
+  return Context::ask([&](Context&) {
+    const EntryPoint found = find_entry_point(name, version, flags);
+    required(function) = found.function;
+    give_if_wanted(lookup, found.lookup);
   });
 }
 WEFT_PER_THREAD(cudaGetDriverEntryPointByVersion, ptsz, 5)
 
+// This library serves programs of every minor version. Their headers all name a call as the first
+// did, unless it came later.
 Status cudaGetDriverEntryPoint(const char* name, void** function, std::uint64_t flags,
                                Lookup* lookup) {
-  return cudaGetDriverEntryPointByVersion(name, function, cuda_version() * 1000, flags, lookup);
+  const int first = static_cast<int>(cuda_version()) * 1000;
+  const Status status = cudaGetDriverEntryPointByVersion(name, function, first, flags, lookup);
+  return status == Status::Success && *function == nullptr && cuda_version() == 12
+             ? cudaGetDriverEntryPointByVersion(name, function, 12'090, flags, lookup)
+             : status;
 }
 WEFT_PER_THREAD(cudaGetDriverEntryPoint, ptsz, 4)
 
+Status cudaGetFuncBySymbol(const void** function, const void* kernel) {
+  return Context::call([&](Context&) {
+    require(function != nullptr);
+    require(Registry::of_process().kernel(kernel).has_value(), Status::InvalidDeviceFunction);
+    *function = kernel;
+  });
+}
+
 }  // extern "C"
+
 }  // namespace weft::cuda::libcudart

@@ -1,6 +1,6 @@
 // Graphs as a whole: their shapes, their memory and their user objects.
 #include "tools/cuda/core/calls/graph_building.h"
-#include "tools/cuda/libcudart/graph_edges.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {
@@ -16,9 +16,6 @@ void give_nodes(const Nodes& all, Node** nodes, std::size_t* count, EdgeData* ed
   }
   std::fill_n(edges, edges != nullptr ? room : 0, EdgeData{});
 }
-
-/// `cudaGraphMemAttributeType`.
-enum class FootprintAttribute : unsigned { Used, MostUsed, Reserved, MostReserved };
 
 Level& level_for(Context& cuda, int device, FootprintAttribute attribute) {
   Footprint& footprint = cuda.graphs().memory.footprint_of(cuda.gpu(device));

@@ -2,20 +2,10 @@
 #include "tools/cuda/core/calls/graph_instances.h"
 #include "tools/cuda/core/calls/graph_launch.h"
 #include "tools/cuda/core/report/failed_launches.h"
-#include "tools/cuda/libcudart/node_params.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {
-
-/// `cudaGraphInstantiateParams`.
-struct InstanceParams {
-  enum class Result : int { Success, Error, InvalidStructure };
-
-  std::uint64_t flags;
-  Stream* upload_stream;
-  Node* culprit;
-  Result result;
-};
 
 Status call_update(Instance* instance, Node* node, const WorkMaker& make) {
   return Context::call([&](Context& cuda) { update_node(cuda, instance, node, make(cuda)); });

@@ -1,29 +1,9 @@
 // What a program may ask and set about its kernels.
 #include "tools/cuda/core/calls/kernels.h"
-#include "tools/cuda/core/code/launch_rules.h"
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
 namespace {
-
-/// `cudaFuncAttributes`.
-struct FunctionAttributes {
-  std::size_t shared_bytes;
-  std::size_t constant_bytes;
-  std::size_t local_bytes;
-  unsigned threads_per_block;
-  unsigned registers;
-  unsigned ptx_architecture;
-  unsigned architecture;
-  int caches_in_l1;
-  int dynamic_shared_limit;
-  int preferred_carveout;
-  int needs_clusters;
-  std::array<unsigned, 3> cluster_shape;
-  int cluster_scheduling;
-  int allows_large_clusters;
-  std::array<int, 16> reserved{};
-};
 
 Function& function_of(Context& cuda, const void* kernel) {
   return cuda.modules().function(kernel, current_gpu());
@@ -36,20 +16,7 @@ extern "C" {
 Status cudaFuncGetAttributes(FunctionAttributes* attributes, const void* kernel) {
   return Context::call([&](Context& cuda) {
     const Function& function = function_of(cuda, kernel);
-    required(attributes) = {function.listing.shared_bytes,
-                            function.notes.constant_bytes,
-                            function.listing.local_bytes,
-                            threads_per_block(function, cuda.system().device(function.gpu)),
-                            function.listing.registers,
-                            function.notes.ptx_architecture,
-                            function.listing.architecture,
-                            0,
-                            static_cast<int>(function.dynamic_shared_limit.count()),
-                            function.carveout ? static_cast<int>(*function.carveout) : -1,
-                            function.clusters.are_needed ? 1 : 0,
-                            function.clusters.shape,
-                            function.cluster_scheduling,
-                            function.allows_large_clusters ? 1 : 0};
+    required(attributes) = attributes_of(cuda, function);
   });
 }
 

@@ -44,10 +44,8 @@ WorkMaker maker_for(Context& cuda, AnyNodeParams& params) {
 WorkMaker kernel_from(const KernelParams* params) {
   return [=](Context& cuda) {
     const auto& [function, grid, block, dynamic_shared, arguments, extra] = required(params);
-    if (extra != nullptr && arguments == nullptr) {
-      cuda.unsupported("a kernel node whose arguments are packed in `extra`");
-    }
-    return kernel_work(cuda, function, {grid, block, Bytes{dynamic_shared}}, arguments);
+    return kernel_work(cuda, function, {grid, block, Bytes{dynamic_shared}}, arguments,
+ arguments == nullptr ? extra : nullptr);
   };
 }
 

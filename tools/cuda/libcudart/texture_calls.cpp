@@ -1,17 +1,7 @@
 // Texture and surface objects.
-#include "tools/cuda/libcudart/entry.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
-namespace {
-
-/// `cudaResourceViewDesc`, as far as CUDA 12 has it.
-struct ResourceView {
-  int format;
-  Volume size;
-  std::array<unsigned, 4> levels_and_layers;
-};
-
-}  // namespace
 
 extern "C" {
 

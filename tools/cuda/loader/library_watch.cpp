@@ -1,4 +1,5 @@
-// Preloaded beside the stand-in, it sees which libraries a program uses. It changes nothing.
+// Preloaded beside the stand-in, it sees which libraries a program uses, and leads it to the
+// stand-ins for the driver's.
 #include <dlfcn.h>
 
 #include "tools/cuda/launcher/foreign_libraries.h"
@@ -15,7 +16,7 @@ namespace {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
 extern "C" [[gnu::visibility("default")]] void* dlopen(const char* file, int mode) noexcept {
   using Open = void* (*)(const char*, int) noexcept;
-  weft::cuda::launcher::note_wish_for_driver(file, __builtin_return_address(0));
+  file = weft::cuda::launcher::file_to_open(file, __builtin_return_address(0));
   // A tail call: the loader searches the paths of whichever library it will return to.
   return reinterpret_cast<Open>(::dlsym(RTLD_NEXT, "dlopen"))(file, mode);
 }

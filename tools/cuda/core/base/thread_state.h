@@ -10,6 +10,9 @@ namespace weft::cuda {
 /// `cudaStreamCaptureMode`: whose captures forbid the calls that are not safe during one.
 enum class CaptureMode : unsigned { Global, ThreadLocal, Relaxed };
 
+struct GpuContext;
+struct CoveredContext;
+
 /// What CUDA keeps for each of the program's threads. It has no destructor, since calls may still
 /// come while a thread or the program ends.
 struct ThreadState {
@@ -22,6 +25,9 @@ struct ThreadState {
   /// Whether the call in progress was compiled with --default-stream per-thread.
   bool has_own_default_stream = false;
   CaptureMode capture_mode = CaptureMode::Global;
+  GpuContext* context = nullptr;  ///< The top of its stack.
+  CoveredContext* covered_contexts = nullptr;
+  bool is_in_driver_call = false;
 };
 
 ThreadState& this_thread();

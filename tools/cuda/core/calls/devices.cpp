@@ -1,8 +1,8 @@
 #include "tools/cuda/core/calls/devices.h"
 
-#include <charconv>
 
 #include "sim/core/text.h"
+#include "tools/cuda/core/base/gpu_contexts.h"
 
 namespace weft::cuda {
 namespace {
@@ -39,25 +39,11 @@ void make_current(GpuId gpu) {
   this_thread().has_chosen_gpu = true;
 }
 
-/// The domain, bus and device of [DOMAIN:]BUS:DEVICE[.FUNCTION].
-std::vector<std::uint64_t> pci_numbers_in(std::string_view address) {
-  std::vector<std::uint64_t> numbers;
-  for (const std::string_view part : split(address.substr(0, address.find('.')), ':')) {
-    const auto [end, error] = std::from_chars(part.begin(), part.end(), numbers.emplace_back(), 16);
-    require(error == std::errc{} && end == part.end());
-  }
-  if (numbers.size() == 2) {
-    numbers.insert(numbers.begin(), 0);
-  }
-  require(numbers.size() == 3);
-  return numbers;
-}
-
 }  // namespace
 
 void choose_gpu(Context& cuda, int ordinal) {
   require(!cuda.settings(cuda.gpu(ordinal)).is_lost, Status::DevicesUnavailable);
-  make_current(cuda.gpu(ordinal));
+  use_primary_context(cuda.gpu(ordinal));
 }
 
 void prefer_gpus(Context& cuda, const int* ordinals, unsigned count) {
@@ -75,9 +61,9 @@ void prefer_gpus(Context& cuda, const int* ordinals, unsigned count) {
 int best_match(Context& cuda) { return cuda.visible().ordinal_of(cuda.gpu(0)); }
 
 int ordinal_at(Context& cuda, std::string_view pci_address) {
-  const auto wanted = pci_numbers_in(pci_address);
+  const auto wanted = gpu_at(pci_address, cuda.system().gpu_count());
   int ordinal = 0;
-  while (pci_numbers_in(pci_address_of(cuda.gpu(ordinal))) != wanted) {
+  while (cuda.gpu(ordinal) != wanted) {
     ++ordinal;
   }
   return ordinal;

@@ -17,6 +17,26 @@ enum class FunctionAttribute : int {
   ClusterScheduling
 };
 
+/// `cudaFuncAttributes`.
+struct FunctionAttributes {
+  std::size_t shared_bytes;
+  std::size_t constant_bytes;
+  std::size_t local_bytes;
+  unsigned threads_per_block;
+  unsigned registers;
+  unsigned ptx_architecture;
+  unsigned architecture;
+  int caches_in_l1;
+  int dynamic_shared_limit;
+  int preferred_carveout;
+  int needs_clusters;
+  std::array<unsigned, 3> cluster_shape;
+  int cluster_scheduling;
+  int allows_large_clusters;
+  std::array<int, 16> reserved{};
+};
+
+FunctionAttributes attributes_of(Context& cuda, const Function& function);
 void set_attribute(Context& cuda, Function& function, FunctionAttribute attribute, int value);
 /// `kernel` is its function on the host.
 void set_cache_preference(Context& cuda, const void* kernel, GpuId gpu, CachePreference preference);
@@ -30,6 +50,14 @@ void check_occupancy_flags(unsigned flags);
 /// How many such blocks an SM holds.
 unsigned resident_blocks(Context& cuda, const Function& function, int threads,
                          Bytes dynamic_shared);
+struct FullestLaunch {
+  unsigned blocks = 0;  ///< As many as fill the GPU.
+  unsigned threads = 0;
+};
+
+/// The largest block with which an SM holds the most threads. A limit of 0 is none.
+FullestLaunch fullest_launch(Context& cuda, const Function& function, int most_threads,
+                             const std::function<Bytes(int threads)>& dynamic_shared_for);
 /// What each block can have if an SM is to hold so many.
 Bytes dynamic_shared_for(Context& cuda, const Function& function, unsigned blocks, int threads);
 

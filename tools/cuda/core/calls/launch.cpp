@@ -5,6 +5,7 @@
 #include "tools/cuda/core/calls/capture.h"
 #include "tools/cuda/core/calls/kernels.h"
 #include "tools/cuda/core/calls/stream_attributes.h"
+#include "tools/cuda/core/code/argument_list.h"
 #include "tools/cuda/core/code/cluster_rules.h"
 #include "tools/cuda/core/code/launch_rules.h"
 #include "tools/cuda/core/report/failed_launches.h"
@@ -100,12 +101,13 @@ std::optional<StreamId> submit_launch(Context& cuda, Stream& stream, const Launc
       all.push_back({id, value});
     }
     all.insert(all.end(), attributes.begin(), attributes.end());
-    capture_node(cuda, stream, kernel_work(cuda, kernel, config.shape, arguments, all, bad_shape));
+    capture_node(cuda, stream, kernel_work(cuda, kernel, config.shape, arguments, config.extra, all, bad_shape));
     return std::nullopt;
   }
   const CheckedLaunch launch = checked_launch(cuda, kernel, stream.gpu, config.shape, attributes,
                                               stream.priority, bad_shape);
-  const std::vector<ArgumentBytes> values = arguments_for(launch.function, arguments);
+  const ArgumentList list(launch.function, arguments, config.extra);
+  const std::vector<ArgumentBytes> values = arguments_for(launch.function, list.pointers());
   const KernelId decoded = cuda.modules().decode(launch.function);
   const StreamId queue = cuda.streams().enter(stream);
   cuda.driver().launch(queue, decoded, launch.shape, values, launch.options);
@@ -151,10 +153,12 @@ LaunchOptions current_options(Context& cuda, GpuId gpu, LaunchOptions options) {
 }
 
 work::Kernel kernel_work(Context& cuda, const void* kernel, const isa::LaunchShape& shape,
-                         void** arguments, std::vector<LaunchAttribute> attributes,
+                         void** arguments, void** extra, std::vector<LaunchAttribute> attributes,
                          Status bad_shape) {
   work::Kernel node{kernel, this_thread().gpu, shape, {}, std::move(attributes)};
-  for (const ArgumentBytes argument : arguments_for(check_node(cuda, node, bad_shape), arguments)) {
+  const Function& function = check_node(cuda, node, bad_shape);
+  const ArgumentList list(function, arguments, extra);
+  for (const ArgumentBytes argument : arguments_for(function, list.pointers())) {
     node.arguments.emplace_back(argument.begin(), argument.end());
   }
   return node;

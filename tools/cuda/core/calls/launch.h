@@ -10,6 +10,7 @@ struct LaunchConfig {
   Stream* stream;
   const LaunchAttribute* attributes = nullptr;
   unsigned attribute_count = 0;
+  void** extra = nullptr;  ///< Where the driver API may have the arguments instead.
 };
 
 /// Checks a node's launch, and keeps the result in it.
@@ -18,7 +19,7 @@ Function& check_node(Context& cuda, work::Kernel& node, Status bad_shape = Statu
 LaunchOptions current_options(Context& cuda, GpuId gpu, LaunchOptions options);
 /// The launch as a graph's node, with copies of its arguments.
 work::Kernel kernel_work(Context& cuda, const void* kernel, const isa::LaunchShape& shape,
-                         void** arguments, std::vector<LaunchAttribute> attributes = {},
+                         void** arguments, void** extra, std::vector<LaunchAttribute> attributes = {},
                          Status bad_shape = Status::InvalidValue);
 
 struct ClusterRoom {

@@ -134,7 +134,7 @@ work::Set set_work(Context& cuda, const work::Set& set) {
 
 void fill_volume(Context& cuda, StreamArgument stream, const Corner& corner, int value,
                  Volume volume) {
-  Stream& queue = cuda.streams().resolve(stream.value_or(nullptr));
+  cuda.streams().resolve(stream.value_or(nullptr));
   if (volume.is_empty()) {
     return;
   }
@@ -143,15 +143,24 @@ void fill_volume(Context& cuda, StreamArgument stream, const Corner& corner, int
   cuda.copies().check(corner.slice(volume.depth - 1), slice_of(volume));
   for (std::size_t slice = 0; slice < volume.depth; ++slice) {
     const Rows rows = corner.slice(slice);
-    if (stream && queue.is_capturing()) {
-      capture_node(cuda, queue,
-                   set_work(cuda, {rows.start, rows.pitch, static_cast<std::uint8_t>(value), 1,
-                                   volume.width, volume.height}));
-    } else if (stream) {
-      cuda.copies().start_fill(queue, rows, slice_of(volume), value);
-    } else {
-      cuda.copies().fill(queue, rows, slice_of(volume), value);
-    }
+    fill_elements(cuda, stream,
+                  {rows.start, rows.pitch, static_cast<std::uint8_t>(value), 1, volume.width, volume.height});
+  }
+}
+
+void fill_elements(Context& cuda, StreamArgument stream, const work::Set& set) {
+  Stream& queue = cuda.streams().resolve(stream.value_or(nullptr));
+  if (set.width == 0 || set.height == 0) {
+    return;
+  }
+  const Extent extent = set_work(cuda, set).extent();
+  const FillValue value{set.value, Bytes{set.element_size}};
+  if (stream && queue.is_capturing()) {
+    capture_node(cuda, queue, set);
+  } else if (stream) {
+    cuda.copies().start_fill(queue, {set.start, set.pitch}, extent, value);
+  } else {
+    cuda.copies().fill(queue, {set.start, set.pitch}, extent, value);
   }
 }
 

@@ -47,5 +47,6 @@ work::Set set_work(Context& cuda, const work::Set& set);
 
 void fill_volume(Context& cuda, StreamArgument stream, const Corner& corner, int value,
                  Volume volume);
+void fill_elements(Context& cuda, StreamArgument stream, const work::Set& set);
 
 }  // namespace weft::cuda

@@ -11,7 +11,9 @@ namespace {
 
 std::vector<std::byte> code_of(const Module& module, unsigned architecture) {
   try {
-    return launcher::cubin_for(launcher::FatBinary::at(module.fat_binary), architecture);
+    return module.fat_binary != nullptr
+        ? launcher::cubin_for(launcher::FatBinary::at(module.fat_binary), architecture)
+        : launcher::cubin_for(module.cubins, architecture);
   } catch (const launcher::NoCodeForGpu& mismatch) {
     launcher::leave_note(
         {"unsupported", std::string{"a file of device code cannot be used: "} + mismatch.what()});
@@ -33,6 +35,9 @@ Function& Modules::function(const void* on_host, GpuId gpu) {
     throw CallFailure(
         on_host == nullptr ? Status::InvalidDeviceFunction : Status::InvalidResourceHandle,
         "it is no __global__ function of the program, or of a library that is open");
+  }
+  if (symbol->module->gpu.value_or(gpu) != gpu) {
+    throw CallFailure(Status::InvalidResourceHandle, "its module was loaded for another GPU");
   }
   const isa::CompilerNotes& notes = load(*symbol->module, gpu);
   const isa::KernelListing& listing =
@@ -92,6 +97,11 @@ const isa::CompilerNotes& Modules::load(const Module& module, GpuId gpu) {
     Registry::of_process().add_variable(*managed.pointer, {&module, managed.name});
   }
   return loaded_.emplace(key, std::move(notes)).first->second;
+}
+
+const isa::Listing& Modules::listing(const Module& module, GpuId gpu) {
+  load(module, gpu);
+  return library_.listing(module.name, driver_.device(gpu).architecture);
 }
 
 void Modules::drop_closed() {

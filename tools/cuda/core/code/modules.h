@@ -42,6 +42,8 @@ class Modules {
   Allocation variable(const void* on_host, GpuId gpu);
   /// Also gives the host its pointers to the module's managed variables.
   const isa::CompilerNotes& load(const Module& module, GpuId gpu);
+  /// Only its outline.
+  const isa::Listing& listing(const Module& module, GpuId gpu);
   /// Variables get their initial values again, and kernels their attributes.
   void unload(GpuId gpu);
   /// Forgets the kernels of libraries that the program has closed, and frees their variables.

@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <cstdio>
 
+#include "tools/cuda/core/base/gpu_contexts.h"
 #include "tools/cuda/core/base/pending_marks.h"
 #include "tools/cuda/core/host/watcher.h"
 #include "tools/experiment/backend.h"
@@ -16,14 +17,6 @@ namespace {
 
 std::atomic<Context*> started_context = nullptr;
 pid_t starting_process = 0;
-
-Settings settings_in(const launcher::Request& request) {
-  Settings settings;
-  for (const Setting& setting : request.settings) {
-    settings.set(setting);
-  }
-  return settings;
-}
 
 std::unique_ptr<trace::Recording> recording_for(const launcher::Request& request) {
   const auto path = request.options.find("record-trace");
@@ -78,7 +71,7 @@ class StandardFloats {
 
 Context::Context(const Path& exchange)
     : request_(launcher::read_request(exchange)),
-      experiment_(settings_in(request_)),
+      experiment_(request_.all_settings()),
       recording_(recording_for(request_)),
       clock_(driver_, sleep_budget_, backend_of(request_) == BackendKind::Sim),
       options_(options_for(request_, threads_, calls_, recording_.get(),
@@ -119,7 +112,7 @@ Context& Context::of_process() {
     try {
       const char* exchange = std::getenv(launcher::kExchangeVariable);
       if (exchange == nullptr) {
-        throw InputError("this libcudart works only under 'weftsim exec'");
+        throw InputError("this stand-in for CUDA works only under 'weftsim exec'");
       }
       const StandardFloats floats;
       auto* made = new Context(exchange);
@@ -140,6 +133,8 @@ Context& Context::of_process() {
   }();
   return *context;
 }
+
+bool Context::has_started() { return started_context != nullptr; }
 
 Status Context::call(const Body& body) { return enter(body, true); }
 
@@ -173,6 +168,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
     status = context.take_part([&] {
       context.end_abandoned_sleep(thread);
       context.switch_to(thread);
+      settle_context(thread);
       context.driver_.settle_host_touches();
       pass_on_marks(context.driver_);
       body(context);
@@ -283,6 +279,7 @@ void Context::reset(GpuId gpu) {
     driver_.enable_peer(GpuId{index}, gpu, GpuId{index} == gpu);
   }
   settings(gpu) = {};
+  GpuContexts::of_process().primary(gpu).end();
 }
 
 void Context::flush_printing() {

@@ -43,6 +43,7 @@ class Context final : private clocks::SleepListener {
   static Status call_back(Stream* stream, const std::function<void(Status)>& function);
   /// Resets the thread's GPU. That succeeds even after a fault, but the GPU is then lost.
   static Status reset_gpu();
+  static bool has_started();
   /// Writes the last report, if there was any call.
   static void finish();
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "sim/core/digest.h"
 #include "sim/core/text.h"
 #include "tools/cuda/core/code/launch_rules.h"
@@ -10,7 +12,6 @@
 namespace weft::cuda {
 namespace {
 
-unsigned bus_of(GpuId gpu) { return index_of(gpu) + 1; }
 
 std::uint64_t kilohertz(Frequency clock) { return clock.count() / 1000; }
 
@@ -45,7 +46,8 @@ std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attrib
       {CanMapHostMemory, 1},
       {SurfaceAlignment, AllocationMap::kAlignment.count()},
       {ConcurrentKernels, 1},
-      {PciBusId, bus_of(gpu)},
+      {PciBusId, pci_bus_of(gpu)},
+      {PciDomainId, kPciDomain},
       {MemoryClockRate, kilohertz(device.pins.clock)},
       {GlobalMemoryBusWidth, device.pins.bus_width},
       {L2CacheSize, device.l2.count()},
@@ -78,7 +80,27 @@ std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attrib
   return found == values.end() ? 0 : found->second;
 }
 
-std::string pci_address_of(GpuId gpu) { return fmt::format("0000:{:02X}:00.0", bus_of(gpu)); }
+std::string pci_address_of(GpuId gpu) {
+  return fmt::format("{:04X}:{:02X}:00.0", kPciDomain, pci_bus_of(gpu));
+}
+
+std::optional<GpuId> gpu_at(std::string_view pci_address, unsigned gpu_count) {
+  std::vector<std::uint64_t> numbers;
+  for (const std::string_view part : split(pci_address.substr(0, pci_address.find('.')), ':')) {
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), numbers.emplace_back(), 16);
+    require(error == std::errc{} && end == part.end());
+  }
+  if (numbers.size() == 2) {
+    numbers.insert(numbers.begin(), kPciDomain);
+  }
+  require(numbers.size() == 3);
+  for (unsigned index = 0; index < gpu_count; ++index) {
+    if (numbers == std::vector<std::uint64_t>{kPciDomain, pci_bus_of(GpuId{index}), 0}) {
+      return GpuId{index};
+    }
+  }
+  return std::nullopt;
+}
 
 // A digest, so that a few digits tell the GPUs apart.
 std::vector<std::byte> uuid_of(GpuId gpu) {

@@ -36,6 +36,7 @@ enum class Attribute : int {
   MaxThreadsPerMultiProcessor = 39,
   AsyncEngineCount = 40,
   UnifiedAddressing = 41,
+  PciDomainId = 50,
   TexturePitchAlignment = 51,
   ComputeCapabilityMajor = 75,
   ComputeCapabilityMinor = 76,
@@ -66,7 +67,12 @@ constexpr Bytes kLargestAccessWindow = 128_MiB;
 inline Bytes l2_way_of(const DeviceInfo& device) { return Bytes{device.l2.count() / 16}; }
 
 std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attribute);
+/// Libraries look a GPU up in this computer's /sys, where they must not find a real device.
+constexpr unsigned kPciDomain = 0x7ef7;
+inline unsigned pci_bus_of(GpuId gpu) { return index_of(gpu) + 1; }
 std::string pci_address_of(GpuId gpu);
+/// The GPU at [DOMAIN:]BUS:DEVICE[.FUNCTION]. Throws CallFailure if that is malformed.
+std::optional<GpuId> gpu_at(std::string_view pci_address, unsigned gpu_count);
 /// 16 bytes, which are the same in every run.
 std::vector<std::byte> uuid_of(GpuId gpu);
 

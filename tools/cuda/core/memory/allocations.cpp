@@ -22,7 +22,7 @@ Address Allocations::allocate(MemoryKind kind, GpuId gpu, Bytes size, unsigned f
   } else {
     start = Address::of(driver_.allocate_pinned(size).data());
   }
-  records_.emplace(start, Record{{{start, size}, kind}, gpu, flags});
+  keep({{{start, size}, kind}, gpu, flags});
   return start;
 }
 
@@ -48,7 +48,7 @@ Address Allocations::allocate_in(Stream& stream, Bytes size, const Pools::Shared
   pending_.release_what_is_due();
   const auto reused = pending_.take(size, stream, *pool);
   const Allocation memory = reused ? *reused : Allocation{allocate_on(pool->gpu, size), size};
-  records_.emplace(memory.start, Record{{memory, MemoryKind::Device}, pool->gpu, 0, pool, size});
+  keep({{memory, MemoryKind::Device}, pool->gpu, 0, pool, size});
   driver_.set_access(memory.start, pool->peers);
   pool->used.set(pool->used.now() + size);
   pool->reserved.set(std::max(pool->reserved.now(), need_of(*pool)));
@@ -65,7 +65,7 @@ void Allocations::register_pages(GpuId gpu, std::span<std::byte> bytes, unsigned
   require(!known || known->kind == MemoryKind::Registered);
   require(!driver_.memory().overlaps_pinned(range), Status::HostMemoryAlreadyRegistered);
   driver_.pin(bytes);
-  records_.emplace(range.start, Record{{range, MemoryKind::Registered}, gpu, flags});
+  keep({{range, MemoryKind::Registered}, gpu, flags});
 }
 
 void Allocations::free(Address start) {
@@ -120,10 +120,11 @@ void Allocations::free_after(Address start, Stream& stream) {
   driver_.perform(call::Other{});
 }
 
-void Allocations::free_all(GpuId gpu) {
+void Allocations::free_all(GpuId gpu, const GpuContext* owner) {
   std::vector<KnownMemory> owned;
   std::erase_if(records_, [&](const auto& entry) {
-    const bool is_owned = entry.second.gpu == gpu && !entry.second.pool;
+    const bool is_owned = entry.second.gpu == gpu && !entry.second.pool &&
+ (owner == nullptr || entry.second.context == owner);
     if (is_owned) {
       owned.push_back(entry.second.memory);
     }

@@ -16,6 +16,8 @@ class Allocations {
     Pools::Shared pool{};
     Bytes asked{};  ///< Of its pool, which may have given more.
     bool is_variable = false;
+    GpuContext* context = this_thread().context;
+    std::uint64_t id = 0;  ///< No other allocation ever has it. A variable has none.
   };
 
   Allocations(Driver& driver, const Machine& machine, Streams& streams)
@@ -43,8 +45,8 @@ class Allocations {
 
   /// Frees it once the stream's commands so far have ended.
   void free_after(Address start, Stream& stream);
-  /// All but pooled memory. The GPU must be idle.
-  void free_all(GpuId gpu);
+  /// All but pooled memory, or only what one context has of it. The GPU must be idle.
+  void free_all(GpuId gpu, const GpuContext* owner = nullptr);
 
   Pools& pools() { return pools_; }
   /// For all the pool's allocations, present and future.
@@ -62,6 +64,10 @@ class Allocations {
   RangeMap<MemoryLocation>& last_prefetches() { return last_prefetches_; }
 
  private:
+  void keep(Record record) {
+    record.id = ++last_id_;
+    records_.emplace(record.memory.allocation.start, std::move(record));
+  }
   /// Takes it off the books, if it starts there and is of one of the kinds.
   std::optional<KnownMemory> take(Address start, std::initializer_list<MemoryKind> kinds);
   /// The least that the pool must have reserved.
@@ -73,6 +79,7 @@ class Allocations {
   const Machine& machine_;
   Streams& streams_;
   std::map<Address, Record> records_;
+  std::uint64_t last_id_ = 0;
   RangeMap<MemoryLocation> last_prefetches_;
   PendingFrees pending_;
   Pools pools_;

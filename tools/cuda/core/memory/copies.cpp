@@ -91,15 +91,15 @@ void Copies::copy(Stream& stream, Rows to, Rows from, Extent extent, Direction d
   }
 }
 
-void Copies::start_fill(Stream& stream, Rows to, Extent extent, int value) {
+void Copies::start_fill(Stream& stream, Rows to, Extent extent, FillValue value) {
   if (extent.is_empty()) {
     return;
   }
   const Strided target = target_of_fill(to, extent);
-  driver_.fill(streams_.enter(stream), target, extent.size(), static_cast<std::byte>(value));
+  driver_.fill(streams_.enter(stream), target, extent.size(), value);
 }
 
-void Copies::fill(Stream& stream, Rows to, Extent extent, int value) {
+void Copies::fill(Stream& stream, Rows to, Extent extent, FillValue value) {
   start_fill(stream, to, extent, value);
   if (!extent.is_empty() && !is_gpu_address(to.start)) {
     driver_.synchronize(stream.queue);

@@ -49,9 +49,9 @@ class Copies {
   void copy(Stream& stream, Rows to, Rows from, Extent extent, Direction direction);
 
   /// Returns at once, whatever the memory.
-  void start_fill(Stream& stream, Rows to, Extent extent, int value);
+  void start_fill(Stream& stream, Rows to, Extent extent, FillValue value);
   /// Waits only for memory that the host can see.
-  void fill(Stream& stream, Rows to, Extent extent, int value);
+  void fill(Stream& stream, Rows to, Extent extent, FillValue value);
 
  private:
   struct Side {

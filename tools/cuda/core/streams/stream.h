@@ -6,6 +6,7 @@
 
 #include "sim/runtime/runtime.h"
 #include "tools/cuda/core/base/launch_attribute.h"
+#include "tools/cuda/core/base/thread_state.h"
 
 namespace weft::cuda {
 
@@ -39,6 +40,7 @@ struct Stream {
   CapturePoint captured{};
   /// Its attributes but the priority. They change nothing here.
   std::map<LaunchAttribute::Id, LaunchAttribute::Value> hints{};
+  GpuContext* context = this_thread().context;  ///< In which it was made.
 
   [[nodiscard]] bool is_capturing() const { return captured.capture != nullptr; }
   [[nodiscard]] bool blocks() const { return (flags & kNonBlocking) == 0; }
