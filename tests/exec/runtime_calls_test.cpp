@@ -174,9 +174,12 @@ TEST_F(RuntimeCalls, LibrariesThatGoRoundTheStandInAreNamed) {
     return findings_of("unsupported");
   };
   std::filesystem::copy(program_path("both.so"), folder.path("libcurand.so.10"));
-  EXPECT_THAT(named_by("situations libraries ./libcurand.so.10 ./libnccl.so.2 ./libcuda.so.1"),
-              testing::ElementsAre(HasSubstr("driver API"), HasSubstr("cuRAND")))
-      << "NCCL is not there";
+  EXPECT_THAT(named_by("situations libraries ./libcurand.so.10 ./libcufft.so.12"),
+              testing::ElementsAre(HasSubstr("cuRAND")))
+      << "cuFFT is not there";
+  std::filesystem::copy(program_path("static.so"), folder.path("libnccl.so.2"));
+  EXPECT_THAT(named_by("situations libraries ./libnccl.so.2"),
+              testing::ElementsAre(HasSubstr("make CUDARTLIB=cudart")));
   EXPECT_THAT(named_by("situations libraries static.so"),
               testing::ElementsAre(AllOf(HasSubstr("static.so"), HasSubstr("-cudart shared"))));
   EXPECT_THAT(named_by("sh -c 'LD_PRELOAD=$LD_PRELOAD:./libcurand.so.10 /bin/true'"),

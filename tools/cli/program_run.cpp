@@ -82,9 +82,9 @@ ProgramRun simulate_program(ChildProcess::Setup program, cuda::launcher::Request
   const ScratchFolder exchange;
   write_request(exchange.path(), request);
   note_linked_libraries(program.file, exchange.path());
-  program.environment = stand_in_environment(
-      exchange.path(),
-      request.options.contains("region") || request.options.contains("record-trace"));
+  program.environment =
+      stand_in_environment(exchange.path(), request.options.contains("region") ||
+                                                request.options.contains("record-trace"));
   const Ending ending = [&] {
     const ProgramWatch watch(exchange.path(), monitor, console);
     return run_to_end(program);

@@ -15,24 +15,12 @@ namespace {
 
 /// How a file's name starts, and what its library is called.
 constexpr auto kForeignLibraries = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"libcublas", "cuBLAS"},
-    {"libcudnn", "cuDNN"},
-    {"libcudss", "cuDSS"},
-    {"libcufft", "cuFFT"},
-    {"libcufile", "cuFile"},
-    {"libcupti", "CUPTI"},
-    {"libcurand", "cuRAND"},
-    {"libcusolver", "cuSOLVER"},
-    {"libcusparse", "cuSPARSE"},
-    {"libcustatevec", "cuStateVec"},
-    {"libcutensor", "cuTENSOR"},
-    {"libnpp", "NPP"},
-    {"libnvblas", "NVBLAS"},
-    {"libnvcomp", "nvCOMP"},
-    {"libnvcuvid", "NVDEC"},
-    {"libnvinfer", "TensorRT"},
-    {"libnvjpeg", "nvJPEG"},
-    {"libnvoptix", "OptiX"},
+    {"libcublas", "cuBLAS"},         {"libcudnn", "cuDNN"},       {"libcudss", "cuDSS"},
+    {"libcufft", "cuFFT"},           {"libcufile", "cuFile"},     {"libcupti", "CUPTI"},
+    {"libcurand", "cuRAND"},         {"libcusolver", "cuSOLVER"}, {"libcusparse", "cuSPARSE"},
+    {"libcustatevec", "cuStateVec"}, {"libcutensor", "cuTENSOR"}, {"libnpp", "NPP"},
+    {"libnvblas", "NVBLAS"},         {"libnvcomp", "nvCOMP"},     {"libnvcuvid", "NVDEC"},
+    {"libnvinfer", "TensorRT"},      {"libnvjpeg", "nvJPEG"},     {"libnvoptix", "OptiX"},
     {"libnvshmem", "NVSHMEM"},
 });
 
@@ -80,11 +68,13 @@ std::optional<Finding> finding_about_driver_user(const LoadedFile& file) {
   if (!file.has_static_runtime()) {
     return std::nullopt;
   }
-  return Finding{"unsupported",
-                 fmt::format("{} has CUDA's runtime linked statically, so none of its work is simulated; {}", file.name,
-                             file.name.starts_with("libnccl")
-                                 ? "build NCCL from its source with make CUDARTLIB=cudart"
-                                 : "add -cudart shared to the nvcc command that links it")};
+  return Finding{
+      "unsupported",
+      fmt::format("{} has CUDA's runtime linked statically, so none of its work is simulated; {}",
+                  file.name,
+                  file.name.starts_with("libnccl")
+                      ? "build NCCL from its source with make CUDARTLIB=cudart"
+                      : "add -cudart shared to the nvcc command that links it")};
 }
 
 /// Leaves a note if it may not, and loses by that.

@@ -17,8 +17,9 @@
 namespace weft::cuda::launcher {
 namespace {
 
-constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13", "libcudart.so.12", kDriverStandIn, kNvmlStandIn,
-"libweftsim-libraries.so"};
+constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13",
+                                "libcudart.so.12",      kDriverStandIn,
+                                kNvmlStandIn,           "libweftsim-libraries.so"};
 
 std::atomic<pid_t> running_program = 0;
 

@@ -57,7 +57,7 @@ WEFT_OLDER(cuDevicePrimaryCtxSetFlags, cuDevicePrimaryCtxSetFlags_v2, 2)
 Status cuDevicePrimaryCtxGetState(int device, unsigned* flags, int* is_active) {
   return driver_ask(Needs::Init, [&](Context& cuda) {
     const GpuContext& context = primary_of(cuda, device);
-    required(flags) = flags_of(cuda, context);
+    required(flags) = cuda.settings(context.gpu).flags;
     required(is_active) = context.is_active ? 1 : 0;
   });
 }
@@ -127,7 +127,7 @@ Status cuCtxGetApiVersion(GpuContext* context, unsigned* version) {
 
 Status cuCtxGetFlags(unsigned* flags) {
   return ask_about(nullptr, [&](Context& cuda, const GpuContext& current) {
-    required(flags) = flags_of(cuda, current);
+    required(flags) = current.is_primary ? flags_of(cuda, current.gpu) : current.flags;
   });
 }
 Status cuCtxSetFlags(unsigned flags) {

@@ -57,7 +57,7 @@ Status call_copy_line(StreamArgument stream, const ArraySide& to, const ArraySid
 }  // namespace
 
 /// Defines the blocking and the asynchronous form of a copy of plain bytes.
-#define WEFT_BYTE_COPY(blocking, asynchronous, direction)                              \
+#define WEFT_BYTE_COPY(blocking, asynchronous, direction)                             \
   Status blocking(void* to, const void* from, std::size_t size) {                     \
     return call_copy_bytes(kBlocking, to, from, size, Direction::direction);          \
   }                                                                                   \
@@ -128,11 +128,13 @@ Status cuMemcpyAtoHAsync_v2(void* to, Array* from, std::size_t offset, std::size
 }
 WEFT_PER_THREAD(cuMemcpyAtoHAsync_v2, ptsz, 5)
 Status cuMemcpyDtoA_v2(Array* to, std::size_t offset, const void* from, std::size_t size) {
-  return call_copy_line(kBlocking, {to, offset}, not_in_array(from), size, Direction::DeviceToDevice);
+  return call_copy_line(kBlocking, {to, offset}, not_in_array(from), size,
+                        Direction::DeviceToDevice);
 }
 WEFT_PER_THREAD(cuMemcpyDtoA_v2, ptds, 4)
 Status cuMemcpyAtoD_v2(void* to, Array* from, std::size_t offset, std::size_t size) {
-  return call_copy_line(kBlocking, not_in_array(to), {from, offset}, size, Direction::DeviceToDevice);
+  return call_copy_line(kBlocking, not_in_array(to), {from, offset}, size,
+                        Direction::DeviceToDevice);
 }
 WEFT_PER_THREAD(cuMemcpyAtoD_v2, ptds, 4)
 Status cuMemcpyAtoA_v2(Array* to, std::size_t to_offset, Array* from, std::size_t from_offset,

@@ -53,10 +53,10 @@ inline GpuContext& context_at(GpuContext* handle) {
 }  // namespace weft::cuda::libcuda
 
 /// Defines a call that takes the same arguments as `twin`, and does the same.
-#define WEFT_SAME(call, twin, arity, needs)                                             \
-  Status call(BOOST_PP_ENUM(arity, WEFT_PARAMETER, twin)) {                             \
-    return as_runtime_does<twin>(Needs::needs BOOST_PP_COMMA_IF(arity)                  \
-                                     BOOST_PP_ENUM_PARAMS(arity, argument));            \
+#define WEFT_SAME(call, twin, arity, needs)                                  \
+  Status call(BOOST_PP_ENUM(arity, WEFT_PARAMETER, twin)) {                  \
+    return as_runtime_does<twin>(Needs::needs BOOST_PP_COMMA_IF(arity)       \
+                                     BOOST_PP_ENUM_PARAMS(arity, argument)); \
   }
 
 /// The same for one that takes a stream.

@@ -85,9 +85,9 @@ Status cuOccupancyMaxPotentialBlockSizeWithFlags(unsigned* blocks, unsigned* thr
                                                  unsigned flags) {
   return driver_call(Needs::Context, [&](Context& cuda) {
     check_occupancy_flags(flags);
-    const FullestLaunch best =
-        fullest_launch(cuda, cuda.modules().function(function, current_gpu()), most_threads,
-                       [&](int size) { return Bytes{shared_for != nullptr ? shared_for(size) : dynamic_shared}; });
+    const FullestLaunch best = fullest_launch(
+        cuda, cuda.modules().function(function, current_gpu()), most_threads,
+        [&](int size) { return Bytes{shared_for != nullptr ? shared_for(size) : dynamic_shared}; });
     required(blocks) = best.blocks;
     required(threads) = best.threads;
   });

@@ -5,14 +5,8 @@
 namespace weft::cuda::libcuda {
 namespace {
 
-struct ResultText {
-  Status status;
-  const char* name;
-  const char* description = nullptr;  ///< Where it is not the runtime's.
-};
-
 // Programs print and compare these, so they are a part of the interface.
-constexpr auto kResultTexts = std::to_array<ResultText>({
+constexpr auto kResultNames = std::to_array<std::pair<Status, const char*>>({
     {Status::Success, "CUDA_SUCCESS"},
     {Status::InvalidValue, "CUDA_ERROR_INVALID_VALUE"},
     {Status::MemoryAllocation, "CUDA_ERROR_OUT_OF_MEMORY"},
@@ -63,17 +57,16 @@ constexpr auto kResultTexts = std::to_array<ResultText>({
     {Status::Unknown, "CUDA_ERROR_UNKNOWN"},
 });
 
-Status give_text(Status status, const char** text, const char* ResultText::*which) {
-  if (text == nullptr) {
-    return Status::InvalidValue;
-  }
-  const auto* const known = std::ranges::find(kResultTexts, status, &ResultText::status);
-  if (known == kResultTexts.end()) {
-    *text = nullptr;
-    return Status::InvalidValue;
-  }
-  *text = known->*which != nullptr ? known->*which : description_of(status);
-  return Status::Success;
+/// Null if the driver has no such status.
+const char* name_of_result(Status status) {
+  const auto* const known =
+      std::ranges::find_if(kResultNames, [&](auto one) { return one.first == status; });
+  return known != kResultNames.end() ? known->second : nullptr;
+}
+
+Status give_text(const char** place, const char* text) {
+  give_if_wanted(place, text);
+  return place != nullptr && text != nullptr ? Status::Success : Status::InvalidValue;
 }
 
 }  // namespace
@@ -94,10 +87,10 @@ Status cuDriverGetVersion(int* version) {
 }
 
 Status cuGetErrorName(Status status, const char** name) {
-  return give_text(status, name, &ResultText::name);
+  return give_text(name, name_of_result(status));
 }
 Status cuGetErrorString(Status status, const char** text) {
-  return give_text(status, text, &ResultText::description);
+  return give_text(text, name_of_result(status) != nullptr ? description_of(status) : nullptr);
 }
 
 // It starts no machine, so that a program may still fork after it.

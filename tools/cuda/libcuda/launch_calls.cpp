@@ -54,8 +54,12 @@ Status cuLaunchCooperativeKernel(const void* function, unsigned grid_x, unsigned
                                  unsigned block_z, unsigned dynamic_shared, Stream* stream,
                                  void** arguments) {
   const LaunchAttribute cooperative{LaunchAttribute::Id::Cooperative, {1}};
-  const DriverLaunchConfig config{
-      {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, dynamic_shared, stream, &cooperative, 1};
+  const DriverLaunchConfig config{{grid_x, grid_y, grid_z},
+                                  {block_x, block_y, block_z},
+                                  dynamic_shared,
+                                  stream,
+                                  &cooperative,
+                                  1};
   return cuLaunchKernelEx(&config, function, arguments, nullptr);
 }
 WEFT_PER_THREAD(cuLaunchCooperativeKernel, ptsz, 10)

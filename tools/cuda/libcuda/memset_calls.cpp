@@ -15,25 +15,25 @@ Status call_fill(StreamArgument stream, Address start, std::size_t pitch, Elemen
 }  // namespace
 
 /// Defines the memsets of a row and of a plane, blocking and not, for one size of element.
-#define WEFT_MEMSETS(bits)                                                                        \
-  Status cuMemsetD##bits##_v2(Address start, std::uint##bits##_t value, std::size_t count) {      \
-    return call_fill(kBlocking, start, 0, value, count, 1);                                       \
-  }                                                                                               \
-  WEFT_PER_THREAD(cuMemsetD##bits##_v2, ptds, 3)                                                  \
-  Status cuMemsetD##bits##Async(Address start, std::uint##bits##_t value, std::size_t count,      \
-                                Stream* stream) {                                                 \
-    return call_fill(stream, start, 0, value, count, 1);                                          \
-  }                                                                                               \
-  WEFT_PER_THREAD(cuMemsetD##bits##Async, ptsz, 4)                                                \
-  Status cuMemsetD2D##bits##_v2(Address start, std::size_t pitch, std::uint##bits##_t value,      \
-                                std::size_t width, std::size_t height) {                          \
-    return call_fill(kBlocking, start, pitch, value, width, height);                              \
-  }                                                                                               \
-  WEFT_PER_THREAD(cuMemsetD2D##bits##_v2, ptds, 5)                                                \
-  Status cuMemsetD2D##bits##Async(Address start, std::size_t pitch, std::uint##bits##_t value,    \
-                                  std::size_t width, std::size_t height, Stream* stream) {        \
-    return call_fill(stream, start, pitch, value, width, height);                                 \
-  }                                                                                               \
+#define WEFT_MEMSETS(bits)                                                                     \
+  Status cuMemsetD##bits##_v2(Address start, std::uint##bits##_t value, std::size_t count) {   \
+    return call_fill(kBlocking, start, 0, value, count, 1);                                    \
+  }                                                                                            \
+  WEFT_PER_THREAD(cuMemsetD##bits##_v2, ptds, 3)                                               \
+  Status cuMemsetD##bits##Async(Address start, std::uint##bits##_t value, std::size_t count,   \
+                                Stream* stream) {                                              \
+    return call_fill(stream, start, 0, value, count, 1);                                       \
+  }                                                                                            \
+  WEFT_PER_THREAD(cuMemsetD##bits##Async, ptsz, 4)                                             \
+  Status cuMemsetD2D##bits##_v2(Address start, std::size_t pitch, std::uint##bits##_t value,   \
+                                std::size_t width, std::size_t height) {                       \
+    return call_fill(kBlocking, start, pitch, value, width, height);                           \
+  }                                                                                            \
+  WEFT_PER_THREAD(cuMemsetD2D##bits##_v2, ptds, 5)                                             \
+  Status cuMemsetD2D##bits##Async(Address start, std::size_t pitch, std::uint##bits##_t value, \
+                                  std::size_t width, std::size_t height, Stream* stream) {     \
+    return call_fill(stream, start, pitch, value, width, height);                              \
+  }                                                                                            \
   WEFT_PER_THREAD(cuMemsetD2D##bits##Async, ptsz, 6)
 
 extern "C" {

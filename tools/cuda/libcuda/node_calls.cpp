@@ -132,9 +132,8 @@ Status cuGraphAddMemcpyNode(Node** node, Graph* graph, Node* const* after, std::
   return add_as_wished(node, graph, after, count, copy_wish(copy, context));
 }
 Status cuGraphMemcpyNodeGetParams(Node* node, TypedVolumeCopy* copy) {
-  return driver_call(Needs::Init, [&](Context&) {
-    required(copy) = typed(Node::resolve(node).as<work::Copy>());
-  });
+  return driver_call(
+      Needs::Init, [&](Context&) { required(copy) = typed(Node::resolve(node).as<work::Copy>()); });
 }
 Status cuGraphMemcpyNodeSetParams(Node* node, const TypedVolumeCopy* copy) {
   return set_as_wished(node, copy_wish(copy));

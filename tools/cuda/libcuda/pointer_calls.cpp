@@ -34,14 +34,16 @@ struct PointerAnswer {
   std::uint64_t value;
   std::size_t size = sizeof(std::uint64_t);
 
-  static PointerAnswer of_int(int value) { return {static_cast<std::uint32_t>(value), sizeof(int)}; }
+  static PointerAnswer of_int(int value) {
+    return {static_cast<std::uint32_t>(value), sizeof(int)};
+  }
   void write_to(void* place) const {
     require(place != nullptr);
     std::memcpy(place, &value, size);
   }
 };
 
-/// For memory that CUDA does not know, it is null or the like.
+/// For memory that CUDA does not know, it is null or the like, and a range is left as it was.
 PointerAnswer pointer_answer(Context& cuda, const std::optional<Allocations::Record>& found,
                              Address address, PointerAttribute attribute) {
   using enum PointerAttribute;
@@ -53,18 +55,20 @@ PointerAnswer pointer_answer(Context& cuda, const std::optional<Allocations::Rec
   const auto if_known = [&](int value) { return PointerAnswer::of_int(found ? value : 0); };
   switch (attribute) {
     case Owner: return {record.pool ? 0 : Address::of(record.context).value()};
-    case MemoryType: return if_known(kind == MemoryKind::Device || kind == MemoryKind::Managed ? 2 : 1);
+    case MemoryType:
+      return if_known(kind == MemoryKind::Device || kind == MemoryKind::Managed ? 2 : 1);
     case OnDevice: return {found ? address.value() : 0};
     case OnHost: return {found && kind == MemoryKind::Device ? 0 : address.value()};
     case BufferId:
     case BlockId: return {record.is_variable ? range.start.value() : record.id};
     case IsManaged: return if_known(kind == MemoryKind::Managed ? 1 : 0);
     case Ordinal:
-      return PointerAnswer::of_int(found ? cuda.visible().ordinal_of(record.gpu) : MemoryLocation::kNoOrdinal);
+      return PointerAnswer::of_int(found ? cuda.visible().ordinal_of(record.gpu)
+                                         : MemoryLocation::kNoOrdinal);
     case RangeStart:
-    case MappingStart: return {range.start.value()};
+    case MappingStart: return {range.start.value(), found ? sizeof(Address) : 0};
     case RangeSize:
-    case MappingSize: return {range.size.count()};
+    case MappingSize: return {range.size.count(), found ? sizeof(Bytes) : 0};
     case IsMapped: return if_known(1);
     case Rights: return if_known(kReadAndWrite);
     case OwningPool: return {Address::of(record.pool.get()).value()};

@@ -14,7 +14,7 @@ extern "C" {
 
 #define WEFT_CALL(symbol, since)
 #define WEFT_HINT(symbol, since)
-#define WEFT_REFUSED(symbol, since)                      \
+#define WEFT_REFUSED(symbol, since)                       \
   Status symbol() { return refuse_driver_call(#symbol); } \
   [[gnu::alias(#symbol)]] Status symbol##_ptds();         \
   [[gnu::alias(#symbol)]] Status symbol##_ptsz();

@@ -104,9 +104,11 @@ struct DriverTexture {
   /// Unless it is told otherwise, the driver scales all integers that can be scaled.
   [[nodiscard]] TextureDescription for_texels(const ChannelFormat& format) const {
     const bool scales = has(ReadsIntegers) == 0 && format.kind < 2 && format.bits[0] < 32;
-    return {address_modes, filter,      scales ? 1U : 0U, has(IsSrgb), border,
-            has(ScalesPlaces), anisotropy, level_filter, bias, first_level, last_level,
-            has(BlendsLevelsFully), has(IsSeamless)};
+    return {address_modes,  filter,       scales ? 1U : 0U,
+            has(IsSrgb),    border,       has(ScalesPlaces),
+            anisotropy,     level_filter, bias,
+            first_level,    last_level,   has(BlendsLevelsFully),
+            has(IsSeamless)};
   }
 };
 

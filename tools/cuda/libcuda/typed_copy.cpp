@@ -28,9 +28,11 @@ Direction direction_between(PlaceType to, PlaceType from) {
 TypedVolumeCopy::Side typed_side(const Corner& corner, Direction direction, bool is_on_host) {
   const void* const start = pointer_to(corner.memory.start);
   if (corner.array) {
-    return {corner.position, 0, {PlaceType::Array, nullptr, nullptr, corner.array->handle}, nullptr, 0, 0};
+    return {corner.position, 0, {PlaceType::Array, nullptr, nullptr, corner.array->handle},
+            nullptr,         0, 0};
   }
-  const PlaceType otherwise = direction == Direction::Default ? PlaceType::Unified : PlaceType::Device;
+  const PlaceType otherwise =
+      direction == Direction::Default ? PlaceType::Unified : PlaceType::Device;
   const TypedPlace place = is_on_host || direction == Direction::HostToHost
                                ? TypedPlace{PlaceType::Host, start, nullptr, nullptr}
                                : TypedPlace{otherwise, nullptr, start, nullptr};

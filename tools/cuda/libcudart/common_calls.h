@@ -49,7 +49,8 @@ Status cudaDeviceGetSharedMemConfig(int* bank_size);
 Status cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
 Status cudaProfilerStart();
 Status cudaProfilerStop();
-Status cudaDeviceGetTexture1DLinearMaxWidth(std::size_t* width, const ChannelFormat* format, int device);
+Status cudaDeviceGetTexture1DLinearMaxWidth(std::size_t* width, const ChannelFormat* format,
+                                            int device);
 
 // Memory
 Status cudaMalloc(void** memory, std::size_t size);
@@ -64,8 +65,11 @@ Status cudaFreeHost(void* memory);
 Status cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags);
 Status cudaHostGetFlags(unsigned* flags, void* memory);
 Status cudaMemGetInfo(std::size_t* free, std::size_t* total);
-Status cudaMemRangeGetAttribute(void* answer, std::size_t answer_size, unsigned attribute, const void* memory, std::size_t size);
-Status cudaMemRangeGetAttributes(void** answers, const std::size_t* answer_sizes, const unsigned* attributes, std::size_t count, const void* memory, std::size_t size);
+Status cudaMemRangeGetAttribute(void* answer, std::size_t answer_size, unsigned attribute,
+                                const void* memory, std::size_t size);
+Status cudaMemRangeGetAttributes(void** answers, const std::size_t* answer_sizes,
+                                 const unsigned* attributes, std::size_t count, const void* memory,
+                                 std::size_t size);
 Status cudaStreamAttachMemAsync(Stream* stream, void* memory, std::size_t size, unsigned flags);
 Status cudaMallocAsync(void** memory, std::size_t size, Stream* stream);
 Status cudaMallocFromPoolAsync(void** memory, std::size_t size, Pool* pool, Stream* stream);
@@ -75,7 +79,8 @@ Status cudaMemPoolDestroy(Pool* pool);
 Status cudaDeviceGetDefaultMemPool(Pool** pool, int device);
 Status cudaDeviceGetMemPool(Pool** pool, int device);
 Status cudaDeviceSetMemPool(int device, Pool* pool);
-Status cudaMemGetDefaultMemPool(Pool** pool, const MemoryLocation* location, PoolProperties::Type type);
+Status cudaMemGetDefaultMemPool(Pool** pool, const MemoryLocation* location,
+                                PoolProperties::Type type);
 Status cudaMemGetMemPool(Pool** pool, const MemoryLocation* location, PoolProperties::Type type);
 Status cudaMemSetMemPool(const MemoryLocation* location, PoolProperties::Type type, Pool* pool);
 Status cudaMemPoolGetAttribute(Pool* pool, PoolAttribute attribute, void* value);
@@ -86,11 +91,13 @@ Status cudaMemPoolGetAccess(PoolAccess::Rights* rights, Pool* pool, const Memory
 
 // Arrays and textures
 Status cudaMalloc3DArray(Array** array, const ChannelFormat* format, Volume size, unsigned flags);
-Status cudaMallocMipmappedArray(Mipmap** mipmap, const ChannelFormat* format, Volume size, unsigned levels, unsigned flags);
+Status cudaMallocMipmappedArray(Mipmap** mipmap, const ChannelFormat* format, Volume size,
+                                unsigned levels, unsigned flags);
 Status cudaFreeArray(Array* array);
 Status cudaFreeMipmappedArray(Mipmap* mipmap);
 Status cudaGetMipmappedArrayLevel(Array** array, const Mipmap* mipmap, unsigned level);
-Status cudaCreateTextureObject(std::uint64_t* object, const TextureResource* resource, const TextureDescription* description, const ResourceView* view);
+Status cudaCreateTextureObject(std::uint64_t* object, const TextureResource* resource,
+                               const TextureDescription* description, const ResourceView* view);
 Status cudaCreateSurfaceObject(std::uint64_t* object, const TextureResource* resource);
 Status cudaDestroyTextureObject(std::uint64_t object);
 
@@ -102,14 +109,17 @@ Status cudaStreamGetFlags(Stream* stream, unsigned* flags);
 Status cudaStreamGetPriority(Stream* stream, int* priority);
 Status cudaStreamGetId(Stream* stream, std::uint64_t* id);
 Status cudaStreamGetDevice(Stream* stream, int* device);
-Status cudaStreamGetAttribute(Stream* stream, LaunchAttribute::Id id, LaunchAttribute::Value* value);
-Status cudaStreamSetAttribute(Stream* stream, LaunchAttribute::Id id, const LaunchAttribute::Value* value);
+Status cudaStreamGetAttribute(Stream* stream, LaunchAttribute::Id id,
+                              LaunchAttribute::Value* value);
+Status cudaStreamSetAttribute(Stream* stream, LaunchAttribute::Id id,
+                              const LaunchAttribute::Value* value);
 Status cudaStreamCopyAttributes(Stream* to, Stream* from);
 Status cudaStreamSynchronize(Stream* stream);
 Status cudaStreamQuery(Stream* stream);
 Status cudaStreamWaitEvent(Stream* stream, Event* event, unsigned flags);
 Status cudaLaunchHostFunc(Stream* stream, void (*function)(void*), void* argument);
-Status cudaStreamAddCallback(Stream* stream, void (*function)(Stream*, Status, void*), void* argument, unsigned flags);
+Status cudaStreamAddCallback(Stream* stream, void (*function)(Stream*, Status, void*),
+                             void* argument, unsigned flags);
 Status cudaEventCreateWithFlags(Event** event, unsigned flags);
 Status cudaEventDestroy(Event* event);
 Status cudaEventRecord(Event* event, Stream* stream);
@@ -118,22 +128,32 @@ Status cudaEventSynchronize(Event* event);
 Status cudaEventQuery(Event* event);
 Status cudaEventElapsedTime(float* milliseconds, Event* from, Event* to);
 Status cudaStreamBeginCapture(Stream* stream, CaptureMode mode);
-Status cudaStreamBeginCaptureToGraph(Stream* stream, Graph* graph, Node* const* after, const EdgeData* edges, std::size_t count, CaptureMode mode);
+Status cudaStreamBeginCaptureToGraph(Stream* stream, Graph* graph, Node* const* after,
+                                     const EdgeData* edges, std::size_t count, CaptureMode mode);
 Status cudaStreamEndCapture(Stream* stream, Graph** graph);
 Status cudaStreamIsCapturing(Stream* stream, CaptureStatus* status);
 Status cudaThreadExchangeStreamCaptureMode(CaptureMode* mode);
 
 // Kernels and libraries
 Status cudaFuncSetAttribute(const void* kernel, FunctionAttribute attribute, int value);
-Status cudaKernelSetAttributeForDevice(const void* kernel, FunctionAttribute attribute, int value, int device);
+Status cudaKernelSetAttributeForDevice(const void* kernel, FunctionAttribute attribute, int value,
+                                       int device);
 Status cudaFuncSetCacheConfig(const void* kernel, CachePreference preference);
 Status cudaFuncGetName(const char** name, const void* kernel);
-Status cudaFuncGetParamInfo(const void* kernel, std::size_t index, std::size_t* offset, std::size_t* size);
-Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(unsigned* blocks, const void* kernel, int threads, std::size_t dynamic_shared);
-Status cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(unsigned* blocks, const void* kernel, int threads, std::size_t dynamic_shared, unsigned flags);
-Status cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* bytes, const void* kernel, unsigned blocks, int threads);
-Status cudaLibraryLoadData(Module** library, const void* image, const unsigned* options, void** values, unsigned option_count);
-Status cudaLibraryLoadFromFile(Module** library, const char* file, const unsigned* options, void** values, unsigned option_count);
+Status cudaFuncGetParamInfo(const void* kernel, std::size_t index, std::size_t* offset,
+                            std::size_t* size);
+Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(unsigned* blocks, const void* kernel,
+                                                     int threads, std::size_t dynamic_shared);
+Status cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(unsigned* blocks, const void* kernel,
+                                                              int threads,
+                                                              std::size_t dynamic_shared,
+                                                              unsigned flags);
+Status cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* bytes, const void* kernel,
+                                                 unsigned blocks, int threads);
+Status cudaLibraryLoadData(Module** library, const void* image, const unsigned* options,
+                           void** values, unsigned option_count);
+Status cudaLibraryLoadFromFile(Module** library, const char* file, const unsigned* options,
+                               void** values, unsigned option_count);
 Status cudaLibraryUnload(Module* library);
 Status cudaLibraryGetKernel(const void** kernel, Module* library, const char* name);
 Status cudaLibraryGetKernelCount(unsigned* count, Module* library);
@@ -151,22 +171,32 @@ Status cudaGraphNodeGetType(Node* node, NodeType* type);
 Status cudaGraphDebugDotPrint(Graph* graph, const char* path, unsigned detail);
 Status cudaGraphGetNodes(Graph* graph, Node** nodes, std::size_t* count);
 Status cudaGraphGetRootNodes(Graph* graph, Node** nodes, std::size_t* count);
-Status cudaDeviceGetGraphMemAttribute(int device, FootprintAttribute attribute, std::uint64_t* value);
-Status cudaDeviceSetGraphMemAttribute(int device, FootprintAttribute attribute, const std::uint64_t* value);
+Status cudaDeviceGetGraphMemAttribute(int device, FootprintAttribute attribute,
+                                      std::uint64_t* value);
+Status cudaDeviceSetGraphMemAttribute(int device, FootprintAttribute attribute,
+                                      const std::uint64_t* value);
 Status cudaDeviceGraphMemTrim(int device);
-Status cudaUserObjectCreate(UserObject** object, void* argument, void (*destroy)(void*), unsigned count, unsigned flags);
+Status cudaUserObjectCreate(UserObject** object, void* argument, void (*destroy)(void*),
+                            unsigned count, unsigned flags);
 Status cudaUserObjectRetain(UserObject* object, unsigned count);
 Status cudaUserObjectRelease(UserObject* object, unsigned count);
 Status cudaGraphRetainUserObject(Graph* graph, UserObject* object, unsigned count, unsigned moves);
 Status cudaGraphReleaseUserObject(Graph* graph, UserObject* object, unsigned count);
-Status cudaGraphAddKernelNode(Node** node, Graph* graph, Node* const* after, std::size_t count, const KernelParams* params);
-Status cudaGraphAddHostNode(Node** node, Graph* graph, Node* const* after, std::size_t count, const work::Host* params);
-Status cudaGraphAddChildGraphNode(Node** node, Graph* graph, Node* const* after, std::size_t count, Graph* child);
-Status cudaGraphAddEventWaitNode(Node** node, Graph* graph, Node* const* after, std::size_t count, Event* event);
-Status cudaGraphAddEventRecordNode(Node** node, Graph* graph, Node* const* after, std::size_t count, Event* event);
+Status cudaGraphAddKernelNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                              const KernelParams* params);
+Status cudaGraphAddHostNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                            const work::Host* params);
+Status cudaGraphAddChildGraphNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                                  Graph* child);
+Status cudaGraphAddEventWaitNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                                 Event* event);
+Status cudaGraphAddEventRecordNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                                   Event* event);
 Status cudaGraphAddEmptyNode(Node** node, Graph* graph, Node* const* after, std::size_t count);
-Status cudaGraphAddMemAllocNode(Node** node, Graph* graph, Node* const* after, std::size_t count, AllocationParams* params);
-Status cudaGraphAddMemFreeNode(Node** node, Graph* graph, Node* const* after, std::size_t count, void* memory);
+Status cudaGraphAddMemAllocNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                                AllocationParams* params);
+Status cudaGraphAddMemFreeNode(Node** node, Graph* graph, Node* const* after, std::size_t count,
+                               void* memory);
 Status cudaGraphKernelNodeSetParams(Node* node, const KernelParams* params);
 Status cudaGraphMemsetNodeSetParams(Node* node, const work::Set* params);
 Status cudaGraphHostNodeSetParams(Node* node, const work::Host* params);
@@ -180,8 +210,10 @@ Status cudaGraphEventWaitNodeGetEvent(Node* node, const Event** event);
 Status cudaGraphEventRecordNodeGetEvent(Node* node, const Event** event);
 Status cudaGraphMemAllocNodeGetParams(Node* node, AllocationParams* params);
 Status cudaGraphMemFreeNodeGetParams(Node* node, void** memory);
-Status cudaGraphKernelNodeGetAttribute(Node* node, LaunchAttribute::Id id, LaunchAttribute::Value* value);
-Status cudaGraphKernelNodeSetAttribute(Node* node, LaunchAttribute::Id id, const LaunchAttribute::Value* value);
+Status cudaGraphKernelNodeGetAttribute(Node* node, LaunchAttribute::Id id,
+                                       LaunchAttribute::Value* value);
+Status cudaGraphKernelNodeSetAttribute(Node* node, LaunchAttribute::Id id,
+                                       const LaunchAttribute::Value* value);
 Status cudaGraphKernelNodeCopyAttributes(Node* to, Node* from);
 Status cudaGraphInstantiateWithFlags(Instance** instance, Graph* graph, std::uint64_t flags);
 Status cudaGraphInstantiateWithParams(Instance** instance, Graph* graph, InstanceParams* params);

@@ -45,7 +45,7 @@ WorkMaker kernel_from(const KernelParams* params) {
   return [=](Context& cuda) {
     const auto& [function, grid, block, dynamic_shared, arguments, extra] = required(params);
     return kernel_work(cuda, function, {grid, block, Bytes{dynamic_shared}}, arguments,
- arguments == nullptr ? extra : nullptr);
+                       arguments == nullptr ? extra : nullptr);
   };
 }
 

@@ -96,7 +96,7 @@ Result nvmlDeviceGetMemoryBusWidth(const Card* card, unsigned* bits) {
 Result nvmlDeviceGetClockInfo(const Card* card, unsigned clock, unsigned* megahertz) {
   enum Clock : unsigned { Graphics, Sm, Memory, Video };
   return answer_for(card, [&](const Card& one) {
-    expect(clock < Video, clock == Video ? Result::NotSupported : Result::InvalidArgument);
+    expect(clock < Video, Result::NotSupported);
     place_of(megahertz) = static_cast<unsigned>(
         (clock == Memory ? one.device.pins.clock : one.device.clock).count() / (1_MHz).count());
   });

@@ -13,13 +13,15 @@ Card card_in(const PlatformParams& params, const Topology& topology, GpuId gpu,
   Card card{gpu, device, params.gpu_at(index_of(gpu)).energy.idle,
             pcie_link_for(topology.edges()[way.front().edge].link.rate, device.architecture)};
   for (const Topology::Hop hop : std::span{way}.subspan(1)) {
-    card.switches_above.push_back(static_cast<unsigned>(topology.edges()[hop.edge].ends.at(hop.end)));
+    card.switches_above.push_back(
+        static_cast<unsigned>(topology.edges()[hop.edge].ends.at(hop.end)));
   }
   return card;
 }
 
 /// As many as its rate fills, but no GPU gets more than a card can have.
 std::uint64_t nvlinks_in(const Topology& topology, const Topology::Edge& edge) {
+  constexpr unsigned kMostNvlinks = 18;
   std::uint64_t count = edge.link.rate.count() / kNvlinkRate.count();
   for (const Topology::Node end : edge.ends) {
     if (end < topology.host()) {
@@ -40,7 +42,8 @@ void add_nvlinks(const Topology& topology, std::vector<Card>& cards) {
                      used_ports[node]++};
   };
   for (const Topology::Edge& edge : topology.edges()) {
-    const std::uint64_t count = edge.kind == Topology::Kind::Nvlink ? nvlinks_in(topology, edge) : 0;
+    const std::uint64_t count =
+        edge.kind == Topology::Kind::Nvlink ? nvlinks_in(topology, edge) : 0;
     for (std::uint64_t link = 0; link < count; ++link) {
       const std::array ends{end_at(edge.ends[0]), end_at(edge.ends[1])};
       for (std::size_t near = 0; near < ends.size(); ++near) {

@@ -15,7 +15,6 @@ namespace weft::cuda::nvml {
 
 /// What one of NVIDIA's links carries each way. The model's link stands for a bundle of them.
 constexpr Bandwidth kNvlinkRate = 25_GBps;
-constexpr unsigned kMostNvlinks = 18;
 
 struct PcieLink {
   unsigned generation;

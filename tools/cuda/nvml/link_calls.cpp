@@ -17,7 +17,8 @@ struct PciNumbers {
   template <std::size_t Room>
   [[nodiscard]] std::array<char, Room> text(int domain_digits) const {
     std::array<char, Room> address{};
-    fmt::format("{:0{}X}:{:02X}:{:02X}.0", domain, domain_digits, bus, device).copy(address.data(), Room - 1);
+    fmt::format("{:0{}X}:{:02X}:{:02X}.0", domain, domain_digits, bus, device)
+        .copy(address.data(), Room - 1);
     return address;
   }
 };
@@ -62,13 +63,13 @@ void fill(PciInfo& info, const PciNumbers& numbers) {
 }
 
 Result give_own_place(const Card* card, auto* info) {
-  return answer_for(card, [&](const Card& one) { fill(place_of(info), {.bus = pci_bus_of(one.gpu)}); });
+  return answer_for(card,
+                    [&](const Card& one) { fill(place_of(info), {.bus = pci_bus_of(one.gpu)}); });
 }
 
 Result answer_for_link(const Card* card, unsigned link,
                        const std::function<void(const NvlinkEnd&)>& body) {
   return answer_for(card, [&](const Card& one) {
-    expect(link < std::max<std::size_t>(kMostNvlinks, one.nvlinks.size()));
     expect(link < one.nvlinks.size(), Result::NotSupported);
     body(one.nvlinks[link]);
   });
@@ -96,9 +97,15 @@ Result answer_for_pair(const Card* first, const Card* second,
 
 extern "C" {
 
-Result nvmlDeviceGetPciInfo_v3(const Card* card, PciInfo* info) { return give_own_place(card, info); }
-Result nvmlDeviceGetPciInfo_v2(const Card* card, ShortPciInfo* info) { return give_own_place(card, info); }
-Result nvmlDeviceGetPciInfo(const Card* card, ShortPciInfo* info) { return give_own_place(card, info); }
+Result nvmlDeviceGetPciInfo_v3(const Card* card, PciInfo* info) {
+  return give_own_place(card, info);
+}
+Result nvmlDeviceGetPciInfo_v2(const Card* card, ShortPciInfo* info) {
+  return give_own_place(card, info);
+}
+Result nvmlDeviceGetPciInfo(const Card* card, ShortPciInfo* info) {
+  return give_own_place(card, info);
+}
 
 Result nvmlDeviceGetPciInfoExt(const Card* card, ClassedPciInfo* info) {
   constexpr std::array k3dController{3U, 2U};
@@ -134,7 +141,8 @@ Result nvmlDeviceGetNvLinkState(const Card* card, unsigned link, unsigned* is_ac
 }
 
 Result nvmlDeviceGetNvLinkVersion(const Card* card, unsigned link, unsigned* version) {
-  return answer_for_link(card, link, [&](const NvlinkEnd&) { place_of(version) = card->nvlink_version(); });
+  return answer_for_link(card, link,
+                         [&](const NvlinkEnd&) { place_of(version) = card->nvlink_version(); });
 }
 
 Result nvmlDeviceGetNvLinkCapability(const Card* card, unsigned link, unsigned capability,
@@ -142,7 +150,8 @@ Result nvmlDeviceGetNvLinkCapability(const Card* card, unsigned link, unsigned c
   enum Capability : unsigned { Peers, HostMemory, PeerAtomics, HostAtomics, Sli, Exists };
   return answer_for_link(card, link, [&](const NvlinkEnd&) {
     expect(capability <= Exists);
-    place_of(has) = capability == Peers || capability == PeerAtomics || capability == Exists ? 1 : 0;
+    place_of(has) =
+        capability == Peers || capability == PeerAtomics || capability == Exists ? 1 : 0;
   });
 }
 
@@ -155,7 +164,8 @@ Result nvmlDeviceGetNvLinkRemotePciInfo(const Card* card, unsigned link, ShortPc
 
 Result nvmlDeviceGetNvLinkRemoteDeviceType(const Card* card, unsigned link, unsigned* type) {
   enum Type : unsigned { Gpu = 0, Switch = 2 };
-  return answer_for_link(card, link, [&](const NvlinkEnd& end) { place_of(type) = end.gpu ? Gpu : Switch; });
+  return answer_for_link(card, link,
+                         [&](const NvlinkEnd& end) { place_of(type) = end.gpu ? Gpu : Switch; });
 }
 
 Result nvmlDeviceGetP2PStatus(const Card* from, const Card* to, unsigned capability,
@@ -165,7 +175,9 @@ Result nvmlDeviceGetP2PStatus(const Card* from, const Card* to, unsigned capabil
   return answer_for_pair(from, to, [&](const SystemInfo& system) {
     expect(capability <= OverPcie);
     const PeerAccess access = system.peer_access(from->gpu, to->gpu);
-    if (capability == OverNvlink || capability == Atomics) {
+    if (from == to) {
+      place_of(status) = NotAtAll;
+    } else if (capability == OverNvlink || capability == Atomics) {
       place_of(status) = access == PeerAccess::Nvlink ? Ok : NotAtAll;
     } else {
       place_of(status) = access != PeerAccess::None ? Ok : NotByChipset;

@@ -61,7 +61,7 @@ std::uint64_t value_of(const Card& card, Field field, unsigned link) {
     case Field::Energy: return millijoules_of(card);
     case Field::MeanPower:
     case Field::InstantPower: return milliwatts_of(card);
-    case Field::LinkCount: return card.nvlinks.size();
+    case Field::LinkCount: if_linked(0); return card.nvlinks.size();
     case Field::LinksToSwitches:
       return static_cast<std::uint64_t>(
           std::ranges::count_if(card.nvlinks, [](const NvlinkEnd& end) { return !end.gpu; }));
@@ -111,9 +111,11 @@ Result nvmlDeviceGetFieldValues(const Card* card, int count, FieldValue* values)
     for (FieldValue& asked : std::span{&place_of(values), static_cast<std::size_t>(count)}) {
       asked.microseconds = std::chrono::duration_cast<std::chrono::microseconds>(now).count();
       asked.latency = 0;
-      asked.type = asked.field == Field::Energy ? FieldValue::Type::Wide : FieldValue::Type::Unsigned;
+      asked.type =
+          asked.field == Field::Energy ? FieldValue::Type::Wide : FieldValue::Type::Unsigned;
       asked.value = 0;
-      asked.result = answer([&](const Inventory&) { asked.value = value_of(one, asked.field, asked.link); });
+      asked.result =
+          answer([&](const Inventory&) { asked.value = value_of(one, asked.field, asked.link); });
     }
   });
 }

@@ -31,7 +31,8 @@ class EnergyMeter {
   double watts_of(const Card& card) {
     Mark& last = marks_.try_emplace(card.gpu, Mark{{}, 0, watts(card.idle)}).first->second;
     if (duration_ > last.time) {
-      last = {duration_, joules_of(card), (joules_of(card) - last.joules) / seconds(duration_ - last.time)};
+      last = {duration_, joules_of(card),
+              (joules_of(card) - last.joules) / seconds(duration_ - last.time)};
     }
     return last.watts;
   }

@@ -57,10 +57,6 @@ GpuContext& retain_primary_context(Context& cuda, GpuId gpu) {
   return context;
 }
 
-unsigned flags_of(Context& cuda, const GpuContext& context) {
-  return context.is_primary ? cuda.settings(context.gpu).flags : context.flags;
-}
-
 void set_flags(Context& cuda, GpuContext& context, unsigned flags) {
   apply_context_flags(cuda, context.gpu, flags);
   context.flags = flags;

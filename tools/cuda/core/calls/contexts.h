@@ -10,7 +10,6 @@ namespace weft::cuda {
 GpuContext& create_context(Context& cuda, GpuId gpu, unsigned flags);
 GpuContext& retain_primary_context(Context& cuda, GpuId gpu);
 
-unsigned flags_of(Context& cuda, const GpuContext& context);
 void set_flags(Context& cuda, GpuContext& context, unsigned flags);
 
 // These are whole calls, not parts of one. A context takes its memory with it, and a GPU's last

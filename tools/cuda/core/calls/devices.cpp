@@ -1,6 +1,5 @@
 #include "tools/cuda/core/calls/devices.h"
 
-
 #include "sim/core/text.h"
 #include "tools/cuda/core/base/gpu_contexts.h"
 

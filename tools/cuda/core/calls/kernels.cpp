@@ -14,19 +14,19 @@ isa::LaunchShape row_of(int threads, Bytes dynamic_shared) {
 
 FunctionAttributes attributes_of(Context& cuda, const Function& function) {
   return {function.listing.shared_bytes,
-                            function.notes.constant_bytes,
-                            function.listing.local_bytes,
-                            threads_per_block(function, cuda.system().device(function.gpu)),
-                            function.listing.registers,
-                            function.notes.ptx_architecture,
-                            function.listing.architecture,
-                            0,
-                            static_cast<int>(function.dynamic_shared_limit.count()),
-                            function.carveout ? static_cast<int>(*function.carveout) : -1,
-                            function.clusters.are_needed ? 1 : 0,
-                            function.clusters.shape,
-                            function.cluster_scheduling,
-                            function.allows_large_clusters ? 1 : 0};
+          function.notes.constant_bytes,
+          function.listing.local_bytes,
+          threads_per_block(function, cuda.system().device(function.gpu)),
+          function.listing.registers,
+          function.notes.ptx_architecture,
+          function.listing.architecture,
+          0,
+          static_cast<int>(function.dynamic_shared_limit.count()),
+          function.carveout ? static_cast<int>(*function.carveout) : -1,
+          function.clusters.are_needed ? 1 : 0,
+          function.clusters.shape,
+          function.cluster_scheduling,
+          function.allows_large_clusters ? 1 : 0};
 }
 
 void set_attribute(Context& cuda, Function& function, FunctionAttribute attribute, int value) {
@@ -90,13 +90,15 @@ FullestLaunch fullest_launch(Context& cuda, const Function& function, int most_t
                              const std::function<Bytes(int threads)>& dynamic_shared_for) {
   require(most_threads >= 0);
   const DeviceInfo& device = cuda.system().device(function.gpu);
-  const unsigned limit = std::min(threads_per_block(function, device),
-                                  most_threads != 0 ? static_cast<unsigned>(most_threads) : UINT_MAX);
+  const unsigned limit =
+      std::min(threads_per_block(function, device),
+               most_threads != 0 ? static_cast<unsigned>(most_threads) : UINT_MAX);
   FullestLaunch best;
   for (unsigned warps = divide_up(limit, isa::kWarpSize); warps != 0; --warps) {
     const unsigned threads = std::min(limit, warps * isa::kWarpSize);
     const auto size = static_cast<int>(threads);
-    const unsigned blocks = resident_blocks(cuda, function, size, dynamic_shared_for(size)) * device.sms;
+    const unsigned blocks =
+        resident_blocks(cuda, function, size, dynamic_shared_for(size)) * device.sms;
     if (blocks * threads > best.blocks * best.threads) {
       best = {blocks, threads};
     }

@@ -101,7 +101,8 @@ std::optional<StreamId> submit_launch(Context& cuda, Stream& stream, const Launc
       all.push_back({id, value});
     }
     all.insert(all.end(), attributes.begin(), attributes.end());
-    capture_node(cuda, stream, kernel_work(cuda, kernel, config.shape, arguments, config.extra, all, bad_shape));
+    capture_node(cuda, stream,
+                 kernel_work(cuda, kernel, config.shape, arguments, config.extra, all, bad_shape));
     return std::nullopt;
   }
   const CheckedLaunch launch = checked_launch(cuda, kernel, stream.gpu, config.shape, attributes,

@@ -19,7 +19,8 @@ Function& check_node(Context& cuda, work::Kernel& node, Status bad_shape = Statu
 LaunchOptions current_options(Context& cuda, GpuId gpu, LaunchOptions options);
 /// The launch as a graph's node, with copies of its arguments.
 work::Kernel kernel_work(Context& cuda, const void* kernel, const isa::LaunchShape& shape,
-                         void** arguments, void** extra, std::vector<LaunchAttribute> attributes = {},
+                         void** arguments, void** extra,
+                         std::vector<LaunchAttribute> attributes = {},
                          Status bad_shape = Status::InvalidValue);
 
 struct ClusterRoom {

@@ -48,7 +48,8 @@ Module module_from(Context& cuda, std::vector<std::byte> image, JitOptions& opti
     return module;
   }
   for (int ordinal = 0; ordinal < cuda.visible().count(); ++ordinal) {
-    const unsigned architecture = cuda.system().device(gpu.value_or(cuda.gpu(ordinal))).architecture;
+    const unsigned architecture =
+        cuda.system().device(gpu.value_or(cuda.gpu(ordinal))).architecture;
     if (!module.cubins.contains(architecture)) {
       module.cubins[architecture] = options.compile(
           {reinterpret_cast<const char*>(image.data()), image.size()}, architecture);
@@ -131,9 +132,9 @@ Allocation variable_named(Context& cuda, Module* handle, const char* name, bool 
   const auto& variables = listing_of_loaded(cuda, module).data.variables;
   const auto found =
       std::ranges::find(variables, std::string_view{&required(name)}, &isa::Variable::name);
-  require(found != variables.end() &&
-              (!must_be_managed || found->kind == isa::Variable::Kind::Managed),
-          Status::NotFound);
+  require(
+      found != variables.end() && (!must_be_managed || found->kind == isa::Variable::Kind::Managed),
+      Status::NotFound);
   return cuda.modules().variable(Registry::of_process().name_variable(module, name),
                                  module.gpu.value_or(this_thread().gpu));
 }

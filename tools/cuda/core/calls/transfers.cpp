@@ -143,8 +143,9 @@ void fill_volume(Context& cuda, StreamArgument stream, const Corner& corner, int
   cuda.copies().check(corner.slice(volume.depth - 1), slice_of(volume));
   for (std::size_t slice = 0; slice < volume.depth; ++slice) {
     const Rows rows = corner.slice(slice);
-    fill_elements(cuda, stream,
-                  {rows.start, rows.pitch, static_cast<std::uint8_t>(value), 1, volume.width, volume.height});
+    fill_elements(
+        cuda, stream,
+        {rows.start, rows.pitch, static_cast<std::uint8_t>(value), 1, volume.width, volume.height});
   }
 }
 

@@ -92,8 +92,8 @@ void JitOptions::add_one(unsigned option, void*& value) {
     case GlobalSymbolCount:
     case LinkTimeOptimisation:
       if (number != 0) {
-        lacking_ = JitOption{option} == GlobalSymbolCount ? "CU_JIT_GLOBAL_SYMBOL_NAMES"
-                                                          : "CU_JIT_LTO";
+        lacking_ =
+            JitOption{option} == GlobalSymbolCount ? "CU_JIT_GLOBAL_SYMBOL_NAMES" : "CU_JIT_LTO";
       }
       break;
     default: break;

@@ -12,7 +12,6 @@
 namespace weft::cuda {
 namespace {
 
-
 std::uint64_t kilohertz(Frequency clock) { return clock.count() / 1000; }
 
 }  // namespace

@@ -124,7 +124,7 @@ void Allocations::free_all(GpuId gpu, const GpuContext* owner) {
   std::vector<KnownMemory> owned;
   std::erase_if(records_, [&](const auto& entry) {
     const bool is_owned = entry.second.gpu == gpu && !entry.second.pool &&
- (owner == nullptr || entry.second.context == owner);
+                          (owner == nullptr || entry.second.context == owner);
     if (is_owned) {
       owned.push_back(entry.second.memory);
     }
