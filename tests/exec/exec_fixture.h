@@ -32,6 +32,19 @@ class Exec : public testing::Test {
 
   [[nodiscard]] Json result() const { return Json::parse(folder.read("result")); }
 
+  /// Each must be in the summary too.
+  std::vector<std::string> findings_of(const std::string& kind) {
+    std::vector<std::string> messages;
+    const Json all = result().at("findings");
+    for (const Json& finding : all) {
+      if (finding.at("kind") == kind) {
+        messages.push_back(finding.at("message"));
+        EXPECT_THAT(folder.read("err"), HasSubstr(messages.back().substr(0, 40)));
+      }
+    }
+    return messages;
+  }
+
   static std::string on_h100(const std::string& program) {
     return read_text(WEFT_SOURCE_DIR "/tests/programs/on_h100/" + program + ".txt", 1_MiB);
   }

@@ -6,19 +6,6 @@ namespace {
 
 class RuntimeCalls : public Exec {
  protected:
-  /// Each must be in the summary too.
-  std::vector<std::string> findings_of(const std::string& kind) {
-    std::vector<std::string> messages;
-    const Json all = result().at("findings");
-    for (const Json& finding : all) {
-      if (finding.at("kind") == kind) {
-        messages.push_back(finding.at("message"));
-        EXPECT_THAT(folder.read("err"), HasSubstr(messages.back().substr(0, 40)));
-      }
-    }
-    return messages;
-  }
-
   /// In a replay of the last run's trace, the last kernel must end at the same time.
   void expect_same_replay(const std::vector<std::string>& settings = {}) {
     const Outcome replay = weftsim(

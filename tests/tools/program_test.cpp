@@ -5,8 +5,10 @@
 #include <thread>
 
 #include "sim/core/kernel_names.h"
+#include "sim/isa/listing/elf_file.h"
 #include "tests/support/test_machine.h"
 #include "tools/cuda/core/host/turns.h"
+#include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/exchange.h"
 #include "tools/cuda/launcher/fat_binary.h"
 #include "tools/cuda/launcher/toolkit.h"
@@ -162,6 +164,20 @@ TEST(StandIn, HasEveryCallOfItsTable) {
   EXPECT_TRUE(weftsim({"describe", "calls"}).out ==
               read_text(WEFT_SOURCE_DIR "/docs/reference/cuda-calls.md", 1_MiB))
       << "run: build/weftsim describe calls > docs/reference/cuda-calls.md";
+}
+
+TEST(StandIn, HasEveryCallOfTheDriverAndOfNvml) {
+  using namespace cuda::launcher;
+  for (const auto& [name, calls] :
+       {std::pair{kDriverStandIn, driver_calls()}, std::pair{kNvmlStandIn, nvml_calls()}}) {
+    // Once it was loaded, its soname would hide a real driver from later tests.
+    const auto image = read_bytes(program_directory() / "lib" / "cudart" / name);
+    const auto bytes = isa::ElfFile(image).section(".dynstr").bytes;
+    const std::string_view symbols{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    for (const ListedCall& call : calls) {
+      EXPECT_NE(symbols.find(std::string{call.symbol} + '\0'), std::string::npos) << call.symbol;
+    }
+  }
 }
 
 TEST(ExecCommand, RefusesWhatItCannotRun) {

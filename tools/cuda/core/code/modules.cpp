@@ -12,14 +12,8 @@ namespace {
 std::vector<std::byte> code_of(const Module& module, unsigned architecture) {
   try {
     return module.fat_binary != nullptr
-<<<<<<< HEAD
                ? launcher::cubin_for(launcher::FatBinary::at(module.fat_binary), architecture)
                : launcher::cubin_for(module.cubins, architecture);
-=======
-               ? launcher::load_device_code(launcher::FatBinary::at(module.fat_binary),
-                                            architecture)
-               : launcher::load_device_code(module.cubins, architecture);
->>>>>>> 1d08900 (Record what a card's driver and NVML answer)
   } catch (const launcher::NoCodeForGpu& mismatch) {
     launcher::leave_note(
         {"unsupported", std::string{"a file of device code cannot be used: "} + mismatch.what()});
