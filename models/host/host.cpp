@@ -51,7 +51,8 @@ void Host::perform(const Call& call, Submission attached) {
   std::visit(
       Overloaded{
           [&](const call::Submit& command) { submit(command, std::move(attached)); },
-          [](const call::Mark&) {}, [&](const call::Query& query) { ask_after(query.about); },
+          [](const call::Mark&) {}, [](const call::NameCollective&) {},
+ [&](const call::Query& query) { ask_after(query.about); },
           [&](const call::Idle&) { idle_until(now() + kHostSlice); },
           [&](const call::SwitchThread& to) {
             thread_ = to.thread;

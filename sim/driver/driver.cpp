@@ -102,7 +102,7 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   const GridId grid = program_.grids().add(
       std::make_shared<isa::LiveGrid>(loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
                                       machine_.watch(), std::move(context)));
-  submit(stream, LaunchCommand{grid, options.priority, options.starts_early});
+  submit(stream, LaunchCommand{grid, options.priority, options.starts_early, options.collective});
 }
 
 void Driver::record(StreamId stream, EventId event) {

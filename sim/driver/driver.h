@@ -23,6 +23,7 @@ struct LaunchOptions {
   bool is_cooperative = false;
   Bytes heap_size = 8_MiB;    ///< If it is the GPU's first kernel that may use the heap.
   bool starts_early = false;  ///< As in a LaunchCommand.
+  std::optional<CollectiveTag> collective{};
 };
 
 /// The runtime of both simulated backends. It keeps the handles, checks every call, and turns it
@@ -56,7 +57,7 @@ class Driver final : public Runtime {
   void copy(StreamId stream, const Strided& to, const Strided& from, Bytes size) override;
   void launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
               std::span<const ArgumentBytes> arguments) override {
-    launch(stream, kernel, shape, arguments, {});
+    launch(stream, kernel, shape, arguments, {.collective = std::exchange(next_collective_, {})});
   }
   void record(StreamId stream, EventId event) override;
   void wait(StreamId stream, EventId event) override;
@@ -72,6 +73,10 @@ class Driver final : public Runtime {
   RangeId range_named(std::string_view name) override { return program_.ranges().id_of(name); }
   void open_range(RangeId range) override { perform(call::Mark{range, true}); }
   void close_range(RangeId range) override { perform(call::Mark{range, false}); }
+  void name_next_launch(const CollectiveNote& note) override {
+    perform(call::NameCollective{note});
+    next_collective_ = note.tag;
+  }
 
   // driver_memory.cpp
   [[nodiscard]] const AllocationTable& memory() const { return memory_; }
@@ -191,6 +196,7 @@ class Driver final : public Runtime {
   GraphRole role_ = GraphRole::None;  ///< Of the node that is being submitted.
   std::map<std::pair<StreamId, GpuId>, std::vector<StreamId>> lanes_;
   std::uint64_t launches_ = 0;
+  std::optional<CollectiveTag> next_collective_;
   std::function<void(std::string_view)> print_;
   checks::FindingLog strays_{std::string(checks::kStrayKind)};
   checks::FindingLog texture_notes_{std::string(checks::kTextureKind)};

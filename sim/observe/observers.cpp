@@ -28,6 +28,7 @@ void Observers::add(Observer& observer) {
 
 std::shared_ptr<isa::Grid> Observers::tell(const Call& call, const HostProgram& program,
                                            std::shared_ptr<isa::Grid> grid, bool is_timed) {
+  collectives_.take(call);
   if (const auto* create = std::get_if<call::CreateQueue>(&call)) {
     queues_.push_back(create->gpu);
   }
@@ -69,6 +70,7 @@ void Observers::start_run(Time now) const {
 }
 
 void Observers::report(Activity& activity) const {
+  activity.collectives = collectives_.launches();
   for_each_counter([&](const Counter& counter) { activity.add_counter("", counter); });
   for (const Observer* observer : all_) {
     call(*observer, [&] { observer->report(activity); });

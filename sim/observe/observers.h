@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/core/blame.h"
+#include "sim/observe/collective_log.h"
 #include "sim/observe/observer.h"
 #include "sim/runtime/host_program.h"
 
@@ -77,6 +78,7 @@ class Observers {
   Observer::Order order_ = Observer::Order::Any;
   std::vector<GpuId> queues_;
   std::uint64_t launches_ = 0;
+  CollectiveLog collectives_;
 };
 
 }  // namespace weft

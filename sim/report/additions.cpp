@@ -1,7 +1,9 @@
-// What users' own parts, policies, observers and workloads add to the summary.
+// The summary's tables: the collectives, and what users' own parts, policies, observers and
+// workloads add.
 #include <fmt/format.h>
 
 #include "sim/core/overloaded.h"
+#include "sim/report/collectives.h"
 #include "sim/report/result.h"
 
 namespace weft {
@@ -57,7 +59,8 @@ std::vector<ResultTable> added_tables(const Activity& activity) {
 }
 
 std::string additions_text(const Activity& activity) {
-  std::string text;
+  const ResultTable collectives = collectives_table(activity);
+  std::string text = collectives.rows.empty() ? "" : "\n" + table_text(collectives);
   for (const ResultTable& table : added_tables(activity)) {
     text += "\n" + table_text(table);
   }

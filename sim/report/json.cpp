@@ -2,6 +2,7 @@
 
 #include "sim/core/overloaded.h"
 #include "sim/core/text.h"
+#include "sim/report/collectives.h"
 #include "sim/report/critical_path.h"
 #include "sim/report/kernel_figures.h"
 #include "sim/report/paging.h"
@@ -17,7 +18,7 @@ Json sampled_json(const Activity& activity) {
   }
   Json json = sampling_json(*total);
   json["extrapolated_keys"] = {"time_s",  "work",   "bound",    "critical_path", "profiles", "gpus",
-                               "kernels", "copies", "counters", "energy_j",      "region"};
+                               "kernels", "copies", "counters", "energy_j",      "region", "collectives"};
   return json;
 }
 
@@ -44,6 +45,23 @@ Json json_of(const LinkRecord& link) {
           {"packets", link.packets},
           {"busy_s", seconds(link.busy)},
           {"energy_j", link.joules}};
+}
+
+Json json_of(const CollectiveGroup& group) {
+  const auto& [kind, algorithm, protocol, size, ranks, calls] = group.collective;
+  const std::optional<CollectiveTiming>& timing = group.timing;
+  return {{"operation", name_of(kind)},
+          {"algorithm", algorithm.text()},
+          {"protocol", protocol.text().empty() ? Json() : Json(protocol.text())},
+          {"bytes", size.count()},
+          {"ranks", ranks},
+          {"calls", calls},
+          {"count", group.count},
+          {"time_s", timing ? Json(seconds(timing->time)) : Json()},
+          {"wait_s", timing ? Json(seconds(timing->waiting)) : Json()},
+          {"algorithm_bytes_per_s", timing ? Json(timing->algorithm_rate) : Json()},
+          {"bus_bytes_per_s", timing ? Json(timing->bus_rate) : Json()},
+          {"overlap", timing ? Json(timing->overlap) : Json()}};
 }
 
 Json gpus_json(const Activity& activity) {
@@ -244,6 +262,7 @@ std::string result_json(const Result& result) {
       {"links", array_of(activity.links)},
       {"traffic", traffic_json(activity)},
       {"between_gpus_bytes", bytes_between_gpus(activity)},
+      {"collectives", array_of(collective_groups(activity))},
       {"pages", pages_json(activity)},
       {"kernels", Json::array()},
       {"copies", array_of(activity.copies)},

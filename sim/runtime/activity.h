@@ -11,6 +11,7 @@
 #include "sim/core/counter.h"
 #include "sim/isa/executor/grid.h"
 #include "sim/memory/address.h"
+#include "sim/runtime/collective.h"
 #include "sim/runtime/flips.h"
 #include "sim/runtime/paging_record.h"
 
@@ -219,6 +220,7 @@ struct Activity {
   std::optional<RegionRecord> region;
   std::optional<PagingRecord> paging;  ///< Only from the timing model, as is the traffic.
   std::vector<TrafficRecord> traffic;
+  std::vector<CollectiveLaunch> collectives;  ///< In the order of their launches.
 
   /// Adds a count to those of its name. `owner` is a GPU, the host or nothing.
   void add_counter(std::string_view owner, const Counter& counter);

@@ -38,6 +38,7 @@ struct LaunchCommand {
   int priority = 0;  ///< The blocks of a kernel with a higher one start first.
   /// It may start once every block of a kernel just before it in its queue has allowed that.
   bool starts_early = false;
+  std::optional<CollectiveTag> collective{};
 };
 
 /// Notes the time.
@@ -162,6 +163,10 @@ struct Mark {
   RangeId range;
   bool opens;
 };
+/// It takes no time.
+struct NameCollective {
+  CollectiveNote note;
+};
 
 }  // namespace call
 
@@ -170,7 +175,8 @@ using Call =
     std::variant<call::Allocate, call::Free, call::MapHost, call::UnmapHost, call::MapManaged,
                  call::FreeManaged, call::CreateQueue, call::Submit, call::Synchronize, call::Query,
                  call::Idle, call::SwitchThread, call::HostWork, call::Other, call::BeginRun,
-                 call::Sleep, call::Mark, call::AllocateManaged, call::Advise, call::Graph>;
+                 call::Sleep, call::Mark, call::AllocateManaged, call::Advise, call::Graph,
+ call::NameCollective>;
 
 static_assert(std::is_trivially_copyable_v<Call>, "a call must survive being sent as bytes");
 

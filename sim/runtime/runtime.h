@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "sim/memory/strided.h"
+#include "sim/runtime/collective.h"
 #include "sim/runtime/out_of_memory.h"
 #include "sim/runtime/system_info.h"
 
@@ -92,6 +93,8 @@ class Runtime {
   virtual RangeId range_named(std::string_view /*name*/) { return RangeId::Profiler; }
   virtual void open_range(RangeId /*range*/) {}
   virtual void close_range(RangeId /*range*/) {}
+  /// Has reports name the next launch as a rank's part of a collective. Like a range, it is free.
+  virtual void name_next_launch(const CollectiveNote& /*note*/) {}
 
   template <class... Arguments>
   void launch_with(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,

@@ -138,6 +138,12 @@ std::string run_page(const Result& result) {
            "How much of the time each resource was in use, over the stretch that the timeline "
            "shows. The figures are that stretch's means.",
            utilisation_part(activity));
+  page.add("Collectives",
+           "Each row has the means of equal collectives. Time runs from the start of the last "
+           "rank's kernel, and Wait is how long a rank's had run by then. The bandwidths are as "
+           "nccl-tests defines them. Overlap is the share of the time in which the same GPUs also "
+           "ran other kernels.",
+           collectives_part(activity));
   page.add("Topology",
            "Each half of a link shows the load of the direction that starts there, as a share of "
            "the run.",

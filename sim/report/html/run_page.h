@@ -18,6 +18,7 @@ Markup utilisation_part(const Activity& activity);
 /// The machine's graph, with each link's load, and the same as a table.
 Markup topology_part(const Activity& activity);
 Markup traffic_part(const Activity& activity);
+Markup collectives_part(const Activity& activity);
 /// The allocations whose pages can move, and a map of where those lay.
 Markup pages_part(const Activity& activity);
 Markup stalls_part(const KernelProfiles& profiles);

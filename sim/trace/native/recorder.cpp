@@ -22,6 +22,21 @@ void put_managed(Encoder& out, const Allocation& range) {
   out.number(range.size.count());
 }
 
+void put_tag(Encoder& out, RecordKind kind, const CollectiveTag& tag) {
+  put(out, kind, {tag.communicator, tag.rank, tag.number});
+}
+
+void put_note(Encoder& out, const CollectiveNote& note) {
+  const auto& [kind, algorithm, protocol, size, ranks, calls] = note.collective;
+  put_tag(out, RecordKind::NameCollective, note.tag);
+  out.number(index_of(kind));
+  out.text(algorithm.text());
+  out.text(protocol.text());
+  out.number(size.count());
+  out.number(ranks);
+  out.number(calls);
+}
+
 RecordKind kind_of(const call::Submit& submit) {
   switch (submit.role) {
     case GraphRole::Piece: return RecordKind::PieceSubmit;
@@ -195,6 +210,7 @@ void Recorder::on_call(const CallEvent& event) {
                 {mark.opens ? 1U : 0U, mark.range == RangeId::Profiler ? 0U : 1U});
             calls_.text(event.range);
           },
+          [&](const call::NameCollective& named) { put_note(calls_, named.note); },
           // A replay has no bytes to map.
           [&](const call::MapHost&) { put(calls_, RecordKind::Other); },
           [&](const call::UnmapHost&) { put(calls_, RecordKind::Other); },
@@ -238,6 +254,9 @@ void Recorder::note(const LaunchCommand& launch, const isa::Grid& running) {
   const auto [grid, block, shared, carveout, block_limit, cluster] = running.shape();
   if (cluster) {
     put(calls_, RecordKind::Cluster, {cluster->x, cluster->y, cluster->z});
+  }
+  if (launch.collective) {
+    put_tag(calls_, RecordKind::CollectiveTag, *launch.collective);
   }
   if (launch.starts_early) {
     put(calls_, RecordKind::StartsEarly);

@@ -53,6 +53,7 @@ class TraceFile::CallReader {
       case RecordKind::Other: return call::Other{};
       case RecordKind::BeginRun: return call::BeginRun{};
       case RecordKind::Mark: return mark();
+      case RecordKind::NameCollective: return call::NameCollective{{tag(), collective()}};
       default: throw Damaged("a call is of an unknown kind");
     }
   }
@@ -112,6 +113,22 @@ class TraceFile::CallReader {
     return call::Mark{has_name ? program_.ranges().id_of(name) : RangeId::Profiler, opens};
   }
 
+  CollectiveTag tag() { return {in_.number(), in_.word(), in_.word()}; }
+
+  Collective collective() {
+    const Collective read{
+        static_cast<CollectiveKind>(in_.below(index_of(CollectiveKind::Receive) + 1)),
+        ShortName{in_.view()},
+        ShortName{in_.view()},
+        Bytes{in_.number()},
+        in_.word(),
+        in_.word()};
+    if (read.ranks == 0) {
+      throw Damaged("a collective has no ranks");
+    }
+    return read;
+  }
+
   Location place() {
     const std::uint64_t number = in_.below(kMaxGpus + 1);
     return number == kMaxGpus ? Location{} : use_gpu(number);
@@ -163,6 +180,7 @@ class TraceFile::CallReader {
       switch (static_cast<RecordKind>(in_.word())) {
         case RecordKind::Priority: wishes.priority = static_cast<int>(in_.word()); break;
         case RecordKind::StartsEarly: wishes.starts_early = true; break;
+        case RecordKind::CollectiveTag: wishes.collective = tag(); break;
         case RecordKind::Cluster:
           shape.cluster = isa::Dim3{in_.word(), in_.word(), in_.word()};
           break;

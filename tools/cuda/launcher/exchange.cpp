@@ -69,6 +69,7 @@ WEFT_BYTES(weft::PagingCounts)
 WEFT_BYTES(weft::BouncingPages)
 WEFT_BYTES(weft::PagesPlaced)
 WEFT_BYTES(weft::TrafficRecord)
+WEFT_BYTES(weft::CollectiveLaunch)
 WEFT_FIELDS(weft::AllocationRecord, number, memory, is_managed, counts, sharers, bouncing)
 WEFT_FIELDS(weft::PagingRecord, page_size, counts, allocations, history)
 WEFT_BYTES(weft::WorkerPool::Usage)
@@ -101,7 +102,7 @@ WEFT_FIELDS(weft::AddedCounter, unit, description, total)
 WEFT_FIELDS(weft::ResultTable, name, columns, rows)
 WEFT_FIELDS(weft::Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans,
             critical_path, code, counters, added_counters, tables, findings, region, paging,
-            traffic)
+            traffic, collectives)
 WEFT_FIELDS(weft::cuda::launcher::Report, activity, status, is_repeatable, is_complete, workers)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -8,6 +8,7 @@ namespace {
 struct PendingMarks {
   std::mutex guard;
   std::vector<std::pair<const std::string*, bool>> marks;
+  std::vector<CollectiveNote> collectives;
 };
 
 /// Never destroyed: programs use ranges in their own destructors.
@@ -23,10 +24,19 @@ void note_mark(const std::string& name, bool opens) {
   pending_marks().marks.emplace_back(&name, opens);
 }
 
+void note_collective(const CollectiveNote& note) {
+  const std::lock_guard lock(pending_marks().guard);
+  pending_marks().collectives.push_back(note);
+}
+
 void pass_on_marks(Driver& driver) {
   std::unique_lock lock(pending_marks().guard);
   const auto marks = std::exchange(pending_marks().marks, {});
+  const auto collectives = std::exchange(pending_marks().collectives, {});
   lock.unlock();
+  for (const CollectiveNote& note : collectives) {
+    driver.perform(call::NameCollective{note});
+  }
   for (const auto& [name, opens] : marks) {
     const RangeId range = driver.range_named(*name);
     opens ? driver.open_range(range) : driver.close_range(range);

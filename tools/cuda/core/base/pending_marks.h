@@ -1,5 +1,6 @@
-// The ends of a program's named ranges wait here for its next CUDA call. Only their order among its
-// commands matters, and so a mark neither starts the machine nor takes a turn at it.
+// The ends of a program's named ranges, and the notes about its collectives, wait here for its next
+// CUDA call. At most their order among its commands matters, and so a mark neither starts the
+// machine nor takes a turn at it.
 #pragma once
 
 #include <string>
@@ -10,6 +11,7 @@ namespace weft::cuda {
 
 /// From any thread. `name` must last for ever.
 void note_mark(const std::string& name, bool opens);
+void note_collective(const CollectiveNote& note);
 void pass_on_marks(Driver& driver);
 
 }  // namespace weft::cuda

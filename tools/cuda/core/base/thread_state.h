@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sim/memory/address.h"
+#include "sim/runtime/collective.h"
 #include "tools/cuda/core/base/status.h"
 
 namespace weft::cuda {
@@ -28,6 +29,7 @@ struct ThreadState {
   GpuContext* context = nullptr;  ///< The top of its stack.
   CoveredContext* covered_contexts = nullptr;
   bool is_in_driver_call = false;
+  std::optional<CollectiveTag> collective;  ///< While a library launches the kernel of one.
 };
 
 ThreadState& this_thread();

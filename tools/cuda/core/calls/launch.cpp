@@ -29,6 +29,7 @@ LaunchWishes wishes_of(Context& cuda, std::span<const LaunchAttribute> attribute
                        int priority) {
   using Id = LaunchAttribute::Id;
   LaunchWishes wishes{current_options(cuda, gpu, {-priority})};
+  wishes.options.collective = this_thread().collective;
   for (const auto& [id, value] : attributes) {
     require_for_launch(id < Id::End, "it has an attribute that CUDA does not know");
     if (id == Id::Cooperative) {
