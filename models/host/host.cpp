@@ -4,12 +4,28 @@
 
 #include "sim/core/overloaded.h"
 #include "sim/core/schema.h"
+#include "sim/memory/host_bytes.h"
 
 namespace weft {
 namespace {
 
 /// How long the simulation runs before it sees whether another thread has a call to make.
 constexpr Time kHostSlice = 1_us;
+
+/// An entry that leaves its list even if its thread's process dies in the midst of a pause.
+template <class List>
+class Listed {
+ public:
+  Listed(List& list, typename List::value_type value)
+      : list_(list), entry_(list.insert(list.end(), std::move(value))) {}
+  ~Listed() { list_.erase(entry_); }
+  Listed(const Listed&) = delete;
+  Listed& operator=(const Listed&) = delete;
+
+ private:
+  List& list_;
+  typename List::iterator entry_;
+};
 
 }  // namespace
 
@@ -52,8 +68,10 @@ void Host::perform(const Call& call, Submission attached) {
       Overloaded{
           [&](const call::Submit& command) { submit(command, std::move(attached)); },
           [](const call::Mark&) {}, [](const call::NameCollective&) {},
- [&](const call::Query& query) { ask_after(query.about); },
-          [&](const call::Idle&) { idle_until(now() + kHostSlice); },
+          [&](const call::Query& query) { ask_after(query.about); },
+          [&](const call::Idle&) {
+            is_shared() ? run_until(now() + kHostSlice) : idle_until(now() + kHostSlice);
+          },
           [&](const call::SwitchThread& to) {
             thread_ = to.thread;
             thread_clocks_.try_emplace(thread_, now());
@@ -85,8 +103,8 @@ void Host::perform(const Call& call, Submission attached) {
 
 std::optional<QueuePosition> Host::awaited() const {
   const bool all_blocked =
-      std::ranges::none_of(waits_, [](auto& wait) { return wait.end.has_value(); });
-  return all_blocked && !waits_.empty() ? std::optional{waits_.front().position} : std::nullopt;
+      std::ranges::none_of(waits_, [](auto& wait) { return wait->end.has_value(); });
+  return all_blocked && !waits_.empty() ? std::optional{waits_.front()->position} : std::nullopt;
 }
 
 Host::Use Host::use() const {
@@ -154,36 +172,45 @@ QueuePosition Host::enqueue(StreamId queue, const Submission& submission) {
 void Host::spend(Time duration, std::string_view what, std::string_view kind) {
   // Even a free call takes a picosecond, so that the first one elaborates the model.
   duration = std::max(duration, 1_ps);
-  Time& clock = thread_clocks_[thread_];
-  clock = std::max(clock, last_wait_end_) + duration;
-  // The timeline and the busy time count a moment once, however many threads are in calls.
-  if (const Time ahead = clock - now(); ahead > Time{}) {
-    track_.add(what, {now(), clock});
-    path_.spend(present(), clock, {kind, std::string(what)});
-    busy_ += ahead;
-    busy_until_ = clock;
-    Simulation::current().run_for(ahead);
+  const Time start = is_shared() ? now() : std::max(thread_clocks_[thread_], last_wait_end_);
+  const Time end = thread_clocks_[thread_] = start + duration;
+  if (end > now()) {
+    // The timeline and the busy time count a moment once, however many threads are in calls.
+    if (const Interval alone{std::max(now(), busy_until_), end}; alone.start < end) {
+      track_.add(what, alone);
+      busy_ += alone.length();
+      busy_until_ = end;
+    }
+    const Moment began = present();
+    const Blame blame{kind, std::string(what)};
+    if (is_shared()) {
+      run_until(end);
+      path_.spend(began, end, blame);
+    } else {
+      path_.spend(began, end, blame);
+      Simulation::current().run_for(end - now());
+    }
   }
   check_time_limit();
 }
 
 void Host::wait_for(QueuePosition position) {
-  const auto wait = waits_.insert(waits_.end(), {position});
-  queues->notify_at(position, [wait](Moment end) {
-    wait->end = end;
-    Simulation::current().pause();
-  });
-  const unsigned thread = thread_;
-  while (!wait->end) {
-    if (must_give_way()) {
-      threads_->give_way();
-    } else {
-      run_a_while();
+  const auto wait = std::make_shared<Wait>(Wait{position});
+  {
+    const Listed listed(waits_, wait);
+    queues->notify_at(position, [wait](Moment end) {
+      wait->end = end;
+      Simulation::current().pause();
+    });
+    const Pause pause{[&] { return wait->end ? Time{} : Time::never(); }, true};
+    for (Time limit; (!wait->end || is_shared()) && (limit = give_way(pause)) > now();) {
+      run_a_while(limit);
     }
   }
-  thread_ = thread;
   const Moment resume = steps_.delay(*wait->end, params_.wake_latency, "waking the host");
-  waits_.erase(wait);
+  if (is_shared()) {
+    run_until(resume.time);
+  }
   path_.resume(resume);
   if (resume.time > now()) {
     idle_until(resume.time);
@@ -199,21 +226,13 @@ void Host::ask_after(std::optional<QueuePosition> position) {
   end ? path_.note_poll(*position, *end) : path_.note_vain_poll(*position);
 }
 
-void Host::run_a_while() {
-  runs_for_wait_ = true;
-  const Time next_event = Simulation::next_event();
-  if (next_event == Time::never()) {
+void Host::run_a_while(Time limit) {
+  if (limit == Time::never() && Simulation::next_event() == Time::never()) {
     give_up_();
   }
-  if (next_event >= deadline_) {
-    idle_until(deadline_ + 1_ps);
-  }
-  Simulation::current().run_until_paused(std::min(deadline_, next_event + kHostSlice));
+  runs_for_wait_ = true;
+  run_towards(limit);
   runs_for_wait_ = false;
-  last_wait_end_ = now();
-  if (threads_ != nullptr) {
-    threads_->note_time(now());
-  }
 }
 
 void Host::sleep(Time duration) {
@@ -225,23 +244,44 @@ void Host::sleep(Time duration) {
 }
 
 void Host::sleep_until(Time end) {
-  const auto sleep = sleep_ends_.insert(end);
-  const unsigned thread = thread_;
-  while (now() < end && (threads_ == nullptr || !threads_->skips_standstill())) {
-    if (must_give_way()) {
-      threads_->give_way();
-    } else {
-      const Time next_event = std::min(Simulation::next_event(), end);
-      idle_until(std::min({end, next_event + kHostSlice, deadline_ + 1_ps}));
-    }
+  const Listed listed(sleep_ends_, end);
+  const Pause pause{
+      [&] { return threads_ != nullptr && threads_->skips_standstill() ? Time{} : end; }, true};
+  for (Time limit; (limit = give_way(pause)) > now();) {
+    run_towards(limit);
   }
-  thread_ = thread;
-  sleep_ends_.erase(sleep);
 }
 
-bool Host::must_give_way() const {
-  return threads_ != nullptr && (threads_->has_caller() || (!waits_.empty() && !awaited()) ||
-                                 (!sleep_ends_.empty() && *sleep_ends_.begin() <= now()));
+Time Host::give_way(const Pause& pause) {
+  if (threads_ == nullptr) {
+    return pause.end();
+  }
+  const unsigned thread = thread_;
+  const Time limit = threads_->give_way(pause);
+  thread_ = thread;
+  return limit;
+}
+
+void Host::run_until(Time end) {
+  const Listed listed(call_ends_, end);
+  const Pause pause{[end] { return end; }, false};
+  for (Time limit; (limit = give_way(pause)) > now();) {
+    run_towards(limit);
+  }
+}
+
+void Host::run_towards(Time end) {
+  const Time last = end <= deadline_ ? end : deadline_ + 1_ps;
+  if (const Time next_event = Simulation::next_event(); next_event >= last) {
+    idle_until(last);
+  } else {
+    Simulation::current().run_until_paused(std::min(last, next_event + kHostSlice));
+    last_wait_end_ = now();
+    check_time_limit();
+  }
+  if (threads_ != nullptr) {
+    threads_->note_time(now());
+  }
 }
 
 void Host::idle_until(Time end) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <list>
-#include <set>
 
 #include "models/base/track.h"
 #include "models/critical_path/host_path.h"
@@ -60,7 +59,8 @@ class Host final : public Component {
   /// Whether time passes only because threads wait or sleep. A sleep does not count in a replay,
   /// which has no threads to say that the sleeper will still answer.
   [[nodiscard]] bool is_blocked() const {
-    return (runs_for_wait_ && awaited()) || (threads_ != nullptr && !sleep_ends_.empty());
+    return call_ends_.empty() &&
+           ((runs_for_wait_ && awaited()) || (threads_ != nullptr && !sleep_ends_.empty()));
   }
   /// Sets what to do when the host is blocked and no event is left. It must throw.
   void on_standstill(std::function<void()> give_up) { give_up_ = std::move(give_up); }
@@ -97,12 +97,19 @@ class Host final : public Component {
   void spend(Time duration, std::string_view what, std::string_view kind = bound::kHostCalls);
   void wait_for(QueuePosition position);
   void ask_after(std::optional<QueuePosition> position);
-  void run_a_while();
+  void run_a_while(Time limit);
   void sleep(Time duration);
   /// May end early, if the GPUs only wait for the host and its threads say so.
   void sleep_until(Time end);
-  /// Whether another thread has a call to make, or can go on with one.
-  [[nodiscard]] bool must_give_way() const;
+  /// Lets other threads go first, and returns the time up to which this one is to run the machine.
+  Time give_way(const Pause& pause);
+  [[nodiscard]] bool is_shared() const {
+    return threads_ != nullptr && threads_->has_several_processes();
+  }
+  /// In the midst of a call: other processes' calls overlap it.
+  void run_until(Time end);
+  /// Stops early where a wait ends, and soon enough to see whether another thread has a call.
+  void run_towards(Time end);
   /// Runs the simulation until then, and brings all threads' clocks along.
   void idle_until(Time end);
 
@@ -127,9 +134,10 @@ class Host final : public Component {
   unsigned thread_ = 0;
   std::map<unsigned, Time> thread_clocks_;
   Time last_wait_end_;
-  std::list<Wait> waits_;
+  std::list<std::shared_ptr<Wait>> waits_;
   bool runs_for_wait_ = false;
-  std::multiset<Time> sleep_ends_;
+  std::list<Time> sleep_ends_;
+  std::list<Time> call_ends_;  ///< Of those that other processes may overlap.
   std::function<void()> give_up_;
 };
 

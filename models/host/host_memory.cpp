@@ -1,9 +1,8 @@
 #include "models/host/host_memory.h"
 
-#include <cstring>
-
 #include "models/memory/remote/line_payload.h"
 #include "sim/core/schema.h"
+#include "sim/memory/host_bytes.h"
 
 namespace weft {
 
@@ -47,13 +46,15 @@ void HostMemory::serve_copy(Payload& payload) {
   if (!moves_data_ || (payload.is_write() && moves_page(payload))) {
     return;
   }
-  std::byte* memory =
-      memory_.is_paged(address) ? memory_.at(memory_.name_of(address)) : address.host_pointer();
-  if (payload.is_write()) {
-    std::memcpy(memory, bytes.data(), bytes.size());
-    home_.note_write({memory, bytes.size()});
-  } else {
-    std::memcpy(bytes.data(), memory, bytes.size());
+  const Address memory =
+      memory_.is_paged(address) ? Address::of(memory_.at(memory_.name_of(address))) : address;
+  if (payload.is_read()) {
+    read_from_host(memory, bytes);
+    return;
+  }
+  write_to_host(memory, bytes);
+  if (!is_in_other_process(memory)) {
+    home_.note_write({memory.host_pointer(), bytes.size()});
   }
 }
 
@@ -62,17 +63,26 @@ bool HostMemory::serve_kernel(Payload& payload) {
   const std::span<std::byte> bytes = cut_line(payload, 0, request);
   const Bytes offset = Address{payload.get_address()} - request.line;
   request.line = memory_.name_of(request.line);
-  const std::span<std::byte> memory =
-      moves_data_ ? bytes_of_line(request.line) : std::span<std::byte>{};
-  std::byte* line = memory.data();
-  if (request.is_atomic()) {
-    return home_.perform_atomics(
-        request, line, memory_.is_paged(request.line),
-        [this, &payload](Time delay) { fabric.answer(payload, delay + params_.latency); });
+  std::span<std::byte> memory = moves_data_ ? bytes_of_line(request.line) : std::span<std::byte>{};
+  std::optional<BorrowedLine> borrowed;
+  if (is_in_other_process(Address::of(memory.data()))) {
+    memory = borrowed.emplace(memory).bytes();
   }
-  if (request.is_write()) {
-    home_.write(request, line);
-    return true;
+  if (!request.is_read()) {
+    const auto answer = [this, &payload](Time delay) {
+      fabric.answer(payload, delay + params_.latency);
+    };
+    bool is_done = true;
+    if (request.is_write()) {
+      home_.write(request, memory.data());
+    } else {
+      is_done = home_.perform_atomics(request, memory.data(),
+                                      borrowed || memory_.is_paged(request.line), answer);
+    }
+    if (borrowed && !request.is_wait()) {
+      borrowed->give_back(request.written);
+    }
+    return is_done;
   }
   // A sector may reach past the end of its buffer.
   if (offset.count() < memory.size()) {

@@ -16,6 +16,9 @@ Fabric::Fabric(const ModuleName& name, const Topology& topology, const Surroundi
     const bool is_host = node == topology.host();
     const std::size_t links = topology.ports_of(node).size();
     const auto routes = [&topology, devices = surroundings.devices, node, links](Address address) {
+      if (is_multicast(address)) {
+        return node == topology.multicast_switch() ? links : Switch::kNoPort;
+      }
       const Location location = allocated_on(address);
       if (location && topology.node_of(location) >= topology.host()) {
         return Switch::kNoPort;
@@ -27,9 +30,11 @@ Fabric::Fabric(const ModuleName& name, const Topology& topology, const Surroundi
           devices, [&](const Allocation& window) { return window.holds(address, 1_B); });
       return links + static_cast<std::size_t>(device - devices.begin());
     };
-    Switch& hub = switches_.emplace_back(numbered("switch", switches_.size()).c_str(),
-                                         links + (is_host ? surroundings.devices.size() + 1 : 0),
-                                         is_host ? Time{} : surroundings.switch_latency, routes);
+    const std::size_t of_multicast = node == topology.multicast_switch() ? 1 : 0;
+    Switch& hub =
+        switches_.emplace_back(numbered("switch", switches_.size()).c_str(),
+                               links + (is_host ? surroundings.devices.size() + 1 : of_multicast),
+                               is_host ? Time{} : surroundings.switch_latency, routes);
     for (std::size_t port = 0; port < links; ++port) {
       hub.ports[port].connect(end_at(node, port));
     }

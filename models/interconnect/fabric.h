@@ -26,6 +26,10 @@ class Fabric final : public Component {
   FabricPort& device(std::size_t index) {
     return switches_.front().ports.at(topology_.ports_of(topology_.host()).size() + index);
   }
+  /// Of the topology's multicast switch, which it must have.
+  FabricPort& multicast_port() {
+    return switches_.at(topology_.multicast_switch().value() - topology_.host()).ports.back();
+  }
   /// The end of a link at which a GPU has this port.
   FabricPort& end_at(GpuId gpu, std::size_t port) { return end_at(topology_.node_of(gpu), port); }
 

@@ -37,6 +37,7 @@ void Topology::Params::describe(Schema& schema) {
   schema.number("switch_latency", switch_latency, {0_ns, 1000_ms},
                 "What each switch adds, one way");
   routing.describe(schema, "routing", "Picks each path, where there are several");
+  schema.group("multicast", multicast);
   schema.list("switches", switches, kNoName, kMostSwitches, "Names of switches, for links");
   schema.list("links", links, kNoLink, kMostListedLinks,
               "All the links, in place of the shapes above: from, to, kind, rate, latency");
@@ -79,6 +80,21 @@ Topology::Topology(const Params& params, const Surroundings& surroundings)
                                      names_[gpu]));
     }
   }
+  for (Node node = names_.size() - 1; node > host() && params.multicast.is_enabled; --node) {
+    multicast_switch_ = joins_all_gpus(node) ? node : multicast_switch_;
+  }
+}
+
+bool Topology::joins_all_gpus(Node node) const {
+  return host() == static_cast<Node>(std::ranges::count_if(ports_[node], [&](Hop hop) {
+           return edges_[hop.edge].kind == Kind::Nvlink && far_end(hop) < host();
+         }));
+}
+
+std::optional<std::size_t> Topology::port_to_neighbour(Node from, Node to) const {
+  const auto hop = std::ranges::find_if(ports_[from], [&](Hop one) { return far_end(one) == to; });
+  return hop == ports_[from].end() ? std::nullopt
+                                   : std::optional<std::size_t>{hop - ports_[from].begin()};
 }
 
 std::vector<Topology::Hop> Topology::route(Node from, Node to) const {

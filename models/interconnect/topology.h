@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/interconnect/link.h"
+#include "models/interconnect/multicast_params.h"
 #include "models/interconnect/routing.h"
 #include "sim/runtime/system_info.h"
 
@@ -36,6 +37,7 @@ class Topology {
     std::map<unsigned, std::string> switches;
     std::map<unsigned, ListedLink> links;
     PolicyChoice<Routing> routing{};
+    MulticastParams multicast{};
 
     void describe(Schema& schema);
   };
@@ -84,6 +86,9 @@ class Topology {
   }
   [[nodiscard]] std::vector<Hop> route(Node from, Node to) const;
   [[nodiscard]] PeerAccess peer_access(GpuId from, GpuId to) const;
+  /// The first NVLink switch that has a link to each GPU, unless multicast is switched off.
+  [[nodiscard]] std::optional<Node> multicast_switch() const { return multicast_switch_; }
+  [[nodiscard]] std::optional<std::size_t> port_to_neighbour(Node from, Node to) const;
 
  private:
   Node add_node(std::string name);
@@ -98,12 +103,14 @@ class Topology {
   [[nodiscard]] std::vector<std::optional<std::uint64_t>> distances(Node to, Kind kind,
                                                                     const Routing& routing) const;
   void find_routes(Node to, Kind kind, Routing& routing);
+  [[nodiscard]] bool joins_all_gpus(Node node) const;
   [[nodiscard]] bool forwards(Node node, Kind kind) const {
     return kind == Kind::Nvlink || node >= host();
   }
   [[nodiscard]] Node far_end(Hop hop) const { return edges_[hop.edge].ends[1 - hop.end]; }
 
   Surroundings surroundings_;
+  std::optional<Node> multicast_switch_;
   std::vector<std::string> names_;
   std::vector<Edge> edges_;
   std::vector<std::vector<Hop>> ports_;

@@ -21,6 +21,7 @@ struct AtomicBatch {
   std::vector<Item> items;
 
   [[nodiscard]] bool is_wait() const { return operation.kind == isa::AtomicKind::Wait; }
+  [[nodiscard]] bool joins() const { return operation.joins != isa::Joining::None; }
   [[nodiscard]] bool is_integer() const {
     using enum isa::AtomicKind;
     return operation.kind != AddFloat && operation.kind != AddHalves &&

@@ -104,9 +104,9 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
 }
 
 std::size_t Gpu::hub_port_for(Address address,
-                              const std::function<std::size_t(Location)>& link_towards) const {
-  if (const Location location = allocated_on(address); location != id_) {
-    return first_link_port() + link_towards(location);
+                              const std::function<std::size_t(Address)>& link_towards) const {
+  if (allocated_on(address) != id_) {
+    return first_link_port() + link_towards(address);
   }
   return directory_ && offset_in_window(address) == Directory::kPort ? hub_.ports.size() - 1
                                                                      : kMemoryPort;

@@ -55,7 +55,7 @@ class Gpu final : public Component {
   struct Surroundings {
     GpuId id{};
     std::vector<Topology::Kind> links;
-    std::function<std::size_t(Location)> link_towards;  ///< Another GPU, or the host.
+    std::function<std::size_t(Address)> link_towards;  ///< For any that is not its own.
     bool moves_data = true;
     bool keeps_spans = false;
     const PartChoice& beside_memory;
@@ -128,7 +128,7 @@ class Gpu final : public Component {
   enum HubPort : std::size_t { kMemoryPort, kRemotePort, kFirstEnginePort };
 
   [[nodiscard]] std::size_t hub_port_for(
-      Address address, const std::function<std::size_t(Location)>& link_towards) const;
+      Address address, const std::function<std::size_t(Address)>& link_towards) const;
 
   [[nodiscard]] std::size_t first_link_port() const {
     return kFirstEnginePort + std::size_t{2} * params_.copy.engines;

@@ -57,6 +57,10 @@ Platform::Platform(const ModuleName& name, const PlatformParams& params, Machine
   for (unsigned index = 0; index < params.gpus; ++index) {
     add_gpu(params, GpuId{index});
   }
+  if (topology_.multicast_switch()) {
+    multicast_.emplace("multicast", params.topology.multicast, memory_.multicast())
+        .fabric.connect(fabric_.multicast_port());
+  }
   if (options_.region) {
     queues_.region.bind(region_.emplace(
         "region",
@@ -127,7 +131,15 @@ void Platform::add_gpu(const PlatformParams& params, GpuId id) {
   }
 }
 
-std::size_t Platform::link_towards(GpuId from, Location location) const {
+std::size_t Platform::link_towards(GpuId from, Address address) const {
+  if (is_multicast(address)) {
+    if (!multicast_) {
+      throw InputError("a kernel accesses a multicast address, and this system has no multicast");
+    }
+    return topology_.port_to_neighbour(topology_.node_of(from), *topology_.multicast_switch())
+        .value();
+  }
+  const Location location = allocated_on(address);
   // The executor checks its addresses, but a trace's can be any.
   if (location && index_of(*location) >= hardware_.gpu_count()) {
     throw InputError(
@@ -280,6 +292,9 @@ void Platform::for_each_counter(
   };
   visit_all(host_, host_.basename());
   visit_all(pager_, host_.basename());
+  if (multicast_) {
+    visit_all(*multicast_, host_.basename());
+  }
   for (Counter* counter : policies_.own_counters()) {
     visit(host_.basename(), *counter);
   }

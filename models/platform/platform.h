@@ -2,6 +2,7 @@
 
 #include "models/base/window_runner.h"
 #include "models/interconnect/fabric.h"
+#include "models/memory/remote/multicast_unit.h"
 #include "models/paging/driver/pager.h"
 #include "models/platform/platform_params.h"
 #include "models/platform/suspect_list.h"
@@ -43,7 +44,7 @@ class Platform : public sc_core::sc_module, public Machine {
  private:
   [[nodiscard]] Observers make_observers(const PlatformParams& params);
   void add_gpu(const PlatformParams& params, GpuId id);
-  [[nodiscard]] std::size_t link_towards(GpuId from, Location location) const;
+  [[nodiscard]] std::size_t link_towards(GpuId from, Address address) const;
   /// What a call means to the pager and the GPUs.
   void note_memory_call(const Call& call, HostProgram& program);
   /// For when memory has been written past the directories.
@@ -81,6 +82,7 @@ class Platform : public sc_core::sc_module, public Machine {
   Pager pager_;
   Topology topology_;
   Fabric fabric_;
+  std::optional<MulticastUnit> multicast_;
   UseSampler sampler_;
   std::deque<Gpu> gpus_;
   std::optional<RegionClock> region_;

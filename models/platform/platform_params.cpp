@@ -125,6 +125,10 @@ SystemInfo PlatformParams::hardware() const {
       peers.push_back(graph.peer_access(GpuId{from}, GpuId{to}));
     }
   }
+  info.has_multicast = !unified && graph.multicast_switch() &&
+                       std::ranges::all_of(info.devices, [](const DeviceInfo& device) {
+                         return device.architecture >= 90;
+                       });
   return info;
 }
 

@@ -57,7 +57,7 @@ std::optional<isa::Margin> AllocationTable::View::margin_at(const Allocation& ac
 std::optional<isa::Region> AllocationTable::View::following(Address address) const {
   // The first allocation of a GPU starts its window.
   if (const auto owner = allocated_on(address + kSharedPage)) {
-    const auto next = index_of(*owner) < table_.memories_.size()
+    const auto next = index_of(*owner) < table_.common_->memories.size()
                           ? table_.memory_of(*owner).following(address)
                           : std::nullopt;
     return next ? std::optional{on_gpu(*next)} : std::nullopt;
@@ -77,7 +77,7 @@ Allocation AllocationTable::mapped_around(const Allocation& allocation) const {
     return {Address{allocation.start.value() - kSharedPage.count()},
             kSharedPage + Bytes{round_up(allocation.size.count(), kSharedPage.count())}};
   }
-  if (managed_ && managed_->spans(allocation.start) && allocation.size < kSharedPage) {
+  if (managed() != nullptr && managed()->spans(allocation.start) && allocation.size < kSharedPage) {
     return pages_around(allocation, kSharedPage);
   }
   return pool_.page_at(allocation.start).value_or(pages_around(allocation, kHostPage));
@@ -99,8 +99,8 @@ Address AllocationTable::place_of_stray(const isa::Region& nearest, const Alloca
 }
 
 std::optional<Allocation> AllocationTable::freed_at(Address address) const {
-  const auto after = freed_.upper_bound(address);
-  if (after == freed_.begin()) {
+  const auto after = common_->freed.upper_bound(address);
+  if (after == common_->freed.begin()) {
     return std::nullopt;
   }
   const Allocation freed{std::prev(after)->first, std::prev(after)->second};
@@ -109,7 +109,8 @@ std::optional<Allocation> AllocationTable::freed_at(Address address) const {
 
 void AllocationTable::forget_freed(const Allocation& reused) {
   const Address first = freed_at(reused.start).value_or(reused).start;
-  freed_.erase(freed_.lower_bound(first), freed_.lower_bound(reused.start + reused.size));
+  common_->freed.erase(common_->freed.lower_bound(first),
+                       common_->freed.lower_bound(reused.start + reused.size));
 }
 
 }  // namespace weft

@@ -11,20 +11,48 @@ constexpr std::uint64_t kKeptAlignment = 16;
 
 }  // namespace
 
-AllocationTable::AllocationTable(const SystemInfo& system) : system_(system) {
+AllocationTable::AllocationTable(const SystemInfo& system)
+    : AllocationTable(system, std::make_shared<Common>(), nullptr) {
   for (unsigned index = 0; index < system.gpu_count(); ++index) {
-    memories_.emplace_back(GpuId{index}, system.device(GpuId{index}).memory);
+    common_->memories.emplace_back(GpuId{index}, system.device(GpuId{index}).memory);
+  }
+}
+
+AllocationTable::AllocationTable(const AllocationTable& sibling, DistantProcess& process)
+    : AllocationTable(sibling.system_, sibling.common_, &process) {}
+
+AllocationTable::AllocationTable(const SystemInfo& system, std::shared_ptr<Common> common,
+                                 DistantProcess* process)
+    : system_(system), common_(std::move(common)), process_(process) {
+  common_->tables.push_back(this);
+  for (unsigned index = 0; index < system.gpu_count(); ++index) {
     views_.emplace_back(*this, GpuId{index});
   }
 }
 
 Address AllocationTable::allocate(GpuId gpu, Bytes size) {
-  AllocationMap& memory = memories_.at(index_of(gpu));
+  AllocationMap& memory = common_->memories.at(index_of(gpu));
   const auto address = memory.allocate(size);
   if (!address) {
     throw OutOfMemory(gpu, size, memory.capacity() - memory.used(), memory.capacity());
   }
   forget_freed({*address, size});
+  hold(*address);
+  return *address;
+}
+
+Address AllocationTable::allocate_managed(Bytes size) {
+  ManagedArena& arena = *managed();
+  if (process_ != nullptr && !has_managed_) {
+    process_->share(arena.mapping(), arena.file());
+  }
+  has_managed_ = true;
+  const auto address = arena.allocate(size);
+  if (!address) {
+    throw OutOfMemory("all managed memory must fit in " + brief(arena.allocations().capacity()));
+  }
+  hold(*address);
+  note_host_pages({arena.name_of({*address, size}).widened_to(kGpuPage), std::nullopt});
   return *address;
 }
 
@@ -42,22 +70,73 @@ call::MapHost AllocationTable::pin(std::span<std::byte> bytes) {
   const Allocation own{Address::of(bytes.data()), Bytes{bytes.size()}};
   const Bytes before{own.start.value() % kKeptAlignment};
   const call::MapHost map =
-      place_on_host(Address{own.start.value() - before.count()}, before + own.size);
+      place_on_host(name_of_own(round_down(own.start, Bytes{kKeptAlignment})), before + own.size);
   pinned_.emplace(own.start, PinnedBuffer{{own, map.place + before}, true});
   return map;
 }
 
 call::MapHost AllocationTable::place_on_host(Address start, Bytes size) {
-  const Address next = next_host_place_ + Bytes{round_up(size.count() + 1, kHostPage.count())};
-  return {start, size, std::exchange(next_host_place_, next)};
+  const Address next =
+      common_->next_host_place + Bytes{round_up(size.count() + 1, kHostPage.count())};
+  return {start, size, std::exchange(common_->next_host_place, next)};
 }
 
-void AllocationTable::free_device(Address start) {
+bool AllocationTable::free_device(Address start) {
   note_loss();
-  AllocationMap& memory = memories_[index_of(*allocated_on(start))];
-  freed_[start] = memory.nearest(start).value_or(Allocation{}).size;
-  memory.free(start);
+  if (--holds_[start] != 0) {
+    return false;
+  }
+  holds_.erase(start);
   own_access_.erase(start);
+  if (is_of_other_process(start)) {
+    return false;
+  }
+  AllocationMap& memory = common_->memories[index_of(*allocated_on(start))];
+  common_->freed[start] = memory.nearest(start).value_or(Allocation{}).size;
+  memory.free(start);
+  return true;
+}
+
+bool AllocationTable::is_of_other_process(Address start) const {
+  const auto holds_it = [&](const AllocationTable* table) { return table->holds_.contains(start); };
+  return common_->tables.size() > 1 && !holds_it(this) &&
+         std::ranges::any_of(common_->tables, holds_it);
+}
+
+std::vector<KnownMemory> AllocationTable::all() const {
+  std::vector<KnownMemory> all;
+  for (const auto& [start, count] : holds_) {
+    all.insert(all.end(), count, find(start).value());
+  }
+  for (const auto& [start, buffer] : pinned_) {
+    all.push_back(find(start).value());
+  }
+  return all;
+}
+
+void AllocationTable::map(const MappedRange& mapping) {
+  note_loss();
+  mappings_[mapping.range.start] = mapping;
+}
+
+void AllocationTable::unmap(Address start) {
+  note_loss();
+  mappings_.erase(start);
+}
+
+const MappedRange* AllocationTable::mapping_at(Address address) const {
+  const auto after = mappings_.upper_bound(address);
+  return after != mappings_.begin() && std::prev(after)->second.range.holds(address, 1_B)
+             ? &std::prev(after)->second
+             : nullptr;
+}
+
+void AllocationTable::note_host_pages(const HostPagesNote& note) const {
+  for (const AllocationTable* table : common_->tables) {
+    if (table->has_managed_ && table->host_watcher_) {
+      table->host_watcher_(note);
+    }
+  }
 }
 
 void AllocationTable::set_access(Address start, GpuSet peers) {
@@ -78,7 +157,11 @@ bool AllocationTable::is_open_to(GpuId gpu, Address address) const {
 
 call::FreeManaged AllocationTable::free_managed(const Allocation& allocation) {
   note_loss();
-  return managed_->free(allocation);
+  holds_.erase(allocation.start);
+  const call::FreeManaged freed = managed()->free(allocation);
+  note_host_pages(
+      {managed()->name_of(managed()->unused_pages_of(allocation, kGpuPage)), HostCopy::Own});
+  return freed;
 }
 
 void AllocationTable::note_loss() {
@@ -91,8 +174,10 @@ Address AllocationTable::unpin(Address start) {
   note_loss();
   const PinnedBuffer& buffer = pinned_.at(start);
   if (!buffer.is_registered && !buffer.own_pages) {
-    freed_[start] = buffer.region.allocation.size;
+    common_->freed[start] = buffer.region.allocation.size;
     pool_.free(start);
+  } else if (buffer.own_pages && process_ != nullptr) {
+    process_->unshare(start);
   }
   const Address place{buffer.region.in_machine.value() - start.value() % kKeptAlignment};
   pinned_.erase(start);
@@ -101,10 +186,17 @@ Address AllocationTable::unpin(Address start) {
 
 std::optional<KnownMemory> AllocationTable::find(Address address) const {
   const auto region = views_.front().nearest(address);
-  if (!region || !region->allocation.holds(address, 1_B)) {
+  if (!region || !region->allocation.holds(address, 1_B) ||
+      is_of_other_process(region->allocation.start)) {
     return std::nullopt;
   }
-  const Allocation found = region->allocation;
+  Allocation found = region->allocation;
+  if (is_reserved_pointer(address)) {
+    while (const MappedRange* next = mapping_at(found.end())) {
+      found.size += next->range.size;
+    }
+    return {{found, MemoryKind::Device}};
+  }
   if (const auto pinned = pinned_.find(found.start); pinned != pinned_.end()) {
     return {{found, pinned->second.is_registered ? MemoryKind::Registered : MemoryKind::Pinned}};
   }
@@ -117,55 +209,6 @@ std::optional<KnownMemory> AllocationTable::find(Address address) const {
 bool AllocationTable::overlaps_pinned(Allocation bytes) const {
   const auto next = pinned_.lower_bound(bytes.start);
   return find(bytes.start) || (next != pinned_.end() && bytes.holds(next->first, 1_B));
-}
-
-std::optional<isa::Region> AllocationTable::View::nearest(Address address) const {
-  const auto owner = allocated_on(address);
-  if (!owner) {
-    return nearest_on_host(address);
-  }
-  const auto allocation = index_of(*owner) < table_.memories_.size()
-                              ? table_.memories_[index_of(*owner)].nearest(address)
-                              : std::nullopt;
-  return allocation ? std::optional{on_gpu(*allocation)} : std::nullopt;
-}
-
-isa::Region AllocationTable::View::on_gpu(const Allocation& allocation) const {
-  const GpuId owner = allocated_on(allocation.start).value_or(gpu_);
-  isa::Region region{allocation, allocation.start};
-  const PeerAccess access = table_.system_.peer_access(gpu_, owner);
-  if (access == PeerAccess::None) {
-    region.obstacle = region.atomic_obstacle =
-        "it is another GPU's, and this system has no peer access, as with GeForce cards; "
-        "use a copy or pinned host memory";
-  } else if (!table_.is_open_to(gpu_, allocation.start)) {
-    region.obstacle = region.atomic_obstacle =
-        table_.own_access_.contains(allocation.start)
-            ? "it is from another GPU's pool or graph; call cudaMemPoolSetAccess first, or name "
-              "this GPU in its allocation node"
-            : "it is another GPU's; call cudaDeviceEnablePeerAccess first";
-  } else if (access == PeerAccess::Pcie) {
-    region.atomic_obstacle = "atomics on another GPU's memory need NVLink, and PCIe has none";
-  }
-  return region;
-}
-
-std::optional<isa::Region> AllocationTable::View::nearest_on_host(Address address) const {
-  if (const ManagedArena* managed = table_.managed();
-      managed != nullptr && managed->spans(address)) {
-    const auto allocation = managed->allocations().nearest(address);
-    if (!allocation) {
-      return std::nullopt;
-    }
-    return {{*allocation, managed->name_of(*allocation).start}};
-  }
-  if (const auto device = table_.system_.device_at(address)) {
-    const Allocation& window = table_.system_.attached[*device];
-    return {{window, window.start}};
-  }
-  const auto after = table_.pinned_.upper_bound(address);
-  return after == table_.pinned_.begin() ? std::nullopt
-                                         : std::optional{std::prev(after)->second.region};
 }
 
 }  // namespace weft

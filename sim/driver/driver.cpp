@@ -6,6 +6,7 @@
 #include "sim/isa/architecture.h"
 #include "sim/isa/executor/live_grid.h"
 #include "sim/isa/listing/elf_file.h"
+#include "sim/memory/host_bytes.h"
 
 namespace weft {
 namespace {
@@ -31,7 +32,15 @@ Driver::Driver(Machine& machine, CodeLibrary& library)
       library_(library),
       memory_(machine.info()),
       host_memory_left_(Bytes{static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE))} *
-                        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES))) {}
+                        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES))),
+      common_(std::make_shared<Common>()) {}
+
+Driver::Driver(const Driver& sibling, CodeLibrary& library, DistantProcess& process)
+    : machine_(sibling.machine_),
+      library_(library),
+      memory_(sibling.memory_, process),
+      host_memory_left_(sibling.host_memory_left_),
+      common_(sibling.common_) {}
 
 KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_view name) {
   const unsigned architecture = device(gpu).architecture;
@@ -55,10 +64,11 @@ unsigned Driver::blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) {
   return info.limits.blocks_per_sm(info.limits.need_of(loaded.code->listing(), shape));
 }
 
+// The machine makes the queue as the call ends, and other processes may make some meanwhile.
 StreamId Driver::create_stream(GpuId gpu) {
   perform(call::CreateQueue{gpu});
   streams_.push_back({gpu});
-  return static_cast<StreamId>(streams_.size() - 1);
+  return own_streams_.emplace_back(static_cast<StreamId>(streams_.size() - 1));
 }
 
 EventId Driver::create_event(GpuId gpu) {
@@ -93,11 +103,11 @@ void Driver::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& sh
   context.grid_workspace = options.is_cooperative ? grid_workspace(stream) : Address{};
   context.heap = heap_for(kernel, options);
   context.on_stray =
-      std::bind_front(checks::note_stray, std::ref(strays_),
+      std::bind_front(checks::note_stray, std::ref(common_->strays),
                       checks::Launch{loaded.code.get(), shape.block, context.grid_id});
   context.textures = textures_[loaded.gpu].snapshot();
   context.on_texture_note =
-      std::bind_front(checks::note_texture_use, std::ref(texture_notes_),
+      std::bind_front(checks::note_texture_use, std::ref(common_->texture_notes),
                       checks::Launch{loaded.code.get(), shape.block, context.grid_id});
   const GridId grid = program_.grids().add(
       std::make_shared<isa::LiveGrid>(loaded.code, shape, arguments, memory_.view_from(loaded.gpu),
@@ -152,10 +162,10 @@ void Driver::begin_run() { perform(call::BeginRun{}); }
 
 Activity Driver::activity() const {
   Activity activity = machine_.activity();
-  std::ranges::move(strays_.findings(), std::back_inserter(activity.findings));
-  std::ranges::move(texture_notes_.findings(), std::back_inserter(activity.findings));
-  std::uint64_t requests = requests_of_freed_heaps_;
-  for (const auto& [gpu, heap] : heaps_) {
+  std::ranges::move(common_->strays.findings(), std::back_inserter(activity.findings));
+  std::ranges::move(common_->texture_notes.findings(), std::back_inserter(activity.findings));
+  std::uint64_t requests = 0;
+  for (const auto& heap : common_->heaps) {
     requests += heap->requests();
   }
   if (requests != 0) {
@@ -225,18 +235,23 @@ Address Driver::grid_workspace(StreamId id) {
 isa::LaunchContext Driver::context_of(const LoadedKernel& kernel) {
   const DeviceInfo& info = device(kernel.gpu);
   const auto read = [this](Address address, std::span<std::byte> bytes) {
-    if (const auto known = memory_.find(address); !known || known->kind == MemoryKind::Attached) {
+    const auto known = memory_.find(address);
+    if (const MappedRange* mapping = memory_.mapping_at(address)) {
+      address = mapping->target + (address - mapping->range.start);
+    }
+    if (!known || known->kind == MemoryKind::Attached || is_multicast(address)) {
       std::ranges::fill(bytes, std::byte{});  // A stray read, or one that would take time.
     } else if (is_gpu_address(address)) {
       machine_.memory().store_of(address).read(address, bytes);
     } else {
-      std::copy_n(address.host_pointer(), bytes.size(), bytes.begin());
+      read_from_host(known->kind == MemoryKind::Registered ? memory_.name_of_own(address) : address,
+                     bytes);
     }
   };
   return {.sms = info.sms,
           .warps_per_sm = info.limits.capacity.warps,
           .clock = info.clock,
-          .grid_id = ++launches_,
+          .grid_id = ++common_->launches,
           .module = kernel.module,
           .read = read,
           .print = print_ ? print_ : [](std::string_view text) { fmt::print("{}", text); }};

@@ -32,6 +32,8 @@ class Driver final : public Runtime {
  public:
   /// The machine and the library must outlive the driver.
   Driver(Machine& machine, CodeLibrary& library);
+  /// For another process on the same machine. Streams have the same numbers in all of them.
+  Driver(const Driver& sibling, CodeLibrary& library, DistantProcess& process);
 
   [[nodiscard]] unsigned gpu_count() const override { return machine_.info().gpu_count(); }
   [[nodiscard]] const DeviceInfo& device(GpuId gpu) const override {
@@ -80,6 +82,12 @@ class Driver final : public Runtime {
 
   // driver_memory.cpp
   [[nodiscard]] const AllocationTable& memory() const { return memory_; }
+  /// As AllocationTable's. `release` gives a hold up.
+  void hold(Address start) { memory_.hold(start); }
+  void map(const MappedRange& mapping) { memory_.map(mapping); }
+  void unmap(Address start) { memory_.unmap(start); }
+  /// For a process that has ended, as has all its work.
+  void release_all();
   /// Lets allocations exceed this computer's memory, for a program that may never touch them all.
   void allow_overcommit() { host_memory_left_ = Bytes::never(); }
   void enable_peer(GpuId from, GpuId to, bool is_enabled) {
@@ -96,8 +104,11 @@ class Driver final : public Runtime {
   void advise(const Allocation& managed, AdviceKind kind, Location place);
   /// What holds for each stretch of the range.
   [[nodiscard]] std::vector<Advice> advice_for(const Allocation& managed) const;
-  /// Makes the host pay for the managed pages that it has touched since this was last called.
-  void settle_host_touches();
+  void watch_host_pages_with(std::function<void(const HostPagesNote&)> watcher) {
+    memory_.watch_host_pages_with(std::move(watcher));
+  }
+  /// Makes the host pay for managed pages that it has touched.
+  void fault_on_host(std::span<const HostTouches::Touch> touches);
   /// Null until a kernel that may use the heap has been launched.
   [[nodiscard]] const DeviceHeap* heap_of(GpuId gpu) const {
     return heaps_.contains(gpu) ? heaps_.at(gpu).get() : nullptr;
@@ -112,9 +123,11 @@ class Driver final : public Runtime {
   void remove_texture(GpuId gpu, std::uint32_t handle);
 
   // driver_graphs.cpp
-  /// Submits a node's commands, if it has any, with this driver's other calls.
-  using NodeSubmitter = std::function<void(std::size_t node, StreamId queue)>;
-  void launch_graph(StreamId stream, const GraphPlan& plan, const NodeSubmitter& submit_node);
+  // These two are for `submit_graph`.
+  /// One for each lane.
+  std::vector<StreamId> queues_for(std::span<const GraphPlan::Lane> lanes, StreamId stream);
+  /// For the commands that follow.
+  void take_role(GraphRole role) { role_ = role; }
   [[nodiscard]] static GraphNode::Kind kind_of_copy(GpuId gpu, Address to, Address from);
 
   // driver.cpp
@@ -127,6 +140,8 @@ class Driver final : public Runtime {
   QueuePosition submit(StreamId stream, const Command& command, bool is_implied = false);
   void perform(const Call& call) { machine_.perform(call, program_); }
   void synchronize(QueuePosition position) { perform(call::Synchronize{position}); }
+  /// Those that were made for its process.
+  [[nodiscard]] const std::vector<StreamId>& own_streams() const { return own_streams_; }
   /// Where all that has been submitted to the stream so far has ended.
   [[nodiscard]] QueuePosition end_of(StreamId stream) const {
     return {stream, streams_.at(index_of(stream)).submitted};
@@ -163,17 +178,26 @@ class Driver final : public Runtime {
     bool may_use_heap;
   };
 
+  /// What all processes of a machine share.
+  struct Common {
+    std::deque<Stream> streams;
+    std::uint64_t launches = 0;
+    std::vector<std::shared_ptr<const DeviceHeap>> heaps;  ///< Freed ones too.
+    checks::FindingLog strays{std::string(checks::kStrayKind)};
+    checks::FindingLog texture_notes{std::string(checks::kTextureKind)};
+  };
+
   /// Allocates and fills a module's variables, once for each GPU.
   const isa::ModulePlace& place_module(GpuId gpu, std::string_view module);
   isa::LaunchContext context_of(const LoadedKernel& kernel);
   Address grid_workspace(StreamId id);
   void require_same_gpu(StreamId stream, GpuId gpu, std::string_view what) const;
 
-  /// One for each of the plan's lanes.
-  std::vector<StreamId> queues_for(const GraphPlan& plan, StreamId stream);
-
   void reserve_host_memory(Bytes size);
-  void fault_on_host(std::span<const ManagedArena::Touch> touches);
+  /// Calls `each(to, from, size)` for the pieces of a copy that no end of a mapping cuts, with what
+  /// is mapped in the place of reserved addresses.
+  void for_each_piece(const Strided& to, const Strided& from, Bytes size,
+                      const std::function<void(const Strided&, const Strided&, Bytes)>& each) const;
   /// Whether a copy's side is pageable host memory. Throws if it overruns an allocation.
   [[nodiscard]] bool check_copy_side(const Strided& side, Bytes size) const;
   /// The side as copy engines know it.
@@ -183,23 +207,21 @@ class Driver final : public Runtime {
   CodeLibrary& library_;
   AllocationTable memory_;
   Bytes host_memory_left_;
-  std::deque<Stream> streams_;
+  std::shared_ptr<Common> common_;
+  std::deque<Stream>& streams_ = common_->streams;
+  std::vector<StreamId> own_streams_;
   std::optional<StreamId> host_faults_;
   std::vector<Event> events_;
   std::deque<LoadedKernel> kernels_;
   std::map<std::pair<GpuId, std::string>, isa::ModulePlace> modules_;
   std::map<std::string, Address, std::less<>> managed_images_;
   std::map<GpuId, std::shared_ptr<DeviceHeap>> heaps_;
-  std::uint64_t requests_of_freed_heaps_ = 0;
   std::deque<std::pair<CapturedGraph, GraphPlan>> graphs_;
   CapturedGraph* capture_ = nullptr;  ///< Takes all commands, while there is one.
   GraphRole role_ = GraphRole::None;  ///< Of the node that is being submitted.
   std::map<std::pair<StreamId, GpuId>, std::vector<StreamId>> lanes_;
-  std::uint64_t launches_ = 0;
   std::optional<CollectiveTag> next_collective_;
   std::function<void(std::string_view)> print_;
-  checks::FindingLog strays_{std::string(checks::kStrayKind)};
-  checks::FindingLog texture_notes_{std::string(checks::kTextureKind)};
   /// Launches share them, so a change replaces one.
   std::map<GpuId, TextureHandles> textures_;
   LiveProgram program_{memory_};

@@ -1,5 +1,6 @@
 // The driver's graphs.
 #include "sim/driver/driver.h"
+#include "sim/driver/graph_submission.h"
 
 namespace weft {
 namespace {
@@ -36,7 +37,7 @@ GraphId Driver::capture(std::span<const StreamId> streams, const std::function<v
   perform(call::Graph{call::Graph::Step::Instantiate, nodes});
   perform(call::Graph{call::Graph::Step::Upload, nodes});
   GraphPlan plan(graph.nodes());
-  queues_for(plan, streams.front());  // So that a launch there has none to make.
+  queues_for(plan.lanes(), streams.front());  // So that a launch there has none to make.
   graphs_.emplace_back(std::move(graph), std::move(plan));
   return static_cast<GraphId>(graphs_.size() - 1);
 }
@@ -46,33 +47,8 @@ void Driver::launch_graph(StreamId stream, GraphId graph) {
     throw InputError("a graph cannot be launched within a capture");
   }
   const auto& known = graphs_.at(index_of(graph));
-  launch_graph(stream, known.second,
+  submit_graph(*this, stream, known.second,
                [&](std::size_t node, StreamId queue) { known.first.submit(node, queue); });
-}
-
-void Driver::launch_graph(StreamId stream, const GraphPlan& plan,
-                          const NodeSubmitter& submit_node) {
-  const std::vector<StreamId> queues = queues_for(plan, stream);
-  const QueuePosition start = end_of(stream);
-  perform(call::Graph{call::Graph::Step::Launch});
-  std::vector<QueuePosition> ends;
-  for (const GraphPlan::Step& step : plan.steps()) {
-    const StreamId queue = queues[step.lane];
-    if (step.is_root && queue != stream) {
-      submit(queue, WaitCommand{start}, true);
-    }
-    const Meanwhile role(role_, step.is_chained ? GraphRole::Chained : GraphRole::Piece);
-    for (const std::size_t earlier : step.waits) {
-      submit(queue, WaitCommand{ends[earlier]}, !step.is_chained);
-    }
-    submit_node(ends.size(), queue);
-    ends.push_back(end_of(queue));
-  }
-  for (const GraphPlan::Lane& lane : plan.lanes()) {
-    if (!plan.steps()[lane.last].is_followed && ends[lane.last].queue != stream) {
-      submit(stream, WaitCommand{ends[lane.last]}, true);
-    }
-  }
 }
 
 GraphNode::Kind Driver::kind_of_copy(GpuId gpu, Address to, Address from) {
@@ -81,9 +57,9 @@ GraphNode::Kind Driver::kind_of_copy(GpuId gpu, Address to, Address from) {
 }
 
 // A stream runs one graph at a time, so all its graphs can have the same queues.
-std::vector<StreamId> Driver::queues_for(const GraphPlan& plan, StreamId stream) {
+std::vector<StreamId> Driver::queues_for(std::span<const GraphPlan::Lane> lanes, StreamId stream) {
   std::vector<StreamId> queues;
-  for (const GraphPlan::Lane& lane : plan.lanes()) {
+  for (const GraphPlan::Lane& lane : lanes) {
     std::vector<StreamId>& own = lanes_[{stream, lane.gpu}];
     if (lane.number == own.size()) {
       const bool is_the_stream = own.empty() && streams_.at(index_of(stream)).gpu == lane.gpu;

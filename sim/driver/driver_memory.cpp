@@ -38,21 +38,17 @@ std::span<std::byte> Driver::allocate_managed(Bytes size) {
     const std::span<std::byte> bytes = memory_.add_managed().machines_bytes();
     perform(call::MapManaged{Address::of(bytes.data()), Bytes{bytes.size()}});
   }
-  const auto address = memory_.managed()->allocate(size);
-  if (!address) {
-    throw OutOfMemory(fmt::format("all managed memory must fit in {}",
-                                  brief(memory_.managed()->allocations().capacity())));
-  }
-  perform(call::AllocateManaged{memory_.managed()->name_of({*address, size})});
-  return {address->host_pointer(), size.count()};
+  const Address address = memory_.allocate_managed(size);
+  perform(call::AllocateManaged{memory_.managed()->name_of({address, size})});
+  return {address.host_pointer(), size.count()};
 }
 
 void Driver::touch_on_host(std::span<const std::byte> managed) {
   const Address start = Address::of(managed.data());
   if (const auto known = memory_.find(start); known && known->kind == MemoryKind::Managed) {
     fault_on_host(
-        std::array{ManagedArena::Touch{memory_.managed()->name_of({start, Bytes{managed.size()}}),
-                                       ManagedArena::Touch::Kind::Write}});
+        std::array{HostTouches::Touch{memory_.managed()->name_of({start, Bytes{managed.size()}}),
+                                      HostTouches::Touch::Kind::Write}});
   }
 }
 
@@ -61,8 +57,7 @@ void Driver::pin(std::span<std::byte> bytes) { perform(memory_.pin(bytes)); }
 void Driver::release(const KnownMemory& memory) {
   const Address start = memory.allocation.start;
   if (memory.kind == MemoryKind::Device) {
-    memory_.free_device(start);
-    perform(call::Free{start});
+    perform(memory_.free_device(start) ? Call{call::Free{start}} : Call{call::Other{}});
   } else if (memory.kind == MemoryKind::Managed) {
     perform(memory_.free_managed(memory.allocation));
   } else {
@@ -70,9 +65,49 @@ void Driver::release(const KnownMemory& memory) {
   }
 }
 
+void Driver::release_all() {
+  for (const KnownMemory& memory : memory_.all()) {
+    release(memory);
+  }
+  memory_.drop_pinned_pages();
+}
+
+void Driver::for_each_piece(
+    const Strided& to, const Strided& from, Bytes size,
+    const std::function<void(const Strided&, const Strided&, Bytes)>& each) const {
+  const auto room_at = [&](Address address) {
+    const MappedRange* mapping = memory_.mapping_at(address);
+    return mapping != nullptr ? mapping->range.end() - address : Bytes::never();
+  };
+  const auto behind = [&](const Strided& side) {
+    const MappedRange* mapping = memory_.mapping_at(side.start());
+    if (is_reserved_pointer(side.start()) &&
+        (mapping == nullptr || is_multicast(mapping->target))) {
+      throw InputError(fmt::format("no GPU's memory is mapped at {:#x}", side.start().value()));
+    }
+    return mapping != nullptr
+               ? side.moved_to(mapping->target + (side.start() - mapping->range.start))
+               : side;
+  };
+  if (to.reach(size) <= room_at(to.start()) && from.reach(size) <= room_at(from.start())) {
+    each(behind(to), behind(from), size);
+    return;
+  }
+  for (Bytes done; done < size;) {
+    const Bytes run = std::min({size - done, to.run_at(done), from.run_at(done),
+                                room_at(to.at(done)), room_at(from.at(done))});
+    each(behind(to.at(done)), behind(from.at(done)), run);
+    done += run;
+  }
+}
+
 void Driver::copy(StreamId stream, const Strided& to, const Strided& from, Bytes size) {
   if (size == 0_B) {
     perform(call::Other{});
+    return;
+  }
+  if (is_reserved_pointer(to.start()) || is_reserved_pointer(from.start())) {
+    for_each_piece(to, from, size, std::bind_front(&Driver::copy, this, stream));
     return;
   }
   const bool to_pageable = check_copy_side(to, size);
@@ -98,6 +133,12 @@ void Driver::copy(StreamId stream, const Strided& to, const Strided& from, Bytes
 }
 
 void Driver::fill(StreamId stream, const Strided& to, Bytes size, FillValue value) {
+  if (is_reserved_pointer(to.start())) {
+    for_each_piece(to, to, size, [&](const Strided& piece, const Strided& /*same*/, Bytes bytes) {
+      fill(stream, piece, bytes, value);
+    });
+    return;
+  }
   if (check_copy_side(to, size)) {
     throw InputError("pageable memory cannot be filled");
   }
@@ -121,14 +162,8 @@ std::vector<Advice> Driver::advice_for(const Allocation& managed) const {
   return machine_.memory().advice().values_in(memory_.managed()->name_of(managed));
 }
 
-void Driver::settle_host_touches() {
-  if (ManagedArena* const managed = memory_.managed()) {
-    fault_on_host(managed->take_touches());
-  }
-}
-
-void Driver::fault_on_host(std::span<const ManagedArena::Touch> touches) {
-  using Kind = ManagedArena::Touch::Kind;
+void Driver::fault_on_host(std::span<const HostTouches::Touch> touches) {
+  using Kind = HostTouches::Touch::Kind;
   using Cause = MigrateCommand::Cause;
   if (touches.empty()) {
     return;
@@ -166,13 +201,13 @@ std::shared_ptr<DeviceHeap> Driver::heap_for(KernelId kernel, const LaunchOption
   const Bytes size = options.heap_size;
   if (!heaps_.contains(gpu)) {
     heaps_.emplace(gpu, std::make_shared<DeviceHeap>(Allocation{allocate(gpu, size), size}));
+    common_->heaps.push_back(heaps_.at(gpu));
   }
   return heaps_.at(gpu);
 }
 
 void Driver::free_heap(GpuId gpu) {
   if (const auto heap = heaps_.extract(gpu)) {
-    requests_of_freed_heaps_ += heap.mapped()->requests();
     release({heap.mapped()->memory(), MemoryKind::Device});
   }
 }
@@ -207,10 +242,15 @@ bool Driver::check_copy_side(const Strided& side, Bytes size) const {
 }
 
 Strided Driver::bring_within_reach(StreamId stream, const Strided& side, Bytes size) {
-  const ManagedArena* managed = memory_.managed();
-  if (managed == nullptr || !managed->spans(side.start())) {
+  const auto known = memory_.find(side.start());
+  if (!known || known->kind == MemoryKind::Registered) {
+    const Address name = memory_.name_of_own(side.start());
+    return name == side.start() ? side : side.moved_to(name);
+  }
+  if (known->kind != MemoryKind::Managed) {
     return side;
   }
+  const ManagedArena* managed = memory_.managed();
   const GpuId gpu = streams_.at(index_of(stream)).gpu;
   const Allocation range = managed->name_of({side.start(), side.reach(size)});
   submit(stream, MigrateCommand{range, gpu}, true);

@@ -9,7 +9,7 @@
 
 namespace weft {
 
-/// A program that runs in the same process as its machine.
+/// A program that runs now, as opposed to one in a trace.
 class LiveProgram final : public HostProgram {
  public:
   using CallbackRunner = std::function<bool(CallbackId)>;
@@ -26,7 +26,7 @@ class LiveProgram final : public HostProgram {
   }
   bool run_callback(CallbackId function) override { return !runner_ || runner_(function); }
   void note_host_copy(Address page, HostCopy copy) override {
-    memory_.managed()->watch(page, copy);
+    memory_.note_host_pages({{page, kGpuPage}, copy});
   }
   [[nodiscard]] std::string_view name_of(RangeId range) const override {
     return ranges_.name_of(range);

@@ -26,8 +26,13 @@ std::span<std::byte> PinnedPool::allocate(Bytes size) {
 
 MappedPages PinnedPool::map(Bytes size) {
   const Address wish = kPinnedPointers + Bytes{mapped_.count() % kPinnedPointersSize.count()};
-  MappedPages pages(size, wish.host_pointer());
   mapped_ += Bytes{round_up(size.count(), kPage.count())} + kPage;
+  if (process_ == nullptr) {
+    return MappedPages(size, wish.host_pointer());
+  }
+  const Descriptor file = memory_file(size);
+  MappedPages pages = MappedPages::shareable(size, wish.host_pointer(), file);
+  process_->share({Address::of(pages.bytes().data()), size}, file);
   return pages;
 }
 

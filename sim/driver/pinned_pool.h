@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/memory/allocation_map.h"
+#include "sim/driver/distant_process.h"
 #include "sim/os/mapped_pages.h"
 
 namespace weft {
@@ -14,11 +14,20 @@ class PinnedPool {
  public:
   static constexpr Bytes kPage = 2_MiB;
 
+  /// All pools of a machine share `mapped`, so that their addresses differ. Both must outlive it.
+  PinnedPool(Bytes& mapped, DistantProcess* process) : mapped_(mapped), process_(process) {}
+
   /// Zeroed bytes, fewer than a page has. Throws std::bad_alloc.
   std::span<std::byte> allocate(Bytes size);
   void free(Address start);
   /// Pages for one buffer alone, at a place that depends only on the calls so far.
   MappedPages map(Bytes size);
+
+  /// None of its buffers may still be used.
+  void clear() {
+    pages_.clear();
+    open_.clear();
+  }
 
   /// The page that holds the address, if it is one of these.
   [[nodiscard]] std::optional<Allocation> page_at(Address address) const;
@@ -32,7 +41,8 @@ class PinnedPool {
   std::map<Address, Page> pages_;
   /// Those that may have room. The last is tried first.
   std::vector<Address> open_;
-  Bytes mapped_;
+  Bytes& mapped_;
+  DistantProcess* process_;
 };
 
 }  // namespace weft

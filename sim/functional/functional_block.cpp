@@ -2,8 +2,9 @@
 
 #include <utility>
 
-#include "sim/isa/semantics/host_atomics.h"
+#include "sim/functional/functional_access.h"
 #include "sim/isa/warp/texel_access.h"
+#include "sim/memory/host_bytes.h"
 
 namespace weft {
 namespace {
@@ -172,26 +173,18 @@ void FunctionalBlock::move_texels(const isa::Instruction& instruction, Turn& tur
 
 void FunctionalBlock::move_data(const isa::Instruction& instruction,
                                 const isa::MemoryAccess& access) {
-  const auto locate = [&](unsigned lane) { return memory_.at(Address{access.addresses[lane]}); };
-  if (instruction.operation == isa::Operation::Atomic) {
-    const auto apply =
-        instruction.scope == isa::Scope::System ? isa::apply_beside_host : isa::apply;
-    isa::for_each_bit(access.lanes, [&](unsigned lane) {
-      const auto [old, changed] = apply(access.atomic, access.atomic_operands(lane), locate(lane));
-      access.target().return_old(lane, old);
-      memory_.atomic_changes += changed ? 1 : 0;
-    });
-    return;
-  }
-  const bool loads = instruction.operation == isa::Operation::Load;
-  const auto [start, bytes] =
-      memory_.run_around(Address{access.addresses[isa::lowest_lane(access.lanes)]});
-  if (forms_.all_within(access, start.value(), bytes.size())) {
-    loads ? forms_.load(access, start.value(), bytes.data())
+  if (instruction.operation != isa::Operation::Atomic) {
+    const auto [start, bytes] =
+        memory_.run_around(Address{access.addresses[isa::lowest_lane(access.lanes)]});
+    if (!is_in_other_process(Address::of(bytes.data())) &&
+        forms_.all_within(access, start.value(), bytes.size())) {
+      instruction.operation == isa::Operation::Load
+          ? forms_.load(access, start.value(), bytes.data())
           : forms_.store(access, start.value(), bytes.data());
-  } else {
-    loads ? access.target().load(access.lanes, locate) : access.store(access.lanes, locate);
+      return;
+    }
   }
+  access_at_once(instruction, access, memory_);
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include "sim/checks/machine_observers.h"
 #include "sim/core/overloaded.h"
 #include "sim/functional/functional_copy.h"
+#include "sim/memory/host_bytes.h"
 #include "sim/runtime/command_text.h"
 
 namespace weft {
@@ -71,30 +72,38 @@ void FunctionalMachine::submit(const call::Submit& submit, HostProgram& program,
 }
 
 void FunctionalMachine::run_until(QueuePosition position) {
+  const Pause wait{[&] { return has_reached(position) ? Time{} : Time::never(); }, true};
   while (!has_reached(position)) {
     run_round();
     look_around(
-        [&] { return fmt::format("the host waits for queue {}", index_of(position.queue)); });
+        wait, [&] { return fmt::format("the host waits for queue {}", index_of(position.queue)); });
   }
 }
 
 void FunctionalMachine::sleep(Time duration) {
   const Cycles end = Clock{info_.device(GpuId{}).clock}.cycle_at(now() + duration);
   const HostThreads* const threads = options_.threads;
-  while (clock_ < end && run_round() && (threads == nullptr || !threads->skips_standstill())) {
+  const auto is_over = [&] {
+    return clock_ >= end || (threads != nullptr && threads->skips_standstill());
+  };
+  const auto has_work = [](const Queue& queue) { return !queue.pending.empty(); };
+  const Pause asleep{
+      [&] { return is_over() || std::ranges::none_of(queues_, has_work) ? Time{} : Time::never(); },
+      true};
+  while (clock_ < end && run_round() && !is_over()) {
     // Only threads know that a sleeper will still answer.
     if (threads != nullptr) {
-      look_around([] { return "the host sleeps"; });
+      look_around(asleep, [] { return "the host sleeps"; });
     }
   }
   clock_ = std::max(clock_, end);
 }
 
-void FunctionalMachine::look_around(const std::function<std::string()>& host) {
+void FunctionalMachine::look_around(const Pause& pause, const std::function<std::string()>& host) {
   deadlocks_.check([&] { return standstill(); }, host);
   if (options_.threads != nullptr) {
     options_.threads->note_time(now());
-    options_.threads->give_way();
+    options_.threads->give_way(pause);
   }
 }
 

@@ -53,7 +53,7 @@ class FunctionalMachine final : public Machine {
   void run_until(QueuePosition position);
   void sleep(Time duration);
   /// What a blocked thread does after each round. `host` says what it waits for.
-  void look_around(const std::function<std::string()>& host);
+  void look_around(const Pause& pause, const std::function<std::string()>& host);
   /// Gives each queue a turn. Returns whether any got on.
   bool run_round();
   [[nodiscard]] std::optional<Standstill> standstill() const;

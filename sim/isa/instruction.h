@@ -174,6 +174,7 @@ struct Modifiers {
   bool suspends : 1 = false;         ///< A test of a barrier may wait for the phase to end.
   bool spans_cluster : 1 = false;    ///< A copy is multicast; a query asks after any block of it.
   bool threads_in_upper_half : 1 = false;  ///< Barrier, Arrive: where the source has their count.
+  bool joins : 1 = false;  ///< An atomic that only reads, from several GPUs; `wide`, in singles.
 };
 
 /// The bits of a source at which its lower and upper half start, or the one narrow number in it.

@@ -69,6 +69,19 @@ constexpr Address kManagedPointers{0x1800'0000'0000};
 constexpr Address kPinnedPointers{0x1900'0000'0000};
 constexpr Bytes kPinnedPointersSize = 4096_GiB;
 
+/// The addresses that a program reserves, to map memory at them as it likes.
+constexpr Address kReservedPointers{0x1a00'0000'0000};
+constexpr Bytes kReservedPointersSize = 4096_GiB;
+
+constexpr bool is_reserved_pointer(Address address) {
+  return address - kReservedPointers < kReservedPointersSize;
+}
+
+/// Where kernels' accesses go that reach the memories of several GPUs at once.
+constexpr Address kMulticastWindow{kFirstGpuWindow.value() - kGpuWindowSize.count()};
+
+constexpr bool is_multicast(Address address) { return address - kMulticastWindow < kGpuWindowSize; }
+
 /// An atomic maximum at an address with this bit set goes to the wait unit instead.
 constexpr std::uint64_t kWaitBit = std::uint64_t{1} << 62;
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/memory/advice.h"
+#include "sim/memory/multicast_table.h"
 #include "sim/memory/range_map.h"
 #include "sim/memory/sparse_store.h"
 #include "sim/memory/strided.h"
@@ -56,7 +57,11 @@ class AddressSpace {
   RangeMap<Advice>& advice() { return advice_; }
   [[nodiscard]] const RangeMap<Advice>& advice() const { return advice_; }
 
-  /// The first byte of an access that a kernel may make.
+  MulticastTable& multicast() { return multicast_; }
+  [[nodiscard]] const MulticastTable& multicast() const { return multicast_; }
+
+  /// The first byte of an access that a kernel may make. That of a host's buffer may lie in another
+  /// process: see host_bytes.h.
   std::byte* at(Address address) {
     return is_gpu_address(address) ? store_of(address).at(address)
                                    : host_bytes(address, 1_B).data();
@@ -87,6 +92,7 @@ class AddressSpace {
   bool is_unified_;
   const PageHomes* homes_ = nullptr;
   RangeMap<Advice> advice_;
+  MulticastTable multicast_;
   std::vector<SparseStore> stores_;
   MappedPages spill_{kSpillSize};
   std::map<Address, std::span<std::byte>> on_host_;

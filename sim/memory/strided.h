@@ -93,10 +93,4 @@ void for_each_run(const Strided& to, const Strided& from, Bytes size, Move move)
   }
 }
 
-inline void copy_on_host(const Strided& to, const Strided& from, Bytes size) {
-  for_each_run(to, from, size, [](Address target, Address source, Bytes run) {
-    std::memmove(target.host_pointer(), source.host_pointer(), run.count());
-  });
-}
-
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <new>
@@ -20,9 +21,9 @@ MappedPages::MappedPages(Bytes size, void* wish)
           ::mmap(wish, size.count(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
           size) {}
 
-MappedPages MappedPages::shareable(Bytes size, void* wish) {
-  constexpr int kKind = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
-  return {::mmap(wish, size.count(), PROT_READ | PROT_WRITE, kKind, -1, 0), size};
+MappedPages MappedPages::shareable(Bytes size, void* wish, const Descriptor& file) {
+  const int kind = MAP_SHARED | MAP_NORESERVE | (file.is_open() ? 0 : MAP_ANONYMOUS);
+  return {::mmap(wish, size.count(), PROT_READ | PROT_WRITE, kind, file.number(), 0), size};
 }
 
 // To move none of a shared mapping is Linux's way of asking for a duplicate.
@@ -31,6 +32,16 @@ MappedPages MappedPages::second_view() const {
 }
 
 void MappedPages::Unmap::operator()(std::byte* pages) const { ::munmap(pages, size); }
+
+Descriptor memory_file(Bytes size) {
+  // Going past the limit would raise a signal in the user's program.
+  if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < size.count()) {
+    return {};
+  }
+  Descriptor file(::memfd_create("weftsim", MFD_CLOEXEC));
+  return ::ftruncate(file.number(), static_cast<off_t>(size.count())) == 0 ? std::move(file)
+                                                                           : Descriptor{};
+}
 
 void prefer_huge_pages(std::span<std::byte> bytes) {
   constexpr std::size_t kPageBytes = 4096;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "sim/core/units.h"
+#include "sim/os/descriptor.h"
 
 namespace weft {
 
@@ -13,8 +14,8 @@ class MappedPages {
  public:
   // All of these throw std::bad_alloc. The pages lie at `wish`, if those addresses are free.
   explicit MappedPages(Bytes size, void* wish = nullptr);
-  /// Pages that can have a `second_view`. They are in no file, so `ulimit -f` does not bind them.
-  static MappedPages shareable(Bytes size, void* wish = nullptr);
+  /// Pages that can have a `second_view`: the start of a `memory_file`, or else new ones.
+  static MappedPages shareable(Bytes size, void* wish, const Descriptor& file);
   /// The same bytes at other addresses.
   [[nodiscard]] MappedPages second_view() const;
 
@@ -32,6 +33,9 @@ class MappedPages {
 
   std::unique_ptr<std::byte, Unmap> pages_;
 };
+
+/// Zeros that other processes can map too. It is not open if `ulimit -f` forbids so large a file.
+Descriptor memory_file(Bytes size);
 
 constexpr Bytes kHugePage = 2_MiB;
 

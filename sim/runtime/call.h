@@ -116,6 +116,12 @@ struct Advise {
   AdviceKind kind;
   Location place;
 };
+/// Puts a GPU's memory behind addresses of the multicast window, or without a target takes it away.
+struct BindMulticast {
+  Allocation range;
+  GpuId gpu;
+  std::optional<Address> target;
+};
 /// Queues are numbered in the order of their creation.
 struct CreateQueue {
   GpuId gpu;
@@ -176,7 +182,7 @@ using Call =
                  call::FreeManaged, call::CreateQueue, call::Submit, call::Synchronize, call::Query,
                  call::Idle, call::SwitchThread, call::HostWork, call::Other, call::BeginRun,
                  call::Sleep, call::Mark, call::AllocateManaged, call::Advise, call::Graph,
- call::NameCollective>;
+                 call::NameCollective, call::BindMulticast>;
 
 static_assert(std::is_trivially_copyable_v<Call>, "a call must survive being sent as bytes");
 

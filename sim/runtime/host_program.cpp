@@ -20,6 +20,8 @@ void map_memory(const Call& call, HostProgram& program, AddressSpace& memory) {
                            [&](Advice& advice) { advice.take(given->kind, given->place); });
   } else if (const auto* freed = std::get_if<call::FreeManaged>(&call)) {
     memory.advice().set(freed->unshared, {});
+  } else if (const auto* bound = std::get_if<call::BindMulticast>(&call)) {
+    memory.multicast().bind(bound->range, bound->gpu, bound->target);
   }
 }
 

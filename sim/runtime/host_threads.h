@@ -7,18 +7,28 @@
 
 namespace weft {
 
-/// The threads of a host program, which take turns at its machine.
+/// A time in which a thread only lets the machine run.
+struct Pause {
+  /// Never, for as long as that is not known.
+  std::function<Time()> end;
+  /// Whether it waits or sleeps. Otherwise it is in the midst of a call, which only threads of
+  /// other processes may overlap.
+  bool is_blocked;
+};
+
+/// The threads of a host program's processes, which take turns at its machine.
 ///
-/// A thread that is blocked keeps the machine running, and gives way to the others now and then.
-/// Their calls then come while its own has not returned.
+/// A thread that pauses keeps the machine running, and gives way to the others now and then. Their
+/// calls then come while its own has not returned.
 class HostThreads {
  public:
   virtual ~HostThreads() = default;
 
-  /// Whether a thread is waiting to start a call.
-  [[nodiscard]] virtual bool has_caller() const = 0;
-  /// Returns after each of the other threads that want one has had a turn.
-  virtual void give_way() = 0;
+  /// Whether any may have a call while a thread is in the midst of another.
+  [[nodiscard]] virtual bool has_several_processes() const = 0;
+  /// Lets all others go first that have something to do now. Returns the time up to which the
+  /// caller is then to run the machine, which lies in the future unless its pause is over.
+  virtual Time give_way(const Pause& pause) = 0;
   /// Called often while a thread is blocked, for the sake of the others' clocks.
   virtual void note_time(Time now) = 0;
 

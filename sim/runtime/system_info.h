@@ -21,6 +21,7 @@ struct SystemInfo {
   std::vector<std::vector<PeerAccess>> peers;  ///< By the GPU that accesses, then by the owner.
   Bytes inline_copy = 64_KiB;  ///< The largest pageable upload that does not wait for its queue.
   std::vector<Allocation> attached{};  ///< The addresses of users' own devices on the fabric.
+  bool has_multicast = false;  ///< Whether one access can reach the memories of several GPUs.
 
   /// Which of those holds an address, if any.
   [[nodiscard]] std::optional<std::size_t> device_at(Address address) const {

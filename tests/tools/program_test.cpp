@@ -2,12 +2,10 @@
 #include <dlfcn.h>
 
 #include <random>
-#include <thread>
 
 #include "sim/core/kernel_names.h"
 #include "sim/isa/listing/elf_file.h"
 #include "tests/support/test_machine.h"
-#include "tools/cuda/core/host/turns.h"
 #include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/exchange.h"
 #include "tools/cuda/launcher/fat_binary.h"
@@ -119,29 +117,6 @@ TEST(Exchange, AReportArrivesWhole) {
 TEST(Toolkit, AMissingToolComesWithAHint) {
   EXPECT_THAT(error_of([] { cuda::launcher::find_tool("absent"); }),
               AllOf(HasSubstr("absent is needed"), HasSubstr("CUDA_HOME")));
-}
-
-TEST(Turns, AWaitingThreadLetsACallerInAndThenGoesOn) {
-  cuda::Turns turns;
-  std::vector<int> order;
-  turns.lock();
-  std::thread caller([&] {
-    const std::scoped_lock turn(turns);
-    order.push_back(2);
-    turns.fail_waits(std::make_exception_ptr(InputError("failed")));
-  });
-  while (!turns.has_caller()) {
-  }
-  order.push_back(1);
-  EXPECT_EQ(error_of([&] {
-              for (;;) {
-                turns.give_way();
-              }
-            }),
-            "failed");
-  turns.unlock();
-  caller.join();
-  EXPECT_THAT(order, ElementsAre(1, 2));
 }
 
 TEST(StandIn, HasEveryCallOfItsTable) {

@@ -31,7 +31,19 @@ void add_findings_of(const std::vector<cuda::launcher::Report>& others,
   }
 }
 
-/// The first that failed, or else the latest, with what went wrong in the others.
+void add_guest(const cuda::launcher::Report& guest, cuda::launcher::Report& machine) {
+  machine.status = machine.status == ExitStatus::Success ? guest.status : machine.status;
+  machine.is_repeatable = machine.is_repeatable && guest.is_repeatable;
+  std::vector<Finding>& findings = machine.activity.findings;
+  for (const Finding& finding : guest.activity.findings) {
+    if (std::ranges::count(findings, finding.message, &Finding::message) == 0) {
+      findings.push_back(finding);
+    }
+  }
+}
+
+/// Of the run's machines, the first that failed or else the latest, with what went wrong in the
+/// others. There are several only if one was left unfit for the processes that came later.
 cuda::launcher::Report report_among(std::vector<cuda::launcher::Report> reports) {
   cuda::launcher::Report chosen;
   if (reports.empty()) {
@@ -55,10 +67,28 @@ cuda::launcher::Report report_among(std::vector<cuda::launcher::Report> reports)
     add_findings_of(reports, chosen.activity.findings);
     chosen.activity.findings.push_back(
         {"processes",
-         fmt::format("{} processes used GPUs, each its own; the times are those of one",
+         fmt::format("a process left its GPUs faulted or busy, so later ones got others; the times "
+                     "are those of one of the {} machines",
                      reports.size() + 1)});
   }
   return chosen;
+}
+
+cuda::launcher::Report report_of_run(const Path& exchange) {
+  std::vector<cuda::launcher::Report> machines;
+  std::vector<cuda::launcher::Report> guests;
+  for (cuda::launcher::Report& report : cuda::launcher::read_reports(exchange)) {
+    (report.is_of_guest ? guests : machines).push_back(std::move(report));
+  }
+  cuda::launcher::Report whole = report_among(std::move(machines));
+  const auto own = std::ssize(whole.activity.findings);
+  for (const cuda::launcher::Report& guest : guests) {
+    add_guest(guest, whole);
+  }
+  // The order in which processes end is the operating system's.
+  std::ranges::sort(whole.activity.findings.begin() + own, whole.activity.findings.end(), {},
+                    &Finding::message);
+  return whole;
 }
 
 }  // namespace
@@ -87,9 +117,9 @@ ProgramRun simulate_program(ChildProcess::Setup program, cuda::launcher::Request
                                                 request.options.contains("record-trace"));
   const Ending ending = [&] {
     const ProgramWatch watch(exchange.path(), monitor, console);
-    return run_to_end(program);
+    return run_on_machine(program, exchange.path());
   }();
-  Report report = report_among(read_reports(exchange.path()));
+  Report report = report_of_run(exchange.path());
   std::ranges::move(read_notes(exchange.path()), std::back_inserter(report.activity.findings));
   return {ending, std::move(report)};
 }

@@ -54,7 +54,8 @@ weft_hold_order(workloads BELOW sim ORDER common aes field ntt r1cs suite/common
 weft_hold_order(tools BELOW sim models workloads ORDER
   listing load_log experiment embed live
   cuda/card cuda/launcher cuda/loader cuda/clocks
-  cuda/core/base cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices cuda/core/graphs
-  cuda/core/report cuda/core/host cuda/core/context cuda/core/calls
+  cuda/core/base cuda/core/report cuda/core/machine cuda/core/link
+  cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices cuda/core/graphs
+  cuda/core/host cuda/core/context cuda/core/calls cuda/holder
   cuda/libcudart cuda/libcuda cuda/nvml cuda/nvtx cuda/tracer
   sweep/points sweep/plan sweep/results validation validation/programs cli lab)

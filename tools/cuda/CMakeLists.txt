@@ -12,7 +12,9 @@ install(TARGETS weft_clocks LIBRARY DESTINATION lib/weftsim/cudart)
 # CUDA's rules, and the process's machine. It is shared so that all faces in a process have the same
 # one, and it must link without any of them.
 add_library(weft_cuda_core SHARED)
-weft_add_sources(weft_cuda_core core)
+weft_add_sources(weft_cuda_core core/base core/report core/machine core/link TOGETHER)
+weft_add_sources(weft_cuda_core core/streams core/memory core/code core/devices core/graphs core/host
+                 core/context core/calls TOGETHER)
 target_link_libraries(weft_cuda_core PUBLIC weft weft_clocks Boost::headers)
 target_compile_options(weft_cuda_core PRIVATE ${WEFT_COLD_CODE})
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports-core.map)
@@ -28,6 +30,15 @@ set_target_properties(weft_cuda_core PROPERTIES OUTPUT_NAME weftsim-cuda INSTALL
                       LINK_DEPENDS ${exports}
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
 install(TARGETS weft_cuda_core LIBRARY DESTINATION lib/weftsim/cudart)
+
+# Holds the machine for a run's processes. The clocks must come before the C library, as if preloaded.
+add_executable(weftsim-machine holder/main.cpp)
+target_link_libraries(weftsim-machine PRIVATE weft_clocks weft_cuda_core)
+target_compile_options(weftsim-machine PRIVATE ${WEFT_COLD_CODE})
+set_target_properties(weftsim-machine PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weftsim-machine RUNTIME DESTINATION lib/weftsim/cudart)
+add_dependencies(weftsim weftsim-machine)
 
 # The stand-in for libcudart: one face for each major version of CUDA, under the real one's name.
 add_library(weft_cudart OBJECT)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/interconnect/wire_size.h"
 #include "models/memory/remote/remote_cache.h"
 #include "sim/core/error.h"
 
@@ -77,11 +78,16 @@ void RemotePort::send(MemoryRequest& request) {
                      ? std::optional{gpu_}
                      : std::nullopt);
   const Bytes size{transfer.get_data_length()};
-  if (!request.is_read()) {
+  // The links count it, but it has no one place to go to.
+  const bool is_to_one = !is_multicast(request.line);
+  if (is_to_one && !request.is_read()) {
     traffic_.add(gpu_, request.home, &TrafficRecord::of_accesses, size);
   }
-  if (!request.is_write()) {
+  if (is_to_one && !request.is_write()) {
     traffic_.add(request.home, gpu_, &TrafficRecord::of_accesses, size);
+  }
+  if (request.is_atomic() && request.atomics->joins()) {
+    set_wire_size(transfer, Leg::Request, 0_B);
   }
   fabric.send(transfer, Leg::Request);
 }

@@ -92,6 +92,8 @@ void take_atomic_floats(Statement& text, Instruction& out) {
     out.atomic_kind = std::array{AddBfloats, LeastBfloats, GreatestBfloats}[operation];
   } else if (out.atomic_kind != Add) {
     Statement::refuse("singles and doubles can only be added");
+  } else if (format == Format::F32 && out.modifiers.joins) {
+    out.atomic_kind = AddUnflushed;
   } else if (format == Format::F32) {
     text.require("FTZ");
     out.atomic_kind = bytes == 4 ? AddFloat : AddSingles;
@@ -166,7 +168,25 @@ void decode_atomic(Statement& text, Instruction& out) {
   take_atomic_operands(text, out, registers);
 }
 
-// d, and the above
+// d, [address]
+void decode_joining_load(Statement& text, Instruction& out) {
+  take_space(text, out, Space::Global);
+  out.modifiers.joins = true;
+  out.modifiers.wide = text.has("F32ADD");
+  if (out.modifiers.wide) {
+    text.require("RN");
+    out.operation = Operation::Atomic;
+    out.atomic_kind = AtomicKind::Add;
+    take_atomic_floats(text, out);
+  } else {
+    text.has("32");
+    take_atomic_kind(text, out);
+  }
+  out.result = text.result(out.access_bytes / 4);
+  text.address(out);
+}
+
+// d, and as decode_atomic
 void decode_shared_atomic(Statement& text, Instruction& out) {
   out.space = Space::Shared;
   if (text.has("ARRIVE")) {
@@ -369,6 +389,8 @@ constexpr std::array kMemoryForms{
     Form{"RED", "", Unit::Global, decode_atomic<false>, "The same, before sm_90"},
     Form{"ATOM", "", Unit::Global, decode_generic<decode_atomic<true>>,
          "The same, for global and shared memory; `.CAST.SPIN`"},
+    Form{"LDGMC", "", Unit::Global, decode_joining_load,
+         "`.ADD`, `.MIN`, `.MAX`, `.AND`, `.OR`, `.XOR` of the types that `ATOMG` has; `.F32ADD`"},
     Form{"ATOMS", "", Unit::Shared, decode_shared_atomic,
          "Every integer operation; `.CAS.128`, `.EXCH.128`; `.CAST.SPIN`; `.POPC.INC.32`; "
          "`.ARRIVE.64`"},

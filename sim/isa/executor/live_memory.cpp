@@ -213,7 +213,8 @@ void LiveBlock::query_space(Warp& warp, const Instruction& instruction, LaneMask
 }
 
 void LiveBlock::prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
-  access.atomic = {instruction.atomic_kind, access.bytes, instruction.modifiers.is_signed};
+  access.atomic = {instruction.atomic_kind, access.bytes, instruction.modifiers.is_signed,
+                   joining_of(instruction)};
   access.atomic_rows = {data_from(warp.registers, instruction.stored),
                         data_from(warp.registers, instruction.expected)};
 }
@@ -228,6 +229,15 @@ void LiveBlock::place_atomic(Warp& warp, const Instruction& instruction, MemoryA
   place_global(warp, !waits, access);
   if (waits) {
     watch_.note_wait(warp.index(), instruction, Address{first});
+  }
+  if (instruction.modifiers.joins) [[unlikely]] {
+    for_each_bit(access.lanes, [&](unsigned lane) {
+      if (!is_multicast(Address{access.addresses[lane]})) {
+        fault(warp, lane,
+              "multimem.ld_reduce needs an address at which a multicast object is mapped",
+              ThreadFault::Kind::IllegalAddress);
+      }
+    });
   }
 }
 

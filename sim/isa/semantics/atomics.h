@@ -25,7 +25,7 @@ enum class AtomicKind : std::uint8_t {
   AddHalves,
   AddBfloats,
   Wait,  ///< Only reads. A wait unit holds the answer back until the word has reached the operand.
-  AddUnflushed,  ///< A single, whose subnormals count. Only bulk reductions have it.
+  AddUnflushed,  ///< Singles whose subnormals count, in bulk reductions and joining loads.
   AddSingles,    ///< Two or four, each as in `AddFloat`.
   LeastHalves,   ///< This and the next three pass over a NaN.
   GreatestHalves,
@@ -33,10 +33,19 @@ enum class AtomicKind : std::uint8_t {
   GreatestBfloats,
 };
 
+/// A load from a multicast address may join the words of all its GPUs, as `kind` would, and change
+/// none of them.
+enum class Joining : std::uint8_t {
+  None,
+  InOwnType,
+  InSingles  ///< Halves and bfloats are rounded only once, at the end.
+};
+
 struct AtomicOperation {
   AtomicKind kind = AtomicKind::Add;
   std::uint8_t bytes = 4;
   bool is_signed = false;
+  Joining joins = Joining::None;
 };
 
 struct AtomicOperands {

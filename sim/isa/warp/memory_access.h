@@ -29,6 +29,11 @@ inline AtomicWord atomic_word_in(const Lanes* rows, unsigned lane, unsigned byte
   return joined;
 }
 
+inline Joining joining_of(const Instruction& instruction) {
+  const Joining how = instruction.modifiers.wide ? Joining::InSingles : Joining::InOwnType;
+  return instruction.modifiers.joins ? how : Joining::None;
+}
+
 /// The registers that a load or an atomic fills.
 struct LoadTarget {
   Lanes* data = nullptr;

@@ -48,6 +48,7 @@ enum class RecordKind : unsigned {
   Cluster = 36,
   StartsEarly = 37,
   Tiles = 38,  ///< Follows Rows, with a bit for each side that is a CUDA array.
+  BindMulticast = 39,
   NameCollective = 48,
   CollectiveTag = 49,  ///< Adds to the launch that follows it.
 };

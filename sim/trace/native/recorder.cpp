@@ -195,6 +195,12 @@ void Recorder::on_call(const CallEvent& event) {
             put(calls_, RecordKind::Advise, {index_of(advice.kind), number_of(advice.place)});
             put_managed(calls_, advice.range);
           },
+          [&](const call::BindMulticast& bound) {
+            put(calls_, RecordKind::BindMulticast,
+                {(bound.range.start - kMulticastWindow).count(), bound.range.size.count(),
+                 index_of(bound.gpu),
+                 bound.target ? offset_in_window(*bound.target).count() : kMaxGpuMemory.count()});
+          },
           [&](const call::SwitchThread& to) { put(calls_, RecordKind::SwitchThread, {to.thread}); },
           [&](const call::Query& query) {
             query.about ? put(calls_, RecordKind::QueryAbout,

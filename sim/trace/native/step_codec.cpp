@@ -79,6 +79,7 @@ isa::Step StepCodec::decode(Decoder& in, isa::MemoryAccess& access) {
   access.copy = nullptr;
   access.bytes = instruction.access_bytes;
   access.atomic.kind = instruction.atomic_kind;
+  access.atomic.joins = isa::joining_of(instruction);
   access.is_blank = (flags & kIsBlank) != 0;
   access.phase =
       (flags & kNamesPhase) != 0 ? isa::BarrierPhase{in.word()} : isa::BarrierPhase::Unnamed;

@@ -37,6 +37,7 @@ class TraceFile::CallReader {
         const Allocation range = pages();
         return call::FreeManaged{range, range};
       }
+      case RecordKind::BindMulticast: return multicast();
       case RecordKind::Advise: return advice();
       case RecordKind::Submit: return submit(false);
       case RecordKind::ImpliedSubmit: return submit(true);
@@ -144,6 +145,21 @@ class TraceFile::CallReader {
     const std::uint64_t first = in_.below(kPages);
     const std::uint64_t end = std::max(first, in_.below(kPages));
     return {kManagedMemory + kGpuPage * first, kGpuPage * (end - first)};
+  }
+
+  Call multicast() {
+    const Bytes offset{in_.below(kGpuWindowSize.count())};
+    const Allocation range{kMulticastWindow + offset,
+                           Bytes{in_.below((kGpuWindowSize - offset).count() + 1)}};
+    const GpuId member = gpu();
+    const Bytes target{in_.below(kMaxGpuMemory.count() + 1)};
+    if (target == kMaxGpuMemory) {
+      return call::BindMulticast{range, member, std::nullopt};
+    }
+    if (!memories_[index_of(member)].holds(window_of(member) + target, range.size)) {
+      throw Damaged("what is bound for multicast is no allocation");
+    }
+    return call::BindMulticast{range, member, window_of(member) + target};
   }
 
   Call advice() {

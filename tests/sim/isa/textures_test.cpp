@@ -3,6 +3,7 @@
 #include <random>
 
 #include "sim/isa/executor/faults.h"
+#include "sim/memory/host_bytes.h"
 #include "tests/support/test_texture.h"
 
 namespace weft::test {

@@ -50,6 +50,9 @@ inline Duration longest_nap() {
 /// As `clock_gettime`.
 int read_clock(clockid_t clock, timespec* time);
 
+/// This thread has done something else than to poll.
+void forget_vain_polls();
+
 /// Whether this thread has read a clock since it last asked.
 bool has_read_a_clock();
 

@@ -70,6 +70,14 @@ void take_back_to(Duration time) {
   }
 }
 
+void share_with_other_processes() {
+  SharedTime* const shared = SharedTime::of_run();
+  if (ProcessClocks* clocks = started_clocks; clocks != nullptr && shared != nullptr) {
+    const RealClocks real;
+    clocks->wall.share(*shared);
+  }
+}
+
 void switch_off() {
   if (ProcessClocks* clocks = start_clocks()) {
     const std::scoped_lock no_fork(clocks->wall.mutex());
@@ -91,6 +99,7 @@ SimulatorWork::SimulatorWork() : is_hidden_(simulator_depth == 1 && start_clocks
 }
 
 SimulatorWork::~SimulatorWork() {
+  forget_vain_polls();
   if (ProcessClocks* clocks = started_clocks; clocks != nullptr && is_hidden_) {
     const Duration spun = spins_ ? clocks->wall.now() - start_ : Duration{};
     clocks->wall.release(clocks->cpu.show_this_thread(spun));
@@ -98,6 +107,7 @@ SimulatorWork::~SimulatorWork() {
 }
 
 void adopt_this_thread() {
+  ::pthread_setname_np(::pthread_self(), kAdoptedThreadName);
   ++simulator_depth;
   if (ProcessClocks* clocks = started_clocks) {
     clocks->cpu.hide_this_thread();

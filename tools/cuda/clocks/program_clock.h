@@ -20,6 +20,8 @@ Duration now();
 void advance(Duration simulated);
 /// Drops the real time that has passed since then, as far as no thread has seen it.
 void take_back_to(Duration time);
+/// From now on it has one clock with all of the run's processes that do the same.
+void share_with_other_processes();
 /// Gives the program the real clocks, for good.
 void switch_off();
 
@@ -50,6 +52,8 @@ class SimulatorWork {
   Duration start_{};
 };
 
+/// By this, other processes tell such threads from the program's.
+constexpr const char* kAdoptedThreadName = "weftsim worker";
 /// Makes this thread the simulator's for life: it sees the real clocks, and its CPU time is hidden.
 void adopt_this_thread();
 

@@ -1,6 +1,9 @@
 #include "tools/cuda/clocks/wall_clock.h"
 
+#include <unistd.h>
+
 #include <thread>
+#include <utility>
 
 namespace weft::cuda::clocks {
 namespace {
@@ -43,7 +46,9 @@ Duration WallClock::look(Duration kept) {
       advance({});
     }
     const unsigned version = version_;
-    const Duration time = base_.load() + (is_held_ ? Duration{} : real_time(CLOCK_MONOTONIC));
+    Duration time = base_.load() + shared_jumps() + (is_held_ ? Duration{} : source());
+    // Another process may stop the source a moment before what this one has just seen of it.
+    time = follows_shared_ ? std::max(time, kept_.load()) : time;
     if (version % 2 == 0 && version == version_) {
       keep(std::min(time, kept));
       // An update that starts later than this will see what was kept.
@@ -58,6 +63,12 @@ void WallClock::keep(Duration time) {
   Duration earlier = kept_;
   while (earlier < time && !kept_.compare_exchange_weak(earlier, time)) {
   }
+}
+
+void WallClock::share(SharedTime& shared) {
+  const std::scoped_lock lock(mutex_);
+  joined_ = &shared;
+  update({});
 }
 
 void WallClock::advance(Duration time) {
@@ -92,18 +103,30 @@ void WallClock::update(Duration jump, Duration grace, Duration latest) {
   const bool has_holds = holds_ > 0 && overrulings_ <= 0;
   const bool starts_grace = is_held_ && !has_holds && grace != Duration{};
   ++version_;
-  const Duration real = real_time(CLOCK_MONOTONIC);
-  Duration time = base_.load() + jump + (is_held_ ? Duration{} : real);
+  Duration running = source();
+  Duration jumped = shared_jumps();
+  Duration time = base_.load() + jumped + jump + (is_held_ ? Duration{} : running);
   if (const Duration grace_end = grace_end_; grace_end != Duration{}) {
-    time += std::max(real - grace_end, Duration{});
+    time += std::max(running - grace_end, Duration{});
   }
   time = std::max(std::min(time, latest), kept_.load());
   if (jump != Duration{}) {
     keep(time);
   }
+  if (joined_ != nullptr) {
+    jumped = (shared_.exchange(joined_) == nullptr ? joined_->simulated() : jumped) + jump;
+    if (jump != Duration{}) {
+      joined_->add_simulated(jump);
+    }
+    if (std::exchange(holds_shared_, has_holds) != has_holds) {
+      joined_->hold(::getpid(), has_holds);
+    }
+    follows_shared_ = overrulings_ <= 0;
+    running = source();
+  }
   is_held_ = has_holds || starts_grace;
-  base_ = is_held_ ? time : time - real;
-  grace_end_ = starts_grace ? real + grace : Duration{};
+  base_ = time - jumped - (is_held_ ? Duration{} : running);
+  grace_end_ = starts_grace ? running + grace : Duration{};
   ++version_;
 }
 

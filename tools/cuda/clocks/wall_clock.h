@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "tools/cuda/clocks/c_library.h"
+#include "tools/cuda/clocks/shared_time.h"
 
 namespace weft::cuda::clocks {
 
@@ -28,11 +29,14 @@ class WallClock {
   [[nodiscard]] Duration read(clockid_t clock) {
     return look(Duration::max()) + leads_.at(static_cast<std::size_t>(clock));
   }
-  [[nodiscard]] bool is_held() const { return is_held_; }
+  /// Or may be, by another process.
+  [[nodiscard]] bool is_held() const { return is_held_ || shared_.load() != nullptr; }
 
   /// Keeps it from changing its pace, as a fork needs.
   std::mutex& mutex() { return mutex_; }
 
+  /// From now on, all the run's processes that do this hold and advance each other's clocks.
+  void share(SharedTime& shared);
   void advance(Duration time);
   /// Drops the real time since then, as far as the program cannot have seen it.
   void take_back_to(Duration time);
@@ -48,6 +52,14 @@ class WallClock {
   WallClock(const Leads& leads, Duration start)
       : leads_(leads), base_(start - real_time(CLOCK_MONOTONIC)) {}
 
+  /// What it runs with while it is not held.
+  [[nodiscard]] Duration source() const {
+    return follows_shared_ ? shared_.load()->running() : real_time(CLOCK_MONOTONIC);
+  }
+  [[nodiscard]] Duration shared_jumps() const {
+    const SharedTime* const shared = shared_;
+    return shared != nullptr ? shared->simulated() : Duration{};
+  }
   /// The time, which is final up to `kept`.
   Duration look(Duration kept);
   void keep(Duration time);
@@ -57,12 +69,17 @@ class WallClock {
   std::mutex mutex_;
   int holds_ = 0;
   int overrulings_ = 0;
-  /// Odd while the next three change.
+  SharedTime* joined_ = nullptr;
+  bool holds_shared_ = false;
+  /// Odd while the next five change.
   std::atomic<unsigned> version_ = 0;
+  std::atomic<SharedTime*> shared_ = nullptr;
+  std::atomic<bool> follows_shared_ = false;
   std::atomic<bool> is_held_ = false;
-  /// The time itself while the clock is held, and else its lead over the real one.
+  /// The time itself while the clock is held, and else its lead over its source; both without
+  /// shared jumps.
   std::atomic<Duration> base_{};
-  /// In real time. Zero unless the clock is held for a grace.
+  /// In its source's time. Zero unless the clock is held for a grace.
   std::atomic<Duration> grace_end_{};
   /// What the program has seen, or the simulation has reached.
   std::atomic<Duration> kept_{};

@@ -103,7 +103,8 @@ WEFT_FIELDS(weft::ResultTable, name, columns, rows)
 WEFT_FIELDS(weft::Activity, duration, host_busy, host_work, kernels, copies, links, gpus, spans,
             critical_path, code, counters, added_counters, tables, findings, region, paging,
             traffic, collectives)
-WEFT_FIELDS(weft::cuda::launcher::Report, activity, status, is_repeatable, is_complete, workers)
+WEFT_FIELDS(weft::cuda::launcher::Report, activity, status, is_repeatable, is_complete, workers,
+            is_of_guest)
 // NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace cereal

@@ -5,12 +5,10 @@
 #include "sim/config/settings.h"
 #include "sim/os/worker_pool.h"
 #include "sim/runtime/activity.h"
+#include "tools/cuda/launcher/exchange_names.h"
 #include "tools/live/status.h"
 
 namespace weft::cuda::launcher {
-
-/// Names the folder.
-constexpr const char* kExchangeVariable = "WEFTSIM_EXCHANGE";
 
 struct Request {
   std::vector<Setting> settings;  ///< With presets expanded.
@@ -37,6 +35,7 @@ struct Report {
   bool is_repeatable = true;
   bool is_complete = false;  ///< Whether nothing was simulated after it.
   WorkerPool::Usage workers{};
+  bool is_of_guest = false;  ///< Then another process has the machine, and this has only findings.
 };
 
 // All of these throw InputError.

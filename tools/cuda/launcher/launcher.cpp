@@ -11,6 +11,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "sim/os/process_tree.h"
+#include "tools/cuda/launcher/door.h"
 #include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/exchange.h"
 
@@ -20,6 +22,18 @@ namespace {
 constexpr std::array kPreloaded{"libweftsim-clocks.so", "libcudart.so.13",
                                 "libcudart.so.12",      kDriverStandIn,
                                 kNvmlStandIn,           "libweftsim-libraries.so"};
+
+constexpr auto kUnlessSet = std::to_array<std::pair<const char*, const char*>>({
+    // A thread that spins at a barrier keeps the core from the one that it waits for, or from the
+    // simulator, and the program's clock would show that.
+    {"OMP_WAIT_POLICY", "passive"},
+    {"OMPI_MCA_mpi_yield_when_idle", "1"},
+    // A rank needs a simulated GPU, but no core of its own. Open MPI 4 and 5 name that differently.
+    {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+    {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
+});
+
+constexpr const char* kMachineProgram = "weftsim-machine";
 
 std::atomic<pid_t> running_program = 0;
 
@@ -68,6 +82,18 @@ Path stand_in_folder() {
   return folder;
 }
 
+/// A process that has lost its parent is still known by its environment.
+void kill_all_of_run(const Path& exchange) {
+  const std::string preload = (exchange / "lib").string() + "/";
+  for (const pid_t process : all_processes()) {
+    if (std::ranges::any_of(environment_of(process), [&](const std::string& entry) {
+          return entry.starts_with("LD_PRELOAD=") && entry.find(preload) != std::string::npos;
+        })) {
+      ::kill(process, SIGKILL);
+    }
+  }
+}
+
 double seconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
 }
@@ -90,10 +116,10 @@ std::vector<std::string> stand_in_environment(const Path& exchange, bool follows
                                 fmt::join(kPreloaded, ":" + folder)));
   // AddressSanitizer would refuse to start behind a preloaded library.
   entries.push_back("ASAN_OPTIONS=" + inherited("ASAN_OPTIONS") + "verify_asan_link_order=0");
-  // A thread that spins at a barrier keeps the core from the one that it waits for, or from the
-  // simulator, and the program's clock would show that.
-  if (std::getenv("OMP_WAIT_POLICY") == nullptr) {
-    entries.emplace_back("OMP_WAIT_POLICY=passive");
+  for (const auto& [name, value] : kUnlessSet) {
+    if (std::getenv(name) == nullptr) {
+      entries.push_back(fmt::format("{}={}", name, value));
+    }
   }
   if (follows_ranges) {
     entries.push_back("NVTX_INJECTION64_PATH=" + folder + "libweftsim-nvtx.so");
@@ -108,10 +134,13 @@ std::string Ending::text() const {
              : fmt::format("the program exited with status {}", exit_code);
 }
 
-Ending run_to_end(const ChildProcess::Setup& setup) {
+Ending run_to_end(const ChildProcess::Setup& setup, const std::function<void(pid_t)>& on_start) {
   const auto start = std::chrono::steady_clock::now();
   ChildProcess program(setup);
   const SignalForwarding forwarding(program.id());
+  if (on_start) {
+    on_start(program.id());
+  }
   rusage used{};
   const ChildEnd end = program.wait(&used);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
@@ -119,6 +148,19 @@ Ending run_to_end(const ChildProcess::Setup& setup) {
           end.is_by_signal ? end.number : 0,
           {seconds_of(used.ru_utime) + seconds_of(used.ru_stime), wall.count(),
            1_KiB * static_cast<std::uint64_t>(used.ru_maxrss)}};
+}
+
+Ending run_on_machine(const ChildProcess::Setup& setup, const Path& exchange) {
+  Door door(exchange, stand_in_folder() / kMachineProgram);
+  Ending ending = run_to_end(setup, [&](pid_t program) { door.open(program); });
+  if (ending.status() != 0) {
+    kill_all_of_run(exchange);
+  }
+  for (const rusage& used : door.close()) {
+    ending.usage.cpu_seconds += seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
+    ending.usage.peak_memory += 1_KiB * static_cast<std::uint64_t>(used.ru_maxrss);
+  }
+  return ending;
 }
 
 }  // namespace weft::cuda::launcher

@@ -40,6 +40,13 @@ WEFT_SAME(cuMemHostGetDevicePointer_v2, cudaHostGetDevicePointer, 3, Context)
 WEFT_SAME(cuMemHostGetFlags, cudaHostGetFlags, 2, Context)
 WEFT_SAME(cuMemGetInfo_v2, cudaMemGetInfo, 2, Context)
 
+WEFT_SAME(cuIpcGetMemHandle, cudaIpcGetMemHandle, 2, Context)
+WEFT_SAME(cuIpcOpenMemHandle_v2, cudaIpcOpenMemHandle, 3, Context)
+WEFT_OLDER(cuIpcOpenMemHandle, cuIpcOpenMemHandle_v2, 3)
+WEFT_SAME(cuIpcCloseMemHandle, cudaIpcCloseMemHandle, 1, Context)
+WEFT_SAME(cuIpcGetEventHandle, cudaIpcGetEventHandle, 2, Init)
+WEFT_SAME(cuIpcOpenEventHandle, cudaIpcOpenEventHandle, 2, Context)
+
 WEFT_SAME_IN_STREAM(cuMemAllocAsync, cudaMallocAsync, 3)
 WEFT_SAME_IN_STREAM(cuMemAllocFromPoolAsync, cudaMallocFromPoolAsync, 4)
 WEFT_SAME_IN_STREAM(cuMemFreeAsync, cudaFreeAsync, 2)

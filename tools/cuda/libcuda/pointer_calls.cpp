@@ -73,8 +73,8 @@ PointerAnswer pointer_answer(Context& cuda, const std::optional<Allocations::Rec
     case Rights: return if_known(kReadAndWrite);
     case OwningPool: return {Address::of(record.pool.get()).value()};
     case HandleTypes: return {0};
+    case CanBeShared: return if_known(record.can_be_shared() ? 1 : 0);
     case SynchronisesCopies:
-    case CanBeShared:
     case AllowsRdma:
     case AllowsDecompression: return if_known(0);
     case PeerTokens: cuda.unsupported("CU_POINTER_ATTRIBUTE_P2P_TOKENS");

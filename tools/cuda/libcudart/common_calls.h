@@ -6,6 +6,7 @@
 #include "tools/cuda/core/calls/kernels.h"
 #include "tools/cuda/core/calls/peers.h"
 #include "tools/cuda/core/calls/pooled_memory.h"
+#include "tools/cuda/core/calls/sharing.h"
 #include "tools/cuda/libcudart/graph_edges.h"
 #include "tools/cuda/libcudart/node_params.h"
 
@@ -32,6 +33,13 @@ struct ResourceView {
 };
 
 extern "C" {
+
+// Between processes
+Status cudaIpcCloseMemHandle(void* memory);
+Status cudaIpcGetEventHandle(IpcHandle* handle, Event* event);
+Status cudaIpcGetMemHandle(IpcHandle* handle, void* memory);
+Status cudaIpcOpenEventHandle(Event** event, IpcHandle handle);
+Status cudaIpcOpenMemHandle(void** memory, IpcHandle handle, unsigned flags);
 
 // Devices
 Status cudaDeviceCanAccessPeer(int* can, int device, int peer);

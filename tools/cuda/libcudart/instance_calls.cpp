@@ -1,7 +1,7 @@
 // Instantiated graphs: making, changing and launching them.
 #include "tools/cuda/core/calls/graph_instances.h"
 #include "tools/cuda/core/calls/graph_launch.h"
-#include "tools/cuda/core/report/failed_launches.h"
+#include "tools/cuda/core/code/failed_launches.h"
 #include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {

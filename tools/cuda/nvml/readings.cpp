@@ -13,15 +13,13 @@ class EnergyMeter {
  public:
   /// Returns false if the machine has no timing.
   bool update(Context& cuda) {
+    cuda.driver().refresh();
     if (updated_ != cuda.driver().now()) {
       updated_ = cuda.driver().now();
-      const Activity activity = cuda.driver().activity();
-      is_timed_ = activity.duration.has_value();
-      duration_ = activity.duration.value_or(Time{});
-      joules_.assign(cuda.system().gpu_count(), 0);
-      for (std::size_t gpu = 0; gpu < activity.gpus.size(); ++gpu) {
-        joules_[gpu % joules_.size()] += activity.gpus[gpu].joules();  // Unified GPUs are one.
-      }
+      const Tenant::Energy energy = cuda.driver().energy();
+      is_timed_ = energy.duration.has_value();
+      duration_ = energy.duration.value_or(Time{});
+      joules_.assign(energy.joules.begin(), energy.joules.end());
     }
     return is_timed_;
   }

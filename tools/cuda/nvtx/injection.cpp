@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "tools/cuda/core/base/pending_marks.h"
+#include "tools/cuda/core/link/pending_marks.h"
 
 namespace weft::cuda::nvtx {
 namespace {

@@ -1,5 +1,7 @@
 #include "workloads/suite/common/team.h"
 
+#include "sim/memory/host_bytes.h"
+
 #include <algorithm>
 #include <set>
 

@@ -16,10 +16,10 @@ std::size_t& setting_for(Context& cuda, GpuId gpu, Limit limit) {
 
 /// It cannot change once a kernel has used the heap.
 void set_heap_size(Context& cuda, GpuId gpu, std::size_t size) {
-  if (cuda.driver().heap_of(gpu) != nullptr) {
+  if (cuda.driver().heap_of(gpu)) {
     cuda.streams().synchronize(gpu);
-    const DeviceHeap* heap = cuda.driver().heap_of(gpu);
-    require(heap == nullptr || heap->requests() == 0);
+    const auto heap = cuda.driver().heap_of(gpu);
+    require(!heap || heap->requests == 0);
     cuda.driver().free_heap(gpu);
   }
   const Bytes wanted = std::max(4_MiB, std::min(Bytes{size}, cuda.system().device(gpu).memory));

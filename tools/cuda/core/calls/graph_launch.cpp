@@ -1,5 +1,7 @@
 #include "tools/cuda/core/calls/graph_launch.h"
 
+#include "sim/driver/graph_submission.h"
+#include "sim/memory/host_bytes.h"
 #include "tools/cuda/core/calls/launch.h"
 
 namespace weft::cuda {
@@ -32,10 +34,9 @@ class NodePreparer {
     options.priority = priority_ ? -*priority_ : options.priority;
     const KernelId code =
         cuda_.modules().decode(cuda_.modules().function(kernel.function, kernel.gpu));
-    cuda_.driver().heap_for(code, options);
+    cuda_.driver().prepare_heap(code, options);
     return [this, &kernel, options, code](StreamId queue) {
-      const std::vector<ArgumentBytes> arguments(kernel.arguments.begin(), kernel.arguments.end());
-      cuda_.driver().launch(queue, code, kernel.checked_shape, arguments, options);
+      cuda_.driver().launch(queue, code, kernel.checked_shape, kernel.arguments, options);
     };
   }
 
@@ -72,16 +73,16 @@ class NodePreparer {
 
   NodeStart operator()(const work::Wait& wait) const {
     return [this, &event = cuda_.events().resolve(wait.event.get())](StreamId queue) {
-      if (event.recorded) {
-        cuda_.driver().submit(queue, WaitCommand{*event.recorded});
+      if (const auto position = cuda_.events().position_of(event)) {
+        cuda_.driver().submit(queue, WaitCommand{*position});
       }
     };
   }
 
   NodeStart operator()(const work::Record& record) const {
     return [this, &event = cuda_.events().resolve(record.event.get())](StreamId queue) {
-      event = {event.gpu, event.is_timed,
-               cuda_.driver().submit(queue, RecordCommand{.is_timed = event.is_timed})};
+      cuda_.events().note_record(
+          event, cuda_.driver().submit(queue, RecordCommand{.is_timed = event.is_timed}));
     };
   }
 
@@ -124,7 +125,7 @@ void launch_graph(Context& cuda, Instance* instance, Stream* stream) {
   if (known.last_end) {
     cuda.streams().hold(in, *known.last_end);
   }
-  cuda.driver().launch_graph(queue, schedule.plan, [&](std::size_t node, StreamId lane) {
+  submit_graph(cuda.driver(), queue, schedule.plan, [&](std::size_t node, StreamId lane) {
     if (starts[node]) {
       starts[node](lane);
     }

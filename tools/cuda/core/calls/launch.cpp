@@ -7,8 +7,8 @@
 #include "tools/cuda/core/calls/stream_attributes.h"
 #include "tools/cuda/core/code/argument_list.h"
 #include "tools/cuda/core/code/cluster_rules.h"
+#include "tools/cuda/core/code/failed_launches.h"
 #include "tools/cuda/core/code/launch_rules.h"
-#include "tools/cuda/core/report/failed_launches.h"
 
 namespace weft::cuda {
 namespace {
@@ -77,12 +77,15 @@ CheckedLaunch checked_launch(Context& cuda, const void* kernel, GpuId gpu, isa::
   return {function, occupancy.applied_to(shape), options};
 }
 
-std::vector<ArgumentBytes> arguments_for(const Function& function, void** arguments) {
-  std::vector<ArgumentBytes> values;
+using ArgumentValues = std::vector<std::vector<std::byte>>;
+
+ArgumentValues arguments_for(const Function& function, void** arguments) {
+  ArgumentValues values;
   for (const isa::ParameterSlot slot : function.listing.parameters) {
     require_for_launch(arguments != nullptr && arguments[values.size()] != nullptr,
                        "the pointer to one of its arguments is null");
-    values.emplace_back(static_cast<const std::byte*>(arguments[values.size()]), slot.size);
+    const auto* const first = static_cast<const std::byte*>(arguments[values.size()]);
+    values.emplace_back(first, first + slot.size);
   }
   return values;
 }
@@ -109,7 +112,7 @@ std::optional<StreamId> submit_launch(Context& cuda, Stream& stream, const Launc
   const CheckedLaunch launch = checked_launch(cuda, kernel, stream.gpu, config.shape, attributes,
                                               stream.priority, bad_shape);
   const ArgumentList list(launch.function, arguments, config.extra);
-  const std::vector<ArgumentBytes> values = arguments_for(launch.function, list.pointers());
+  const ArgumentValues values = arguments_for(launch.function, list.pointers());
   const KernelId decoded = cuda.modules().decode(launch.function);
   const StreamId queue = cuda.streams().enter(stream);
   cuda.driver().launch(queue, decoded, launch.shape, values, launch.options);
@@ -160,9 +163,7 @@ work::Kernel kernel_work(Context& cuda, const void* kernel, const isa::LaunchSha
   work::Kernel node{kernel, this_thread().gpu, shape, {}, std::move(attributes)};
   const Function& function = check_node(cuda, node, bad_shape);
   const ArgumentList list(function, arguments, extra);
-  for (const ArgumentBytes argument : arguments_for(function, list.pointers())) {
-    node.arguments.emplace_back(argument.begin(), argument.end());
-  }
+  node.arguments = arguments_for(function, list.pointers());
   return node;
 }
 

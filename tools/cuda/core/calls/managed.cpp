@@ -8,7 +8,7 @@ namespace weft::cuda {
 namespace {
 
 void require_managed(Context& cuda, const Allocation& range) {
-  const auto known = cuda.driver().memory().find(range.start);
+  const auto known = cuda.driver().find(range.start);
   require(known && known->kind == MemoryKind::Managed && range.size != 0_B &&
           known->allocation.holds(range.start, range.size));
 }

@@ -18,13 +18,12 @@ int peer_attribute(Context& cuda, int ordinal, int peer_ordinal, PeerAttribute a
 void enable_peer_access(Context& cuda, GpuId gpu, GpuId peer, unsigned flags) {
   require(flags == 0);
   require(can_access_peer(cuda, gpu, peer), Status::PeerAccessUnsupported);
-  require(!cuda.driver().memory().is_peer_enabled(gpu, peer), Status::PeerAccessAlreadyEnabled);
+  require(!cuda.driver().is_peer_enabled(gpu, peer), Status::PeerAccessAlreadyEnabled);
   cuda.driver().enable_peer(gpu, peer, true);
 }
 
 void disable_peer_access(Context& cuda, GpuId gpu, GpuId peer) {
-  require(peer != gpu && cuda.driver().memory().is_peer_enabled(gpu, peer),
-          Status::PeerAccessNotEnabled);
+  require(peer != gpu && cuda.driver().is_peer_enabled(gpu, peer), Status::PeerAccessNotEnabled);
   cuda.streams().synchronize(gpu);
   cuda.driver().enable_peer(gpu, peer, false);
 }

@@ -40,8 +40,7 @@ Function& Modules::function(const void* on_host, GpuId gpu) {
     throw CallFailure(Status::InvalidResourceHandle, "its module was loaded for another GPU");
   }
   const isa::CompilerNotes& notes = load(*symbol->module, gpu);
-  const isa::KernelListing& listing =
-      library_.listing(symbol->module->name, driver_.device(gpu).architecture).kernel(symbol->name);
+  const isa::KernelListing& listing = this->listing(*symbol->module, gpu).kernel(symbol->name);
   const Bytes limit = kUsualSharedLimit - std::min(kUsualSharedLimit, Bytes{listing.shared_bytes});
   Function found{*symbol, gpu, listing, notes, limit};
   if (const auto needs = notes.clusters.find(listing.name); needs != notes.clusters.end()) {
@@ -53,9 +52,8 @@ Function& Modules::function(const void* on_host, GpuId gpu) {
 unsigned Modules::barriers_of(const Function& function) {
   if (!function.barriers) {
     function.barriers =
-        cubins_.at({function.symbol.module, driver_.device(function.gpu).architecture})
-            ->cubin()
-            .barriers_of(function.symbol.name);
+        driver_.barriers_of(function.symbol.module->name, driver_.device(function.gpu).architecture,
+                            function.symbol.name);
   }
   return *function.barriers;
 }
@@ -72,36 +70,32 @@ Allocation Modules::variable(const void* on_host, GpuId gpu) {
   drop_closed();
   const auto symbol = Registry::of_process().variable(on_host);
   require(symbol.has_value(), Status::InvalidSymbol);
-  load(*symbol->module, gpu);
-  const std::string& module = symbol->module->name;
-  const auto& variables = library_.listing(module, driver_.device(gpu).architecture).data.variables;
+  const auto& variables = listing(*symbol->module, gpu).data.variables;
   require(std::ranges::count(variables, symbol->name, &isa::Variable::name) != 0,
           Status::InvalidSymbol);
-  return driver_.variable(gpu, module, symbol->name);
+  return driver_.variable(gpu, symbol->module->name, symbol->name);
 }
 
 const isa::CompilerNotes& Modules::load(const Module& module, GpuId gpu) {
   const unsigned architecture = driver_.device(gpu).architecture;
   const std::pair key{&module, architecture};
   if (const auto known = loaded_.find(key); known != loaded_.end()) {
-    return known->second;
+    return known->second.notes;
   }
   std::vector<std::byte> cubin = code_of(module, architecture);
   isa::CompilerNotes notes = isa::compiler_notes(cubin);
-  library_.add(
-      module.name, architecture,
-      cubins_[key] = std::make_shared<CubinModule>(std::move(cubin), launcher::disassemble));
+  isa::Listing outline = driver_.load_code(module.name, architecture, std::move(cubin));
   for (const Module::ManagedVariable& managed : module.managed) {
     *managed.pointer = driver_.variable(gpu, module.name, managed.name).start.host_pointer();
     // Once it has a place, the program names it by that.
     Registry::of_process().add_variable(*managed.pointer, {&module, managed.name});
   }
-  return loaded_.emplace(key, std::move(notes)).first->second;
+  return loaded_.emplace(key, Loaded{std::move(notes), std::move(outline)}).first->second.notes;
 }
 
 const isa::Listing& Modules::listing(const Module& module, GpuId gpu) {
   load(module, gpu);
-  return library_.listing(module.name, driver_.device(gpu).architecture);
+  return loaded_.at({&module, driver_.device(gpu).architecture}).outline;
 }
 
 void Modules::drop_closed() {

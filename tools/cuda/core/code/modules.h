@@ -32,8 +32,7 @@ struct Function {
 /// CallFailure for the program's mistakes, and InputError for code that cannot be simulated.
 class Modules {
  public:
-  Modules(Driver& driver, CodeLibrary& library, const Streams& streams)
-      : driver_(driver), library_(library), streams_(streams) {}
+  Modules(DriverLink& driver, const Streams& streams) : driver_(driver), streams_(streams) {}
 
   Function& function(const void* on_host, GpuId gpu);
   /// How many of a block's 16 it uses.
@@ -50,11 +49,14 @@ class Modules {
   void drop_closed();
 
  private:
-  Driver& driver_;
-  CodeLibrary& library_;
+  struct Loaded {
+    isa::CompilerNotes notes;
+    isa::Listing outline;
+  };
+
+  DriverLink& driver_;
   const Streams& streams_;
-  std::map<std::pair<const Module*, unsigned>, isa::CompilerNotes> loaded_;
-  std::map<std::pair<const Module*, unsigned>, std::shared_ptr<CubinModule>> cubins_;
+  std::map<std::pair<const Module*, unsigned>, Loaded> loaded_;
   std::map<std::pair<const void*, GpuId>, Function> functions_;
   std::vector<std::string> closed_;  ///< Whose kernels may still be running.
 };

@@ -3,67 +3,19 @@
 
 #include <unistd.h>
 
-#include <cfenv>
 #include <cstdio>
 
 #include "tools/cuda/core/base/gpu_contexts.h"
-#include "tools/cuda/core/base/pending_marks.h"
+#include "tools/cuda/core/base/standard_floats.h"
 #include "tools/cuda/core/host/watcher.h"
-#include "tools/experiment/backend.h"
-#include "tools/experiment/trace_formats.h"
+#include "tools/cuda/core/link/pending_marks.h"
+#include "tools/cuda/launcher/door.h"
 
 namespace weft::cuda {
 namespace {
 
 std::atomic<Context*> started_context = nullptr;
 pid_t starting_process = 0;
-
-std::unique_ptr<trace::Recording> recording_for(const launcher::Request& request) {
-  const auto path = request.options.find("record-trace");
-  return path == request.options.end() ? nullptr : trace::start_recording(path->second.back());
-}
-
-Arguments arguments_of(const launcher::Request& request) { return {{}, request.options}; }
-
-BackendKind backend_of(const launcher::Request& request) {
-  return backend_named(arguments_of(request).value("backend").value_or("sim"));
-}
-
-MachineOptions options_for(const launcher::Request& request, HostThreads& threads, Observer& calls,
-                           trace::Recording* recording,
-                           std::function<void(const Progress&)> on_progress) {
-  MachineOptions options = machine_options(arguments_of(request));
-  options.threads = &threads;
-  options.observers.push_back(&calls);
-  options.on_progress = std::move(on_progress);
-  if (recording != nullptr && options.region) {
-    recording->keep_to(*options.region);
-  }
-  return options;
-}
-
-/// To the program, a copy of pageable memory is over when its call returns.
-bool needs_waiting_for(const Command& command) {
-  const auto* copy = std::get_if<CopyCommand>(&command);
-  return (copy != nullptr && !copy->pageable) || std::holds_alternative<LaunchCommand>(command) ||
-         std::holds_alternative<CallbackCommand>(command);
-}
-
-/// The executor computes with the processor's own floats, which the program may have set to round
-/// differently or, as -ffast-math does, to flush denormals.
-class StandardFloats {
- public:
-  StandardFloats() {
-    std::fegetenv(&programs_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~StandardFloats() { std::fesetenv(&programs_); }
-  StandardFloats(const StandardFloats&) = delete;
-  StandardFloats& operator=(const StandardFloats&) = delete;
-
- private:
-  std::fenv_t programs_{};
-};
 
 [[gnu::destructor]] void at_program_end() { Context::finish(); }
 
@@ -72,39 +24,66 @@ class StandardFloats {
 Context::Context(const Path& exchange)
     : request_(launcher::read_request(exchange)),
       experiment_(request_.all_settings()),
-      recording_(recording_for(request_)),
-      clock_(driver_, sleep_budget_, backend_of(request_) == BackendKind::Sim),
-      options_(options_for(request_, threads_, calls_, recording_.get(),
-                           [this](const Progress& now) {
-                             warp_instructions_ = now.warp_instructions;
-                             if (request_.wants_progress) {
-                               reporter_.note_progress(now);
-                             }
-                           })),
-      machine_(make_machine(backend_of(request_), experiment_.system(), options_)),
-      driver_(*machine_, library_),
-      streams_(driver_, *machine_),
-      events_(driver_, *machine_, streams_),
-      allocations_(driver_, *machine_, streams_),
+      reporter_(exchange),
+      connection_(connect(exchange)),
+      driver_(held_ != nullptr ? held_->machine().info() : experiment_.system().info(),
+              {[this](CallbackId function) { return callbacks_.run(function); },
+               [this](bool knows_children) {
+                 return threads_.has_rival(driver_.shares_memory(), knows_children);
+               },
+               [this](std::string_view text) { printed_ += has_exited_ ? "" : text; }},
+              held_, connection_.line.get()),
+      clock_(driver_, has_timing(request_)),
+      streams_(driver_),
+      events_(driver_, streams_),
+      allocations_(driver_, streams_),
       copies_(driver_, streams_),
-      modules_(driver_, library_, streams_),
-      graphs_{{driver_, *machine_, streams_, allocations_}},
-      reporter_(exchange, driver_, *options_.workers),
-      settings_(driver_.gpu_count()) {
+      modules_(driver_, streams_),
+      graphs_{{driver_, streams_, allocations_}},
+      settings_(driver_.gpu_count()) {}
+
+Context::Connection Context::connect(const Path& exchange) {
   if (!request_.simulates_host_clock) {
     clocks::switch_off();
   }
-  threads_.adopt(*options_.workers);
-  driver_.allow_overcommit();
-  driver_.run_callbacks_with([this](CallbackId function) { return callbacks_.run(function); });
-  driver_.print_to([this](std::string_view text) { printed_ += has_exited_ ? "" : text; });
-  for (unsigned from = 0; from < driver_.gpu_count(); ++from) {
-    for (unsigned to = 0; to < driver_.gpu_count(); ++to) {
-      driver_.enable_peer(GpuId{from}, GpuId{to}, from == to);
+  // A holder may end just as this process is sent to it.
+  constexpr unsigned kMostTries = 3;
+  for (unsigned tries = 0; tries < kMostTries; ++tries) {
+    auto [is_to_hold_machine, program, channel] = launcher::knock(exchange);
+    if (is_to_hold_machine) {
+      return {std::make_unique<HeldMachine>(request_, experiment_, threads_.turns(), reporter_,
+                                            program),
+              std::move(channel), nullptr, program == ::getpid()};
+    }
+    if (auto line = HolderLine::open(exchange, std::move(channel), threads_.turns())) {
+      return {.line = std::move(line)};
     }
   }
-  driver_.begin_run();
-  reporter_.write(false);
+  throw InputError("the run's machine takes no more processes");
+}
+
+void Context::start() {
+  if (held_ != nullptr) {
+    ProgramThreads::adopt(held_->workers());
+    if (connection_.has_program) {
+      driver_.join();
+    }
+    reception_.emplace(
+        *held_, threads_.turns(),
+        [this](const std::exception_ptr& error) {
+          guarded([&] { std::rethrow_exception(error); });
+        },
+        std::move(connection_.door.value()));
+    write_report(false);
+  } else {
+    driver_.refresh();
+  }
+  start_watcher([this] { return tick(); },
+                [this] {
+                  threads_.turns().lock();
+                  write_last_report();
+                });
+  clocks::tell_of_sleeps(*this);
 }
 
 Context& Context::of_process() {
@@ -118,17 +97,14 @@ Context& Context::of_process() {
       auto* made = new Context(exchange);
       starting_process = ::getpid();
       started_context = made;
-      const std::scoped_lock turn(made->threads_);
-      made->threads_.others().leave_out(start_watcher([made] { return made->tick(); },
-                                                      [made] {
-                                                        made->threads_.turns().lock();
-                                                        made->write_last_report();
-                                                      }));
-      clocks::tell_of_sleeps(*made);
+      const std::scoped_lock turn(made->threads_.turns());
+      made->start();
       return made;
     } catch (const std::exception& error) {
       complain(error.what());
       ::_exit(static_cast<int>(ExitStatus::BadInput));
+    } catch (const RunStopped& stopped) {
+      ::_exit(static_cast<int>(stopped.status));
     }
   }();
   return *context;
@@ -154,6 +130,10 @@ Status Context::enter(const Body& body, bool needs_gpu) {
                thread.is_in_callback ? Status::NotPermitted : Status::InitializationError;
   }
   context.spins_.settle();
+  std::optional<HeldMachine::CallUnderWay> under_way;
+  if (context.held_ != nullptr) {
+    under_way.emplace(*context.held_);
+  }
   const std::scoped_lock turn(context.threads_);
   const DeviceSettings& settings = context.settings(thread.gpu);
   if (settings.has_spinning_waits()) {
@@ -177,6 +157,10 @@ Status Context::enter(const Body& body, bool needs_gpu) {
   if (status != Status::Success && status != Status::NotReady) {
     thread.last_error = status;
   }
+  // It may leave by `_exit`, and no other process has its findings.
+  if (context.held_ == nullptr && context.reporter_.has_news()) {
+    context.guarded([&] { context.write_report(false); });
+  }
   return status;
 }
 
@@ -184,18 +168,17 @@ Status Context::take_part(const std::function<void()>& work) {
   ++calls_in_progress_;
   spins_.reset();
   const Status status = guarded([&] {
-    if (threads_.shares_memory() && reporter_.is_repeatable() && pending_.may_watch_host() &&
-        threads_.has_rival()) {
+    if (reporter_.is_repeatable() && driver_.is_watched() && threads_.has_rival(true)) {
       reporter_.note_unrepeatable("a kernel could read memory that another thread could write");
     }
     clock_.catch_up();
     work();
   });
-  last_call_end_ = machine_->now();
-  clock_.follow(last_call_end_);
+  last_call_end_ = driver_.now();
+  driver_.show_time();
+  has_unreported_work_ = true;
   quiet_since_ = clocks::now();
   last_call_ = WallClock::now();
-  threads_.note_call();
   note_pending_work();
   --calls_in_progress_;
   return status;
@@ -214,23 +197,6 @@ void Context::switch_to(ThreadState& thread) {
   }
 }
 
-void Context::observe(const CallEvent& event) {
-  const Call& call = event.call;
-  has_unreported_work_ = true;
-  if (const auto* submit = std::get_if<call::Submit>(&call)) {
-    if (event.launch != nullptr) {
-      pending_.add(driver_.end_of(submit->queue), event.launch->grid->shared_kernel());
-    }
-    if (needs_waiting_for(submit->command) ||
-        (submit->role != GraphRole::None && std::holds_alternative<CopyCommand>(submit->command))) {
-      work_ends_[submit->queue] = driver_.end_of(submit->queue);
-    }
-  } else if (std::holds_alternative<call::MapHost>(call) ||
-             std::holds_alternative<call::MapManaged>(call)) {
-    threads_.note_shared_memory();
-  }
-}
-
 Status Context::guarded(const std::function<void()>& work) {
   const StandardFloats floats;
   try {
@@ -240,8 +206,12 @@ Status Context::guarded(const std::function<void()>& work) {
     return failure.status();
   } catch (const OutOfMemory&) {
     return Status::MemoryAllocation;
-  } catch (const KernelFault& fault) {
-    return on_fault(fault);
+  } catch (const MachineHalted& halted) {
+    return on_halt(halted);
+  } catch (const RunStopped& stopped) {
+    flush_printing();
+    static_cast<void>(std::fflush(stdout));
+    ::_exit(static_cast<int>(stopped.status));
   } catch (const Deadlock& deadlock) {
     stop_program(deadlock.status(), {"deadlock", deadlock.what()});
   } catch (const LimitError& limit) {
@@ -298,10 +268,23 @@ void Context::finish() {
       context != nullptr && ::getpid() == starting_process && !this_thread().is_in_callback) {
     await_pending_signal();
     const clocks::SimulatorWork work;
-    const std::scoped_lock turn(context->threads_);
+    // Nobody is left to wait for, if this process only holds the machine.
+    Turns& turns = context->threads_.turns();
+    turns.take(
+        {context->connection_.has_program ? Turns::Purpose::Call : Turns::Purpose::Question});
+    const std::scoped_lock turn(std::adopt_lock, turns);
     context->complete_work();
     context->write_last_report();
   }
+}
+
+void Context::serve_others() {
+  Context& context = []() -> Context& {
+    const clocks::SimulatorWork work;
+    return of_process();
+  }();
+  const clocks::RealClocks real;
+  context.reception_->await_end();
 }
 
 }  // namespace weft::cuda

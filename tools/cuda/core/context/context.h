@@ -4,25 +4,25 @@
 
 #include "tools/cuda/core/base/thread_state.h"
 #include "tools/cuda/core/code/modules.h"
-#include "tools/cuda/core/context/call_observer.h"
 #include "tools/cuda/core/devices/device_settings.h"
 #include "tools/cuda/core/devices/visible_devices.h"
 #include "tools/cuda/core/graphs/graphs.h"
 #include "tools/cuda/core/host/callbacks.h"
 #include "tools/cuda/core/host/host_waits.h"
-#include "tools/cuda/core/host/pending_kernels.h"
 #include "tools/cuda/core/host/program_threads.h"
 #include "tools/cuda/core/host/spin_detector.h"
+#include "tools/cuda/core/link/reception.h"
 #include "tools/cuda/core/memory/allocations.h"
 #include "tools/cuda/core/memory/copies.h"
 #include "tools/cuda/core/memory/texture_objects.h"
+#include "tools/cuda/core/memory/virtual_memory.h"
 #include "tools/cuda/core/report/reporter.h"
 #include "tools/cuda/core/streams/events.h"
 #include "tools/experiment/experiment.h"
 
 namespace weft::cuda {
 
-/// The process's simulated machine, and all that CUDA keeps beside it.
+/// All that CUDA keeps for a process, and its way to the run's machine, which it may also hold.
 ///
 /// A face runs each of its entry points through `call` or `ask`. The rules that span several of the
 /// parts here are functions in `calls`, which throw CallFailure as the parts do.
@@ -46,12 +46,15 @@ class Context final : private clocks::SleepListener {
   static bool has_started();
   /// Writes the last report, if there was any call.
   static void finish();
+  /// For a process that has no program, and only holds the machine.
+  static void serve_others();
 
-  Driver& driver() { return driver_; }
-  [[nodiscard]] const SystemInfo& system() const { return machine_->info(); }
+  DriverLink& driver() { return driver_; }
+  [[nodiscard]] const SystemInfo& system() const { return driver_.system(); }
   Streams& streams() { return streams_; }
   Events& events() { return events_; }
   Allocations& allocations() { return allocations_; }
+  VirtualMemory& virtual_memory() { return virtual_memory_; }
   Copies& copies() { return copies_; }
   Arrays& arrays() { return arrays_; }
   TextureObjects& textures() { return textures_; }
@@ -74,7 +77,18 @@ class Context final : private clocks::SleepListener {
  private:
   using WallClock = std::chrono::steady_clock;
 
+  /// Either the machine, with the channel that brings others to it, or the line to its holder.
+  struct Connection {
+    std::unique_ptr<HeldMachine> held{};
+    std::optional<Channel> door{};
+    std::unique_ptr<HolderLine> line{};
+    bool has_program = true;
+  };
+
   explicit Context(const Path& exchange);
+  Connection connect(const Path& exchange);
+  /// With the turn, once there is one context.
+  void start();
   static Context& of_process();
   static Status enter(const Body& body, bool needs_gpu);
 
@@ -96,50 +110,45 @@ class Context final : private clocks::SleepListener {
   Status take_part(const std::function<void()>& work);
   void switch_to(ThreadState& thread);
   void reset(GpuId gpu);
-  void observe(const CallEvent& event);
   Status guarded(const std::function<void()>& work);
-  Status on_fault(const KernelFault& fault);
+  Status on_halt(const MachineHalted& halted);
   [[nodiscard]] bool has_faulted() const {
     return sticky_ != Status::Success && sticky_ != Status::CudartUnloading;
   }
   [[noreturn]] void stop_program(ExitStatus status, const Finding& finding);
   bool tick();
+  /// Takes one short step if the GPUs have to, and returns whether there is more to do.
+  bool run_unasked();
+  /// For how long no process has made a call, in real time.
+  [[nodiscard]] WallClock::duration silence() const;
   void complete_work();
-  void report_unfinished_work();
-  void run_on_after_exit();
-  /// Names the kernels that will never end, if there are any. `why` is a part of the sentence.
-  void report_dropped_kernels(std::string_view why);
-  /// The machine never runs again, and all calls fail with this status.
+  /// All later calls fail with this status.
   void halt(Status status);
+  void write_report(bool is_complete);
   void write_last_report();
 
   launcher::Request request_;
   Experiment experiment_;
-  std::unique_ptr<trace::Recording> recording_;
-  CallObserver calls_{recording_, [this](const CallEvent& event) { observe(event); }};
-  SleepBudget sleep_budget_{pending_, reporter_};
+  Reporter reporter_;
+  ProgramThreads threads_;
+  Connection connection_;
+  HeldMachine* held_ = connection_.held.get();
+  std::optional<Reception> reception_;
+  DriverLink driver_;
   HostClock clock_;
   HostWaits waits_;
   SpinDetector spins_;
-  ProgramThreads threads_{clock_, sleep_budget_, reporter_};
-  MachineOptions options_;
-  std::unique_ptr<Machine> machine_;
-  CodeLibrary library_{Path{}};
-  Driver driver_;
   VisibleDevices visible_{driver_.gpu_count()};
   Streams streams_;
   Events events_;
   Allocations allocations_;
+  VirtualMemory virtual_memory_{driver_, allocations_, streams_};
   Copies copies_;
   Arrays arrays_{allocations_};
   TextureObjects textures_{driver_, arrays_};
   Modules modules_;
   Graphs graphs_;
-  Reporter reporter_;
   Callbacks callbacks_{clock_, reporter_, [this] { flush_printing(); }};
-  PendingKernels pending_{*machine_};
-  /// For each queue, the end of its last command that the program ought to wait for.
-  std::map<StreamId, QueuePosition> work_ends_;
   std::vector<DeviceSettings> settings_;
   std::string printed_;
   Status sticky_ = Status::Success;
@@ -150,7 +159,6 @@ class Context final : private clocks::SleepListener {
   WallClock::time_point last_wait_;  ///< When the GPUs last ran on for one.
   Time last_call_end_;
   std::atomic<clocks::Duration> quiet_since_{};
-  std::uint64_t warp_instructions_ = 0;  ///< As the machine last said.
   bool has_unreported_work_ = false;
   bool has_exited_ = false;
 };

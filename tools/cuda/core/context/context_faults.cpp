@@ -2,44 +2,23 @@
 // process's work, on every GPU.
 #include <cstdio>
 
-#include "sim/isa/executor/faults.h"
 #include "tools/cuda/core/context/context.h"
 
 namespace weft::cuda {
-namespace {
 
-Status status_of(const KernelFault& fault) {
-  using Kind = isa::ThreadFault::Kind;
-  const auto* of_thread = dynamic_cast<const isa::ThreadFault*>(&fault);
-  switch (of_thread != nullptr ? of_thread->kind() : Kind::Other) {
-    case Kind::IllegalAddress: return Status::IllegalAddress;
-    case Kind::MisalignedAddress: return Status::MisalignedAddress;
-    case Kind::IllegalInstruction: return Status::IllegalInstruction;
-    case Kind::Assertion: return Status::Assert;
-    default: return Status::LaunchFailure;
+Status Context::on_halt(const MachineHalted& halted) {
+  if (sticky_ != Status::Success) {
+    return sticky_;
   }
-}
-
-}  // namespace
-
-Status Context::on_fault(const KernelFault& fault) {
-  const Status status = status_of(fault);
-  halt(status);
-  std::string message = fault.what();
-  if (status == Status::Assert) {
-    // After its first line come CUDA's own, one for each thread.
-    const std::size_t lines = message.find('\n') + 1;
-    static_cast<void>(std::fputs((message.substr(lines) + "\n").c_str(), stderr));
-    message.resize(std::min(message.size(), message.find('\n', lines)));
-  } else if (calls_in_progress_ == 0) {
+  halt(halted.status);
+  if (!halted.assertions.empty()) {
+    static_cast<void>(std::fputs(halted.assertions.c_str(), stderr));
+  } else if (!halted.fault.empty() && calls_in_progress_ == 0) {
     // No call will tell a host that spins on a flag.
-    complain(message);
+    complain(halted.fault);
   }
-  reporter_.fail(fault.status(), {"fault", message});
-  pending_.remove_culprit(message);
-  report_dropped_kernels("because of the fault");
-  callbacks_.fail(status);
-  return status;
+  callbacks_.fail(halted.status);
+  return halted.status;
 }
 
 Status Context::call_back(Stream* stream, const std::function<void(Status)>& function) {

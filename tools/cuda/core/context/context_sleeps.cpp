@@ -19,10 +19,14 @@ void Context::on_sleep(const clocks::Sleep& sleep) {
   guarded([&] {
     if (sleep.follows_clock) {
       reporter_.note_unrepeatable("the program slept until a time on its clock");
-    } else if (reporter_.is_repeatable() && threads_.has_rival()) {
+    } else if (reporter_.is_repeatable() && threads_.has_rival(driver_.shares_memory(), true)) {
       reporter_.note_unrepeatable("the program slept while another of its threads went on");
     }
-    clock_.begin_sleep(thread, {machine_->now(), sleep.start}, sleep.length);
+    clock_.begin_sleep(
+        thread,
+        {sticky_ == Status::Success ? driver_.begin_sleep(sleep.length) : driver_.now(),
+         sleep.start},
+        sleep.length);
   });
 }
 

@@ -26,17 +26,14 @@ void Context::note_pending_work() {
 
 bool Context::run_for_waits() {
   spins_.reset();
-  if (waits_.has_new()) {
-    sleep_budget_.begin_sleep({});
-  }
   reporter_.note_unrepeatable(
       "the GPUs ran on while a thread waited for a future, a condition variable or the like");
-  guarded([&] { driver_.perform(call::Idle{}); });
-  clock_.follow(machine_->now());
+  guarded([&] {
+    if (driver_.run_for_wait(waits_.has_new())) {
+      waits_.give_up();
+    }
+  });
   last_wait_ = WallClock::now();
-  if (threads_.skips_standstill()) {
-    waits_.give_up();
-  }
   // After the last work, the clock stays held for a tick, in which a thread can wake.
   return !streams_.are_all_done();
 }
@@ -46,13 +43,12 @@ void Context::run_in_silence() {
       "the GPUs stood still until the program had made no call for 100 ms; if it was waiting for "
       "them, and did not go on just as they ended, its own clocks show that delay and the "
       "simulator's work");
-  if (threads_.shares_memory() || callbacks_.has_any()) {
+  if (driver_.shares_memory() || callbacks_.has_any()) {
     spins_.begin();
   }
-  guarded([&] { driver_.perform(call::Idle{}); });
-  clock_.count_as_shown(machine_->now());
+  guarded([&] { driver_.run_in_silence(); });
   if (streams_.are_all_done()) {
-    const clocks::Duration worked{(machine_->now() - last_call_end_).count() / (1_ns).count()};
+    const clocks::Duration worked = duration_of(driver_.now() - last_call_end_);
     spins_.note_end(quiet_since_.load() + worked, threads_.others());
   } else {
     spins_.note_step();

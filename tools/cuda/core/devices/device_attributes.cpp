@@ -74,6 +74,10 @@ std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attrib
       {MaxAccessPolicyWindowSize, kLargestAccessWindow.count()},
       {ReservedSharedMemoryPerBlock, device.limits.shared_reserved.count()},
       {MemoryPoolsSupported, 1},
+      {VirtualMemorySupported, 1},
+      {SharesByFileDescriptor, 1},
+      {IpcEventSupported, 1},
+      {MulticastSupported, system.has_multicast ? 1U : 0U},
   };
   const auto found = values.find(attribute);
   return found == values.end() ? 0 : found->second;

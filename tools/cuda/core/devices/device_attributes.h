@@ -52,12 +52,16 @@ enum class Attribute : int {
   CooperativeLaunch = 95,
   MaxSharedMemoryPerBlockOptin = 97,
   HostRegisterSupported = 99,
+  VirtualMemorySupported = 102,
+  SharesByFileDescriptor = 103,
   MaxBlocksPerMultiprocessor = 106,
   MaxPersistingL2CacheSize = 108,
   MaxAccessPolicyWindowSize = 109,
   ReservedSharedMemoryPerBlock = 111,
   MemoryPoolsSupported = 115,
   ClusterLaunch = 120,
+  IpcEventSupported = 125,
+  MulticastSupported = 132,
   End = 160,
 };
 

@@ -10,7 +10,7 @@ void Footprint::reserve(QueuePosition end, Bytes size, const Lasting& lasting) {
     }
     Granule& granule = granules_[index];
     if (granule.holders.empty() &&
-        (granule.last_use.queue == end.queue || machine_->has_reached(granule.last_use))) {
+        (granule.last_use.queue == end.queue || driver_->has_reached(granule.last_use))) {
       granule.last_use = end;
       taken.push_back(index);
     }
@@ -36,7 +36,7 @@ void Footprint::release(Address start, QueuePosition end) {
 
 void Footprint::trim() {
   std::erase_if(granules_, [&](const Granule& granule) {
-    return granule.holders.empty() && machine_->has_reached(granule.last_use);
+    return granule.holders.empty() && driver_->has_reached(granule.last_use);
   });
   note_size();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/runtime/machine.h"
+#include "tools/cuda/core/link/driver_link.h"
 #include "tools/cuda/core/memory/pool.h"
 
 namespace weft::cuda {
@@ -12,7 +12,7 @@ class Footprint {
   /// What outlives a launch, by its address and its size.
   using Lasting = std::vector<Allocation>;
 
-  explicit Footprint(const Machine& machine) : machine_(&machine) {}
+  explicit Footprint(const DriverLink& driver) : driver_(&driver) {}
 
   /// For a launch that ends there, and needs `size` in all.
   void reserve(QueuePosition end, Bytes size, const Lasting& lasting);
@@ -33,7 +33,7 @@ class Footprint {
 
   void note_size();
 
-  const Machine* machine_;
+  const DriverLink* driver_;
   std::vector<Granule> granules_;
 };
 

@@ -2,12 +2,11 @@
 
 namespace weft::cuda {
 
-GraphMemory::GraphMemory(Driver& driver, const Machine& machine, Streams& streams,
-                         Allocations& allocations)
+GraphMemory::GraphMemory(DriverLink& driver, Streams& streams, Allocations& allocations)
     : driver_(driver),
       streams_(streams),
       allocations_(allocations),
-      footprints_(driver.gpu_count(), Footprint(machine)) {}
+      footprints_(driver.gpu_count(), Footprint(driver)) {}
 
 Node& GraphMemory::add_allocation(Graph& graph, const Nodes& after, work::Allocate work, GpuId gpu,
                                   GpuSet peers) {

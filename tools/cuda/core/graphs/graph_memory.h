@@ -30,7 +30,7 @@ class GraphMemory {
     std::set<GraphBlock*> left;
   };
 
-  GraphMemory(Driver& driver, const Machine& machine, Streams& streams, Allocations& allocations);
+  GraphMemory(DriverLink& driver, Streams& streams, Allocations& allocations);
 
   /// Adds the node, for which `work` has all but the block.
   Node& add_allocation(Graph& graph, const Nodes& after, work::Allocate work, GpuId gpu,
@@ -55,7 +55,7 @@ class GraphMemory {
   void release(GraphBlock& block, QueuePosition end);
   bool hand_back_if_unused(const std::shared_ptr<GraphBlock>& block);
 
-  Driver& driver_;
+  DriverLink& driver_;
   Streams& streams_;
   Allocations& allocations_;
   std::map<Address, std::shared_ptr<GraphBlock>> blocks_;

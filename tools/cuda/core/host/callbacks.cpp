@@ -20,6 +20,8 @@ class Callbacks::Run {
     auto run = std::make_shared<Run>();
     run->start_ = now;
     std::thread([run, function = std::move(function)] {
+      // It may have inherited the name of one of the simulator's threads.
+      ::pthread_setname_np(::pthread_self(), "callback");
       this_thread().is_in_callback = true;
       run->change([&] { run->thread_ = ::gettid(); });
       function();
@@ -77,7 +79,7 @@ CallbackCommand Callbacks::add(Callback callback) {
   return {waiting_.emplace(CallbackId{++added_}, std::move(callback)).first->first};
 }
 
-bool Callbacks::run(CallbackId function) {
+CallbackState Callbacks::run(CallbackId function) {
   using std::chrono::microseconds;
   // In a sleep, the clock has run already, and simulated time must get to its end.
   const bool is_in_sleep = clock_.is_catching_up();
@@ -90,20 +92,19 @@ bool Callbacks::run(CallbackId function) {
   }
   const auto started = running_.find(function);
   if (started == running_.end()) {
-    return true;
+    return {};
   }
   const std::optional<Time> end = started->second->await(patience, callback || !is_in_sleep);
   if (!end) {
     reporter_.note_unrepeatable("a callback took more than 100 ms");
-    return false;
+    return {false};
   }
   if (clock_.has_timing() && clock_.now().simulated < *end) {
-    clock_.count_as_shown(*end);
-    return false;
+    return {false, *end};
   }
   started->second->await_exit();
   running_.erase(started);
-  return true;
+  return {};
 }
 
 void Callbacks::fail(Status status) {

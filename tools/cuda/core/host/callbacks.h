@@ -25,7 +25,7 @@ class Callbacks {
 
   CallbackCommand add(Callback callback);
   /// As HostProgram::run_callback.
-  bool run(CallbackId function);
+  CallbackState run(CallbackId function);
   /// Tells those that have not started of the fault, in the order in which they were added.
   void fail(Status status);
   /// Those that have not started never will, and hold nothing up.

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "tools/cuda/clocks/program_clock.h"
-#include "tools/cuda/core/host/other_threads.h"
+#include "tools/cuda/core/base/other_threads.h"
 
 namespace weft::cuda {
 

@@ -5,10 +5,9 @@
 
 #include <atomic>
 #include <csignal>
-#include <future>
-#include <thread>
 
 #include "tools/cuda/clocks/program_clock.h"
+#include "tools/cuda/core/base/own_thread.h"
 
 namespace weft::cuda {
 namespace {
@@ -66,30 +65,20 @@ void handle_if_fatal(int signal, void (*handler)(int)) {
 pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_death) {
   watched_process = ::getpid();
   ::sem_init(&wake_ups, 0, 0);
-  // The program's signals are for its own threads.
-  sigset_t all;
-  sigset_t earlier;
-  ::sigfillset(&all);
-  ::pthread_sigmask(SIG_SETMASK, &all, &earlier);
-  std::promise<pid_t> started;
-  std::future<pid_t> id = started.get_future();
-  std::thread([tick = std::move(tick), before_death = std::move(before_death),
-               started = std::move(started)]() mutable {
-    clocks::adopt_this_thread();
-    started.set_value(::gettid());
-    while (pending_signal == 0) {
-      if (!tick()) {
-        await_next_tick();
-      }
-    }
-    before_death();
-    die_of(pending_signal);
-    // The only thread that could take it may have it blocked, in its handler.
-    sigset_t none;
-    ::sigemptyset(&none);
-    ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
-  }).detach();
-  ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+  const pid_t watcher =
+      start_own_thread([tick = std::move(tick), before_death = std::move(before_death)] {
+        while (pending_signal == 0) {
+          if (!tick()) {
+            await_next_tick();
+          }
+        }
+        before_death();
+        die_of(pending_signal);
+        // The only thread that could take it may have it blocked, in its handler.
+        sigset_t none;
+        ::sigemptyset(&none);
+        ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
+      });
 
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     handle_if_fatal(signal, on_interrupt);
@@ -97,7 +86,7 @@ pid_t start_watcher(std::function<bool()> tick, std::function<void()> before_dea
   for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) {
     handle_if_fatal(signal, on_crash);
   }
-  return id.get();
+  return watcher;
 }
 
 void wake_watcher() { ::sem_post(&wake_ups); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/runtime/out_of_memory.h"
+#include "tools/cuda/core/base/gpu_contexts.h"
 #include "tools/cuda/core/base/own_pages.h"
 #include "tools/cuda/core/base/thread_state.h"
 
@@ -14,26 +15,20 @@ Address Allocations::allocate(MemoryKind kind, GpuId gpu, Bytes size, unsigned f
   }
   require(size <= kGpuWindowSize, Status::MemoryAllocation);
   pending_.release_what_is_due();
-  Address start;
-  if (kind == MemoryKind::Device) {
-    start = allocate_on(gpu, size);
-  } else if (kind == MemoryKind::Managed) {
-    start = Address::of(driver_.allocate_managed(size).data());
-  } else {
-    start = Address::of(driver_.allocate_pinned(size).data());
-  }
+  const Address start =
+      kind == MemoryKind::Device ? allocate_on(gpu, size) : driver_.allocate(kind, gpu, size);
   keep({{{start, size}, kind}, gpu, flags});
   return start;
 }
 
 Address Allocations::allocate_on(GpuId gpu, Bytes size) {
   try {
-    return driver_.allocate(gpu, size);
+    return driver_.allocate(MemoryKind::Device, gpu, size);
   } catch (const OutOfMemory&) {
     if (!pending_.release_all(gpu)) {
       throw;
     }
-    return driver_.allocate(gpu, size);
+    return driver_.allocate(MemoryKind::Device, gpu, size);
   }
 }
 
@@ -61,11 +56,30 @@ Address Allocations::allocate_in(Stream& stream, Bytes size, const Pools::Shared
 void Allocations::register_pages(GpuId gpu, std::span<std::byte> bytes, unsigned flags) {
   const Allocation range{Address::of(bytes.data()), Bytes{bytes.size()}};
   require(bytes.data() != nullptr && !bytes.empty() && is_mapped(range));
-  const auto known = driver_.memory().find(range.start);
+  const auto known = driver_.find(range.start);
   require(!known || known->kind == MemoryKind::Registered);
-  require(!driver_.memory().overlaps_pinned(range), Status::HostMemoryAlreadyRegistered);
-  driver_.pin(bytes);
+  require(!driver_.overlaps_pinned(range), Status::HostMemoryAlreadyRegistered);
+  driver_.pin(range);
   keep({{range, MemoryKind::Registered}, gpu, flags});
+}
+
+void Allocations::open(const Allocation& memory) {
+  if (records_.contains(memory.start)) {
+    driver_.release({memory, MemoryKind::Device});
+  } else {
+    keep({{memory, MemoryKind::Device}, allocated_on(memory.start).value()});
+  }
+  ++records_.at(memory.start).openings;
+}
+
+void Allocations::close(Address start) {
+  const auto record = records_.find(start);
+  require(record != records_.end() && record->second.openings != 0);
+  if (--record->second.openings == 0) {
+    const KnownMemory memory = records_.extract(record).mapped().memory;
+    streams_.synchronize(this_thread().gpu);
+    driver_.release(memory);
+  }
 }
 
 void Allocations::free(Address start) {
@@ -123,8 +137,11 @@ void Allocations::free_after(Address start, Stream& stream) {
 void Allocations::free_all(GpuId gpu, const GpuContext* owner) {
   std::vector<KnownMemory> owned;
   std::erase_if(records_, [&](const auto& entry) {
-    const bool is_owned = entry.second.gpu == gpu && !entry.second.pool &&
-                          (owner == nullptr || entry.second.context == owner);
+    const GpuId user = entry.second.openings != 0 && entry.second.context != nullptr
+                           ? entry.second.context->gpu
+                           : entry.second.gpu;
+    const bool is_owned =
+        user == gpu && !entry.second.pool && (owner == nullptr || entry.second.context == owner);
     if (is_owned) {
       owned.push_back(entry.second.memory);
     }
@@ -161,28 +178,31 @@ void Allocations::trim_pools() const {
 }
 
 std::optional<Allocations::Record> Allocations::find(Address address) const {
-  const auto memory = driver_.memory().find(address);
+  auto memory = driver_.find(address);
   if (!memory) {
     return std::nullopt;
   }
+  if (is_reserved_pointer(address)) {
+    memory->allocation = driver_.mapping_at(address).value().range;
+  }
   const auto record = records_.find(memory->allocation.start);
-  return record != records_.end() ? record->second
-                                  : Record{.memory = *memory,
-                                           .gpu = allocated_on(address).value_or(this_thread().gpu),
-                                           .is_variable = true};
+  return record != records_.end()
+             ? record->second
+             : Record{.memory = *memory,
+                      .gpu = driver_.home_of(address).value_or(this_thread().gpu),
+                      .is_variable = true};
 }
 
 Bytes Allocations::free_on(GpuId gpu) {
   pending_.release_what_is_due();
-  const AllocationMap& memory = driver_.memory().memory_of(gpu);
-  const Bytes unallocated = memory.capacity() - memory.used();
-  return unallocated - std::min(unallocated, machine_.managed_bytes_on(gpu));
+  return driver_.unused_on(gpu);
 }
 
 std::optional<KnownMemory> Allocations::take(Address start,
                                              std::initializer_list<MemoryKind> kinds) {
   const auto found = records_.find(start);
-  if (found == records_.end() || std::ranges::count(kinds, found->second.memory.kind) == 0) {
+  if (found == records_.end() || found->second.openings != 0 ||
+      std::ranges::count(kinds, found->second.memory.kind) == 0) {
     return std::nullopt;
   }
   if (const Pools::Shared& pool = found->second.pool) {

@@ -17,15 +17,16 @@ class Allocations {
     Bytes asked{};  ///< Of its pool, which may have given more.
     bool is_variable = false;
     GpuContext* context = this_thread().context;
-    std::uint64_t id = 0;  ///< No other allocation ever has it. A variable has none.
+    std::uint64_t id = 0;   ///< No other allocation ever has it. A variable has none.
+    unsigned openings = 0;  ///< Of another process's memory, that have not been closed.
+
+    [[nodiscard]] bool can_be_shared() const {
+      return memory.kind == MemoryKind::Device && !pool && !is_variable && openings == 0;
+    }
   };
 
-  Allocations(Driver& driver, const Machine& machine, Streams& streams)
-      : driver_(driver),
-        machine_(machine),
-        streams_(streams),
-        pending_(driver, machine),
-        pools_(driver.gpu_count()) {}
+  Allocations(DriverLink& driver, Streams& streams)
+      : driver_(driver), streams_(streams), pending_(driver), pools_(driver.gpu_count()) {}
 
   /// Null for no bytes.
   Address allocate(MemoryKind kind, GpuId gpu, Bytes size, unsigned flags = 0);
@@ -38,8 +39,12 @@ class Allocations {
   }
   void register_pages(GpuId gpu, std::span<std::byte> bytes, unsigned flags);
 
+  /// For another process's memory, on which the driver has just taken a hold.
+  void open(const Allocation& memory);
+
   // As in CUDA, these first wait for the work that may use the memory, unless it is pooled.
   void free(Address start);
+  void close(Address start);
   void free_pinned(Address start);
   void unregister_pages(Address start);
 
@@ -75,8 +80,7 @@ class Allocations {
     return in_granules(pool.used.now() + pending_.held_by(pool));
   }
 
-  Driver& driver_;
-  const Machine& machine_;
+  DriverLink& driver_;
   Streams& streams_;
   std::map<Address, Record> records_;
   std::uint64_t last_id_ = 0;

@@ -1,5 +1,6 @@
 #include "tools/cuda/core/memory/copies.h"
 
+#include "sim/memory/host_bytes.h"
 #include "tools/cuda/core/base/status.h"
 
 namespace weft::cuda {
@@ -10,14 +11,14 @@ Copies::Side Copies::side_of(Rows rows, Extent extent) const {
   require(rows.start != Address{} && extent.rows <= kGpuWindowSize.count() / pitch.count());
   const Strided bytes = rows.is_tiled ? Strided::in_tiles(rows.start, extent.width, rows.pitch)
                                       : Strided{rows.start, extent.width, pitch};
-  const auto known = driver_.memory().find(rows.start);
+  const auto known = driver_.find(rows.start);
   if (known && known->allocation.holds(rows.start, bytes.reach(extent.size()))) {
+    require(known->kind != MemoryKind::Device || driver_.home_of(rows.start));
     return {bytes, known->kind};
   }
-  const ManagedArena* managed = driver_.memory().managed();
-  require(known
-              ? known->kind == MemoryKind::Registered
-              : !is_gpu_address(rows.start) && (managed == nullptr || !managed->spans(rows.start)));
+  require(known ? known->kind == MemoryKind::Registered
+                : !is_gpu_address(rows.start) && !is_reserved_pointer(rows.start) &&
+                      !driver_.is_managed(rows.start));
   return {bytes, std::nullopt};
 }
 
@@ -34,9 +35,8 @@ Copies::Route Copies::route_of(Rows to, Rows from, Extent extent, Direction dire
   const Side target = side_of(to, extent);
   const Side source = side_of(from, extent);
   for (const Address start : {to.start, from.start}) {
-    const DeviceHeap* heap =
-        is_gpu_address(start) ? driver_.heap_of(*allocated_on(start)) : nullptr;
-    require(heap == nullptr || !heap->memory().holds(start, 1_B));
+    const auto heap = is_gpu_address(start) ? driver_.heap_of(*allocated_on(start)) : std::nullopt;
+    require(!heap || !heap->memory.holds(start, 1_B));
   }
   const bool both = direction == Direction::DeviceToDevice;
   require(target.kind || (!both && direction != Direction::HostToDevice));
@@ -69,8 +69,8 @@ void Copies::copy(Stream& stream, Rows to, Rows from, Extent extent, Direction d
   if (extent.is_empty()) {
     return;
   }
-  const auto target = allocated_on(to.start);
-  const auto source = allocated_on(from.start);
+  const auto target = driver_.home_of(to.start);
+  const auto source = driver_.home_of(from.start);
   std::vector<Stream*> others;
   if (target && source) {
     for (const GpuId gpu : {*source, *target}) {
@@ -101,7 +101,7 @@ void Copies::start_fill(Stream& stream, Rows to, Extent extent, FillValue value)
 
 void Copies::fill(Stream& stream, Rows to, Extent extent, FillValue value) {
   start_fill(stream, to, extent, value);
-  if (!extent.is_empty() && !is_gpu_address(to.start)) {
+  if (!extent.is_empty() && !driver_.home_of(to.start)) {
     driver_.synchronize(stream.queue);
   }
 }

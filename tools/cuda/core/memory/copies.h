@@ -34,7 +34,7 @@ class Copies {
     bool is_on_host;  ///< On both sides, so that no GPU takes part.
   };
 
-  Copies(Driver& driver, Streams& streams) : driver_(driver), streams_(streams) {}
+  Copies(DriverLink& driver, Streams& streams) : driver_(driver), streams_(streams) {}
 
   /// Throws unless the rows lie within one allocation, or in pageable memory.
   void check(Rows rows, Extent extent) const { static_cast<void>(side_of(rows, extent)); }
@@ -65,7 +65,7 @@ class Copies {
 
   [[nodiscard]] Side side_of(Rows rows, Extent extent) const;
 
-  Driver& driver_;
+  DriverLink& driver_;
   Streams& streams_;
 };
 

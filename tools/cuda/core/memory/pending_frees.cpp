@@ -47,7 +47,7 @@ Bytes PendingFrees::held_by(const Pool& pool) const {
 
 bool PendingFrees::is_due(const Free& free) const {
   return std::ranges::all_of(free.ends,
-                             [&](QueuePosition end) { return machine_.has_reached(end); });
+                             [&](QueuePosition end) { return driver_.has_reached(end); });
 }
 
 void PendingFrees::release_what_is_due() {

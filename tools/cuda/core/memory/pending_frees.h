@@ -10,7 +10,7 @@ namespace weft::cuda {
 /// GPU memory that the program has freed, but that work under way may still use.
 class PendingFrees {
  public:
-  PendingFrees(Driver& driver, const Machine& machine) : driver_(driver), machine_(machine) {}
+  PendingFrees(DriverLink& driver) : driver_(driver) {}
 
   /// It is free once the stream's commands so far have ended. `pool` may have it again sooner.
   void add(const Allocation& memory, Stream& stream, Pools::Shared pool);
@@ -43,8 +43,7 @@ class PendingFrees {
 
   [[nodiscard]] bool is_due(const Free& free) const;
 
-  Driver& driver_;
-  const Machine& machine_;
+  DriverLink& driver_;
   /// Each list is in the order in which it falls due.
   std::map<std::optional<StreamId>, std::list<Free>> by_queue_;
   std::uint64_t last_number_ = 0;

@@ -42,7 +42,7 @@ class TextureObjects {
     TextureDescription description;
   };
 
-  TextureObjects(Driver& driver, const Arrays& arrays) : driver_(driver), arrays_(arrays) {}
+  TextureObjects(DriverLink& driver, const Arrays& arrays) : driver_(driver), arrays_(arrays) {}
 
   std::uint64_t create_texture(GpuId gpu, const TextureResource& resource,
                                const TextureDescription& description);
@@ -57,7 +57,7 @@ class TextureObjects {
   [[nodiscard]] isa::Texture texture_on(const TextureResource& resource) const;
   std::uint64_t add(GpuId gpu, const isa::Texture& texture, const Object& object);
 
-  Driver& driver_;
+  DriverLink& driver_;
   const Arrays& arrays_;
   std::map<std::pair<GpuId, std::uint64_t>, Object> objects_;
 };

@@ -6,7 +6,6 @@
 #include <cstdio>
 
 #include "sim/core/kernel_names.h"
-#include "tools/cuda/core/report/failed_launches.h"
 #include "tools/cuda/launcher/foreign_libraries.h"
 
 namespace weft::cuda {
@@ -19,6 +18,7 @@ bool Reporter::add(const Finding& finding) {
   const bool is_new = std::ranges::count(findings_, finding.message, &Finding::message) == 0;
   if (is_new) {
     findings_.push_back(finding);
+    has_news_ = true;
   }
   return is_new;
 }
@@ -44,15 +44,16 @@ void Reporter::note_progress(const Progress& progress) {
   }
 }
 
-void Reporter::write(bool is_complete) {
+void Reporter::write(const std::function<launcher::Report()>& results) {
   constexpr std::chrono::milliseconds kShortestGap{200};
   constexpr int kGapPerCost = 50;
   const auto start = WallClock::now();
-  launcher::Report report{driver_.activity(), status_, is_repeatable_, is_complete,
-                          workers_.usage()};
+  launcher::Report report = results();
+  report.status = status_;
+  report.is_repeatable = is_repeatable_;
+  has_news_ = false;
   std::vector<Finding>& findings = report.activity.findings;
   findings.insert(findings.begin(), findings_.begin(), findings_.end());
-  std::ranges::move(FailedLaunches::of_process().findings(), std::back_inserter(findings));
   if (!hints_.empty()) {
     findings.push_back({"hints", fmt::format("these hints were accepted, but change no time: {}",
                                              fmt::join(hints_, ", "))});

@@ -6,12 +6,14 @@ namespace weft::cuda {
 
 Event& Events::create(GpuId gpu, unsigned flags) {
   constexpr unsigned kBlockingSync = 1;
-  constexpr unsigned kDisableTiming = 2;
   constexpr unsigned kInterprocess = 4;
   const bool is_timed = (flags & kDisableTiming) == 0;
   require((flags & ~(kBlockingSync | kDisableTiming | (is_timed ? 0 : kInterprocess))) == 0);
   driver_.perform(call::Other{});
   auto event = std::make_shared<Event>(Event{gpu, is_timed});
+  if ((flags & kInterprocess) != 0) {
+    event->shared_as = driver_.add_event();
+  }
   const Event* handle = event.get();
   return *(events_[handle] = std::move(event));
 }
@@ -28,15 +30,28 @@ void Events::destroy_all(GpuId gpu) {
 void Events::record(const Event* handle, Stream& stream) {
   Event& event = resolve(handle);
   require(event.gpu == stream.gpu, Status::InvalidResourceHandle);
-  event.recorded =
-      driver_.submit(streams_.enter(stream),
-                     RecordCommand{event.is_timed && streams_.is_legacy(stream), event.is_timed});
+  note_record(event, driver_.submit(streams_.enter(stream),
+                                    RecordCommand{event.is_timed && streams_.is_legacy(stream),
+                                                  event.is_timed}));
   event.frees_before = stream.frees_before;
-  event.captured = {};
+}
+
+void Events::note_record(Event& event, QueuePosition position) {
+  event = {.gpu = event.gpu,
+           .is_timed = event.is_timed,
+           .recorded = position,
+           .shared_as = event.shared_as};
+  if (event.shared_as) {
+    driver_.record(*event.shared_as, position);
+  }
+}
+
+std::optional<QueuePosition> Events::position_of(const Event& event) {
+  return event.shared_as ? driver_.recorded(*event.shared_as) : event.recorded;
 }
 
 void Events::hold_until(const Event* handle, Stream& stream) {
-  if (const auto position = resolve(handle).recorded) {
+  if (const auto position = position_of(resolve(handle))) {
     stream.follow(resolve(handle).frees_before);
     driver_.submit(streams_.enter(stream), WaitCommand{*position});
   } else {
@@ -45,7 +60,7 @@ void Events::hold_until(const Event* handle, Stream& stream) {
 }
 
 void Events::synchronize(const Event* handle) {
-  if (const auto position = awaited(handle).recorded) {
+  if (const auto position = position_of(awaited(handle))) {
     driver_.synchronize(*position);
   } else {
     driver_.perform(call::Other{});
@@ -53,9 +68,9 @@ void Events::synchronize(const Event* handle) {
 }
 
 bool Events::is_reached(const Event* handle) {
-  const auto position = awaited(handle).recorded;
+  const auto position = position_of(awaited(handle));
   driver_.perform(call::Query{position});
-  return !position || machine_.has_reached(*position);
+  return !position || driver_.has_reached(*position);
 }
 
 Time Events::elapsed(const Event* from, const Event* to) {
@@ -68,8 +83,8 @@ Time Events::elapsed(const Event* from, const Event* to) {
       first.is_timed && last.is_timed && first.gpu == last.gpu && first.recorded && last.recorded,
       Status::InvalidResourceHandle);
   driver_.perform(call::Query{});
-  const auto start = machine_.recorded_time(*first.recorded);
-  const auto end = machine_.recorded_time(*last.recorded);
+  const auto start = driver_.recorded_time(*first.recorded);
+  const auto end = driver_.recorded_time(*last.recorded);
   require(start && end, Status::NotReady);
   return *end - *start;
 }

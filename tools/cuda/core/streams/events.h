@@ -10,14 +10,16 @@ struct Event {
   bool is_timed;
   std::optional<QueuePosition> recorded{};
   FreesBefore frees_before{};
-  CapturePoint captured{};  ///< If that is where it was last recorded.
+  CapturePoint captured{};             ///< If that is where it was last recorded.
+  std::optional<ShareId> shared_as{};  ///< If other processes may record it, and wait for it.
 };
 
 /// All of these throw CallFailure.
 class Events {
  public:
-  Events(Driver& driver, const Machine& machine, Streams& streams)
-      : driver_(driver), machine_(machine), streams_(streams) {}
+  static constexpr unsigned kDisableTiming = 2;
+
+  Events(DriverLink& driver, Streams& streams) : driver_(driver), streams_(streams) {}
 
   Event& create(GpuId gpu, unsigned flags);
   void destroy(const Event* handle);
@@ -29,6 +31,9 @@ class Events {
   /// True of an event that was never recorded.
   bool is_reached(const Event* handle);
   Time elapsed(const Event* from, const Event* to);
+  /// Where its latest record ends, whichever process has made that.
+  std::optional<QueuePosition> position_of(const Event& event);
+  void note_record(Event& event, QueuePosition position);
   Event& resolve(const Event* handle) { return *share(handle); }
   const std::shared_ptr<Event>& share(const Event* handle);
 
@@ -36,8 +41,7 @@ class Events {
   /// For the host, to which an event of a capture means nothing.
   const Event& awaited(const Event* handle);
 
-  Driver& driver_;
-  const Machine& machine_;
+  DriverLink& driver_;
   Streams& streams_;
   std::map<const Event*, std::shared_ptr<Event>> events_;
 };

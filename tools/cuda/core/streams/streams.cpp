@@ -6,8 +6,7 @@
 
 namespace weft::cuda {
 
-Streams::Streams(Driver& driver, const Machine& machine)
-    : driver_(driver), machine_(machine), gpus_(driver.gpu_count()) {}
+Streams::Streams(DriverLink& driver) : driver_(driver), gpus_(driver.gpu_count()) {}
 
 Stream& Streams::create(GpuId gpu, unsigned flags, int priority) {
   require((flags & ~Stream::kNonBlocking) == 0);
@@ -106,7 +105,7 @@ void Streams::order(const Stream& earlier, Stream& later) {
 }
 
 void Streams::hold(Stream& stream, QueuePosition until) {
-  if (until.queue != stream.queue && !machine_.has_reached(until) &&
+  if (until.queue != stream.queue && !driver_.has_reached(until) &&
       stream.awaited[until.queue] < until.commands) {
     stream.awaited[until.queue] = until.commands;
     driver_.submit(stream.queue, WaitCommand{until}, true);
@@ -170,7 +169,7 @@ void Streams::wait_for(const std::vector<QueuePosition>& ends) {
     driver_.perform(call::Other{});
   }
   for (const QueuePosition end : ends) {
-    if (!machine_.has_reached(end)) {
+    if (!driver_.has_reached(end)) {
       driver_.synchronize(end);
     }
   }

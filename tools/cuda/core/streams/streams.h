@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "sim/driver/driver.h"
+#include "tools/cuda/core/link/driver_link.h"
 #include "tools/cuda/core/streams/captures.h"
 
 namespace weft::cuda {
@@ -14,7 +14,7 @@ namespace weft::cuda {
 /// before in its GPU's blocking streams, and they for it.
 class Streams {
  public:
-  Streams(Driver& driver, const Machine& machine);
+  Streams(DriverLink& driver);
 
   Stream& create(GpuId gpu, unsigned flags, int priority);
   /// Its commands still run.
@@ -52,7 +52,7 @@ class Streams {
   void synchronize(GpuId gpu);
   void synchronize_all();
   [[nodiscard]] bool has_reached(QueuePosition position) const {
-    return machine_.has_reached(position);
+    return driver_.has_reached(position);
   }
   [[nodiscard]] bool is_done(Stream& stream);
   [[nodiscard]] bool are_all_done() const;
@@ -71,12 +71,11 @@ class Streams {
   /// Those that the legacy rule ties to it.
   std::vector<const Stream*> tied_to(const Stream& stream);
   [[nodiscard]] bool is_idle(const Stream& stream) const {
-    return machine_.has_reached(driver_.end_of(stream.queue));
+    return driver_.has_reached(driver_.end_of(stream.queue));
   }
   void wait_for(const std::vector<QueuePosition>& ends);
 
-  Driver& driver_;
-  const Machine& machine_;
+  DriverLink& driver_;
   std::vector<OfGpu> gpus_;
   std::set<const Stream*> created_;
   std::set<const Stream*> destroyed_;

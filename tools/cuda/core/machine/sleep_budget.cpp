@@ -1,4 +1,4 @@
-#include "tools/cuda/core/host/sleep_budget.h"
+#include "tools/cuda/core/machine/sleep_budget.h"
 
 #include <ctime>
 

@@ -1,4 +1,4 @@
-#include "tools/cuda/core/report/failed_launches.h"
+#include "tools/cuda/core/code/failed_launches.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "tools/cuda/core/host/other_threads.h"
+#include "tools/cuda/core/base/other_threads.h"
 
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -11,12 +11,14 @@
 #include <filesystem>
 #include <fstream>
 
+#include "tools/cuda/clocks/program_clock.h"
+
 namespace weft::cuda {
 namespace {
 
 const char* const kThreadsFolder = "/proc/self/task/";
 
-bool waits_without_limit(pid_t thread) {
+bool waits_without_limit(pid_t thread, bool counts_children) {
   // The number of the system call that it is blocked in, and its arguments; or "running".
   std::ifstream state(kThreadsFolder + std::to_string(thread) + "/syscall");
   int call = 0;
@@ -35,8 +37,16 @@ bool waits_without_limit(pid_t thread) {
     case SYS_pause:
 #endif
     case SYS_rt_sigsuspend: return true;
+    case SYS_wait4:
+    case SYS_waitid: return counts_children;
     default: return false;
   }
+}
+
+bool is_simulators(pid_t thread) {
+  std::string name;
+  std::getline(std::ifstream(kThreadsFolder + std::to_string(thread) + "/comm"), name);
+  return name == clocks::kAdoptedThreadName;
 }
 
 bool is_running(pid_t thread) {
@@ -55,12 +65,12 @@ std::int64_t cpu_time_of(pid_t thread) {
   return time.tv_sec * std::nano::den + time.tv_nsec;
 }
 
-bool OtherThreads::may_act() const {
+bool OtherThreads::may_act(bool are_accounted_for) const {
   // The threads are looked at one by one, so one could wake another unseen, but not without
   // running.
   const auto before = cpu_times();
-  return !before.empty() && (!std::ranges::all_of(before, [](auto& one) {
-    return waits_without_limit(one.first);
+  return !before.empty() && (!std::ranges::all_of(before, [&](auto& one) {
+    return waits_without_limit(one.first, are_accounted_for);
   }) || cpu_times() != before);
 }
 
@@ -75,18 +85,20 @@ std::map<pid_t, std::int64_t> OtherThreads::cpu_times() const {
   std::error_code unreadable;
   for (const auto& entry : std::filesystem::directory_iterator(kThreadsFolder, unreadable)) {
     if (const pid_t thread = std::stoi(entry.path().filename());
-        thread != ::gettid() && !left_out_.contains(thread)) {
+        thread != ::gettid() && !left_out_.contains(thread) && !is_simulators(thread)) {
       times.emplace(thread, cpu_time_of(thread));
     }
   }
   return times;
 }
 
-bool may_be_written_from_outside() {
+bool has_children() {
   siginfo_t ended{};
-  if (::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0) {
-    return true;
-  }
+  // One that has ended and was not collected would hide the others.
+  return ::waitid(P_ALL, 0, &ended, WSTOPPED | WNOHANG | WNOWAIT) == 0;
+}
+
+bool has_handled_alarm() {
   itimerval alarm{};
   struct sigaction action {};
   ::getitimer(ITIMER_REAL, &alarm);

@@ -1,4 +1,4 @@
-#include "tools/cuda/core/host/pending_kernels.h"
+#include "tools/cuda/core/machine/pending_kernels.h"
 
 #include <fmt/format.h>
 
@@ -39,9 +39,10 @@ void PendingKernels::remove_culprit(std::string_view fault) {
   }
 }
 
-std::string PendingKernels::names() {
+std::string PendingKernels::names(std::span<const StreamId> queues) {
   std::map<std::string, std::size_t> counts;
-  for (auto& [queue, launches] : queues_) {
+  for (const StreamId queue : queues) {
+    std::deque<Launch>& launches = queues_[queue];
     forget_ended(launches);
     for (const Launch& launch : launches) {
       ++counts[launch.kernel->name()];

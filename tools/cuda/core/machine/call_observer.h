@@ -6,7 +6,7 @@
 
 namespace weft::cuda {
 
-/// Shows the context each call, and passes events on to a recording for as long as that lasts. A
+/// Shows a listener each call, and passes events on to a recording for as long as that lasts. A
 /// program's machine is never taken apart, so the recording has to end before it.
 class CallObserver final : public Observer {
  public:

@@ -5,13 +5,13 @@
 
 #include <string>
 
-#include "sim/driver/driver.h"
+#include "tools/cuda/core/link/driver_link.h"
 
 namespace weft::cuda {
 
 /// From any thread. `name` must last for ever.
 void note_mark(const std::string& name, bool opens);
 void note_collective(const CollectiveNote& note);
-void pass_on_marks(Driver& driver);
+void pass_on_marks(DriverLink& driver);
 
 }  // namespace weft::cuda

@@ -1,4 +1,4 @@
-#include "tools/cuda/core/base/pending_marks.h"
+#include "tools/cuda/core/link/pending_marks.h"
 
 #include <mutex>
 
@@ -29,7 +29,7 @@ void note_collective(const CollectiveNote& note) {
   pending_marks().collectives.push_back(note);
 }
 
-void pass_on_marks(Driver& driver) {
+void pass_on_marks(DriverLink& driver) {
   std::unique_lock lock(pending_marks().guard);
   const auto marks = std::exchange(pending_marks().marks, {});
   const auto collectives = std::exchange(pending_marks().collectives, {});
@@ -38,8 +38,7 @@ void pass_on_marks(Driver& driver) {
     driver.perform(call::NameCollective{note});
   }
   for (const auto& [name, opens] : marks) {
-    const RangeId range = driver.range_named(*name);
-    opens ? driver.open_range(range) : driver.close_range(range);
+    driver.mark(*name, opens);
   }
 }
 

@@ -17,8 +17,8 @@ class PendingKernels {
   /// Leaves out a running kernel that the fault's message names: it was not dropped, but failed.
   void remove_culprit(std::string_view fault);
 
-  /// As in "fill (3 launches), sum". Empty if there are none.
-  [[nodiscard]] std::string names();
+  /// Of those in these queues, as in "fill (3 launches), sum". Empty if there are none.
+  [[nodiscard]] std::string names(std::span<const StreamId> queues);
   /// Whether one reads memory in a way that is meant to see the host's writes as they come.
   [[nodiscard]] bool may_watch_host();
   /// Of those that do and whose turn has come, the first one's number among all launches.

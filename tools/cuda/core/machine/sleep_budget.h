@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "tools/cuda/clocks/program_clock.h"
-#include "tools/cuda/core/host/pending_kernels.h"
+#include "tools/cuda/core/machine/pending_kernels.h"
 #include "tools/cuda/core/report/reporter.h"
 
 namespace weft::cuda {
