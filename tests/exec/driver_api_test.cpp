@@ -1,7 +1,12 @@
 // The driver API and NVML.
+#include <elf.h>
+
+#include <random>
 #include <sstream>
 
+#include "sim/isa/listing/elf_file.h"
 #include "tests/exec/exec_fixture.h"
+#include "tools/cuda/launcher/code_image.h"
 
 namespace weft::test {
 namespace {
@@ -35,9 +40,35 @@ TEST_F(DriverApi, WorksTogetherWithTheRuntime) {
 }
 
 TEST_F(DriverApi, AModuleBelongsToItsGpu) {
-  EXPECT_THAT(
-      exec(small_ + " --set system.gpus=2", "driver-alone peers").out,
-      testing::MatchesRegex("device = 1\n.*INVALID_HANDLE\n.*SUCCESS\n.*ALREADY_ENABLED\n.* = 142\n"));
+  EXPECT_THAT(exec(small_ + " --set system.gpus=2", "driver-alone peers").out,
+              testing::MatchesRegex(
+                  "device = 1\n.*INVALID_HANDLE\n.*SUCCESS\n.*ALREADY_ENABLED\n.* = 142\n"));
+}
+
+TEST_F(DriverApi, ThreadsMayMakeAndDestroyContextsAtOnce) {
+  EXPECT_EQ(exec(small_, "driver-alone threads").out, "done\n");
+}
+
+TEST_F(DriverApi, CodeThatAProgramLoadsCanBeChecked) {
+  for (const char* file : {"loaded.cubin", "loaded.fatbin"}) {
+    EXPECT_THAT(exec("--check", file).out,
+                AllOf(HasSubstr("3 kernel(s) for sm_90"), HasSubstr("nothing is missing")));
+    EXPECT_THAT(exec("--check " + kAda, file).out, HasSubstr("compile with -arch=sm_89"));
+  }
+}
+
+TEST(CodeImage, KnowsItsLengthAndIsRefusedWhereverItIsCut) {
+  using namespace cuda::launcher;
+  const auto cubin = read_bytes(program_directory() / "programs" / "loaded.cubin");
+  const auto fat_binary = read_bytes(program_directory() / "programs" / "loaded.fatbin");
+  EXPECT_EQ(image_at(cubin.data()).size(), cubin.size());
+  EXPECT_EQ(image_at(fat_binary.data()).size(), fat_binary.size());
+  EXPECT_EQ(architecture_of_cubin(cubin), 90U);
+  const std::size_t tables = isa::read_at<Elf64_Ehdr>(cubin, 0).e_shoff;
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    EXPECT_THROW(architecture_of_cubin(std::span{cubin}.first(random() % tables)), InputError);
+  }
 }
 
 TEST_F(DriverApi, ACubinForAnotherGpuIsNamed) {

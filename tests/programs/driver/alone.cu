@@ -150,6 +150,9 @@ void contexts() {
   SHOW(cuDevicePrimaryCtxRetain(&primary, 0));
   VALUE(is_primary_active());
   VALUE(current() == nullptr);
+  int is_active = 0;
+  check(cuDevicePrimaryCtxGetState(0, &number, &is_active));
+  VALUE(number);
   SHOW(cuCtxPushCurrent(nullptr));
   SHOW(cuCtxPushCurrent(primary));
   SHOW(cuCtxGetFlags(&number));
@@ -354,6 +357,12 @@ void compiling() {
   SHOW(cuLinkComplete(link, &linked, &size));
   SHOW(cuModuleLoadData(&module, linked));
   SHOW(cuLinkDestroy(link));
+  SHOW(cuLinkCreate(0, nullptr, nullptr, &link));
+  SHOW(cuLinkAddFile(link, CU_JIT_INPUT_PTX, (code + ".ptx").c_str(), 0, nullptr, nullptr));
+  SHOW(cuLinkComplete(link, &linked, &size));
+  CUmodule whole = nullptr;
+  check(cuModuleLoadData(&whole, linked));
+  VALUE(scaled_by(function_in(whole, "scale")));
   CUdeviceptr word = zeroed(4);
   void* argument = &word;
   SHOW(cuLaunchKernel(function_in(module, "store"), 1, 1, 1, 1, 1, 1, 0, nullptr, &argument,
@@ -417,6 +426,10 @@ void launches() {
   SHOW(cuLaunchKernel(scale, 1, 1, 1, 1, 1, 1, 0, nullptr, list, nullptr));
   SHOW(cuCtxSynchronize());
   SHOW(cuMemAlloc(&arguments.words, 4));
+  SHOW(cuModuleUnload(module));
+  SHOW(cuDevicePrimaryCtxRelease(0));
+  CUcontext context = nullptr;
+  SHOW(create_context(&context, 0, 0));
 }
 
 /// Each answer is written over ones, so that its size shows.
@@ -652,6 +665,26 @@ void peers() {
   VALUE(word_at(there + 28));
 }
 
+/// One thread's contexts come and go beside another's.
+void threads() {
+  check(cuInit(0));
+  const auto work = [](int value) {
+    for (int turn = 0; turn < 20; ++turn) {
+      CUcontext context = nullptr;
+      check(create_context(&context, 0, 0));
+      const CUdeviceptr word = zeroed(1 << 12);
+      check(cuMemsetD32(word, value, 1));
+      check(word_at(word) == value ? CUDA_SUCCESS : CUDA_ERROR_UNKNOWN);
+      check(cuMemsetD32Async(word, 0, 1 << 10, nullptr));
+      check(cuCtxDestroy(context));
+    }
+  };
+  std::thread other(work, 1);
+  work(2);
+  other.join();
+  std::puts("done");
+}
+
 void refusals() {
   start();
   const void* table = nullptr;
@@ -667,7 +700,7 @@ int main(int /*argc*/, char** argv) {
       {"contexts", contexts},   {"modules", modules},   {"libraries", libraries},
       {"compiling", compiling}, {"launches", launches}, {"memory", memory},
       {"copies", copies},       {"graphs", graphs},     {"peers", peers},
-      {"refusals", refusals}};
+      {"threads", threads},     {"refusals", refusals}};
   const std::string self = argv[0];
   code = self.substr(0, self.rfind('/')) + "/loaded";
   std::setvbuf(stdout, nullptr, _IOLBF, 0);

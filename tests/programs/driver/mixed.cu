@@ -60,23 +60,25 @@ void together() {
   SHOW(look_up("cuLaunchKernel", 4000));
   int value = 5;
   std::array<void*, 2> arguments{&word, &value};
-  SHOW(reinterpret_cast<decltype(&cuLaunchKernel)>(launch)(
-      function, 1, 1, 1, 1, 1, 1, 0, new_stream(), arguments.data(), nullptr));
+  const auto launch_kernel = reinterpret_cast<decltype(&cuLaunchKernel)>(launch);
+  SHOW(launch_kernel(function, 1, 1, 1, 1, 1, 1, 0, new_stream(), arguments.data(), nullptr));
   VALUE(fetch(word));
 
-#if CUDART_VERSION >= 12080
-  cudaLibrary_t library = nullptr;
-  cudaKernel_t kernel = nullptr;
   const std::string ptx = contents_of(code + ".ptx");
+  CUlibrary library = nullptr;
+  CUkernel kernel = nullptr;
+#if CUDART_VERSION >= 12080
   check(cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
-  check(cudaLibraryGetKernel(&kernel, library, "scale"));
+#else
+  check(cuLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+#endif
+  check(cuLibraryGetKernel(&kernel, library, "scale"));
   char step = 1;
   long long base = 10;
   std::array<void*, 3> of_scale{&word, &step, &base};
   check(cudaLaunchKernel(reinterpret_cast<void*>(kernel), 1, 8, of_scale.data()));
   VALUE(fetch(word + 7));
-  check(cudaLibraryUnload(library));
-#endif
+  check(cuLibraryUnload(library));
 
   check(create_context(&own, 0, 0));
   int* other = on_device<int>(1);

@@ -6,6 +6,7 @@
 
 #include "sim/isa/architecture.h"
 #include "sim/isa/decode/survey.h"
+#include "tools/cuda/launcher/code_image.h"
 #include "tools/cuda/launcher/device_code.h"
 #include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/foreign_libraries.h"
@@ -85,48 +86,61 @@ void survey_code(std::vector<std::byte> bytes, ProgramSurvey& survey,
   }
 }
 
-void survey_device(const isa::ElfFile& elf, const std::set<unsigned>& architectures,
-                   ProgramSurvey& survey) {
-  std::map<std::string, MissingForm> forms;
-  for (const FatBinary& binary : FatBinary::all_in(elf.section(".nv_fatbin").bytes)) {
-    if (binary.has_no_code()) {
-      continue;
-    }
-    for (const unsigned architecture :
-         architectures.empty() ? std::set{best_architecture_for(binary)} : architectures) {
-      try {
-        survey_code(cubin_for(binary, architecture), survey, forms);
-      } catch (const NoCodeForGpu& mismatch) {
-        survey.obstacles.emplace(mismatch.what());
-      }
+/// `code` is a fat binary, or cubins.
+void survey_for(const auto& code, const std::set<unsigned>& architectures, unsigned best,
+                ProgramSurvey& survey, std::map<std::string, MissingForm>& forms) {
+  for (const unsigned architecture : architectures.empty() ? std::set{best} : architectures) {
+    try {
+      survey_code(cubin_for(code, architecture), survey, forms);
+    } catch (const NoCodeForGpu& mismatch) {
+      survey.obstacles.emplace(mismatch.what());
     }
   }
+}
+
+/// Surveys the host's code, and returns the fat binaries that it holds.
+std::span<const std::byte> survey_host_file(std::span<const std::byte> image,
+                                            ProgramSurvey& survey) {
+  const isa::ElfFile elf(image);
   if (elf.section("__nv_relfatbin").size != 0 && elf.section(".nv_fatbin").size == 0) {
     throw InputError("its device code is relocatable, and not linked yet; check the program");
+  }
+  survey_host(elf, isa::read_at<Elf64_Ehdr>(image, 0).e_type != ET_REL, survey);
+  return elf.section(".nv_fatbin").bytes;
+}
+
+ProgramSurvey survey_image(const std::vector<std::byte>& image,
+                           const std::set<unsigned>& architectures) {
+  ProgramSurvey survey;
+  std::map<std::string, MissingForm> forms;
+  if (is_elf(image) && isa::read_at<Elf64_Ehdr>(image, 0).e_machine == EM_CUDA) {
+    const unsigned own = architecture_of_cubin(image);
+    survey_for(std::map<unsigned, std::vector<std::byte>>{{own, image}}, architectures, own, survey,
+               forms);
+  } else {
+    for (const FatBinary& binary :
+         FatBinary::all_in(is_elf(image) ? survey_host_file(image, survey) : image)) {
+      if (!binary.has_no_code()) {
+        survey_for(binary, architectures, best_architecture_for(binary), survey, forms);
+      }
+    }
   }
   for (auto& [form, missing] : forms) {
     survey.forms.push_back(std::move(missing));
   }
   std::ranges::stable_sort(survey.forms, std::greater{}, &MissingForm::uses);
+  return survey;
 }
 
 }  // namespace
 
 ProgramSurvey survey_program(const Path& file, const std::set<unsigned>& architectures) {
   const std::vector<std::byte> image = read_bytes(file);
-  if (!is_elf(image)) {
+  if (!is_elf(image) && kind_of_image(image) != ImageKind::FatBinary) {
     throw InputError("it is no ELF file; for a script, check the programs that it starts");
   }
   try {
-    const isa::ElfFile elf(image);
-    const auto header = isa::read_at<Elf64_Ehdr>(image, 0);
-    if (header.e_machine == EM_CUDA) {
-      throw InputError("it is a cubin; check an object file, a library or a program");
-    }
-    ProgramSurvey survey;
-    survey_host(elf, header.e_type != ET_REL, survey);
-    survey_device(elf, architectures, survey);
-    return survey;
+    return survey_image(image, architectures);
   } catch (const isa::BadBytes& bad) {
     throw bad.within(image);
   }

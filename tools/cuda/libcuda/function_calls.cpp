@@ -5,8 +5,8 @@ namespace weft::cuda::libcuda {
 namespace {
 
 /// By `CUfunction_attribute`.
-int function_attribute(Context& cuda, const void* kernel, GpuId gpu, unsigned attribute) {
-  const FunctionAttributes all = attributes_of(cuda, cuda.modules().function(kernel, gpu));
+int function_attribute(Context& cuda, const Function& function, unsigned attribute) {
+  const FunctionAttributes all = attributes_of(cuda, function);
   const auto as_ints = [](auto... values) { return std::array{static_cast<int>(values)...}; };
   const std::array values = as_ints(
       all.threads_per_block, all.shared_bytes, all.constant_bytes, all.local_bytes, all.registers,
@@ -25,12 +25,13 @@ extern "C" {
 
 Status cuFuncGetAttribute(int* value, unsigned attribute, const void* function) {
   return driver_call(Needs::Context, [&](Context& cuda) {
-    required(value) = function_attribute(cuda, function, current_gpu(), attribute);
+    required(value) = function_attribute(cuda, function_of(cuda, function), attribute);
   });
 }
 Status cuKernelGetAttribute(int* value, unsigned attribute, const void* kernel, int device) {
   return driver_call(Needs::Init, [&](Context& cuda) {
-    required(value) = function_attribute(cuda, kernel, cuda.gpu(device), attribute);
+    required(value) =
+        function_attribute(cuda, cuda.modules().function(kernel, cuda.gpu(device)), attribute);
   });
 }
 
@@ -58,8 +59,7 @@ WEFT_SAME(cuFuncGetParamInfo, cudaFuncGetParamInfo, 4, Init)
 WEFT_SAME(cuKernelGetParamInfo, cudaFuncGetParamInfo, 4, Init)
 
 Status cuFuncLoad(const void* function) {
-  return driver_call(Needs::Context,
-                     [&](Context& cuda) { cuda.modules().function(function, current_gpu()); });
+  return driver_call(Needs::Context, [&](Context& cuda) { function_of(cuda, function); });
 }
 
 Status cuFuncIsLoaded(int* is_loaded, const void* function) {
@@ -86,7 +86,7 @@ Status cuOccupancyMaxPotentialBlockSizeWithFlags(unsigned* blocks, unsigned* thr
   return driver_call(Needs::Context, [&](Context& cuda) {
     check_occupancy_flags(flags);
     const FullestLaunch best = fullest_launch(
-        cuda, cuda.modules().function(function, current_gpu()), most_threads,
+        cuda, function_of(cuda, function), most_threads,
         [&](int size) { return Bytes{shared_for != nullptr ? shared_for(size) : dynamic_shared}; });
     required(blocks) = best.blocks;
     required(threads) = best.threads;

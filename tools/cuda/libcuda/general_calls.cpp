@@ -96,15 +96,7 @@ Status cuGetErrorString(Status status, const char** text) {
 // It starts no machine, so that a program may still fork after it.
 Status cuGetProcAddress_v2(const char* name, void** function, int version, std::uint64_t flags,
                            Lookup* lookup) {
-  try {
-    required(function) = nullptr;
-    const EntryPoint found = find_entry_point(name, version, flags);
-    *function = found.function;
-    give_if_wanted(lookup, found.lookup);
-    return Status::Success;
-  } catch (const CallFailure& failure) {
-    return failure.status();
-  }
+  return find_entry_point(name, function, version, flags, lookup);
 }
 
 Status cuGetProcAddress(const char* name, void** function, int version, std::uint64_t flags) {

@@ -8,11 +8,9 @@ extern "C" {
 
 Status cudaGetDriverEntryPointByVersion(const char* name, void** function, int version,
                                         std::uint64_t flags, Lookup* lookup) {
-  return Context::ask([&](Context&) {
-    const EntryPoint found = find_entry_point(name, version, flags);
-    required(function) = found.function;
-    give_if_wanted(lookup, found.lookup);
-  });
+  // Not within the call: a thread that holds the loader's lock may be waiting for its turn.
+  const Status status = find_entry_point(name, function, version, flags, lookup);
+  return Context::ask([&](Context&) { require(status == Status::Success, status); });
 }
 WEFT_PER_THREAD(cudaGetDriverEntryPointByVersion, ptsz, 5)
 

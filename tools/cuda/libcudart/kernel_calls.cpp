@@ -3,13 +3,6 @@
 #include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
-namespace {
-
-Function& function_of(Context& cuda, const void* kernel) {
-  return cuda.modules().function(kernel, current_gpu());
-}
-
-}  // namespace
 
 extern "C" {
 

@@ -8,23 +8,27 @@ namespace {
 /// `choose` gives the context that is to end, or null.
 Status end_context(const std::function<GpuContext*(Context&)>& choose) {
   GpuContext* ended = nullptr;
-  bool was_last = false;
   const Status status = Context::ask([&](Context& cuda) {
     if (GpuContext* chosen = choose(cuda); chosen != nullptr && chosen->is_active) {
       ended = chosen;
       ended->end();
-      was_last = !GpuContexts::of_process().has_active_on(ended->gpu);
     }
   });
   if (ended == nullptr) {
     return status;
   }
   const ContextVisit visit(ended);
-  return was_last ? Context::reset_gpu() : Context::call([&](Context& cuda) {
-    cuda.streams().synchronize(ended->gpu);
-    cuda.flush_printing();
-    cuda.allocations().free_all(ended->gpu, ended);
+  const Status cleared = Context::call([&](Context& cuda) {
+    cuda.streams().synchronize(ended->gpu);  // Other threads may make contexts meanwhile.
+    if (GpuContexts::of_process().has_active_on(ended->gpu)) {
+      cuda.flush_printing();
+      cuda.allocations().free_all(ended->gpu, ended);
+    } else {
+      cuda.reset(ended->gpu);
+    }
   });
+  // After a fault it ends as a reset does.
+  return cleared == Status::Success ? cleared : Context::reset_gpu();
 }
 
 void apply_context_flags(Context& cuda, GpuId gpu, unsigned flags) {

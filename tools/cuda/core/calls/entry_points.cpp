@@ -13,45 +13,47 @@ void* open_driver_face() {
   Dl_info core{};
   ::dladdr(reinterpret_cast<void*>(&open_driver_face), &core);
   const Path file = Path{core.dli_fname}.replace_filename(launcher::kDriverStandIn);
-  void* const face = ::dlopen(file.c_str(), RTLD_NOW);
-  if (face == nullptr) {
-    throw InputError("the stand-in " + file.string() + " is missing or damaged");
-  }
-  return face;
+  return ::dlopen(file.c_str(), RTLD_NOW);
 }
 
 void* driver_symbol(const std::string& symbol) {
   static void* const face = open_driver_face();
-  return ::dlsym(face, symbol.c_str());
+  return face != nullptr ? ::dlsym(face, symbol.c_str()) : nullptr;
+}
+
+void* function_for(std::string_view symbol, bool has_own_default_stream) {
+  for (const char* suffix : {"_ptsz", "_ptds"}) {
+    if (void* twin =
+            has_own_default_stream ? driver_symbol(std::string{symbol} + suffix) : nullptr) {
+      return twin;
+    }
+  }
+  return driver_symbol(std::string{symbol});
 }
 
 }  // namespace
 
-EntryPoint find_entry_point(const char* name, int version, std::uint64_t flags) {
+Status find_entry_point(const char* name, void** function, int version, std::uint64_t flags,
+                        Lookup* lookup) {
   constexpr std::uint64_t kPerThread = 2;
-  require(name != nullptr && flags <= kPerThread && version <= kDriverVersion);
-  const launcher::ListedCall* newest = nullptr;
-  bool is_known = false;
+  if (name == nullptr || function == nullptr || flags > kPerThread || version > kDriverVersion) {
+    return Status::InvalidValue;
+  }
+  std::string_view symbol;
+  Lookup failure = Lookup::NotFound;
   for (const launcher::ListedCall& call : launcher::driver_calls()) {
     if (call.name() == name) {
-      is_known = true;
-      if (call.since <= version && (newest == nullptr || call.since > newest->since)) {
-        newest = &call;
-      }
+      failure = Lookup::TooOld;
+      symbol = call.since <= version ? call.symbol : symbol;
     }
   }
-  if (newest == nullptr) {
-    return {nullptr, is_known ? Lookup::TooOld : Lookup::NotFound};
+  const bool is_per_thread =
+      flags == kPerThread || (flags == 0 && this_thread().has_own_default_stream);
+  *function = symbol.empty() ? nullptr : function_for(symbol, is_per_thread);
+  if (lookup != nullptr) {
+    *lookup = *function != nullptr ? Lookup::Found : failure;
   }
-  const std::string symbol{newest->symbol};
-  if (flags == kPerThread || (flags == 0 && this_thread().has_own_default_stream)) {
-    for (const char* suffix : {"_ptsz", "_ptds"}) {
-      if (void* const twin = driver_symbol(symbol + suffix)) {
-        return {twin, Lookup::Found};
-      }
-    }
-  }
-  return {driver_symbol(symbol), Lookup::Found};
+  return Status::Success;
 }
 
 }  // namespace weft::cuda

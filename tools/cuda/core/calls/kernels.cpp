@@ -12,6 +12,12 @@ isa::LaunchShape row_of(int threads, Bytes dynamic_shared) {
 
 }  // namespace
 
+Function& function_of(Context& cuda, const void* kernel) {
+  const auto symbol = Registry::of_process().kernel(kernel);
+  const GpuId current = this_thread().gpu;
+  return cuda.modules().function(kernel, symbol ? symbol->module->gpu.value_or(current) : current);
+}
+
 FunctionAttributes attributes_of(Context& cuda, const Function& function) {
   return {function.listing.shared_bytes,
           function.notes.constant_bytes,

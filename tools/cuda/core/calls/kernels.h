@@ -36,6 +36,8 @@ struct FunctionAttributes {
   std::array<int, 16> reserved{};
 };
 
+/// On the GPU that its module was loaded for, or else on the current one.
+Function& function_of(Context& cuda, const void* kernel);
 FunctionAttributes attributes_of(Context& cuda, const Function& function);
 void set_attribute(Context& cuda, Function& function, FunctionAttribute attribute, int value);
 /// `kernel` is its function on the host.

@@ -67,6 +67,8 @@ class Context final : private clocks::SleepListener {
   [[nodiscard]] GpuId gpu(int ordinal) const;
   DeviceSettings& settings(GpuId gpu) { return settings_[index_of(gpu)]; }
 
+  /// Waits for its work, and takes all that the program has on it.
+  void reset(GpuId gpu);
   /// Passes on what kernels have printed, as CUDA does whenever the host has waited for them.
   void flush_printing();
   /// Runs the function, in a thread of its own, when the queue gets there.
@@ -109,7 +111,6 @@ class Context final : private clocks::SleepListener {
   /// Runs work that may pass simulated time, for one of the program's threads that has the turn.
   Status take_part(const std::function<void()>& work);
   void switch_to(ThreadState& thread);
-  void reset(GpuId gpu);
   Status guarded(const std::function<void()>& work);
   Status on_halt(const MachineHalted& halted);
   [[nodiscard]] bool has_faulted() const {
