@@ -64,7 +64,7 @@ Status cuDevicePrimaryCtxGetState(int device, unsigned* flags, int* is_active) {
 
 Status cuCtxCreate_v4(GpuContext** context, const ContextParams* params, unsigned flags,
                       int device) {
-  return driver_ask(Needs::Init, [&](Context& cuda) {
+  return driver_call(Needs::Init, [&](Context& cuda) {
     require(context != nullptr);
     if (params != nullptr && (params->affinity_count != 0 || params->graphics != nullptr)) {
       cuda.unsupported("a context with only some of the SMs, or one shared with graphics");

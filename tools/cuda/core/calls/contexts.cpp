@@ -18,7 +18,8 @@ Status end_context(const std::function<GpuContext*(Context&)>& choose) {
     return status;
   }
   const ContextVisit visit(ended);
-  const Status cleared = Context::call([&](Context& cuda) {
+  // After a fault this fails, but there is nothing left to save, and the context has ended.
+  Context::call([&](Context& cuda) {
     cuda.streams().synchronize(ended->gpu);  // Other threads may make contexts meanwhile.
     if (GpuContexts::of_process().has_active_on(ended->gpu)) {
       cuda.flush_printing();
@@ -27,8 +28,7 @@ Status end_context(const std::function<GpuContext*(Context&)>& choose) {
       cuda.reset(ended->gpu);
     }
   });
-  // After a fault it ends as a reset does.
-  return cleared == Status::Success ? cleared : Context::reset_gpu();
+  return Status::Success;
 }
 
 void apply_context_flags(Context& cuda, GpuId gpu, unsigned flags) {
@@ -39,7 +39,6 @@ void apply_context_flags(Context& cuda, GpuId gpu, unsigned flags) {
 }  // namespace
 
 GpuContext& create_context(Context& cuda, GpuId gpu, unsigned flags) {
-  require(!cuda.settings(gpu).is_lost, Status::DevicesUnavailable);
   const unsigned of_primary = cuda.settings(gpu).flags;
   apply_context_flags(cuda, gpu, flags);
   GpuContexts& contexts = GpuContexts::of_process();
