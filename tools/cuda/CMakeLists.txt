@@ -118,8 +118,8 @@ add_dependencies(weftsim weft_nvtx)
 # Apart from the stand-in, because its `dlopen` must have no version.
 add_library(weft_library_watch SHARED loader/library_watch.cpp)
 target_link_libraries(weft_library_watch PRIVATE weft ${CMAKE_DL_LIBS})
-# Its `dlopen` ends in a jump, whatever the build's type.
-target_compile_options(weft_library_watch PRIVATE -O2 -fno-sanitize=all)
+# Its `dlopen` ends in a jump, whatever the build's type. A fortified `realpath` could not be replaced.
+target_compile_options(weft_library_watch PRIVATE -O2 -U_FORTIFY_SOURCE -fno-sanitize=all)
 set_target_properties(weft_library_watch PROPERTIES
                       OUTPUT_NAME weftsim-libraries INSTALL_RPATH $ORIGIN/..
                       INTERPROCEDURAL_OPTIMIZATION OFF

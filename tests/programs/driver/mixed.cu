@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <memory>
 
 #include "tests/programs/checks.h"
 #include "tests/programs/driver/results.h"
@@ -200,6 +201,16 @@ void management() {
   }
 }
 
+/// Found as NCCL does.
+std::string class_in_sys(std::string address) {
+  for (char& digit : address) {
+    digit = static_cast<char>(std::tolower(digit));
+  }
+  const std::string path = "/sys/class/pci_bus/" + address.substr(0, 7) + "/../../" + address;
+  const std::unique_ptr<char, void (*)(void*)> folder{realpath(path.c_str(), nullptr), std::free};
+  return folder ? contents_of(folder.get() + std::string{"/class"}) : "";
+}
+
 /// It then forks, and the child uses CUDA.
 void topology() {
   unsigned count = 0;
@@ -213,6 +224,9 @@ void topology() {
   for (unsigned link = 0; nvml("DeviceGetNvLinkRemotePciInfo_v2", card, link, &end) == 0; ++link) {
     void* peer = nullptr;
     const bool is_gpu = nvml("DeviceGetHandleByPciBusId_v2", end.address.data(), &peer) == 0;
+    if (is_gpu != (class_in_sys(end.address.data()) == "0x030200\n")) {
+      std::printf("/sys is wrong about %s\n", end.address.data());
+    }
     ++ends[is_gpu ? "gpu" + std::to_string(asked("Index", peer)) : "a switch"];
   }
   for (const auto& [name, links] : ends) {

@@ -15,6 +15,7 @@
 #include "tools/cuda/launcher/door.h"
 #include "tools/cuda/launcher/driver_calls.h"
 #include "tools/cuda/launcher/exchange.h"
+#include "tools/cuda/launcher/pci_view.h"
 
 namespace weft::cuda::launcher {
 namespace {
@@ -106,6 +107,7 @@ std::vector<std::string> stand_in_environment(const Path& exchange, bool follows
   // The link has no space in its path, wherever weftsim is installed.
   const Path libraries = exchange / "lib";
   std::filesystem::create_directory_symlink(stand_in_folder(), libraries);
+  write_pci_view(exchange);
   const auto inherited = [](const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value + std::string{":"} : "";

@@ -1,8 +1,11 @@
 // Preloaded beside the stand-in, it sees which libraries a program uses, and leads it to the
-// stand-ins for the driver's.
+// stand-ins for the driver's, and for its GPUs' folders in /sys.
 #include <dlfcn.h>
 
+#include <cstdlib>
+
 #include "tools/cuda/launcher/foreign_libraries.h"
+#include "tools/cuda/launcher/pci_view.h"
 
 namespace {
 
@@ -26,4 +29,14 @@ extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
   using Close = int (*)(void*) noexcept;
   weft::cuda::launcher::note_loaded_libraries();
   return reinterpret_cast<Close>(::dlsym(RTLD_NEXT, "dlclose"))(library);
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
+extern "C" [[gnu::visibility("default")]] char* realpath(const char* path, char* place) noexcept {
+  using Resolve = char* (*)(const char*, char*) noexcept;
+  const auto folder = weft::cuda::launcher::pci_folder_for(path != nullptr ? path : "");
+  path = folder ? folder->c_str() : path;
+  // `dlsym` may find its oldest version, which cannot allocate.
+  return place == nullptr ? ::canonicalize_file_name(path)
+                          : reinterpret_cast<Resolve>(::dlsym(RTLD_NEXT, "realpath"))(path, place);
 }

@@ -2,13 +2,14 @@
 #include <fmt/format.h>
 
 #include "tools/cuda/core/devices/device_attributes.h"
+#include "tools/cuda/launcher/pci_view.h"
 #include "tools/cuda/nvml/nvml_entry.h"
 
 namespace weft::cuda::nvml {
 namespace {
 
 struct PciNumbers {
-  unsigned domain = kPciDomain;
+  unsigned domain = launcher::kPciDomain;
   unsigned bus;
   unsigned device = 0;
   unsigned maker_and_model = 0x10de;
@@ -76,12 +77,12 @@ Result answer_for_link(const Card* card, unsigned link,
 }
 
 Result give_far_place(const Card* card, unsigned link, auto* info) {
-  constexpr unsigned kFirstBusOfSwitches = 0xe0;
   constexpr unsigned kDevicesOnBus = 32;
   return answer_for_link(card, link, [&](const NvlinkEnd& end) {
-    fill(place_of(info), end.gpu ? PciNumbers{.bus = pci_bus_of(*end.gpu)}
-                                 : PciNumbers{.bus = kFirstBusOfSwitches + end.node / kDevicesOnBus,
-                                              .device = end.node % kDevicesOnBus});
+    fill(place_of(info),
+         end.gpu ? PciNumbers{.bus = pci_bus_of(*end.gpu)}
+                 : PciNumbers{.bus = launcher::kFirstBusOfSwitches + end.node / kDevicesOnBus,
+                              .device = end.node % kDevicesOnBus});
   });
 }
 

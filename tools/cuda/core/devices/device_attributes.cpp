@@ -8,6 +8,7 @@
 #include "sim/core/text.h"
 #include "tools/cuda/core/code/launch_rules.h"
 #include "tools/cuda/core/devices/texture_attributes.h"
+#include "tools/cuda/launcher/pci_view.h"
 
 namespace weft::cuda {
 namespace {
@@ -46,7 +47,7 @@ std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attrib
       {SurfaceAlignment, AllocationMap::kAlignment.count()},
       {ConcurrentKernels, 1},
       {PciBusId, pci_bus_of(gpu)},
-      {PciDomainId, kPciDomain},
+      {PciDomainId, launcher::kPciDomain},
       {MemoryClockRate, kilohertz(device.pins.clock)},
       {GlobalMemoryBusWidth, device.pins.bus_width},
       {L2CacheSize, device.l2.count()},
@@ -84,7 +85,7 @@ std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attrib
 }
 
 std::string pci_address_of(GpuId gpu) {
-  return fmt::format("{:04X}:{:02X}:00.0", kPciDomain, pci_bus_of(gpu));
+  return fmt::format("{:04X}:{:02X}:00.0", launcher::kPciDomain, pci_bus_of(gpu));
 }
 
 std::optional<GpuId> gpu_at(std::string_view pci_address, unsigned gpu_count) {
@@ -94,11 +95,11 @@ std::optional<GpuId> gpu_at(std::string_view pci_address, unsigned gpu_count) {
     require(error == std::errc{} && end == part.end());
   }
   if (numbers.size() == 2) {
-    numbers.insert(numbers.begin(), kPciDomain);
+    numbers.insert(numbers.begin(), launcher::kPciDomain);
   }
   require(numbers.size() == 3);
   for (unsigned index = 0; index < gpu_count; ++index) {
-    if (numbers == std::vector<std::uint64_t>{kPciDomain, pci_bus_of(GpuId{index}), 0}) {
+    if (numbers == std::vector<std::uint64_t>{launcher::kPciDomain, pci_bus_of(GpuId{index}), 0}) {
       return GpuId{index};
     }
   }

@@ -71,8 +71,6 @@ constexpr Bytes kLargestAccessWindow = 128_MiB;
 inline Bytes l2_way_of(const DeviceInfo& device) { return Bytes{device.l2.count() / 16}; }
 
 std::uint64_t attribute_of(const SystemInfo& system, GpuId gpu, Attribute attribute);
-/// Libraries look a GPU up in this computer's /sys, where they must not find a real device.
-constexpr unsigned kPciDomain = 0x7ef7;
 inline unsigned pci_bus_of(GpuId gpu) { return index_of(gpu) + 1; }
 std::string pci_address_of(GpuId gpu);
 /// The GPU at [DOMAIN:]BUS:DEVICE[.FUNCTION]. Throws CallFailure if that is malformed.
