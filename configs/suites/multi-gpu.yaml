@@ -21,6 +21,7 @@ cases:
   bicg: {workload: {name: bicg}}
   nw: {workload: {name: nw}}
   msm: {workload: {name: msm}}
+  collective: {workload: {name: collective}}
   aes: {workload: {name: aes, mapping: data, size: 8 MiB, chunk: 1 MiB}}
   field: {workload: {name: field, op: mul, chain: 8, elements: 200000}}
   ntt: {workload: {name: ntt, elements: 131072}}

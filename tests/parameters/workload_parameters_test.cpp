@@ -90,10 +90,10 @@ TEST(SlowParameters, EachOfR1csChangesAResult) {
 }
 
 const std::map<std::string, unsigned> kSuiteSizes{
-    {"atax", 128}, {"attention", 64}, {"bfs", 64},       {"bicg", 128},    {"conv", 64},
-    {"fft", 32},   {"fir", 64},       {"floyd", 32},     {"kmeans", 1024}, {"matmul", 128},
-    {"msm", 4},    {"nbody", 32},     {"nw", 32},        {"pagerank", 64}, {"sort", 64},
-    {"spmv", 64},  {"stencil", 8},    {"transpose", 32}, {"walsh", 4096}};
+    {"atax", 128},   {"attention", 64}, {"bfs", 64},    {"bicg", 128},     {"collective", 8192},
+    {"conv", 64},    {"fft", 32},       {"fir", 64},    {"floyd", 32},     {"kmeans", 1024},
+    {"matmul", 128}, {"msm", 4},        {"nbody", 32},  {"nw", 32},        {"pagerank", 64},
+    {"sort", 64},    {"spmv", 64},      {"stencil", 8}, {"transpose", 32}, {"walsh", 4096}};
 
 TEST(SlowParameters, EachOfTheSuiteChangesAResult) {
   const Scratch folder;
@@ -103,13 +103,16 @@ TEST(SlowParameters, EachOfTheSuiteChangesAResult) {
     std::vector<WorkloadCase> cases{{{""}, {"size=" + std::to_string(size)}}};
     if (name == "msm") {
       cases.push_back({{"points", "scalars"}, terms});
+    } else if (name == "collective") {
+      cases.push_back({{"operation", "algorithm", "through_host"}, {"size=64", "system.gpus=3"}});
     } else if (std::set<std::string>{"bfs", "floyd", "pagerank", "spmv"}.contains(name)) {
       cases.push_back({{"undirected"}, {graph}});
     }
-    EXPECT_THAT(idle_in(name, cases,
-                        {graph, "source=5", "points=" + folder.write("other-p", "0\n0\n"),
-                         "scalars=" + folder.write("other-s", "4")}),
-                IsEmpty())
+    EXPECT_THAT(
+        idle_in(name, cases,
+                {graph, "source=5", "blocks=1", "points=" + folder.write("other-p", "0\n0\n"),
+                 "scalars=" + folder.write("other-s", "4")}),
+        IsEmpty())
         << name;
   }
 }

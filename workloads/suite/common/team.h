@@ -22,6 +22,10 @@ class Team {
   Team(Runtime& runtime, MemoryMode mode);
 
   [[nodiscard]] unsigned size() const { return static_cast<unsigned>(members_.size()); }
+  // For what a team does not do itself.
+  [[nodiscard]] Runtime& runtime() const { return runtime_; }
+  [[nodiscard]] StreamId stream_of(GpuId gpu) const { return members_[index_of(gpu)].stream; }
+
   [[nodiscard]] Partition split(unsigned items, unsigned granule = 1) const {
     return Partition::even(items, size(), granule);
   }
@@ -105,7 +109,6 @@ class Team {
     HostBuffer values{};
   };
 
-  [[nodiscard]] StreamId stream_of(GpuId gpu) const { return members_[index_of(gpu)].stream; }
   Storage allocate(Bytes item, unsigned count, const Partition& held, MemoryMode mode);
   void allocate_on_host(HostBuffer& buffer, Bytes size);
   HostBuffer& pinned(Bytes size);
