@@ -16,7 +16,8 @@ if(WEFT_NVDISASM AND WEFT_CUOBJDUMP AND TARGET kernels)
   weft_add_sources(weftsim-tests exec)
   add_dependencies(weftsim-tests test-programs)
 endif()
-target_sources(weftsim-tests PRIVATE ../tools/cuda/core/machine/turns.cpp)
+target_sources(weftsim-tests PRIVATE ../tools/cuda/core/machine/turns.cpp
+               ../tools/cuda/nccl/kernel_tasks.cpp)
 target_link_libraries(weftsim-tests PRIVATE weft weft_silicon Boost::headers
                       PkgConfig::highway PkgConfig::lzma PkgConfig::zstd GTest::gmock_main)
 # The tests' own code is not worth the time that optimising it takes.

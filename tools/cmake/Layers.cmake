@@ -57,5 +57,5 @@ weft_hold_order(tools BELOW sim models workloads ORDER
   cuda/core/base cuda/core/report cuda/core/machine cuda/core/link
   cuda/core/streams cuda/core/memory cuda/core/code cuda/core/devices cuda/core/graphs
   cuda/core/host cuda/core/context cuda/core/calls cuda/holder
-  cuda/libcudart cuda/libcuda cuda/nvml cuda/nvtx cuda/tracer
+  cuda/libcudart cuda/libcuda cuda/nvml cuda/nvtx cuda/nccl cuda/tracer
   sweep/points sweep/plan sweep/results validation validation/programs cli lab)

@@ -115,6 +115,17 @@ set_target_properties(weft_nvtx PROPERTIES OUTPUT_NAME weftsim-nvtx INSTALL_RPAT
 install(TARGETS weft_nvtx LIBRARY DESTINATION lib/weftsim/cudart)
 add_dependencies(weftsim weft_nvtx)
 
+# What NCCL loads, to tell the machine of its collectives.
+add_library(weft_nccl MODULE)
+weft_add_sources(weft_nccl nccl)
+target_link_libraries(weft_nccl PRIVATE weft_cuda_core)
+target_compile_options(weft_nccl PRIVATE ${WEFT_COLD_CODE})
+target_link_options(weft_nccl PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
+set_target_properties(weft_nccl PROPERTIES OUTPUT_NAME weftsim-nccl INSTALL_RPATH "$ORIGIN;$ORIGIN/.."
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cudart)
+install(TARGETS weft_nccl LIBRARY DESTINATION lib/weftsim/cudart)
+add_dependencies(weftsim weft_nccl)
+
 # Apart from the stand-in, because its `dlopen` must have no version.
 add_library(weft_library_watch SHARED loader/library_watch.cpp)
 target_link_libraries(weft_library_watch PRIVATE weft ${CMAKE_DL_LIBS})

@@ -126,6 +126,9 @@ std::vector<std::string> stand_in_environment(const Path& exchange, bool follows
   if (follows_ranges) {
     entries.push_back("NVTX_INJECTION64_PATH=" + folder + "libweftsim-nvtx.so");
   }
+  if (std::getenv("NCCL_PROFILER_PLUGIN") == nullptr) {
+    entries.push_back("NCCL_PROFILER_PLUGIN=" + folder + "libweftsim-nccl.so");
+  }
   entries.push_back(fmt::format("{}={}", kExchangeVariable, exchange.string()));
   return entries;
 }

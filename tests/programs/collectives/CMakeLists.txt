@@ -1,0 +1,1 @@
+weft_test_program(profiled profiled.cu -cudart shared -arch=sm_89 -ldl)
