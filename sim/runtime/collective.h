@@ -30,7 +30,7 @@ struct CollectiveTag {
   std::uint64_t communicator = 0;  ///< The same for all its ranks, in whichever process.
   unsigned rank = 0;
   unsigned number = 0;  ///< Any that the rank has not used.
-
+  // NOLINTBEGIN(modernize-use-nullptr): clang-tidy takes the 0 in these comparisons for a pointer.
   friend auto operator<=>(const CollectiveTag&, const CollectiveTag&) = default;
 };
 
@@ -60,7 +60,7 @@ struct Collective {
 
   friend auto operator<=>(const Collective&, const Collective&) = default;
 };
-
+// NOLINTEND(modernize-use-nullptr)
 /// Says that launches with this tag are a rank's part of a collective.
 struct CollectiveNote {
   CollectiveTag tag;
