@@ -18,7 +18,8 @@ class Processes : public Exec {
   static std::string in_script(const std::string& script) {
     return fmt::format("sh -c '{}; exit $?' '{}/programs'", script, program_directory().string());
   }
-  [[nodiscard]] double duration() const { return result().at("time").at("simulated_ns"); }
+  /// In nanoseconds.
+  [[nodiscard]] double duration() const { return result().at("time_s").get<double>() * 1e9; }
 };
 
 TEST_F(Processes, ShareMemoryAndEventsAndRepeatHoweverTheyWait) {
@@ -44,14 +45,14 @@ TEST_F(Processes, OneThatWaitsForAnotherSeesItsSimulatedTime) {
   const Outcome outcome = exec(kFourH100, "ranks bystander");
   const double microseconds = parse<double>(outcome.out);
   EXPECT_GT(microseconds, 0.99 * duration() / 1000) << outcome.err;
-  EXPECT_LT(microseconds, result().at("host").at("wall_seconds").get<double>() * 1e6 / 2);
+  EXPECT_LT(microseconds, result().at("host").at("wall_s").get<double>() * 1e6 / 2);
 }
 
 TEST_F(Processes, ASleepEndsAtItsSimulatedTime) {
   exec(kFourH100, "ranks sleeper");
   const Json kernels = result().at("kernels");
   ASSERT_EQ(kernels.size(), 2U);
-  EXPECT_NEAR(kernels[1].at("start_ns").get<double>() - kernels[0].at("start_ns").get<double>(), 300'000, 1000);
+  EXPECT_NEAR(kernels[1].at("start_s").get<double>() - kernels[0].at("start_s").get<double>(), 300e-6, 1e-6);
 }
 
 TEST_F(Processes, MeetInPagesThatBothHavePinned) {
@@ -101,7 +102,7 @@ TEST_F(Processes, AProgramDoesTheSameOnAMachineInAnotherProcess) {
     const Outcome apart = exec(kH100, in_script(fmt::format("$0/{}", program)));
     EXPECT_EQ(apart.out, direct.out) << program;
     EXPECT_EQ(apart.status, direct.status) << program;
-    if (result().at("program").at("repeatable") == true) {
+    if (result().at("repeatable") == true) {
       EXPECT_EQ(duration(), time) << program;
     }
   }
@@ -122,7 +123,7 @@ TEST_F(Processes, MulticastReachesAndJoinsAllGpus) {
   EXPECT_EQ(exec(kFourH100 + kUntimed, "mappings multicast").out, sums);
   EXPECT_EQ(exec(kFourH100 + " --record-trace trace", "mappings multicast").out, sums);
   const double time = duration();
-  EXPECT_EQ(result().at("counters").at("multicast.joins"), 4 * 4);
+  EXPECT_EQ(result().at("counters").at("host.multicast.joins"), 4 * 4);
   EXPECT_EQ(weftsim({"replay", folder.path("trace"), "--system", "h100", "--set", "system.gpus=4", "--json", folder.path("result")}).status, 0);
   EXPECT_EQ(duration(), time);
   for (const char* slower : {"latency=1us", "rate=1GB/s"}) {

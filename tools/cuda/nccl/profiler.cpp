@@ -8,7 +8,7 @@
 #include <map>
 #include <mutex>
 
-#include "tools/cuda/core/base/pending_marks.h"
+#include "tools/cuda/core/link/pending_marks.h"
 #include "tools/cuda/core/base/thread_state.h"
 #include "tools/cuda/nccl/kernel_tasks.h"
 
