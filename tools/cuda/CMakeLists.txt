@@ -33,6 +33,7 @@ install(TARGETS weft_cuda_core LIBRARY DESTINATION lib/weftsim/cudart)
 
 # Holds the machine for a run's processes. The clocks must come before the C library, as if preloaded.
 add_executable(weftsim-machine holder/main.cpp)
+target_link_options(weftsim-machine PRIVATE LINKER:--no-as-needed)
 target_link_libraries(weftsim-machine PRIVATE weft_clocks weft_cuda_core)
 target_compile_options(weftsim-machine PRIVATE ${WEFT_COLD_CODE})
 set_target_properties(weftsim-machine PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/.."

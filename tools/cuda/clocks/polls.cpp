@@ -38,7 +38,12 @@ auto polled(auto result) {
 
 void forget_vain_polls() { vain_polls = 0; }
 
-WEFT_STAND_IN(int, sched_yield, ) { return naps_after_vain_poll() ? 0 : WEFT_REAL(sched_yield)(); }
+// Between questions to a busy GPU, a yield would show what else this computer has to do.
+WEFT_STAND_IN(int, sched_yield, ) {
+  const ProcessClocks* const clocks = callers_clocks();
+  const bool is_beside_work = clocks != nullptr && clocks->wall.is_in_lasting_grace();
+  return naps_after_vain_poll() || is_beside_work ? 0 : WEFT_REAL(sched_yield)();
+}
 
 WEFT_STAND_IN(ssize_t, recv, int socket, void* bytes, size_t size, int flags) {
   return polled(WEFT_REAL(recv)(socket, bytes, size, flags));

@@ -102,7 +102,8 @@ SimulatorWork::~SimulatorWork() {
   forget_vain_polls();
   if (ProcessClocks* clocks = started_clocks; clocks != nullptr && is_hidden_) {
     const Duration spun = spins_ ? clocks->wall.now() - start_ : Duration{};
-    clocks->wall.release(clocks->cpu.show_this_thread(spun));
+    const Grace for_caches{clocks->cpu.show_this_thread(spun)};
+    clocks->wall.release(leaves_work_ ? kGraceBesideWork : for_caches);
   }
 }
 

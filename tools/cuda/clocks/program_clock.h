@@ -44,11 +44,14 @@ class SimulatorWork {
 
   /// Has the time that passes meanwhile count as the thread's CPU time.
   void spin() { spins_ = true; }
+  /// The GPUs have work of the program's when this ends.
+  void leave_work() { leaves_work_ = true; }
 
  private:
   RealClocks real_clocks_;
   bool is_hidden_;
   bool spins_ = false;
+  bool leaves_work_ = false;
   Duration start_{};
 };
 

@@ -41,7 +41,7 @@ bool WallClock::covers(clockid_t clock) {
 
 Duration WallClock::look(Duration kept) {
   for (;; std::this_thread::yield()) {
-    if (grace_end_.load() != Duration{}) {
+    if (grace_end_.load() != Duration{} && !is_in_lasting_grace()) {
       const RealClocks for_signal_handlers;
       advance({});
     }
@@ -87,7 +87,7 @@ void WallClock::hold() {
   update({});
 }
 
-void WallClock::release(Duration grace) {
+void WallClock::release(Grace grace) {
   const std::scoped_lock lock(mutex_);
   --holds_;
   update({}, grace);
@@ -99,9 +99,9 @@ void WallClock::overrule_holds(int change) {
   update({});
 }
 
-void WallClock::update(Duration jump, Duration grace, Duration latest) {
+void WallClock::update(Duration jump, Grace grace, Duration latest) {
   const bool has_holds = holds_ > 0 && overrulings_ <= 0;
-  const bool starts_grace = is_held_ && !has_holds && grace != Duration{};
+  const bool starts_grace = is_held_ && !has_holds && grace.length != Duration{};
   ++version_;
   Duration running = source();
   Duration jumped = shared_jumps();
@@ -126,7 +126,8 @@ void WallClock::update(Duration jump, Duration grace, Duration latest) {
   }
   is_held_ = has_holds || starts_grace;
   base_ = time - jumped - (is_held_ ? Duration{} : running);
-  grace_end_ = starts_grace ? running + grace : Duration{};
+  grace_end_ = starts_grace ? running + grace.length : Duration{};
+  grace_lasts_ = grace.lasts;
   ++version_;
 }
 

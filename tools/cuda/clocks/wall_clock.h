@@ -8,6 +8,16 @@
 
 namespace weft::cuda::clocks {
 
+/// Real time after a call that the clock does not show.
+struct Grace {
+  Duration length{};
+  bool lasts = false;  ///< Otherwise a reading ends it.
+};
+
+/// The program's own code would run beside pending work on a card, and here it is slowed by caches
+/// that the simulator has emptied. Showing it would lengthen every turn of a loop of launches.
+constexpr Grace kGraceBesideWork{std::chrono::microseconds{200}, true};
+
 /// The time that has passed for the program. It runs with real time unless it is held.
 ///
 /// Readers hardly ever take the lock, so that threads do not slow each other.
@@ -41,8 +51,12 @@ class WallClock {
   /// Drops the real time since then, as far as the program cannot have seen it.
   void take_back_to(Duration time);
   void hold();
-  /// After the last hold the clock stands still for `grace`, or until it is read if that is sooner.
-  void release(Duration grace);
+  /// After the last hold the clock stands still for the grace.
+  void release(Grace grace);
+  [[nodiscard]] bool is_in_lasting_grace() const {
+    const Duration end = grace_end_;
+    return end != Duration{} && grace_lasts_ && source() < end;
+  }
   /// Changes a count. While that is above zero, holds have no effect.
   void overrule_holds(int change);
 
@@ -63,7 +77,7 @@ class WallClock {
   /// The time, which is final up to `kept`.
   Duration look(Duration kept);
   void keep(Duration time);
-  void update(Duration jump, Duration grace = {}, Duration latest = Duration::max());
+  void update(Duration jump, Grace grace = {}, Duration latest = Duration::max());
 
   Leads leads_{};
   std::mutex mutex_;
@@ -71,7 +85,7 @@ class WallClock {
   int overrulings_ = 0;
   SharedTime* joined_ = nullptr;
   bool holds_shared_ = false;
-  /// Odd while the next five change.
+  /// Odd while the next six change.
   std::atomic<unsigned> version_ = 0;
   std::atomic<SharedTime*> shared_ = nullptr;
   std::atomic<bool> follows_shared_ = false;
@@ -81,6 +95,7 @@ class WallClock {
   std::atomic<Duration> base_{};
   /// In its source's time. Zero unless the clock is held for a grace.
   std::atomic<Duration> grace_end_{};
+  std::atomic<bool> grace_lasts_ = false;
   /// What the program has seen, or the simulation has reached.
   std::atomic<Duration> kept_{};
 };

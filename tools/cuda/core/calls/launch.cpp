@@ -25,6 +25,18 @@ void require_for_launch(bool holds, const char* cause, Status otherwise = Status
   }
 }
 
+std::string name_of_hint(LaunchAttribute::Id id) {
+  using Id = LaunchAttribute::Id;
+  static const std::map<Id, std::string> kNames{
+      {Id::AccessWindow, "AccessPolicyWindow"},
+      {Id::WaitPolicy, "SynchronizationPolicy"},
+      {Id::ClusterScheduling, "ClusterSchedulingPolicyPreference"},
+      {Id::DomainMap, "MemSyncDomainMap"},
+      {Id::Domain, "MemSyncDomain"}};
+  return kNames.contains(id) ? "cudaLaunchAttribute" + kNames.at(id)
+                             : "launch attribute " + std::to_string(index_of(id));
+}
+
 LaunchWishes wishes_of(Context& cuda, std::span<const LaunchAttribute> attributes, GpuId gpu,
                        int priority) {
   using Id = LaunchAttribute::Id;
@@ -52,7 +64,7 @@ LaunchWishes wishes_of(Context& cuda, std::span<const LaunchAttribute> attribute
       if (id == Id::AccessWindow) {
         check_window(value);
       }
-      cuda.reporter().note_hint("launch attribute " + std::to_string(index_of(id)));
+      cuda.reporter().note_hint(name_of_hint(id));
     }
   }
   return wishes;

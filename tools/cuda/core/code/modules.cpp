@@ -4,7 +4,6 @@
 
 #include "tools/cuda/core/base/status.h"
 #include "tools/cuda/launcher/device_code.h"
-#include "tools/cuda/launcher/notes.h"
 
 namespace weft::cuda {
 namespace {
@@ -15,8 +14,7 @@ std::vector<std::byte> code_of(const Module& module, unsigned architecture) {
                ? launcher::cubin_for(launcher::FatBinary::at(module.fat_binary), architecture)
                : launcher::cubin_for(module.cubins, architecture);
   } catch (const launcher::NoCodeForGpu& mismatch) {
-    launcher::leave_note(
-        {"unsupported", std::string{"a file of device code cannot be used: "} + mismatch.what()});
+    // A library may only be asking whether it has code for this GPU. A failed launch is reported.
     throw CallFailure(Status::NoKernelImageForDevice, mismatch.what());
   } catch (const InputError& error) {
     throw InputError(std::string{"cannot load the program's device code: "} + error.what());

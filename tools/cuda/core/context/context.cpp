@@ -157,6 +157,9 @@ Status Context::enter(const Body& body, bool needs_gpu) {
   if (status != Status::Success && status != Status::NotReady) {
     thread.last_error = status;
   }
+  if (context.sticky_ == Status::Success && context.driver_.has_pending_work()) {
+    work.leave_work();
+  }
   // It may leave by `_exit`, and no other process has its findings.
   if (context.held_ == nullptr && context.reporter_.has_news()) {
     context.guarded([&] { context.write_report(false); });

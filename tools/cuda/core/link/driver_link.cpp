@@ -52,6 +52,13 @@ QueuePosition DriverLink::end_of(StreamId stream) const {
                  : QueuePosition{stream, line_->queue(stream)->submitted};
 }
 
+bool DriverLink::has_pending_work() {
+  while (!work_ends_.empty() && has_reached(work_ends_.begin()->second)) {
+    work_ends_.erase(work_ends_.begin());
+  }
+  return !work_ends_.empty();
+}
+
 bool DriverLink::shares_memory() const {
   return tenant_ ? tenant_->held().standstills().shares_memory() : line_->news().shares_memory;
 }
@@ -138,6 +145,7 @@ void DriverLink::launch(StreamId stream, KernelId kernel, const isa::LaunchShape
                         const std::vector<std::vector<std::byte>>& arguments,
                         const LaunchOptions& options) {
   order<&Tenant::launch>(stream, kernel, shape, arguments, options);
+  work_ends_[stream] = end_of(stream);
 }
 
 void DriverLink::prepare_heap(KernelId kernel, const LaunchOptions& options) {
@@ -196,14 +204,17 @@ std::optional<MappedRange> DriverLink::mapping_at(Address address) const {
 
 void DriverLink::copy(StreamId stream, const Strided& to, const Strided& from, Bytes size) {
   order<&Driver::copy>(stream, to, from, size);
+  work_ends_[stream] = end_of(stream);
 }
 
 void DriverLink::fill(StreamId stream, const Strided& to, Bytes size, FillValue value) {
   order<&Driver::fill>(stream, to, size, value);
+  work_ends_[stream] = end_of(stream);
 }
 
 void DriverLink::prefetch(StreamId stream, Address managed, Bytes size, Location to) {
   order<&Driver::prefetch>(stream, managed, size, to);
+  work_ends_[stream] = end_of(stream);
 }
 
 void DriverLink::advise(const Allocation& managed, AdviceKind kind, Location place) {

@@ -39,6 +39,8 @@ class DriverLink final : private HostProcess {
   [[nodiscard]] bool has_reached(QueuePosition position) const;
   [[nodiscard]] QueuePosition end_of(StreamId stream) const;
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
+  /// Whether a kernel or a copy of this process's has yet to end.
+  [[nodiscard]] bool has_pending_work();
   StreamId create_stream(GpuId gpu);
   void perform(const Call& call);
   QueuePosition submit(StreamId stream, const Command& command, bool is_implied = false);
@@ -148,6 +150,7 @@ class DriverLink final : private HostProcess {
   std::unique_ptr<Tenant> tenant_;
   HolderLine* line_;
   std::optional<HostTouches> touches_;
+  std::map<StreamId, QueuePosition> work_ends_;
   bool is_watching_ = false;
 };
 
