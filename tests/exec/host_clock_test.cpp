@@ -71,6 +71,12 @@ TEST_F(HostClock, TheSimulatorsOwnWorkDoesNotShow) {
   EXPECT_LT(clocks["cpu.process"], result().at("host").at("cpu_s").get<double>() / 2);
 }
 
+TEST_F(HostClock, BriefWorkOfTheHostsShowsOnlyWhileTheGpusHaveNone) {
+  auto clocks = shown(kAda, "beside");
+  EXPECT_EQ(clocks["beside"], 0);
+  EXPECT_GE(clocks["alone"], 49);
+}
+
 TEST_F(HostClock, RealClocksCanBeAskedFor) {
   auto clocks = shown(kSlowLaunches + " --host-clock real", "read");
   EXPECT_LT(clocks["wall.chrono"], 1000);

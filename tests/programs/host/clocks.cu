@@ -275,11 +275,33 @@ void start_children() {
   show("shell", WEXITSTATUS(std::system("sleep 0.01 && exit 5")));
 }
 
+/// The least that 50 us of the host's own code show, in microseconds.
+void compute_beside_work() {
+  const auto shown = [] {
+    const double start = seconds_on(CLOCK_MONOTONIC);
+    for (const double end = real_seconds() + 50e-6; real_seconds() < end;) {
+    }
+    return (seconds_on(CLOCK_MONOTONIC) - start) * 1e6;
+  };
+  int* flag = nullptr;
+  cudaMalloc(&flag, sizeof(int));
+  double beside = 1e9;
+  double alone = 1e9;
+  for (int turn = 0; turn < 20; ++turn) {
+    raise_flag<<<1, 1>>>(flag);
+    beside = std::min(beside, shown());
+    cudaDeviceSynchronize();
+    alone = std::min(alone, shown());
+  }
+  printf("beside %f\nalone %f\n", beside, alone);
+}
+
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
   const ByName<void> cases{{"read", [] { read_clocks(cudaDeviceScheduleAuto); }},
                            {"read-blocking", [] { read_clocks(cudaDeviceScheduleBlockingSync); }},
+                           {"beside", compute_beside_work},
                            {"sleep", sleep_in_every_way},
                            {"callback", sleep_in_callback},
                            {"interrupt", interrupt_sleep},

@@ -1,6 +1,7 @@
 // What the stand-ins for the C library's functions share.
 #pragma once
 
+#include "tools/cuda/clocks/beside_work.h"
 #include "tools/cuda/clocks/cpu_clocks.h"
 #include "tools/cuda/clocks/sleepers.h"
 #include "tools/cuda/clocks/wall_clock.h"
@@ -20,6 +21,7 @@ struct ProcessClocks {
         told != nullptr && tells_of_reading && tells_of_reading.exchange(false)) {
       told->on_reading();
     }
+    excuse_preemption(wall);
     return wall.read(clock);
   }
 };

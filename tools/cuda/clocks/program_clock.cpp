@@ -92,6 +92,8 @@ RealClocks::~RealClocks() { --simulator_depth; }
 // The wall clock stops first and starts last, so that it does not show the bookkeeping.
 SimulatorWork::SimulatorWork() : is_hidden_(simulator_depth == 1 && start_clocks() != nullptr) {
   if (ProcessClocks* clocks = started_clocks; clocks != nullptr && is_hidden_) {
+    excuse_preemption(clocks->wall);
+    end_stretch_beside_work();
     clocks->wall.hold();
     start_ = clocks->wall.now();
     clocks->cpu.hide_this_thread();
@@ -103,7 +105,7 @@ SimulatorWork::~SimulatorWork() {
   if (ProcessClocks* clocks = started_clocks; clocks != nullptr && is_hidden_) {
     const Duration spun = spins_ ? clocks->wall.now() - start_ : Duration{};
     const Grace for_caches{clocks->cpu.show_this_thread(spun)};
-    clocks->wall.release(leaves_work_ ? kGraceBesideWork : for_caches);
+    clocks->wall.release(leaves_work_ ? begin_stretch_beside_work(clocks->wall) : for_caches);
   }
 }
 

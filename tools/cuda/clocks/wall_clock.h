@@ -14,10 +14,6 @@ struct Grace {
   bool lasts = false;  ///< Otherwise a reading ends it.
 };
 
-/// The program's own code would run beside pending work on a card, and here it is slowed by caches
-/// that the simulator has emptied. Showing it would lengthen every turn of a loop of launches.
-constexpr Grace kGraceBesideWork{std::chrono::microseconds{200}, true};
-
 /// The time that has passed for the program. It runs with real time unless it is held.
 ///
 /// Readers hardly ever take the lock, so that threads do not slow each other.
