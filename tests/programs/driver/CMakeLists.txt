@@ -1,6 +1,6 @@
 # on_h200 holds what the first two printed on a card. The first links only the driver.
 weft_test_program(driver-alone alone.cu -x c++ -cudart none -lcuda)
-weft_test_program(driver-mixed mixed.cu -cudart shared -arch=sm_90 -lcuda -ldl)
+weft_test_program(driver-mixed mixed.cu -cudart shared -arch=sm_80 -lcuda -ldl)
 foreach(program alone mixed)
   add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/programs/driver-${program} APPEND DEPENDS results.h)
 endforeach()
