@@ -1,7 +1,6 @@
 // CUDA arrays, and the copies that only they have.
 #include "tools/cuda/core/calls/array_copies.h"
-#include "tools/cuda/libcudart/entry.h"
-#include "tools/cuda/libcudart/volume_copy.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {

@@ -1,5 +1,5 @@
 // Stream capture.
-#include "tools/cuda/libcudart/graph_edges.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 

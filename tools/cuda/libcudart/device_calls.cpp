@@ -2,8 +2,8 @@
 #include "tools/cuda/core/calls/devices.h"
 #include "tools/cuda/core/calls/ordering.h"
 #include "tools/cuda/core/calls/peers.h"
+#include "tools/cuda/libcudart/common_calls.h"
 #include "tools/cuda/libcudart/device_properties.h"
-#include "tools/cuda/libcudart/entry.h"
 
 namespace weft::cuda::libcudart {
 

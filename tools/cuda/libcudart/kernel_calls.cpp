@@ -1,6 +1,6 @@
 // What a program may ask and set about its kernels.
 #include "tools/cuda/core/calls/kernels.h"
-#include "tools/cuda/libcudart/entry.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 

@@ -1,6 +1,6 @@
 // Libraries of device code that a program loads itself.
 #include "tools/cuda/core/calls/loaded_code.h"
-#include "tools/cuda/libcudart/entry.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {

@@ -1,7 +1,7 @@
 // Allocation, and questions about memory.
 #include "tools/cuda/core/calls/managed.h"
 #include "tools/cuda/core/calls/memory.h"
-#include "tools/cuda/libcudart/entry.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {

@@ -1,7 +1,6 @@
 // Adding nodes to a graph.
 #include "tools/cuda/core/calls/graph_building.h"
-#include "tools/cuda/libcudart/graph_edges.h"
-#include "tools/cuda/libcudart/node_params.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {

@@ -1,6 +1,6 @@
 // What a program may ask and set about a graph's nodes.
 #include "tools/cuda/core/calls/graph_building.h"
-#include "tools/cuda/libcudart/node_params.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {

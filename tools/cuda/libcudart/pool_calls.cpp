@@ -1,6 +1,6 @@
 // Memory in a stream's order, and its pools.
 #include "tools/cuda/core/calls/pooled_memory.h"
-#include "tools/cuda/libcudart/entry.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 namespace {

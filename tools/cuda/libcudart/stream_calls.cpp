@@ -1,7 +1,7 @@
 // Streams, events and callbacks.
 #include "tools/cuda/core/calls/ordering.h"
 #include "tools/cuda/core/calls/stream_attributes.h"
-#include "tools/cuda/libcudart/entry.h"
+#include "tools/cuda/libcudart/common_calls.h"
 
 namespace weft::cuda::libcudart {
 
