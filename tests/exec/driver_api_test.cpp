@@ -74,7 +74,7 @@ TEST(CodeImage, KnowsItsLengthAndIsRefusedWhereverItIsCut) {
 TEST_F(DriverApi, ACubinForAnotherGpuIsNamed) {
   EXPECT_THAT(exec(kAda + " --backend functional", "driver-alone graphs").out,
               HasSubstr("CUDA_ERROR_NO_BINARY_FOR_GPU"));
-  EXPECT_THAT(findings_of("unsupported"), ElementsAre(HasSubstr("compile with -arch=sm_89")));
+  EXPECT_THAT(findings_of("failed-call"), ElementsAre(HasSubstr("compile with -arch=sm_89")));
 }
 
 TEST_F(DriverApi, WhatIsLackingIsNamedInARunAndInACheck) {

@@ -59,7 +59,9 @@ Module module_from(Context& cuda, std::vector<std::byte> image, JitOptions& opti
 }
 
 const isa::Listing& listing_of_loaded(Context& cuda, const Module& module) {
-  return cuda.modules().listing(module, module.gpu.value_or(this_thread().gpu));
+  const GpuId gpu = module.gpu.value_or(this_thread().gpu);
+  explaining_failure("loading device code", [&] { cuda.modules().load(module, gpu); });
+  return cuda.modules().listing(module, gpu);
 }
 
 }  // namespace
@@ -93,7 +95,7 @@ Module& load_code(Context& cuda, CodeSource source, JitOptions options, std::opt
   });
   try {
     if (gpu) {  // A library's code is only looked at when it is needed.
-      cuda.modules().load(*module, *gpu);
+      listing_of_loaded(cuda, *module);
     }
   } catch (const CallFailure&) {
     registry.close(*module);
