@@ -17,7 +17,15 @@ Strings on_small_gpus(const Strings& settings) {
 }  // namespace
 
 PagedMachine::PagedMachine(const Strings& settings, MachineOptions options)
-    : TestMachine(on_small_gpus(settings), BackendKind::Sim, std::move(options)) {}
+    : TestMachine(on_small_gpus(settings), BackendKind::Sim, std::move(options)) {
+  runtime().watch_host_pages_with([this](const HostPagesNote& note) {
+    if (!touches_) {
+      const ManagedArena& arena = *runtime().memory().managed();
+      touches_.emplace(arena.extent(), arena.machines_bytes());
+    }
+    touches_->watch(note);
+  });
+}
 
 std::span<std::uint32_t> PagedMachine::managed(Bytes size) {
   return {reinterpret_cast<std::uint32_t*>(runtime().allocate_managed(size).data()),
@@ -46,7 +54,9 @@ void PagedMachine::start(unsigned gpu, std::string_view code, Allocation range, 
 }
 
 void PagedMachine::wait() {
-  runtime().settle_host_touches();
+  if (touches_) {
+    runtime().fault_on_host(touches_->take());
+  }
   for (const auto& [gpu, stream] : streams_) {
     runtime().synchronize(stream);
   }

@@ -34,6 +34,7 @@ class PagedMachine : public TestMachine {
   [[nodiscard]] Location home_of(const std::uint32_t& word);
 
  private:
+  std::optional<HostTouches> touches_;
   std::map<unsigned, StreamId> streams_;
   std::map<std::pair<unsigned, std::string>, KernelId> kernels_;
 };

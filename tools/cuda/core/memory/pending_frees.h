@@ -10,7 +10,7 @@ namespace weft::cuda {
 /// GPU memory that the program has freed, but that work under way may still use.
 class PendingFrees {
  public:
-  PendingFrees(DriverLink& driver) : driver_(driver) {}
+  explicit PendingFrees(DriverLink& driver) : driver_(driver) {}
 
   /// It is free once the stream's commands so far have ended. `pool` may have it again sooner.
   void add(const Allocation& memory, Stream& stream, Pools::Shared pool);

@@ -14,7 +14,7 @@ namespace weft::cuda {
 /// before in its GPU's blocking streams, and they for it.
 class Streams {
  public:
-  Streams(DriverLink& driver);
+  explicit Streams(DriverLink& driver);
 
   Stream& create(GpuId gpu, unsigned flags, int priority);
   /// Its commands still run.
