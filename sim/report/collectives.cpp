@@ -18,7 +18,8 @@ struct Meeting {
 };
 
 /// Ranks make their calls in the same order, so each one's nth of equal collectives is the same.
-/// That also holds where a graph launches one again and again, which no number in a note could tell.
+/// That also holds where a graph launches one again and again, which no number in a note could
+/// tell.
 std::vector<Meeting> meetings_of(const Activity& activity) {
   std::multimap<std::uint64_t, const KernelRecord*> records;
   for (const KernelRecord& kernel : activity.kernels) {
@@ -120,8 +121,8 @@ class CollectiveSums {
     const auto mean = [](Time sum, std::uint64_t count) {
       return Time{sum.count() / static_cast<std::int64_t>(count)};
     };
-    const double rate = static_cast<double>(collective.size.count()) *
-                        static_cast<double>(count_) / seconds(time_);
+    const double rate =
+        static_cast<double>(collective.size.count()) * static_cast<double>(count_) / seconds(time_);
     return {collective, count_,
             CollectiveTiming{mean(time_, count_), mean(waiting_, kernels_), overlapped_ / together_,
                              rate, rate * bus_factor(collective)}};
@@ -171,9 +172,9 @@ double bus_factor(const Collective& collective) {
 }
 
 std::string_view name_of(CollectiveKind kind) {
-  constexpr std::array kNames{"all-reduce", "all-gather",   "reduce-scatter",
-                              "all-to-all", "broadcast",    "reduce",
-                              "send-receive", "send", "receive"};
+  constexpr std::array kNames{"all-reduce",   "all-gather", "reduce-scatter",
+                              "all-to-all",   "broadcast",  "reduce",
+                              "send-receive", "send",       "receive"};
   return kNames.at(index_of(kind));
 }
 
@@ -193,16 +194,17 @@ ResultTable collectives_table(const Activity& activity) {
   if (std::ranges::any_of(groups, [](auto& group) { return group.timing.has_value(); })) {
     table.columns.insert(table.columns.end(), {"Time", "Wait", "Alg. BW", "Bus BW", "Overlap"});
   }
-  const auto rate = [](double bytes) { 
- return brief(Bandwidth{static_cast<std::uint64_t>(std::min(bytes, 1e18))}); };
+  const auto rate = [](double bytes) {
+    return brief(Bandwidth{static_cast<std::uint64_t>(std::min(bytes, 1e18))});
+  };
   for (const auto& [collective, count, timing] : groups) {
     std::vector<ResultTable::Cell> row{operation_text(collective), algorithm_text(collective),
                                        brief(collective.size), std::uint64_t{collective.ranks},
                                        count};
     if (timing) {
-      row.insert(row.end(), {brief(timing->time), brief(timing->waiting),
-                             rate(timing->algorithm_rate), rate(timing->bus_rate),
-                             fmt::format("{:.0f}%", 100 * timing->overlap)});
+      row.insert(row.end(),
+                 {brief(timing->time), brief(timing->waiting), rate(timing->algorithm_rate),
+                  rate(timing->bus_rate), fmt::format("{:.0f}%", 100 * timing->overlap)});
     }
     row.resize(table.columns.size());
     table.rows.push_back(std::move(row));

@@ -17,8 +17,9 @@ Json sampled_json(const Activity& activity) {
     return {};
   }
   Json json = sampling_json(*total);
-  json["extrapolated_keys"] = {"time_s",  "work",   "bound",    "critical_path", "profiles", "gpus",
-                               "kernels", "copies", "counters", "energy_j",      "region", "collectives"};
+  json["extrapolated_keys"] = {"time_s",   "work",     "bound",   "critical_path",
+                               "profiles", "gpus",     "kernels", "copies",
+                               "counters", "energy_j", "region",  "collectives"};
   return json;
 }
 
