@@ -64,6 +64,7 @@ __device__ unsigned __ballot_sync(unsigned, bool);
 __device__ unsigned __reduce_add_sync(unsigned, unsigned);
 __device__ unsigned __float_as_uint(float);
 __device__ float __uint_as_float(unsigned);
+__device__ float fmaf(float, float, float);
 __device__ float fminf(float, float), fmaxf(float, float), __sinf(float), sqrtf(float),
     rsqrtf(float), logf(float), expf(float), normcdff(float);
 __device__ double sin(double), cos(double), sqrt(double), log(double), exp(double);
