@@ -11,7 +11,8 @@ void GraphCosts::describe(Schema& schema) {
   schema.number("edit", edit, time, "The host's time in a call that adds or changes a node");
   schema.number("instantiate", instantiate, time, "Its time for each node that it instantiates");
   schema.number("update", update, time, "Its time for each node of a graph that it updates");
-  schema.number("upload", upload, time, "Its time for each node, in an upload or a first launch");
+  schema.number("upload", upload, time,
+                "Its time for each node that runs on SMs, in an upload or a first launch");
   schema.number("launch", launch, time, "Its time in each launch of a graph");
   schema.number("piece", piece, time,
                 "What each node adds to that, but for kernels that follow only kernels");

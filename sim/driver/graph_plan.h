@@ -1,6 +1,7 @@
 // How a graph's nodes are laid on queues, which run their commands in order.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct GraphNode {
   GpuId gpu;
   std::vector<std::size_t> after;  ///< Earlier nodes, by their places.
 };
+
+/// Only these take time to upload.
+inline std::uint32_t count_on_sms(std::span<const GraphNode> nodes) {
+  return static_cast<std::uint32_t>(
+      std::ranges::count(nodes, GraphNode::Kind::OnSms, &GraphNode::kind));
+}
 
 /// Each lane is a queue. A node goes to one whose nodes it has to follow anyway, so the lanes add
 /// no order of their own, until a GPU has `kMostLanes`.

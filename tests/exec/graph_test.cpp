@@ -11,7 +11,8 @@ class Graphs : public Exec {
 };
 
 TEST_F(Graphs, CapturesNodesAndMemoryGetTheCardsAnswers) {
-  for (const std::string program : {"graph-capture", "graph-nodes", "graph-memory"}) {
+  for (const std::string program :
+       {"graph-capture", "graph-nodes", "graph-memory", "graph-joins"}) {
     for (const char* backend : {" --backend sim", " --backend functional"}) {
       // CUDA 12 has another answer for a block that no GPU takes.
       const std::string out = exec(one_ + backend, program).out;

@@ -70,7 +70,8 @@ TEST_F(Margins, NoWriteReachesTheHeapBesideARegisteredBuffer) {
 }
 
 TEST(PinnedPool, ReusesAndClearsWhatIsFreed) {
-  PinnedPool pool;
+  Bytes mapped;
+  PinnedPool pool(mapped, nullptr);
   const auto first = pool.allocate(1500_KiB);
   const auto second = pool.allocate(1500_KiB);
   EXPECT_FALSE(pool.page_at(Address::of(first.data()))

@@ -1,6 +1,9 @@
 #include "tools/sweep/plan/subject.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <set>
 
 #include "sim/config/presets.h"
 #include "sim/core/text.h"
@@ -133,6 +136,17 @@ void add_program_words(Subject& subject, const std::vector<Setting>& command,
   }
 }
 
+/// Those that are set. They choose its algorithms.
+std::set<std::string> variables_of_nccl() {
+  std::set<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (const std::string_view text = *entry; text.starts_with("NCCL_")) {
+      names.emplace(text.substr(0, text.find('=')));
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 Subject subject_of(const Settings& point) {
@@ -156,6 +170,7 @@ Subject subject_of(const Settings& point) {
     add_program_words(subject, program, experiment.system());
     subject.variables = {"CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING", "LD_LIBRARY_PATH",
                          "LD_PRELOAD"};
+    std::ranges::copy(variables_of_nccl(), std::back_inserter(subject.variables));
   }
   return subject;
 }

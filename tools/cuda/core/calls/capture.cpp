@@ -10,15 +10,10 @@ Capture& edited_capture(Context& cuda, const Stream& stream) {
   return *stream.captured.capture;
 }
 
-/// Whether the first stream has waited for all that the others have captured.
+/// A card lets a node pass once any other follows it, be that joined or not.
 bool is_joined(const Capture& capture) {
-  std::set<const Node*> loose;
-  for (const Stream* stream : capture.streams) {
-    loose.insert(stream->captured.tail.begin(), stream->captured.tail.end());
-  }
-  find_ancestor(capture.streams.front()->captured.tail,
-                [&](const Node& node) { return loose.erase(&node) != 0 && loose.empty(); });
-  return loose.empty();
+  return std::ranges::none_of(capture.unjoined,
+                              [](const Node* node) { return node->after.empty(); });
 }
 
 Status verdict_on(const Capture& capture) {
@@ -86,7 +81,11 @@ void change_tail(Context& cuda, Stream* handle, const Nodes& nodes, unsigned fla
   require(stream.is_capturing(), Status::IllegalState);
   edited_capture(cuda, stream).graph->require_own(nodes);
   if (flags == kReplaces) {
-    stream.captured.tail.clear();
+    for (const Node* dropped : std::exchange(stream.captured.tail, {})) {
+      if (std::ranges::count(nodes, dropped) == 0) {
+        stream.captured.capture->unjoined.erase(dropped);
+      }
+    }
   }
   Captures::join(stream, {stream.captured.capture, nodes});
 }
@@ -100,6 +99,9 @@ Node& capture_with(Context& cuda, Stream& stream,
                    const std::function<Node&(Graph&, const Nodes&)>& add) {
   Node& node = add(*edited_capture(cuda, stream).graph, stream.captured.tail);
   stream.captured.tail = {&node};
+  if (Capture& capture = *stream.captured.capture; capture.streams.front() != &stream) {
+    capture.unjoined.insert(&node);
+  }
   return node;
 }
 

@@ -95,7 +95,8 @@ class NodePreparer {
 
 void upload_once(Context& cuda, Instance& instance) {
   if (!std::exchange(instance.is_uploaded, true)) {
-    cuda.driver().perform(call::Graph{call::Graph::Step::Upload, instance.size()});
+    cuda.driver().perform(
+        call::Graph{call::Graph::Step::Upload, instance.schedule(cuda.events()).uploaded});
   }
 }
 

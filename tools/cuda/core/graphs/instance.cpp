@@ -79,7 +79,7 @@ const Instance::Schedule& Instance::schedule(Events& events) {
     Nodes nodes;
     std::vector<GraphNode> plain;
     flatten(*graph_, {}, events, nodes, plain);
-    schedule_ = {std::move(nodes), GraphPlan(plain)};
+    schedule_ = {std::move(nodes), GraphPlan(plain), count_on_sms(plain)};
   }
   return *schedule_;
 }

@@ -17,6 +17,7 @@ class Instance : public Handle<Instance> {
   struct Schedule {
     Nodes nodes;
     GraphPlan plan;
+    std::uint32_t uploaded;  ///< Nodes.
   };
 
   /// The graph must have no cycle, nor may its children.

@@ -7,6 +7,7 @@
 #include <exception>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include "sim/runtime/host_threads.h"

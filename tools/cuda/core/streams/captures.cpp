@@ -33,6 +33,9 @@ void Captures::join(Stream& stream, const CapturePoint& point) {
     if (std::ranges::count(stream.captured.tail, node) == 0) {
       stream.captured.tail.push_back(node);
     }
+    if (point.capture->streams.front() == &stream) {
+      point.capture->unjoined.erase(node);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "tools/cuda/core/base/thread_state.h"
 #include "tools/cuda/core/streams/stream.h"
@@ -17,6 +18,8 @@ struct Capture {
   std::optional<unsigned> thread = this_thread().number;  ///< That began it.
   std::uint64_t id = 0;
   std::vector<Stream*> streams{};  ///< The first began it. None are left once it is over.
+  /// What the others have captured, and the first has not waited for.
+  std::set<const Node*> unjoined{};
   bool is_invalidated = false;
 
   [[nodiscard]] bool is_over() const { return streams.empty(); }
