@@ -4,12 +4,20 @@
 
 #include "models/memory/remote/remote_cache.h"
 #include "sim/core/value_text.h"
+#include "sim/memory/host_bytes.h"
 #include "sim/runtime/activity.h"
 
 namespace weft {
 namespace {
 
 constexpr std::size_t kMostCases = 16;
+
+/// It may lie in another process.
+std::byte byte_at(const std::byte* place) {
+  std::byte byte{};
+  read_from_host(Address::of(place), {&byte, 1});
+  return byte;
+}
 
 template <class Differs>
 std::optional<unsigned> first_byte_where(const ByteMask& wanted, Differs differs) {
@@ -103,7 +111,7 @@ void StaleReads::check_load(const AccessEvent& load) {
       // The host may have written over it since, unseen.
       return store.bytes.has(at) && store.data[at] != served[at] &&
              (store.arrival == Time::never() ||
-              *surroundings_.memory.at(line + Bytes{at}) == store.data[at]);
+              byte_at(surroundings_.memory.at(line + Bytes{at})) == store.data[at]);
     });
     if (offset) {
       add({site, store.site, line + Bytes{*offset}, served[*offset], store.data[*offset],
@@ -123,7 +131,8 @@ void StaleReads::check_load(const AccessEvent& load) {
 // store accounts for.
 void StaleReads::check_against_host(Case found, const ByteMask& wanted, const std::byte* served,
                                     const std::vector<Store>& stores) {
-  const auto memory = surroundings_.memory.host_bytes(found.address, Bytes{kLineBytes});
+  BorrowedLine line(surroundings_.memory.host_bytes(found.address, Bytes{kLineBytes}));
+  const std::span<const std::byte> memory = line.bytes();
   const auto offset = first_byte_where(wanted, [&](unsigned at) {
     return at < memory.size() && memory[at] != served[at] &&
            std::none_of(stores.begin(), stores.end(), [&](auto& store) {

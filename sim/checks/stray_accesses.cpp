@@ -10,7 +10,7 @@ constexpr std::string_view kStrayWrite = "stray write";
 /// A copy does to shared memory the opposite of what it does to global memory.
 bool writes(const isa::Instruction& instruction, isa::Space space) {
   const bool reads = instruction.operation == isa::Operation::Load ||
-                     instruction.operation == isa::Operation::CallBuiltin;
+                     instruction.operation == isa::Operation::CallByAddress;
   const bool is_copy = instruction.destination != isa::Destination::Registers &&
                        instruction.space == isa::Space::Global;
   return is_copy && space == isa::Space::Shared ? reads : !reads;

@@ -5,27 +5,9 @@
 
 #include "sim/isa/architecture.h"
 #include "sim/isa/executor/live_grid.h"
-#include "sim/isa/listing/elf_file.h"
 #include "sim/memory/host_bytes.h"
 
 namespace weft {
-namespace {
-
-/// A module's kernels share their bank of addresses, so one that only prints may count too.
-bool may_use_heap(const isa::Kernel& kernel) {
-  const auto& banks = kernel.listing().constant_banks;
-  const auto bank = banks.find(isa::kAddressBank);
-  for (std::size_t place = 0; bank != banks.end() && place + 8 <= bank->second.size(); place += 8) {
-    const auto number = isa::read_at<std::uint64_t>(bank->second, place) - isa::kBuiltinWindow;
-    if (number == index_of(isa::Builtin::Malloc) || number == index_of(isa::Builtin::Free)) {
-      return std::ranges::count(kernel.instructions(), isa::Operation::CallBuiltin,
-                                &isa::Instruction::operation) != 0;
-    }
-  }
-  return false;
-}
-
-}  // namespace
 
 Driver::Driver(Machine& machine, CodeLibrary& library)
     : machine_(machine),
@@ -52,7 +34,7 @@ KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_vie
   perform(call::Other{});
   kernels_.push_back({gpu, code,
                       has_variables ? std::optional{place_module(gpu, module)} : std::nullopt,
-                      may_use_heap(*code)});
+                      code->may_call(isa::Builtin::Malloc) || code->may_call(isa::Builtin::Free)});
   return static_cast<KernelId>(kernels_.size() - 1);
 }
 

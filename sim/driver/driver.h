@@ -85,6 +85,7 @@ class Driver final : public Runtime {
   /// As AllocationTable's. `release` gives a hold up.
   void hold(Address start) { memory_.hold(start); }
   void map(const MappedRange& mapping) { memory_.map(mapping); }
+  void bind_multicast(const call::BindMulticast& binding);
   void unmap(Address start) { memory_.unmap(start); }
   /// For a process that has ended, as has all its work.
   void release_all();
@@ -210,6 +211,7 @@ class Driver final : public Runtime {
   std::shared_ptr<Common> common_;
   std::deque<Stream>& streams_ = common_->streams;
   std::vector<StreamId> own_streams_;
+  std::vector<call::BindMulticast> multicast_bindings_;
   std::optional<StreamId> host_faults_;
   std::vector<Event> events_;
   std::deque<LoadedKernel> kernels_;

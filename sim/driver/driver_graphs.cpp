@@ -35,7 +35,8 @@ GraphId Driver::capture(std::span<const StreamId> streams, const std::function<v
   }
   const auto nodes = static_cast<std::uint32_t>(graph.nodes().size());
   perform(call::Graph{call::Graph::Step::Instantiate, nodes});
-  perform(call::Graph{call::Graph::Step::Upload, count_on_sms(graph.nodes())});
+  const auto on_sms = std::ranges::count(graph.nodes(), GraphNode::Kind::OnSms, &GraphNode::kind);
+  perform(call::Graph{call::Graph::Step::Upload, static_cast<std::uint32_t>(on_sms)});
   GraphPlan plan(graph.nodes());
   queues_for(plan.lanes(), streams.front());  // So that a launch there has none to make.
   graphs_.emplace_back(std::move(graph), std::move(plan));

@@ -65,7 +65,21 @@ void Driver::release(const KnownMemory& memory) {
   }
 }
 
+void Driver::bind_multicast(const call::BindMulticast& binding) {
+  if (binding.target) {
+    multicast_bindings_.push_back(binding);
+  } else {
+    std::erase_if(multicast_bindings_, [&](const call::BindMulticast& other) {
+      return other.gpu == binding.gpu && other.range.start == binding.range.start;
+    });
+  }
+  perform(binding);
+}
+
 void Driver::release_all() {
+  for (const call::BindMulticast& binding : std::exchange(multicast_bindings_, {})) {
+    perform(call::BindMulticast{binding.range, binding.gpu, std::nullopt});
+  }
   for (const KnownMemory& memory : memory_.all()) {
     release(memory);
   }

@@ -21,12 +21,6 @@ struct GraphNode {
   std::vector<std::size_t> after;  ///< Earlier nodes, by their places.
 };
 
-/// Only these take time to upload.
-inline std::uint32_t count_on_sms(std::span<const GraphNode> nodes) {
-  return static_cast<std::uint32_t>(
-      std::ranges::count(nodes, GraphNode::Kind::OnSms, &GraphNode::kind));
-}
-
 /// Each lane is a queue. A node goes to one whose nodes it has to follow anyway, so the lanes add
 /// no order of their own, until a GPU has `kMostLanes`.
 class GraphPlan {

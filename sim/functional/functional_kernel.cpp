@@ -20,7 +20,7 @@ bool can_order_blocks(const isa::Instruction& instruction) {
     case Operation::Fence: return instruction.scope != isa::Scope::Sm;
     case Operation::ReadSpecial: return tells_time(instruction.special_register);
     case Operation::InvalidateL1:
-    case Operation::CallBuiltin: return true;
+    case Operation::CallByAddress: return true;
     default: return false;
   }
 }

@@ -9,7 +9,7 @@ bool may_be_seen(const isa::Instruction& instruction, std::size_t index) {
     return instruction.target <= index;
   }
   return instruction.operation == JumpThroughRegister || instruction.operation == EndCollective ||
-         instruction.operation == CallBuiltin || instruction.operation == MultiplyInGroup ||
+         instruction.operation == CallByAddress || instruction.operation == MultiplyInGroup ||
          (instruction.access_bytes != 0 &&
           (instruction.space == isa::Space::Global || instruction.space == isa::Space::Shared));
 }

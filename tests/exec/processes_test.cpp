@@ -52,12 +52,14 @@ TEST_F(Processes, ASleepEndsAtItsSimulatedTime) {
   exec(kFourH100, "ranks sleeper");
   const Json kernels = result().at("kernels");
   ASSERT_EQ(kernels.size(), 2U);
-  EXPECT_NEAR(kernels[1].at("start_s").get<double>() - kernels[0].at("start_s").get<double>(), 300e-6, 1e-6);
+  EXPECT_NEAR(kernels[1].at("start_s").get<double>() - kernels[0].at("start_s").get<double>(),
+              300e-6, 1e-6);
 }
 
 TEST_F(Processes, MeetInPagesThatBothHavePinned) {
-  for (const std::string& backend : {std::string{}, kUntimed}) {
-    EXPECT_EQ(exec(kAda + " --set system.gpus=2" + backend, "ranks through-host").out, "4") << backend;
+  for (const std::string& backend : {std::string{}, kUntimed, std::string{" --diagnose"}}) {
+    EXPECT_EQ(exec(kAda + " --set system.gpus=2" + backend, "ranks through-host").out, "4")
+        << backend;
   }
 }
 
@@ -74,15 +76,24 @@ TEST_F(Processes, GoOnWhenOneIsKilled) {
   EXPECT_THAT(findings_of("deadlock"), ElementsAre(HasSubstr("relay")));
 }
 
-TEST_F(Processes, EndWithARunThatIsKilled) {
-  const Outcome outcome = exec(kH100, "ranks abandon");
-  EXPECT_EQ(outcome.status, 128 + SIGKILL);
-  EXPECT_GT(duration(), 0);
-  const auto child = static_cast<pid_t>(parse<unsigned>(outcome.out));
-  for (int wait = 0; wait < 500 && threads_of(child, ""); ++wait) {
-    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+TEST_F(Processes, EndWithTheirRun) {
+  for (const auto& [topic, status] :
+       {std::pair{"ranks abandon", 128 + SIGKILL}, {"ranks leave", 0}}) {
+    const Outcome outcome = exec(kH100, topic);
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_GT(duration(), 0);
+    const auto child = static_cast<pid_t>(parse<unsigned>(outcome.out));
+    for (int wait = 0; wait < 500 && threads_of(child, ""); ++wait) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    }
+    EXPECT_FALSE(threads_of(child, "")) << topic;
   }
-  EXPECT_FALSE(threads_of(child, ""));
+}
+
+TEST_F(Processes, OneThatIsLeftMayFinishItsWriting) {
+  exec(kH100, in_script(fmt::format("$0/ranks hoard; (sleep 0.2; echo done >{}) & true",
+                                    folder.path("late"))));
+  EXPECT_EQ(folder.read("late"), "done\n");
 }
 
 TEST_F(Processes, AChildJoinsItsParentsMachine) {
@@ -96,7 +107,8 @@ TEST_F(Processes, OneAfterAnotherHaveOneReportAndAllTheMemory) {
 }
 
 TEST_F(Processes, AProgramDoesTheSameOnAMachineInAnotherProcess) {
-  for (const char* program : {"statuses", "ordering", "advice", "graph-nodes", "texture-kernels", "heap"}) {
+  for (const char* program :
+       {"statuses", "ordering", "advice", "graph-nodes", "texture-kernels", "heap"}) {
     const Outcome direct = exec(kH100, program);
     const double time = duration();
     const Outcome apart = exec(kH100, in_script(fmt::format("$0/{}", program)));
@@ -124,7 +136,10 @@ TEST_F(Processes, MulticastReachesAndJoinsAllGpus) {
   EXPECT_EQ(exec(kFourH100 + " --record-trace trace", "mappings multicast").out, sums);
   const double time = duration();
   EXPECT_EQ(result().at("counters").at("host.multicast.joins"), 4 * 4);
-  EXPECT_EQ(weftsim({"replay", folder.path("trace"), "--system", "h100", "--set", "system.gpus=4", "--json", folder.path("result")}).status, 0);
+  EXPECT_EQ(weftsim({"replay", folder.path("trace"), "--system", "h100", "--set", "system.gpus=4",
+                     "--json", folder.path("result")})
+                .status,
+            0);
   EXPECT_EQ(duration(), time);
   for (const char* slower : {"latency=1us", "rate=1GB/s"}) {
     exec(kFourH100 + " --set system.topology.multicast." + slower, "mappings multicast");
@@ -132,9 +147,14 @@ TEST_F(Processes, MulticastReachesAndJoinsAllGpus) {
   }
 }
 
+TEST_F(Processes, ABindingLastsWhileAnyProcessHoldsItsObject) {
+  EXPECT_EQ(exec(kFourH100, "mappings binder").out, "5 0") << folder.read("err");
+}
+
 TEST_F(Processes, MulticastNeedsASwitchAndItsAddresses) {
   for (const char* without : {"multicast.enabled=false", "nvlink=ring"}) {
-    EXPECT_THAT(exec(kFourH100 + " --set system.topology." + without, "mappings multicast").out, HasSubstr("CUDA_ERROR_NOT_SUPPORTED"));
+    EXPECT_THAT(exec(kFourH100 + " --set system.topology." + without, "mappings multicast").out,
+                HasSubstr("CUDA_ERROR_NOT_SUPPORTED"));
   }
   exec(kFourH100, "mappings not-multicast");
   EXPECT_THAT(findings_of("fault"), ElementsAre(HasSubstr("multimem.ld_reduce needs")));

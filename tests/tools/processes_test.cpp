@@ -26,7 +26,9 @@ class PlayedCompany final : public Turns::Company {
   bool has_settled(const std::set<pid_t>& in_calls, bool /*is_first_look*/) override {
     return in_calls.size() >= left;
   }
-  [[nodiscard]] Time next_waking(const std::set<pid_t>& /*in_calls*/) const override { return Time::never(); }
+  [[nodiscard]] Time next_waking(const std::set<pid_t>& /*in_calls*/) const override {
+    return Time::never();
+  }
   void note_call(pid_t /*process*/, bool /*is_unforeseen*/) override {}
 
   Time time;
@@ -140,7 +142,8 @@ TEST(BorrowedLine, GivesBackOnlyWhatWasWritten) {
   const Descriptor memory(::open("/proc/self/mem", O_RDWR));
   std::array<std::byte, 40> own{};
   own[39] = std::byte{3};
-  BorrowedLine line({in_process(memory.number(), Address::of(own.data())).host_pointer(), own.size()});
+  BorrowedLine line(
+      {in_process(memory.number(), Address::of(own.data())).host_pointer(), own.size()});
   EXPECT_EQ(line.bytes().back(), std::byte{3});
   std::ranges::fill(line.bytes(), std::byte{1});
   ByteMask written = ByteMask::of_range(4, 4);

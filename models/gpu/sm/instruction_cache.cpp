@@ -5,10 +5,26 @@
 namespace weft {
 
 struct InstructionCache::Code {
-  std::array<std::vector<Line>, kSubCores> in_sub_core;
-  std::vector<Line> in_sm;
-  /// Empty if the kernel fits, since a launch has the last level fetch its code ahead.
-  std::vector<Line> in_last;
+  struct Copies {
+    std::array<Line, kSubCores> in_sub_core;
+    Line in_sm;
+    Line in_last;
+  };
+  static constexpr std::size_t kLinesInPage = 32;
+  using Page = std::array<Copies, kLinesInPage>;
+
+  Copies& at(std::size_t place) {
+    std::unique_ptr<Page>& page = pages[place / kLinesInPage];
+    if (!page) [[unlikely]] {
+      page = std::make_unique<Page>();
+    }
+    return (*page)[place % kLinesInPage];
+  }
+
+  std::size_t lines;
+  /// A library's kernel may hold megabytes of functions, and run one of them.
+  std::vector<std::unique_ptr<Page>> pages =
+      std::vector<std::unique_ptr<Page>>(divide_up(lines, kLinesInPage));
   std::uint64_t last_opened = 0;  ///< By the count of other kernels' lines that have come.
 };
 
@@ -49,7 +65,7 @@ std::shared_ptr<InstructionCache::Code> InstructionCache::open(const isa::Kernel
                                                                Cycles cycle) {
   const std::size_t count = divide_up(kernel.instructions().size(), instructions_in_line_);
   if (const auto known = kernels_.find(kernel.name());
-      known != kernels_.end() && known->second->in_sm.size() == count) {
+      known != kernels_.end() && known->second->lines == count) {
     known->second->last_opened = lines_opened_;
     return known->second;
   }
@@ -57,15 +73,13 @@ std::shared_ptr<InstructionCache::Code> InstructionCache::open(const isa::Kernel
     return lines_opened_ - other.second->last_opened > last_.capacity;
   });
   lines_opened_ += count;
-  const std::vector<Line> lines(count);
-  Code code{{lines, lines, lines, lines},
-            lines,
-            count > last_.capacity ? lines : std::vector<Line>{},
-            lines_opened_};
+  Code code{.lines = count, .last_opened = lines_opened_};
   if (is_warm_) {
-    std::ranges::for_each(code.in_sm, [&](Line& line) { sm_.keep(line, cycle); });
+    for (std::size_t place = 0; place < count; ++place) {
+      sm_.keep(code.at(place).in_sm, cycle);
+    }
   } else {
-    sm_.keep(code.in_sm.front(), cycle + params_.cold_latency);
+    sm_.keep(code.at(0).in_sm, cycle + params_.cold_latency);
   }
   return kernels_[kernel.name()] = std::make_shared<Code>(std::move(code));
 }
@@ -79,7 +93,7 @@ Cycles InstructionCache::fetch(Reader& reader, unsigned sub_core,
     return static_cast<std::size_t>(any - reader.first) / instructions_in_line_;
   };
   const std::size_t place = place_of(&instruction);
-  Line& line = reader.code->in_sub_core[sub_core][place];
+  Line& line = reader.code->at(place).in_sub_core[sub_core];
   if (!sub_cores_[sub_core].holds(line)) {
     const std::size_t ahead = place_of(reader.line_end);
     const bool is_late = jumps && place != ahead;
@@ -95,14 +109,16 @@ Cycles InstructionCache::fetch(Reader& reader, unsigned sub_core,
 }
 
 Cycles InstructionCache::from_sm(Code& code, std::size_t place, bool is_late, Cycles wanted) {
-  Line& line = code.in_sm[place];
+  Line& line = code.at(place).in_sm;
   if (!sm_.holds(line)) {
     Cycles ready = wanted + (is_late ? params_.sm_miss_latency : 0_cycles);
-    if (!code.in_last.empty()) {
-      if (!last_.holds(code.in_last[place])) {
-        last_.fill(code.in_last[place], wanted);
+    // A launch has the last level fetch its code ahead, if that fits.
+    if (code.lines > last_.capacity) {
+      Line& in_last = code.at(place).in_last;
+      if (!last_.holds(in_last)) {
+        last_.fill(in_last, wanted);
       }
-      ready = std::max(ready, code.in_last[place].ready);
+      ready = std::max(ready, in_last.ready);
     }
     sm_.fill(line, ready);
   }
@@ -116,10 +132,9 @@ void InstructionCache::keep_passed_over(Code& code, unsigned sub_core, std::size
       level.keep(line, ready);
     }
   };
-  for (std::size_t place = first; place < std::min(first + params_.prefetch, code.in_sm.size());
-       ++place) {
-    keep(sub_cores_[sub_core], code.in_sub_core[sub_core][place]);
-    keep(sm_, code.in_sm[place]);
+  for (std::size_t place = first; place < std::min(first + params_.prefetch, code.lines); ++place) {
+    keep(sub_cores_[sub_core], code.at(place).in_sub_core[sub_core]);
+    keep(sm_, code.at(place).in_sm);
   }
 }
 

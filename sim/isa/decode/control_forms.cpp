@@ -54,7 +54,7 @@ void decode_call(Statement& text, Instruction& out) {
     constexpr unsigned kFirstArgument = 4;
     constexpr unsigned kMostArgumentWords = 8;
     take_jump_register(text, out);
-    out.operation = Operation::CallBuiltin;
+    out.operation = Operation::CallByAddress;
     out.result = text.tables().register_row(kFirstArgument, kMostArgumentWords, false);
     return;
   }

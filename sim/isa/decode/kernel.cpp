@@ -6,6 +6,7 @@
 
 #include "sim/isa/decode/bank_reads.h"
 #include "sim/isa/decode/forms.h"
+#include "sim/isa/listing/elf_file.h"
 
 namespace weft::isa {
 namespace {
@@ -68,6 +69,19 @@ bool needs_more_stack(const std::vector<Instruction>& code) {
   return false;
 }
 
+std::bitset<kFunctionSpacing> builtins_named_in(const KernelListing& kernel) {
+  std::bitset<kFunctionSpacing> named;
+  const auto bank = kernel.constant_banks.find(kAddressBank);
+  for (std::size_t place = 0;
+       bank != kernel.constant_banks.end() && place + 8 <= bank->second.size(); place += 8) {
+    if (const auto number = read_at<std::uint64_t>(bank->second, place) - kBuiltinWindow;
+        number < named.size()) {
+      named.set(number);
+    }
+  }
+  return named;
+}
+
 }  // namespace
 
 Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
@@ -86,6 +100,9 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
   await_all_but_groups_of_copies(instructions_);
   count_bank_reads(listing_.instructions, instructions_);
   has_stack_frames_ = needs_more_stack(instructions_);
+  if (std::ranges::count(instructions_, Operation::CallByAddress, &Instruction::operation) != 0) {
+    builtins_ = builtins_named_in(listing_);
+  }
   literals_ = tables.literals();
   rows_ = tables.rows();
 }

@@ -62,11 +62,12 @@ Operand OperandTables::literal(const Literal& wanted) {
     throw InputError(
         fmt::format("what a driver keeps at c[0x0][{:#x}] is not known", wanted.value));
   }
-  const auto row = std::find(literals_.begin(), literals_.end(), wanted) - literals_.begin();
+  const auto [known, is_new] = literal_rows_.try_emplace(wanted, literals_.size());
+  const std::size_t row = known->second;
   if (row > std::numeric_limits<Row>::max()) {
     throw InputError("the kernel has more than 65536 different constants");
   }
-  if (row == std::ssize(literals_)) {
+  if (is_new) {
     literals_.push_back(wanted);
   }
   return {.row = static_cast<Row>(row), .table = Operand::kLiterals};

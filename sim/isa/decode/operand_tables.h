@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "sim/isa/decode/kernel.h"
@@ -29,6 +30,7 @@ class OperandTables {
   unsigned launch_bank_bytes_;
   unsigned registers_;
   std::vector<Literal> literals_{Literal{}};
+  std::map<Literal, std::size_t> literal_rows_{{Literal{}, 0}};
   unsigned rows_;
 };
 

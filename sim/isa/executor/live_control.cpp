@@ -78,7 +78,7 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
     case Operation::BranchIfConverged: all_or_none(is_converged()); break;
     case Operation::BranchIfDiverged: all_or_none(!is_converged()); break;
     case Operation::JumpThroughRegister: jump_through_register(warp, instruction, leaving); break;
-    case Operation::CallBuiltin: call_by_address(warp, instruction, leaving); break;
+    case Operation::CallByAddress: call_by_address(warp, instruction, leaving); break;
     case Operation::MarkConvergence: paths.mark(lanes, barrier); break;
     case Operation::Converge: return paths.converge(lanes, barrier);
     case Operation::LeaveConvergence: paths.leave(leaving, barrier); break;

@@ -63,11 +63,7 @@ void LiveGrid::prepare() {
   });
 }
 
-bool LiveGrid::is_thread_safe() const {
-  return std::ranges::none_of(kernel().instructions(), [](const Instruction& instruction) {
-    return instruction.operation == Operation::CallBuiltin;
-  });
-}
+bool LiveGrid::is_thread_safe() const { return !kernel().may_call_builtins(); }
 
 std::span<const std::byte> LiveGrid::constant_bank(unsigned bank) const {
   switch (bank) {

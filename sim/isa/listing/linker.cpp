@@ -104,8 +104,18 @@ class Linker::Job {
 
   /// A call through a register may go to any function whose address is taken anywhere.
   void add_function_table() {
+    if (std::exchange(has_function_table_, true)) {
+      return;
+    }
+    // A kernel's builtins are known by its bank of addresses.
+    for (const std::uint64_t place : linker_.data_.module.pointers) {
+      const auto address = read_at<std::uint64_t>(linker_.data_.module.initial, place);
+      if (address - kBuiltinWindow < kFunctionSpacing) {
+        slot_for(address);
+      }
+    }
     const std::set<std::size_t>& pointed_at = linker_.pointed_at();
-    if (pointed_at.empty() || kernel_.constant_banks.contains(kFunctionBank)) {
+    if (pointed_at.empty()) {
       return;
     }
     std::vector<std::uint32_t> table(*pointed_at.rbegin() + 1);
@@ -121,6 +131,7 @@ class Linker::Job {
   std::map<std::size_t, std::size_t> starts_;     ///< By section.
   std::map<std::size_t, std::uint64_t> symbols_;  ///< The address that an instruction names.
   std::map<std::uint64_t, std::size_t> slots_;    ///< In the bank of addresses.
+  bool has_function_table_ = false;
 };
 
 Linker::Linker(const ElfFile& elf, const CubinData& data, Printer printed)

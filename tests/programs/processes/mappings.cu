@@ -266,6 +266,56 @@ void multicast(bool uses_own_memory) {
   std::printf("%#x %#x %d\n", answers[0], answers[1], answers[2]);
 }
 
+__global__ void store_in_all(int* all, int value) {
+  asm volatile("multimem.st.relaxed.sys.global.u32 [%0], %1;" ::"l"(all), "r"(value));
+}
+
+/// A child binds its memory and drops its handle. Once it has ended, that memory is its parent's.
+void binder(const char* program) {
+  check(cudaFree(nullptr));
+  const CUmulticastObjectProp properties{2, kGranule, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0};
+  Handle object = 0;
+  int file = -1;
+  check(cuMulticastCreate(&object, &properties));
+  check(cuMulticastAddDevice(object, 0));
+  check(cuMulticastAddDevice(object, 1));
+  check(cuMulticastBindMem(object, 0, block_on(0), 0, kGranule, 0));
+  check(cuMemExportToShareableHandle(&file, object, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0));
+  int* const all = at(mapped_for(0, {object}));
+  dup2(file, STDIN_FILENO);
+  std::FILE* const child = popen((std::string{program} + " bind").c_str(), "r");
+  std::fgetc(child);
+  store_in_all<<<1, 1>>>(all, 5);
+  check(cudaDeviceSynchronize());
+  const int seen = std::fgetc(child);
+  pclose(child);
+  const CUdeviceptr heir = mapped_for(0, {block_on(1)});
+  check(cuMemsetD32(heir, 0, 1));
+  store_in_all<<<1, 1>>>(all, 6);
+  std::printf("%d %d", seen, word_at(heir));
+}
+
+__global__ void await_word(const volatile int* word) {
+  while (*word == 0) {
+  }
+}
+
+void bind_and_let_go() {
+  Handle object = 0;
+  check(cudaSetDevice(1));
+  const auto file = static_cast<CUdeviceptr>(dup(STDIN_FILENO));
+  check(
+      cuMemImportFromShareableHandle(&object, at(file), CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR));
+  const Handle block = block_on(1);
+  check(cuMulticastBindMem(object, 0, block, 0, kGranule, 0));
+  check(cuMemRelease(object));
+  int* const word = at(mapped_for(1, {block}));
+  std::putchar(0);
+  std::fflush(stdout);
+  await_word<<<1, 1>>>(word);
+  std::putchar(fetch(word));
+}
+
 }  // namespace
 
 int main(int count, char** words) {
@@ -274,6 +324,8 @@ int main(int count, char** words) {
       {"handles", handles},
       {"files", [&] { files(words[0]); }},
       {"import", import_file},
+      {"binder", [&] { binder(words[0]); }},
+      {"bind", bind_and_let_go},
       {"multicast", [] { multicast(false); }},
       {"not-multicast", [] { multicast(true); }}};
   const auto topic = topics.find(count == 2 ? words[1] : "");

@@ -221,7 +221,7 @@ void hoard() {
 }
 
 /// Leaves a child behind, whose ID it prints.
-void abandon() {
+void abandon(bool is_killed) {
   Team team(2);
   if (fork() == 0) {
     on_device<int>(1);
@@ -230,7 +230,9 @@ void abandon() {
     pause();
   }
   team.meet();
-  std::raise(SIGKILL);
+  if (is_killed) {
+    std::raise(SIGKILL);
+  }
 }
 
 }  // namespace
@@ -249,7 +251,8 @@ int main(int count, char** words) {
       {"parent", [&] { parent(words[0]); }},
       {"child", child},
       {"hoard", hoard},
-      {"abandon", abandon}};
+      {"abandon", [] { abandon(true); }},
+      {"leave", [] { abandon(false); }}};
   const auto topic = topics.find(count == 2 ? words[1] : "");
   if (topic == topics.end()) {
     return 2;

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include "sim/os/process_tree.h"
 #include "tools/cuda/launcher/door.h"
@@ -84,14 +85,32 @@ Path stand_in_folder() {
 }
 
 /// A process that has lost its parent is still known by its environment.
-void kill_all_of_run(const Path& exchange) {
+std::vector<pid_t> processes_of_run(const Path& exchange) {
   const std::string preload = (exchange / "lib").string() + "/";
-  for (const pid_t process : all_processes()) {
-    if (std::ranges::any_of(environment_of(process), [&](const std::string& entry) {
-          return entry.starts_with("LD_PRELOAD=") && entry.find(preload) != std::string::npos;
-        })) {
-      ::kill(process, SIGKILL);
+  std::vector<pid_t> processes = all_processes();
+  std::erase_if(processes, [&](pid_t process) {
+    return std::ranges::none_of(environment_of(process), [&](const std::string& entry) {
+      return entry.starts_with("LD_PRELOAD=") && entry.find(preload) != std::string::npos;
+    });
+  });
+  return processes;
+}
+
+void kill_all_of_run(const Path& exchange) {
+  for (const pid_t process : processes_of_run(exchange)) {
+    ::kill(process, SIGKILL);
+  }
+}
+
+/// They would go on loading libraries from a folder that is gone, and that anybody could make
+/// again. But the end of a pipeline may need a moment to write what it has got.
+void end_leftovers(const Path& exchange) {
+  using namespace std::chrono_literals;
+  for (auto waited = 0ms; !processes_of_run(exchange).empty(); waited += 20ms) {
+    if (waited >= 2s) {
+      return kill_all_of_run(exchange);
     }
+    std::this_thread::sleep_for(20ms);
   }
 }
 
@@ -165,6 +184,7 @@ Ending run_on_machine(const ChildProcess::Setup& setup, const Path& exchange) {
     ending.usage.cpu_seconds += seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
     ending.usage.peak_memory += 1_KiB * static_cast<std::uint64_t>(used.ru_maxrss);
   }
+  end_leftovers(exchange);
   return ending;
 }
 

@@ -8,8 +8,8 @@
 #include <map>
 #include <mutex>
 
-#include "tools/cuda/core/link/pending_marks.h"
 #include "tools/cuda/core/base/thread_state.h"
+#include "tools/cuda/core/link/pending_marks.h"
 #include "tools/cuda/nccl/kernel_tasks.h"
 
 namespace weft::cuda::nccl {

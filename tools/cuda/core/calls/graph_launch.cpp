@@ -1,5 +1,8 @@
 #include "tools/cuda/core/calls/graph_launch.h"
 
+#include <functional>
+#include <ranges>
+
 #include "sim/driver/graph_submission.h"
 #include "sim/memory/host_bytes.h"
 #include "tools/cuda/core/calls/launch.h"
@@ -93,11 +96,8 @@ class NodePreparer {
   std::optional<int> priority_;
 };
 
-void upload_once(Context& cuda, Instance& instance) {
-  if (!std::exchange(instance.is_uploaded, true)) {
-    cuda.driver().perform(
-        call::Graph{call::Graph::Step::Upload, instance.schedule(cuda.events()).uploaded});
-  }
+void upload_nodes(Context& cuda, std::size_t count) {
+  cuda.driver().perform(call::Graph{call::Graph::Step::Upload, static_cast<std::uint32_t>(count)});
 }
 
 }  // namespace
@@ -105,7 +105,10 @@ void upload_once(Context& cuda, Instance& instance) {
 void upload_graph(Context& cuda, Instance* instance, Stream* stream) {
   Instance& known = Instance::resolve(instance);
   cuda.streams().require_uncaptured(cuda.streams().resolve(stream));
-  upload_once(cuda, known);
+  if (!std::exchange(known.is_uploaded, true)) {
+    const Instance::Schedule& schedule = known.schedule(cuda.events());
+    upload_nodes(cuda, static_cast<std::size_t>(std::ranges::count(schedule.is_on_sms, true)));
+  }
 }
 
 void launch_graph(Context& cuda, Instance* instance, Stream* stream) {
@@ -122,11 +125,23 @@ void launch_graph(Context& cuda, Instance* instance, Stream* stream) {
   for (const Node* node : schedule.nodes) {
     starts.push_back(prepare.of(*node));
   }
-  upload_once(cuda, known);
+  // Chains are uploaded before anything starts, and each piece as it is handed over.
+  const bool is_first = !std::exchange(known.is_uploaded, true);
+  const auto is_uploaded_as = [&](bool is_chained, std::size_t node) {
+    return schedule.is_on_sms[node] && schedule.plan.steps()[node].is_chained == is_chained;
+  };
+  if (is_first) {
+    upload_nodes(cuda, static_cast<std::size_t>(
+                           std::ranges::count_if(std::views::iota(std::size_t{0}, starts.size()),
+                                                 std::bind_front(is_uploaded_as, true))));
+  }
   if (known.last_end) {
     cuda.streams().hold(in, *known.last_end);
   }
   submit_graph(cuda.driver(), queue, schedule.plan, [&](std::size_t node, StreamId lane) {
+    if (is_first && is_uploaded_as(false, node)) {
+      upload_nodes(cuda, 1);
+    }
     if (starts[node]) {
       starts[node](lane);
     }

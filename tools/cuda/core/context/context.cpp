@@ -273,8 +273,7 @@ void Context::finish() {
     const clocks::SimulatorWork work;
     // Nobody is left to wait for, if this process only holds the machine.
     Turns& turns = context->threads_.turns();
-    turns.take(
-        {context->connection_.has_program ? Turns::Purpose::Call : Turns::Purpose::Question});
+    turns.take({context->connection_.has_program ? Turns::Purpose::Call : Turns::Purpose::Query});
     const std::scoped_lock turn(std::adopt_lock, turns);
     context->complete_work();
     context->write_last_report();

@@ -20,7 +20,7 @@ bool Context::tick() {
     return false;
   }
   has_unreported_work_ |=
-      held_ != nullptr && (held_->has_news() || silence() == WallClock::duration{});
+      held_ != nullptr && (held_->take_news() || silence() == WallClock::duration{});
   if (reporter_.is_due() && (has_unreported_work_ || calls_in_progress_ != 0)) {
     has_unreported_work_ = false;
     guarded([&] { write_report(false); });

@@ -79,7 +79,10 @@ const Instance::Schedule& Instance::schedule(Events& events) {
     Nodes nodes;
     std::vector<GraphNode> plain;
     flatten(*graph_, {}, events, nodes, plain);
-    schedule_ = {std::move(nodes), GraphPlan(plain), count_on_sms(plain)};
+    schedule_ = {std::move(nodes), GraphPlan(plain), {}};
+    for (const GraphNode& node : plain) {
+      schedule_->is_on_sms.push_back(node.kind == GraphNode::Kind::OnSms);
+    }
   }
   return *schedule_;
 }

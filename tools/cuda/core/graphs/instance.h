@@ -17,7 +17,7 @@ class Instance : public Handle<Instance> {
   struct Schedule {
     Nodes nodes;
     GraphPlan plan;
-    std::uint32_t uploaded;  ///< Nodes.
+    std::vector<bool> is_on_sms;  ///< Only such nodes take time to upload.
   };
 
   /// The graph must have no cycle, nor may its children.

@@ -253,6 +253,14 @@ void DriverLink::add_to_team(Address multicast, GpuId gpu) {
   order<&SharedObjects::add_to_team>(multicast, gpu);
 }
 
+void DriverLink::count_holders(Address multicast, int change) {
+  order<&SharedObjects::count_holders>(multicast, change);
+}
+
+void DriverLink::bind_multicast(const call::BindMulticast& binding) {
+  order<&Driver::bind_multicast>(binding);
+}
+
 Time DriverLink::sleep_until(Time end) { return order<&Tenant::sleep_until>(end); }
 
 Time DriverLink::begin_sleep(clocks::Duration length) {

@@ -107,6 +107,8 @@ class DriverLink final : private HostProcess {
   std::optional<Address> add_multicast(Bytes size, unsigned gpus);
   [[nodiscard]] SharedObjects::Team team_of(Address multicast) const;
   void add_to_team(Address multicast, GpuId gpu);
+  void count_holders(Address multicast, int change);
+  void bind_multicast(const call::BindMulticast& binding);
 
   // The host's time, and its end
   Time sleep_until(Time end);
@@ -142,7 +144,7 @@ class DriverLink final : private HostProcess {
   /// For what no other process could tell, and what needs no machine that runs.
   template <auto Method>
   auto ask(auto&&... arguments) const {
-    return reach<Method>(Turns::Purpose::Question, std::forward<decltype(arguments)>(arguments)...);
+    return reach<Method>(Turns::Purpose::Query, std::forward<decltype(arguments)>(arguments)...);
   }
 
   SystemInfo system_;

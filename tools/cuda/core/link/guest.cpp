@@ -133,7 +133,8 @@ void Guest::retire() {
   is_gone_ = true;
   held_.processes().leave(process_, *this);
   held_.inherit(tenant_.driver());
-  if (tenant_.unfinished_work().empty()) {
+  // Commands that are still queued know the file by its number, which no other may get.
+  if (tenant_.is_idle()) {
     memory_ = {};
   }
 }

@@ -22,8 +22,7 @@ bool is_welcome(const Channel& channel, Hello hello, const Descriptor& file) {
   return channel.receive().has_value();
 }
 
-Packet next_from(const Channel& channel) {
-  auto message = channel.receive();
+Packet packet_of(std::optional<Channel::Message> message) {
   if (!message) {
     throw RunStopped{ExitStatus::LimitReached};
   }
@@ -60,9 +59,10 @@ Packet HolderLine::call(const Request& head, const Packet& arguments) {
   auto kind = reply.take<Reply>();
   if (kind == Reply::Blocked) {
     turns_.unlock();
-    static_cast<void>(lane.is_ready(true));
+    // Before the turn, since the holder answers nobody else while it sends a long reply.
+    auto message = lane.receive();
     turns_.take({Turns::Purpose::Call});
-    reply = next_from(lane);
+    reply = packet_of(std::move(message));
     kind = reply.take<Reply>();
   }
   free_lanes_.push_back(std::move(lane));
@@ -96,7 +96,7 @@ Packet HolderLine::await_reply(const Channel& lane) {
                        pollfd{questions_.socket().number(), POLLIN, 0}};
     ::poll(watched.data(), watched.size(), -1);
     if (watched[0].revents != 0) {
-      return next_from(lane);
+      return packet_of(lane.receive());
     }
     answer_any_question();
   }

@@ -16,7 +16,7 @@ Reception::Reception(HeldMachine& held, Turns& turns, Guest::Stop stop, Channel 
 
 void Reception::await_end() {
   static_cast<void>(door_.has_ended(true));
-  turns_.take({Turns::Purpose::Question});
+  turns_.take({Turns::Purpose::Query});
   const std::scoped_lock turn(std::adopt_lock, turns_);
   retire_the_ended();
 }
@@ -40,14 +40,14 @@ void Reception::welcome(Channel channel) {
     }
   } else if (Guest* const guest = admit(std::move(channel), std::exchange(hello->file, {}))) {
     guest->await_end();
-    turns_.take({Turns::Purpose::Question});
+    turns_.take({Turns::Purpose::Query});
     const std::scoped_lock turn(std::adopt_lock, turns_);
     retire_the_ended();
   }
 }
 
 Guest* Reception::admit(Channel questions, const Descriptor& memory) {
-  turns_.take({Turns::Purpose::Question});
+  turns_.take({Turns::Purpose::Query});
   const std::scoped_lock turn(std::adopt_lock, turns_);
   retire_the_ended();
   if (door_.has_ended()) {

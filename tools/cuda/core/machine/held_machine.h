@@ -83,7 +83,7 @@ class HeldMachine {
 
   [[nodiscard]] std::uint64_t warp_instructions() const { return warp_instructions_; }
   /// Whether there has been a call since this was last asked.
-  bool has_news() { return std::exchange(has_news_, false); }
+  bool take_news() { return std::exchange(has_news_, false); }
   [[nodiscard]] launcher::Report results() const;
 
   [[nodiscard]] bool is_recording() const { return recording_ != nullptr; }

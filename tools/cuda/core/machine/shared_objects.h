@@ -14,7 +14,8 @@ class SharedObjects {
  public:
   struct Team {
     unsigned size;
-    GpuSet gpus{};  ///< Those that have been added so far.
+    GpuSet gpus{};    ///< Those that have been added so far.
+    int holders = 0;  ///< Processes with a handle or a mapping.
   };
 
   /// A GPU's memory, or a multicast object. The same always gets the same name.
@@ -50,6 +51,7 @@ class SharedObjects {
   }
   [[nodiscard]] Team team_of(Address multicast) const { return teams_.at(multicast); }
   void add_to_team(Address multicast, GpuId gpu) { teams_.at(multicast).gpus.set(index_of(gpu)); }
+  void count_holders(Address multicast, int change) { teams_.at(multicast).holders += change; }
 
  private:
   std::uint64_t last_ = 0;

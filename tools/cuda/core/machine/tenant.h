@@ -62,6 +62,8 @@ class Tenant {
   [[nodiscard]] std::string unfinished_work();
   /// Lets that go on for a little, as on a card.
   void run_on_after_exit();
+  /// Whether even the copies that nobody has to wait for have ended.
+  [[nodiscard]] bool is_idle() const;
 
   [[nodiscard]] Energy energy() const;
   /// Whether a pending kernel reads the host's memory in a way that is meant to see its writes.
@@ -70,8 +72,6 @@ class Tenant {
   }
 
  private:
-  [[nodiscard]] bool is_idle() const;
-
   HeldMachine& held_;
   pid_t process_;
   std::unique_ptr<CodeLibrary> own_library_;

@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace weft::cuda {
+namespace {
+
+/// A call that is not blocked goes on to its end, or it would leave half a command in a queue.
+bool is_abandoned(const Turns::Taker& taker, const Pause& pause) {
+  return pause.is_blocked && taker.is_gone != nullptr && *taker.is_gone;
+}
+
+}  // namespace
 
 void Turns::take(Taker taker) {
   Lock lock(mutex_);
@@ -55,7 +63,7 @@ Time Turns::give_way(const Pause& pause) {
   if (failure_) {
     std::rethrow_exception(failure_);
   }
-  if (own.taker.is_gone != nullptr && *own.taker.is_gone) {
+  if (is_abandoned(own.taker, pause)) {
     throw ProcessGone{};
   }
   return pause.end() <= company_->now() ? pause.end() : std::max(limit, company_->now() + 1_ps);
@@ -84,7 +92,7 @@ void Turns::await_turn(Ticket& own, Lock& lock) {
 Turns::Ticket& Turns::choose(Ticket& own, Lock& lock) {
   using namespace std::chrono_literals;
   for (auto nap = 50us;; nap = std::min(nap + nap / 8, 2000us)) {
-    for (Ticket* const urgent : {first_due(), first_for(Purpose::Question)}) {
+    for (Ticket* const urgent : {first_due(), first_for(Purpose::Query)}) {
       if (urgent != nullptr) {
         return *urgent;
       }
@@ -133,7 +141,7 @@ Turns::Ticket* Turns::first_due() {
   for (Ticket& ticket : tickets_) {
     if (ticket.pause != nullptr &&
         (first == nullptr || ticket.taker.process < first->taker.process) &&
-        (failure_ || (ticket.taker.is_gone != nullptr && *ticket.taker.is_gone) ||
+        (failure_ || is_abandoned(ticket.taker, *ticket.pause) ||
          ticket.pause->end() <= company_->now())) {
       first = &ticket;
     }

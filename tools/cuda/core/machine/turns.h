@@ -14,7 +14,7 @@
 
 namespace weft::cuda {
 
-/// Thrown in a pause whose process has died.
+/// Thrown in a wait whose process has died.
 struct ProcessGone {};
 
 /// The lock on the machine, and the order in which threads get it.
@@ -27,9 +27,9 @@ class Turns {
  public:
   enum class Purpose : std::uint8_t {
     Call,
-    Question,  ///< It changes nothing that another process could tell, so it has no place in the
-               ///< order.
-    Watch      ///< Nor has this, and it never goes ahead of an earlier call.
+    Query,  ///< It changes nothing that another process could tell, so it has no place in the
+            ///< order.
+    Watch   ///< Nor has this, and it never goes ahead of an earlier call.
   };
 
   struct Taker {

@@ -36,6 +36,7 @@ void VirtualMemory::free_addresses(const Allocation& range) {
 Address VirtualMemory::create(GpuId gpu, Bytes size, unsigned handle_types) {
   require_granules(size);
   require(size <= kGpuWindowSize, Status::MemoryAllocation);
+  unbind_from_ended_objects();
   return add_handle({allocations_.allocate_on(gpu, size), size}, handle_types);
 }
 
@@ -51,7 +52,9 @@ Address VirtualMemory::create_multicast(unsigned gpus, Bytes size, unsigned hand
 Address VirtualMemory::add_handle(const Allocation& memory, unsigned handle_types) {
   const auto [known, is_new] = blocks_.try_emplace(memory.start, Block{memory, handle_types});
   ++known->second.handles;
-  if (!is_new && !is_multicast(memory.start)) {
+  if (is_multicast(memory.start)) {
+    driver_.count_holders(memory.start, is_new ? 1 : 0);
+  } else if (!is_new) {
     driver_.release({memory, MemoryKind::Device});
   }
   return memory.start;
@@ -148,8 +151,8 @@ void VirtualMemory::bind(Address multicast, Bytes offset, const Allocation& part
           }));
   require(driver_.team_of(multicast).gpus[index_of(gpu)], Status::InvalidDevice);
   ++block.uses;
-  bindings_.push_back({range, gpu, handle});
-  driver_.perform(call::BindMulticast{range, gpu, part.start});
+  bindings_.push_back({multicast, range, gpu, handle});
+  driver_.bind_multicast({range, gpu, part.start});
 }
 
 void VirtualMemory::unbind(Address multicast, GpuId gpu, Bytes offset, Bytes size) {
@@ -159,11 +162,12 @@ void VirtualMemory::unbind(Address multicast, GpuId gpu, Bytes offset, Bytes siz
 }
 
 void VirtualMemory::unbind_if(const std::function<bool(const Binding&)>& is_meant) {
-  std::vector<Binding> meant;
-  std::ranges::copy_if(bindings_, std::back_inserter(meant), is_meant);
-  std::erase_if(bindings_, is_meant);
+  const auto others_end =
+      std::stable_partition(bindings_.begin(), bindings_.end(), std::not_fn(is_meant));
+  const std::vector<Binding> meant(others_end, bindings_.end());
+  bindings_.erase(others_end, bindings_.end());
   for (const Binding& binding : meant) {
-    driver_.perform(call::BindMulticast{binding.range, binding.gpu, std::nullopt});
+    driver_.bind_multicast({binding.range, binding.gpu, std::nullopt});
     end_use(binding.block);
   }
 }
@@ -182,8 +186,13 @@ void VirtualMemory::free_if_unused(Address block) {
     // Copies that are pending know it by its address in the machine.
     allocations_.release_after(memory, streams_.ends_on(*gpu));
   } else {
-    unbind_if([&](const Binding& binding) { return overlap(binding.range, memory); });
+    driver_.count_holders(block, -1);
+    unbind_from_ended_objects();
   }
+}
+
+void VirtualMemory::unbind_from_ended_objects() {
+  unbind_if([&](const Binding& binding) { return driver_.team_of(binding.object).holders == 0; });
 }
 
 }  // namespace weft::cuda

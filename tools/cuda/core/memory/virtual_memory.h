@@ -57,6 +57,7 @@ class VirtualMemory {
     Address block;
   };
   struct Binding {
+    Address object;
     Allocation range;  ///< In the multicast window.
     GpuId gpu;
     Address block;
@@ -66,6 +67,8 @@ class VirtualMemory {
   /// The range in the multicast window.
   [[nodiscard]] Allocation part_of(Address multicast, Bytes offset, Bytes size) const;
   void unbind_if(const std::function<bool(const Binding&)>& is_meant);
+  /// A binding lasts while any process holds its object.
+  void unbind_from_ended_objects();
   void end_use(Address block);
   void free_if_unused(Address block);
 
