@@ -221,6 +221,7 @@ void topology() {
               asked("CurrPcieLinkWidth", card));
   std::map<std::string, int> ends;
   PciInfo end{};
+  end.long_address.back() = '#';
   for (unsigned link = 0; nvml("DeviceGetNvLinkRemotePciInfo_v2", card, link, &end) == 0; ++link) {
     void* peer = nullptr;
     const bool is_gpu = nvml("DeviceGetHandleByPciBusId_v2", end.address.data(), &peer) == 0;
@@ -228,6 +229,9 @@ void topology() {
       std::printf("/sys is wrong about %s\n", end.address.data());
     }
     ++ends[is_gpu ? "gpu" + std::to_string(asked("Index", peer)) : "a switch"];
+  }
+  if (end.long_address.back() != '#') {
+    std::printf("NVML has written beyond an address, where NCCL's structure has ended\n");
   }
   for (const auto& [name, links] : ends) {
     std::printf("%d to %s\n", links, name.c_str());

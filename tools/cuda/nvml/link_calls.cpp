@@ -15,12 +15,10 @@ struct PciNumbers {
   unsigned maker_and_model = 0x10de;
   unsigned subsystem = 0;
 
-  template <std::size_t Room>
-  [[nodiscard]] std::array<char, Room> text(int domain_digits) const {
-    std::array<char, Room> address{};
-    fmt::format("{:0{}X}:{:02X}:{:02X}.0", domain, domain_digits, bus, device)
-        .copy(address.data(), Room - 1);
-    return address;
+  /// It leaves the rest of the field alone: NCCL declares a shorter structure than NVML does.
+  void write(std::span<char> field, int domain_digits) const {
+    give_string(fmt::format("{:0{}X}:{:02X}:{:02X}.0", domain, domain_digits, bus, device),
+                field.data(), static_cast<unsigned>(field.size()));
   }
 };
 
@@ -57,10 +55,13 @@ struct VersionedFabricInfo {
   unsigned health;
 };
 
-void fill(ShortPciInfo& info, const PciNumbers& numbers) { info = {numbers.text<16>(4), numbers}; }
+void fill(ShortPciInfo& info, const PciNumbers& numbers) {
+  info.numbers = numbers;
+  numbers.write(info.address, 4);
+}
 void fill(PciInfo& info, const PciNumbers& numbers) {
   fill(info.start, numbers);
-  info.long_address = numbers.text<32>(8);
+  numbers.write(info.long_address, 8);
 }
 
 Result give_own_place(const Card* card, auto* info) {
@@ -111,8 +112,9 @@ Result nvmlDeviceGetPciInfo(const Card* card, ShortPciInfo* info) {
 Result nvmlDeviceGetPciInfoExt(const Card* card, ClassedPciInfo* info) {
   constexpr std::array k3dController{3U, 2U};
   return answer_for(card, [&](const Card& one) {
-    const PciNumbers numbers{.bus = pci_bus_of(one.gpu)};
-    *info = {versioned(info, 1).version, numbers, k3dController, numbers.text<32>(8)};
+    versioned(info, 1).numbers = {.bus = pci_bus_of(one.gpu)};
+    info->classes = k3dController;
+    info->numbers.write(info->long_address, 8);
   });
 }
 
