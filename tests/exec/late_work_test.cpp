@@ -71,7 +71,7 @@ TEST_F(LateWork, TheFindingsOfEveryProcessCount) {
       exec(kAda, fmt::format(R"(sh -c '"$0" stray; "$0" last-copy; "$0" last-event' '{}')",
                              (program_directory() / "programs" / "late_work").string()));
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(messages("stray-access"), ElementsAre(HasSubstr("another of the processes")));
+  EXPECT_THAT(messages("stray-access"), ElementsAre(HasSubstr("stray write")));
   EXPECT_THAT(messages("unfinished"), testing::SizeIs(1));
 }
 

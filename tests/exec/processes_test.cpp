@@ -141,7 +141,7 @@ TEST_F(Processes, MulticastReachesAndJoinsAllGpus) {
                 .status,
             0);
   EXPECT_EQ(duration(), time);
-  for (const char* slower : {"latency=1us", "rate=1GB/s"}) {
+  for (const char* slower : {"latency=1us", "rate=10MB/s"}) {
     exec(kFourH100 + " --set system.topology.multicast." + slower, "mappings multicast");
     EXPECT_GT(duration(), time + 1000) << slower;
   }

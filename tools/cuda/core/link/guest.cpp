@@ -67,6 +67,7 @@ void Guest::answer(const Channel& lane, Packet request) {
       held_.clock().follow(held_.machine().now());
       held_.standstills().note_call();
     }
+    turns_.note_reply();
     lane.send(Packet().put(reply, take_news()).bytes() + result.bytes());
   } catch (const ProcessGone&) {
     // Nobody waits for the reply.

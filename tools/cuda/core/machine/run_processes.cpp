@@ -104,7 +104,8 @@ bool RunProcesses::is_at_rest(pid_t process) {
   if (seen.is_passed_over) {
     return true;
   }
-  const auto threads = threads_of(process, clocks::kAdoptedThreadName);
+  // In any other process, the program may be waiting for one of weftsim's own threads.
+  const auto threads = threads_of(process, process == ::getpid() ? clocks::kAdoptedThreadName : "");
   if (!threads) {
     tree_.remove(process);
     seen_.erase(process);

@@ -47,6 +47,11 @@ void Turns::unlock() {
   }
 }
 
+void Turns::note_reply() {
+  const Lock lock(mutex_);
+  note_change();
+}
+
 Time Turns::give_way(const Pause& pause) {
   Ticket& own = *holder_;
   if (pause.is_blocked && own.taker.on_block && pause.end() > company_->now()) {

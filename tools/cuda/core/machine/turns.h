@@ -60,6 +60,8 @@ class Turns {
   void take(Taker taker);
   void lock() { take({}); }
   void unlock();
+  /// The holder is about to let its process go on, which may wake others before the turn ends.
+  void note_reply();
 
   /// As HostThreads::give_way.
   Time give_way(const Pause& pause);
