@@ -1,7 +1,8 @@
 add_library(weft_sim OBJECT)
 # Highway includes the vector files again for each instruction set, so they must stand alone.
 weft_add_sources(weft_sim core os memory config isa runtime region observe checks driver functional trace/native trace/accel_sim
-                 ALONE isa/semantics/vector_arithmetic.cpp isa/semantics/vector_tiles.cpp
+                 ALONE isa/semantics/vector_arithmetic.cpp isa/semantics/vector_functions.cpp
+                       isa/semantics/vector_tiles.cpp
                        isa/warp/access_forms.cpp trace/accel_sim/text/differences.cpp)
 weft_add_sources(weft_sim report)
 include(report/html/assets/Embed.cmake)

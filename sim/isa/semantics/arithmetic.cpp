@@ -15,4 +15,9 @@ Compute scalar_form(Operation operation) {
   return nullptr;
 }
 
+Compute vector_form(const Instruction& instruction) {
+  const Compute common = common_vector_form(instruction);
+  return common != nullptr ? common : rare_vector_form(instruction);
+}
+
 }  // namespace weft::isa

@@ -109,15 +109,8 @@ std::uint32_t permuted(const LaneInputs& in, std::uint32_t nibbles) {
 LaneResult permute(const LaneInputs& in) { return {permuted(in, in.word(1))}; }
 
 LaneResult permute_by_mode(const LaneInputs& in) {
-  // For each PermuteMode, the nibbles that the selector's lowest two bits stand for.
-  constexpr std::array<std::array<std::uint16_t, 4>, 6> kNibbles{
-      {{0x3210, 0x4321, 0x5432, 0x6543},
-       {0x5670, 0x6701, 0x7012, 0x0123},
-       {0x0000, 0x1111, 0x2222, 0x3333},
-       {0x3210, 0x3211, 0x3222, 0x3333},
-       {0x0000, 0x1110, 0x2210, 0x3210},
-       {0x1010, 0x3232, 0x1010, 0x3232}}};
-  return {permuted(in, kNibbles[index_of(in.instruction.permute_mode)][in.word(1) & 3])};
+  return {
+      permuted(in, kNibblesOfPermuteModes[index_of(in.instruction.permute_mode)][in.word(1) & 3])};
 }
 
 LaneResult compare(const LaneInputs& in) {

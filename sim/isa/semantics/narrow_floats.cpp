@@ -5,10 +5,6 @@
 namespace weft::isa {
 namespace {
 
-/// With one more bit of exponent, E4M3's greatest numbers are ordinary ones.
-constexpr Layout kWiderE4m3{9, true, 3};
-constexpr int kExtraBiasOfWiderE4m3 = kWiderE4m3.bias() - traits_of(Element::E4m3).bias();
-
 /// It saturates.
 std::uint64_t pack_byte(const Instruction& instruction, Real value) {
   const ElementTraits& type = traits_of(instruction.matrix.a);

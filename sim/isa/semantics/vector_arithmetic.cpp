@@ -96,12 +96,6 @@ HWY_INLINE Words word_at(Words low, Words high, Words start) {
   return (low >> start) | (hn::ShiftLeft<1>(high) << (all(31) - start));
 }
 
-/// `words[index]` in each lane, and the last one for any index beyond.
-HWY_INLINE Words pick(Words index, Words w0, Words w1, Words w2, Words rest) {
-  return hn::IfThenElse(index < all(2), hn::IfThenElse(index == all(0), w0, w1),
-                        hn::IfThenElse(index == all(2), w2, rest));
-}
-
 HWY_INLINE PredicateBits shift(const Slice& in) {
   const Modifiers modifiers = in.instruction.modifiers;
   const std::uint32_t width = modifiers.wide ? 64 : 32;
@@ -141,21 +135,7 @@ HWY_INLINE PredicateBits shift_add(const Slice& in) {
 }
 
 HWY_INLINE PredicateBits permute(const Slice& in) {
-  // Spread the four selector nibbles over the four bytes that they choose.
-  Words nibbles = in.word(1) & all(0xffff);
-  nibbles = (nibbles | hn::ShiftLeft<8>(nibbles)) & all(0x00ff'00ff);
-  nibbles = (nibbles | hn::ShiftLeft<4>(nibbles)) & all(0x0f0f'0f0f);
-  const auto selectors = hn::BitCast(kOctets, nibbles);
-  // A table look-up reaches across 16 bytes, so each word adds its own place among them.
-  const auto own_word = hn::Iota(kOctets, 0) & hn::Set(kOctets, 12);
-  const auto indices = own_word | (selectors & hn::Set(kOctets, 3));
-  const auto bytes =
-      hn::IfThenElse(hn::TestBit(selectors, hn::Set(kOctets, 4)),
-                     hn::TableLookupBytes(hn::BitCast(kOctets, in.word(2)), indices),
-                     hn::TableLookupBytes(hn::BitCast(kOctets, in.word(0)), indices));
-  const auto signs = hn::VecFromMask(kOctets, hn::TestBit(bytes, hn::Set(kOctets, 0x80)));
-  in.write(hn::BitCast(kWords,
-                       hn::IfThenElse(hn::TestBit(selectors, hn::Set(kOctets, 8)), signs, bytes)));
+  in.write(permuted(in, in.word(1)));
   return {};
 }
 
@@ -237,7 +217,7 @@ namespace weft::isa {
 
 HWY_EXPORT(form_for_target);
 
-Compute vector_form(const Instruction& instruction) {
+Compute common_vector_form(const Instruction& instruction) {
   return HWY_DYNAMIC_DISPATCH(form_for_target)(instruction);
 }
 

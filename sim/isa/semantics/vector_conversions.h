@@ -8,7 +8,6 @@
 #endif
 
 #include "sim/isa/semantics/vector_halves.h"
-#include "sim/isa/semantics/wide_conversions.h"
 
 #if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
@@ -30,16 +29,21 @@ HWY_INLINE PredicateBits integer_to_single(const Slice& in) {
   return {};
 }
 
-HWY_INLINE Words whole_number_in(const Slice& in) {
-  const auto value =
-      in.instruction.modifiers.flushes ? single_in<true>(in, 0) : single_in<false>(in, 0);
-  const Words sign = bits_of(value) & all(kSignBit);
-  switch (in.instruction.rounding) {
-    case Rounding::NearestEven: return bits_of(hn::Round(value)) | sign;
-    case Rounding::Down: return bits_of(hn::Floor(value)) | sign;
-    case Rounding::Up: return bits_of(hn::Ceil(value)) | sign;
-    default: return bits_of(hn::Trunc(value)) | sign;
+template <class Floats>
+HWY_INLINE Floats whole_of(Floats value, Rounding rounding) {
+  const Floats sign = hn::And(value, hn::SignBit(hn::DFromV<Floats>{}));
+  switch (rounding) {
+    case Rounding::NearestEven: return hn::Or(hn::Round(value), sign);
+    case Rounding::Down: return hn::Or(hn::Floor(value), sign);
+    case Rounding::Up: return hn::Or(hn::Ceil(value), sign);
+    default: return hn::Or(hn::Trunc(value), sign);
   }
+}
+
+HWY_INLINE Words whole_number_in(const Slice& in) {
+  return bits_of(
+      whole_of(in.instruction.modifiers.flushes ? single_in<true>(in, 0) : single_in<false>(in, 0),
+               in.instruction.rounding));
 }
 
 HWY_INLINE PredicateBits single_to_whole(const Slice& in) {
@@ -101,7 +105,7 @@ inline Compute conversion_for_target(const Instruction& instruction) {
     return instruction.format == Format::F32 ? each_slice<single_to_whole> : nullptr;
   }
   if (from.bits == 64 || to.bits == 64) {
-    return wide_conversion_form(instruction);
+    return nullptr;
   }
   if (instruction.source_format == Format::F32) {
     return to.is_float() ? narrowing_for<false>(instruction) : each_slice<single_to_integer>;

@@ -63,10 +63,14 @@ HWY_INLINE auto calculate(const Source& source) {
 
 /// Leaves a slice to the definition, for results on which host and GPU may differ.
 HWY_INLINE PredicateBits by_definition(const Slice& in) {
-  const LaneMask own = in.mask_of(hn::FirstN(kWords, kWarpSize));
   scalar_form(in.instruction.operation)(in.located.registers, in.located.instruction,
-                                        in.lanes & own);
+                                        in.lanes & in.own());
   return {};
+}
+
+HWY_INLINE Words saturated(Words singles) {
+  // As unsigned numbers, NaNs and all that is negative lie above infinity.
+  return hn::IfThenZeroElse(all(0x7f80'0000) < singles, hn::Min(singles, all(0x3f80'0000)));
 }
 
 template <Operation What, bool Flushes, bool Saturates = false>
@@ -79,8 +83,7 @@ HWY_INLINE PredicateBits single_arithmetic(const Slice& in) {
     return by_definition(in);
   }
   if constexpr (Saturates) {
-    // As unsigned numbers, NaNs and all that is negative lie above infinity.
-    in.write(hn::IfThenZeroElse(all(0x7f80'0000) < result, hn::Min(result, all(0x3f80'0000))));
+    in.write(saturated(result));
   } else {
     in.write(hn::IfThenElse(is_nan(result), all(kSingleNan), result));
   }

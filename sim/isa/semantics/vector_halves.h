@@ -13,6 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::isa::HWY_NAMESPACE {
 
+constexpr hn::Rebind<hwy::float16_t, WordTag> kHalves;
+constexpr hn::Rebind<std::uint16_t, WordTag> kHalfBits;
 constexpr std::uint32_t kHalfBiasDifference = (127 - 15) << 23;
 constexpr std::uint32_t kHalfInfinity = 0x7c00;
 constexpr std::uint32_t kHalfNan = 0x7fff;
@@ -23,6 +25,10 @@ HWY_INLINE Words widened(Words bits) {
   if constexpr (From == Format::Bf16) {
     return hn::ShiftLeft<16>(bits);
   }
+#if HWY_TARGET <= HWY_AVX2
+  // Elsewhere Highway's conversions know no infinity.
+  return bits_of(hn::PromoteTo(kSingles, hn::BitCast(kHalves, hn::TruncateTo(kHalfBits, bits))));
+#else
   const Words magnitude = bits & all(0x7fff);
   const Words normal = hn::ShiftLeft<13>(magnitude) + hn::IfThenElse(magnitude < all(kHalfInfinity),
                                                                      all(kHalfBiasDifference),
@@ -30,6 +36,7 @@ HWY_INLINE Words widened(Words bits) {
   const Words subnormal = bits_of(singles_from(magnitude) * hn::Set(kSingles, 0x1p-24F));
   return hn::IfThenElse(magnitude < all(0x400), subnormal, normal) |
          (hn::ShiftLeft<16>(bits) & all(kSignBit));
+#endif
 }
 
 /// Drops so many bits, rounding to nearest even.
@@ -42,6 +49,13 @@ HWY_INLINE Words shortened(Words bits) {
 /// The 16 bits that are nearest to a single.
 template <Format To>
 HWY_INLINE Words narrowed(Words single) {
+#if HWY_TARGET <= HWY_AVX2
+  if constexpr (To == Format::F16) {
+    const auto halves =
+        hn::BitCast(kHalfBits, hn::DemoteTo(kHalves, hn::BitCast(kSingles, single)));
+    return hn::IfThenElse(is_nan(single), all(kHalfNan), hn::PromoteTo(kWords, halves));
+  }
+#endif
   const Words magnitude = single & all(~kSignBit);
   Words bits = shortened<16>(magnitude);
   if constexpr (To == Format::F16) {
@@ -91,9 +105,6 @@ HWY_INLINE PredicateBits half_arithmetic(const Slice& in) {
   const auto result_for = [&](unsigned half) HWY_ATTR {
     const Words a = half_in<Of>(in, 0, half);
     const Words b = half_in<Of>(in, 1, half);
-    if constexpr (What == Operation::FloatExtreme) {
-      return narrowed<Of>(extreme_of(in, a, b));
-    }
     const Words c = half_in<Of>(in, 2, half);
     if constexpr (Of == Format::Bf16) {
       immoderate |= immoderate_lanes(in, a) | immoderate_lanes(in, b) | immoderate_lanes(in, c);
@@ -116,15 +127,13 @@ template <Format Of>
 Compute half_form_of(const Instruction& instruction) {
   using enum Operation;
   const Modifiers modifiers = instruction.modifiers;
-  if (modifiers.flushes || modifiers.saturates || modifiers.rectifies ||
-      instruction.combine == Combine::Xor) {
+  if (modifiers.flushes || modifiers.saturates || modifiers.rectifies) {
     return nullptr;
   }
   switch (instruction.operation) {
     case FloatAdd: return each_slice<half_arithmetic<FloatAdd, Of>>;
     case FloatMultiply: return each_slice<half_arithmetic<FloatMultiply, Of>>;
     case FloatMultiplyAdd: return each_slice<half_arithmetic<FloatMultiplyAdd, Of>>;
-    case FloatExtreme: return each_slice<half_arithmetic<FloatExtreme, Of>>;
     default: return nullptr;
   }
 }

@@ -139,10 +139,38 @@ struct Slice {
     hn::StoreMaskBits(kWords, flags, reinterpret_cast<std::uint8_t*>(&bits));
     return static_cast<LaneMask>(bits << first);
   }
+  [[nodiscard]] HWY_INLINE LaneMask own() const {
+    return first_lanes(hn::MaxLanes(kWords)) << first;
+  }
   [[nodiscard]] HWY_INLINE LaneMask above(Words value, std::uint32_t bound) const {
     return mask_of(all(bound) < value);
   }
 };
+
+/// `words[index]` in each lane, and the last one for any index beyond.
+HWY_INLINE Words pick(Words index, Words w0, Words w1, Words w2, Words rest) {
+  return hn::IfThenElse(index < all(2), hn::IfThenElse(index == all(0), w0, w1),
+                        hn::IfThenElse(index == all(2), w2, rest));
+}
+
+/// The bytes of sources 0 and 2 that four nibbles choose.
+HWY_INLINE Words permuted(const Slice& in, Words selector) {
+  // Spread the four selector nibbles over the four bytes that they choose.
+  Words nibbles = selector & all(0xffff);
+  nibbles = (nibbles | hn::ShiftLeft<8>(nibbles)) & all(0x00ff'00ff);
+  nibbles = (nibbles | hn::ShiftLeft<4>(nibbles)) & all(0x0f0f'0f0f);
+  const auto selectors = hn::BitCast(kOctets, nibbles);
+  // A table look-up reaches across 16 bytes, so each word adds its own place among them.
+  const auto own_word = hn::Iota(kOctets, 0) & hn::Set(kOctets, 12);
+  const auto indices = own_word | (selectors & hn::Set(kOctets, 3));
+  const auto bytes =
+      hn::IfThenElse(hn::TestBit(selectors, hn::Set(kOctets, 4)),
+                     hn::TableLookupBytes(hn::BitCast(kOctets, in.word(2)), indices),
+                     hn::TableLookupBytes(hn::BitCast(kOctets, in.word(0)), indices));
+  const auto signs = hn::VecFromMask(kOctets, hn::TestBit(bytes, hn::Set(kOctets, 0x80)));
+  return hn::BitCast(kWords,
+                     hn::IfThenElse(hn::TestBit(selectors, hn::Set(kOctets, 8)), signs, bytes));
+}
 
 /// A slice's share of the two predicate results.
 struct PredicateBits {

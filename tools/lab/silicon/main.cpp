@@ -9,6 +9,7 @@
 #include "sim/isa/architecture.h"
 #include "sim/isa/decode/forms.h"
 #include "tools/lab/silicon/cases.h"
+#include "tools/lab/silicon/form_speed.h"
 #include "tools/lab/silicon/plan.h"
 #include "tools/lab/silicon/probe_runner.h"
 #include "tools/lab/silicon/recorder.h"
@@ -21,6 +22,7 @@ constexpr std::string_view kUsage =
     "usage: weftsim-silicon record FOLDER   run everything on the first card, save it, replay it\n"
     "       weftsim-silicon replay FOLDER   compare the executor with the folder's recordings\n"
     "       weftsim-silicon cross FOLDER    the same for the probes as compiled for other GPUs\n"
+    "       weftsim-silicon time FOLDER     print the executor's nanoseconds for each form there\n"
     "       weftsim-silicon list sm_NN      print what would be run, which needs no card\n"
     "       weftsim-silicon table           print the supported instructions\n";
 
@@ -115,6 +117,13 @@ void list_command(std::string_view target) {
   }
 }
 
+void time_command(const Path& folder) {
+  const Path file = recording_file(folder, isa::kArchitectures.back().number);
+  for (const auto& [form, nanoseconds] : time_forms(read_recording(file))) {
+    std::cout << fmt::format("{:.1f}\t{}\n", nanoseconds, form);
+  }
+}
+
 ExitStatus run_command(const std::vector<std::string>& arguments) {
   const std::string command = arguments.size() == 2 ? arguments[0] : "";
   for (const auto& [name, check] : {std::pair{"record", &record_command},
@@ -128,8 +137,8 @@ ExitStatus run_command(const std::vector<std::string>& arguments) {
     std::cout << isa::instruction_tables();
     return ExitStatus::Success;
   }
-  if (command == "list") {
-    list_command(arguments[1]);
+  if (command == "list" || command == "time") {
+    command == "list" ? list_command(arguments[1]) : time_command(arguments[1]);
     return ExitStatus::Success;
   }
   const bool asked = arguments.size() == 1 && arguments[0] == "--help";

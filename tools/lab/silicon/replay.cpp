@@ -2,36 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <optional>
-
 #include "sim/driver/driver.h"
 #include "sim/functional/functional_machine.h"
-#include "sim/isa/architecture.h"
 #include "sim/isa/semantics/arithmetic.h"
 #include "sim/isa/semantics/registers.h"
 #include "tools/lab/silicon/cases.h"
+#include "tools/lab/silicon/form_kernel.h"
 #include "tools/lab/silicon/probe_runner.h"
 
 namespace weft::silicon {
 namespace {
-
-constexpr unsigned kFormRegisters = kResultRegister + 2;
-constexpr unsigned kFirstUniformRow = isa::kFirstRegisterRow + kFormRegisters;
-
-/// The form as a kernel with the harness's parameters, unless the decoder refuses it.
-std::optional<isa::Kernel> kernel_of(const std::string& form, unsigned architecture) {
-  isa::KernelListing listing;
-  listing.architecture = architecture;
-  listing.registers = kFormRegisters;
-  listing.parameter_base = isa::architecture(architecture).parameter_base;
-  listing.parameters = {{kCaseOffset, sizeof(Case)}};
-  listing.instructions = {{{}, form}, {{}, "EXIT"}};
-  try {
-    return isa::Kernel(std::move(listing));
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
 
 /// 32 cases, one in each lane. To the executor, uniform registers and constants are rows like any
 /// other, so they too can hold a case in each lane.
