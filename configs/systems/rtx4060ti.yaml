@@ -91,3 +91,5 @@ pcie:
 topology:
   pcie_switches: 0            # assumed: each GPU has a link of its own to the host
   switch_latency: 0 ns        # assumed: the links' latencies include it
+  multicast:
+    latency: 0 ns             # assumed: the same

@@ -139,6 +139,7 @@ void ClockDomain::leave_threads() {
 void ClockDomain::close_window() {
   is_open_ = false;
   schedule(next_window_);
+  after_window();
 }
 
 Clocked::Clocked(const ModuleName& name, ClockDomain& domain, Role role)

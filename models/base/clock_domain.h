@@ -50,6 +50,8 @@ class ClockDomain final : public sc_core::sc_module {
   }
   /// Lets those that still wait read the members as they are. They will again in their time.
   void read_early() const;
+  /// Runs on SystemC's thread once all members have had their turn, even if one has thrown.
+  std::function<void()> after_window = [] {};
 
  private:
   friend class Clocked;

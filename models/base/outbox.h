@@ -60,7 +60,7 @@ class alignas(kThreadSpacing) Outbox {
   }
 
  private:
-  static constexpr std::size_t kMostBytes = 32;
+  static constexpr std::size_t kMostBytes = 40;
 
   struct Letter {
     void (*open)(const Letter&);

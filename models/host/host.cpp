@@ -227,10 +227,10 @@ void Host::ask_after(std::optional<QueuePosition> position) {
 }
 
 void Host::run_a_while(Time limit) {
+  runs_for_wait_ = true;
   if (limit == Time::never() && Simulation::next_event() == Time::never()) {
     give_up_();
   }
-  runs_for_wait_ = true;
   run_towards(limit);
   runs_for_wait_ = false;
 }

@@ -29,6 +29,7 @@ inline void prepare(Payload& payload, tlm::tlm_command command, Address address,
 
 /// What a copy engine says of its reads and writes. A target may ignore it.
 struct CopyOrigin final : tlm::tlm_extension<CopyOrigin> {
+  bool is_fill = false;
   bool is_with_host = false;  ///< The bytes come from the host's memory, or go there.
   bool moves_page = false;    ///< Between two frames of a page, which have the same bytes.
 

@@ -71,9 +71,16 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
       hub_("hub",
            first_link_port() + surroundings.links.size() +
                (surroundings.directory != nullptr ? 1 : 0),
-           Time{}, [this, link_towards = surroundings.link_towards](Address address) {
+           Time{},
+           [this, link_towards = surroundings.link_towards](Address address) {
              return hub_port_for(address, link_towards);
-           }) {
+           }),
+      fill_site_{
+          *this, params.l2.size, surroundings.moves_data ? &surroundings.memory : nullptr, [this] {
+            return command_processor_.is_idle() ? std::optional{command_processor_.kernels_ended() +
+                                                                bridge_.payloads_taken()}
+                                                : std::nullopt;
+          }} {
   if (surroundings.observers.order() != Observer::Order::Any &&
       (surroundings.observers.want(Observer::Event::Issues) ||
        surroundings.observers.want(Observer::Event::Accesses))) {
@@ -91,6 +98,9 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
     add_directory(*surroundings.directory);
   }
   add_link_parts(surroundings);
+  // These must see every line that is written.
+  const bool is_watched = directory_ || surroundings.observers.want(Observer::Event::Accesses) ||
+                          !shop_.meters().empty();
   for (unsigned index = 0; index < 2 * params.copy.engines; ++index) {
     const Track track(surroundings.observers, place_name(surroundings.id),
                       numbered(index < params.copy.engines ? "copy engine " : "page engine ",
@@ -99,6 +109,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
         copy_engines_.emplace_back(numbered("copy_engine", index).c_str(), params.copy,
                                    surroundings.memory, track, surroundings.path);
     engine.on_address = std::bind_front(&Mmu::note_copy, &mmu_);
+    engine.fill_site = is_watched ? nullptr : &fill_site_;
     engine.fabric.connect(hub_.ports[kFirstEnginePort + index]);
   }
 }

@@ -155,6 +155,7 @@ class Gpu final : public Component {
   RemotePort remote_;
   Switch hub_;
   std::deque<LinkParts> link_parts_;  ///< One for each link, or none.
+  LongFill::Site fill_site_;
   std::deque<CopyEngine> copy_engines_;
   // How many kernels had ended at that call, and at the latest that freed anything.
   std::uint64_t kernels_seen_ = 0;

@@ -50,8 +50,12 @@ void CopyEngine::start_next() {
       path_.steps().until(later_of(jobs_.front().ready, free_), now() + params_.latency,
                           {bound::kLatency, "starting copies"});
   agenda_.at(set_up.time, kItself, [this, set_up] {
-    work_ =
-        path_.begin_copy(set_up, allocated_on(jobs_.front().from), allocated_on(jobs_.front().to));
+    CopyJob& job = jobs_.front();
+    work_ = path_.begin_copy(set_up, allocated_on(job.from), allocated_on(job.to));
+    if (fill_site != nullptr && !memory_.is_paged(job.to.start()) &&
+        LongFill::suits(*fill_site, job, params_.peer_window)) {
+      long_fill_.emplace(*fill_site, job, params_.peer_window);
+    }
     send_bursts();
   });
 }
@@ -73,6 +77,7 @@ void CopyEngine::send_bursts() {
     burst.source = allocated_on(job.from);
     CopyOrigin& origin = *burst.get_extension<CopyOrigin>();
     origin.is_with_host = false;
+    origin.is_fill = job.fill.has_value();
     origin.moves_page = job.pieces.has_value();
     if (job.fill) {
       job.fill->write(job.to.at(burst.offset), burst.buffer);
@@ -136,7 +141,28 @@ void CopyEngine::take_response(Burst& burst) {
   written_ += Bytes{burst.buffer.size()};
   under_way_ -= Bytes{burst.buffer.size()};
   bursts_.give_back(burst);
-  sent_ < job.size || under_way_ != 0_B ? send_bursts() : finish_job();
+  if (long_fill_) {
+    long_fill_->note_written(written_, now());
+  }
+  if (sent_ < job.size || under_way_ != 0_B) {
+    send_bursts();
+  } else {
+    long_fill_ ? pass_long_fill() : finish_job();
+  }
+}
+
+void CopyEngine::pass_long_fill() {
+  if (const auto slice = long_fill_->take_slice()) {
+    const Location place = allocated_on(slice->start);
+    written_ += slice->size;
+    traffic_.add(place, place, &TrafficRecord::of_copies, slice->size);
+    agenda_.after(slice->duration, kItself, [this] { pass_long_fill(); });
+    return;
+  }
+  long_fill_->finish(jobs_.front());
+  long_fill_.reset();
+  sent_ = 0_B;
+  jobs_.front().size != 0_B ? send_bursts() : finish_job();
 }
 
 void CopyEngine::finish_job() {

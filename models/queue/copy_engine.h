@@ -7,7 +7,7 @@
 #include "models/base/track.h"
 #include "models/interconnect/fabric_port.h"
 #include "models/interconnect/traffic.h"
-#include "models/queue/work.h"
+#include "models/queue/long_fill.h"
 #include "sim/memory/address_space.h"
 
 namespace weft {
@@ -35,6 +35,9 @@ class CopyEngine final : public Component, public CopyRunner {
   FabricPort fabric;
   /// Is told of each burst's address, which the GPU has to translate.
   std::function<void(Address)> on_address = [](Address) {};
+
+  /// Without it, every memset goes in bursts to its end. It must outlive the engine.
+  const LongFill::Site* fill_site = nullptr;
 
   void run(CopyJob job) override;
 
@@ -81,6 +84,7 @@ class CopyEngine final : public Component, public CopyRunner {
   void skip_gap();
   void send(Burst& burst, tlm::tlm_command command, Address address);
   void take_response(Burst& burst);
+  void pass_long_fill();
   void finish_job();
 
   // copy_engine_tiles.cpp
@@ -100,6 +104,7 @@ class CopyEngine final : public Component, public CopyRunner {
   Bytes sent_;  ///< The offset of the next burst.
   Bytes under_way_;
   Bytes written_;
+  std::optional<LongFill> long_fill_;
   Traffic traffic_;
   Pool<Burst> bursts_;
   Pool<Band> bands_;

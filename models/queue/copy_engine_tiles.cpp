@@ -49,7 +49,7 @@ void CopyEngine::send_band(Band& band, tlm::tlm_command command, const Strided& 
       size += run->size;
     }
     CopyOrigin& origin = *burst.get_extension<CopyOrigin>();
-    origin.is_with_host = origin.moves_page = false;
+    origin.is_fill = origin.is_with_host = origin.moves_page = false;
     ++band.awaited;
     send(burst, command, start);
   }

@@ -17,6 +17,7 @@ class SomeBlocks final : public isa::Grid {
     return whole_->start_block(blocks_[index]);
   }
   void prepare() override { whole_->prepare(); }
+  void flush_printing() override { whole_->flush_printing(); }
   [[nodiscard]] bool is_thread_safe() const override { return whole_->is_thread_safe(); }
 
  private:

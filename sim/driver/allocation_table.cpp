@@ -1,5 +1,7 @@
 #include "sim/driver/allocation_table.h"
 
+#include <unistd.h>
+
 #include "sim/runtime/out_of_memory.h"
 
 namespace weft {
@@ -39,6 +41,11 @@ Address AllocationTable::allocate(GpuId gpu, Bytes size) {
   forget_freed({*address, size});
   hold(*address);
   return *address;
+}
+
+ManagedArena& AllocationTable::add_managed() {
+  return *(common_->managed = std::make_unique<ManagedArena>(
+               process_ != nullptr ? process_->process() : ::getpid()));
 }
 
 Address AllocationTable::allocate_managed(Bytes size) {

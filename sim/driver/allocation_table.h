@@ -56,7 +56,7 @@ class AllocationTable {
   call::MapHost allocate_pinned(Bytes size);
   /// The arena must have been added.
   Address allocate_managed(Bytes size);
-  ManagedArena& add_managed() { return *(common_->managed = std::make_unique<ManagedArena>()); }
+  ManagedArena& add_managed();
   /// None of the bytes may be pinned yet.
   call::MapHost pin(std::span<std::byte> bytes);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include "sim/memory/allocation_map.h"
 #include "sim/os/descriptor.h"
 
@@ -13,6 +15,7 @@ class DistantProcess {
  public:
   virtual ~DistantProcess() = default;
 
+  [[nodiscard]] virtual pid_t process() const = 0;
   /// The name here of one of its own pointers, for the functions of host_bytes.h.
   [[nodiscard]] virtual Address name_of(Address pointer) const = 0;
   /// Has it map a memory file there. Throws std::bad_alloc.

@@ -32,9 +32,8 @@ KernelId Driver::load_kernel(GpuId gpu, std::string_view module, std::string_vie
       library_.listing(module, architecture).data.size != 0 &&
       (banks.contains(isa::kVariableBank) || banks.contains(isa::kAddressBank));
   perform(call::Other{});
-  kernels_.push_back({gpu, code,
-                      has_variables ? std::optional{place_module(gpu, module)} : std::nullopt,
-                      code->may_call(isa::Builtin::Malloc) || code->may_call(isa::Builtin::Free)});
+  kernels_.push_back(
+      {gpu, code, has_variables ? std::optional{place_module(gpu, module)} : std::nullopt});
   return static_cast<KernelId>(kernels_.size() - 1);
 }
 
@@ -50,7 +49,9 @@ unsigned Driver::blocks_per_sm(KernelId kernel, const isa::LaunchShape& shape) {
 StreamId Driver::create_stream(GpuId gpu) {
   perform(call::CreateQueue{gpu});
   streams_.push_back({gpu});
-  return own_streams_.emplace_back(static_cast<StreamId>(streams_.size() - 1));
+  return *changed_streams_
+              .insert(own_streams_.emplace_back(static_cast<StreamId>(streams_.size() - 1)))
+              .first;
 }
 
 EventId Driver::create_event(GpuId gpu) {
@@ -244,6 +245,7 @@ QueuePosition Driver::submit(StreamId stream, const Command& command, bool is_im
     throw InputError("a capture takes only copies, launches, records and waits");
   }
   const QueuePosition position{stream, ++streams_.at(index_of(stream)).submitted};
+  changed_streams_.insert(stream);
   const GraphRole role = is_implied ? GraphRole::None : role_;
   perform(call::Submit{stream, command, is_implied || role != GraphRole::None, role});
   return position;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "sim/checks/stray_accesses.h"
@@ -143,6 +144,8 @@ class Driver final : public Runtime {
   void synchronize(QueuePosition position) { perform(call::Synchronize{position}); }
   /// Those that were made for its process.
   [[nodiscard]] const std::vector<StreamId>& own_streams() const { return own_streams_; }
+  /// Those that have been made, or given a command, since the last call.
+  std::set<StreamId> take_changed_streams() { return std::exchange(changed_streams_, {}); }
   /// Where all that has been submitted to the stream so far has ended.
   [[nodiscard]] QueuePosition end_of(StreamId stream) const {
     return {stream, streams_.at(index_of(stream)).submitted};
@@ -176,7 +179,6 @@ class Driver final : public Runtime {
     GpuId gpu;
     std::shared_ptr<const isa::Kernel> code;
     std::optional<isa::ModulePlace> module;
-    bool may_use_heap;
   };
 
   /// What all processes of a machine share.
@@ -211,6 +213,7 @@ class Driver final : public Runtime {
   std::shared_ptr<Common> common_;
   std::deque<Stream>& streams_ = common_->streams;
   std::vector<StreamId> own_streams_;
+  std::set<StreamId> changed_streams_;
   std::vector<call::BindMulticast> multicast_bindings_;
   std::optional<StreamId> host_faults_;
   std::vector<Event> events_;

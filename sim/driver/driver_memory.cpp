@@ -208,7 +208,7 @@ void Driver::free_variables(const std::string& module) {
 
 std::shared_ptr<DeviceHeap> Driver::heap_for(KernelId kernel, const LaunchOptions& options) {
   const LoadedKernel& loaded = kernels_.at(index_of(kernel));
-  if (!loaded.may_use_heap) {
+  if (!loaded.code->may_use_heap()) {
     return nullptr;
   }
   const GpuId gpu = loaded.gpu;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <string_view>
@@ -14,9 +15,9 @@ std::uint32_t page_at(Bytes offset) {
   return static_cast<std::uint32_t>(offset.count() / kGpuPage.count());
 }
 
-std::int64_t page_faults() {
+std::int64_t page_faults(int whose) {
   rusage usage{};
-  ::getrusage(RUSAGE_SELF, &usage);
+  ::getrusage(whose, &usage);
   return usage.ru_minflt + usage.ru_majflt;
 }
 
@@ -49,7 +50,9 @@ std::vector<HostTouches::Touch> HostTouches::take() {
   constexpr Page kPagesAtOnce = 256;
   std::vector<Touch> runs;
   // A touch is a page fault, so without a new one there is no need to search.
-  if (const std::int64_t faults = page_faults(); std::exchange(faults_, faults) == faults) {
+  own_faults_ = {::gettid(), page_faults(RUSAGE_THREAD)};
+  if (const std::int64_t faults = page_faults(RUSAGE_SELF);
+      std::exchange(faults_, faults) == faults) {
     return runs;
   }
   for (auto next = watched_.begin(); next != watched_.end();) {
@@ -72,6 +75,12 @@ std::vector<HostTouches::Touch> HostTouches::take() {
     }
   }
   return runs;
+}
+
+void HostTouches::excuse_own_faults() {
+  if (const auto [thread, before] = std::exchange(own_faults_, {}); thread == ::gettid()) {
+    faults_ += page_faults(RUSAGE_THREAD) - before;
+  }
 }
 
 std::size_t HostTouches::digest_of(Page page) const {

@@ -35,6 +35,9 @@ class HostTouches {
   void watch(const HostPagesNote& note);
   /// Those pages are then watched no more.
   std::vector<Touch> take();
+  /// This thread has run only the simulator since it called that, so its page faults were no
+  /// touches.
+  void excuse_own_faults();
 
  private:
   /// Counts in `kGpuPage` from the start.
@@ -57,6 +60,7 @@ class HostTouches {
   Descriptor page_table_;
   std::map<Page, Watch> watched_;
   std::int64_t faults_ = 0;
+  std::pair<pid_t, std::int64_t> own_faults_;  ///< Of the thread that has last called `take`.
 };
 
 }  // namespace weft

@@ -11,11 +11,11 @@ namespace weft {
 namespace {
 
 /// Under a limit on the address space, the two views take half of what is left.
-Bytes arena_size() {
+Bytes arena_size_in(pid_t process) {
   rlimit limit{};
-  ::getrlimit(RLIMIT_AS, &limit);
+  ::prlimit(process, RLIMIT_AS, nullptr, &limit);
   std::uint64_t pages_in_use = 0;
-  std::ifstream("/proc/self/statm") >> pages_in_use;
+  std::ifstream("/proc/" + std::to_string(process) + "/statm") >> pages_in_use;
   const std::uint64_t in_use = pages_in_use * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
   const Bytes left{limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, in_use)};
   const std::uint64_t blocks = left.count() / 4 / kPageBlock.count();
@@ -24,8 +24,8 @@ Bytes arena_size() {
 
 }  // namespace
 
-ManagedArena::ManagedArena()
-    : size_(arena_size()),
+ManagedArena::ManagedArena(pid_t program)
+    : size_(std::min(arena_size_in(program), arena_size_in(::getpid()))),
       // One block more than is used, so that the program's view can start on a block's boundary.
       file_(memory_file(size_ + kPageBlock)),
       for_program_(

@@ -10,7 +10,7 @@ namespace weft {
 class ManagedArena {
  public:
   /// It has room for `kManagedSize`, unless `ulimit -v` leaves too little. Throws std::bad_alloc.
-  ManagedArena();
+  explicit ManagedArena(pid_t program);
 
   /// Where the program has all the pages of `file`, which start a little before the arena.
   [[nodiscard]] Allocation mapping() const {

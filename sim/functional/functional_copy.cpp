@@ -21,6 +21,8 @@ void copy_run(AddressSpace& memory, Address to, Address from, Bytes size,
   if (is_at_hand(to)) {
     const std::span bytes{to.host_pointer(), size.count()};
     fill ? fill->write(to, bytes) : read(from, bytes);
+  } else if (fill && is_gpu_address(to)) {
+    memory.store_of(to).fill(to, size, *fill);
   } else if (is_at_hand(from)) {
     write(to, {from.host_pointer(), size.count()});
   } else {

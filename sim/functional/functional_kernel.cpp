@@ -19,8 +19,7 @@ bool can_order_blocks(const isa::Instruction& instruction) {
              instruction.destination == isa::Destination::Registers;
     case Operation::Fence: return instruction.scope != isa::Scope::Sm;
     case Operation::ReadSpecial: return tells_time(instruction.special_register);
-    case Operation::InvalidateL1:
-    case Operation::CallByAddress: return true;
+    case Operation::InvalidateL1: return true;
     default: return false;
   }
 }
@@ -28,7 +27,7 @@ bool can_order_blocks(const isa::Instruction& instruction) {
 }  // namespace
 
 bool has_independent_blocks(const isa::Kernel& kernel) {
-  return std::ranges::none_of(kernel.instructions(), can_order_blocks);
+  return !kernel.may_use_heap() && std::ranges::none_of(kernel.instructions(), can_order_blocks);
 }
 
 FunctionalKernel::FunctionalKernel(std::shared_ptr<isa::Grid> grid, const DeviceInfo& device,
@@ -62,11 +61,18 @@ void FunctionalKernel::take_turn(Cycles& clock) {
     batch_.push_back(next_in_turn());
   }
   std::vector<Turn> turns = std::exchange(batch_, {});
-  if (is_thread_safe_) {
-    workers_.for_each(turns.size(), [&](std::size_t item, unsigned) { take(turns[item], clock); });
-  } else {
-    std::ranges::for_each(turns, [&](Turn& turn) { take(turn, clock); });
+  try {
+    if (is_thread_safe_) {
+      workers_.for_each(turns.size(),
+                        [&](std::size_t item, unsigned) { take(turns[item], clock); });
+    } else {
+      std::ranges::for_each(turns, [&](Turn& turn) { take(turn, clock); });
+    }
+  } catch (const KernelFault&) {
+    grid_->flush_printing();
+    throw;
   }
+  grid_->flush_printing();
   for (Turn& turn : turns) {
     warp_instructions_ += turn.warp_instructions;
     clock += Cycles{static_cast<std::int64_t>(turn.warp_instructions)};

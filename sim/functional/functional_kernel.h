@@ -11,7 +11,7 @@
 namespace weft {
 
 /// Whether the kernel has no means of ordering its blocks' work: no global atomics, strong
-/// accesses or fences, no clock and no printing.
+/// accesses or fences, no clock and no heap.
 bool has_independent_blocks(const isa::Kernel& kernel);
 
 /// One launch, run for its results alone. Memory is coherent, and every access is immediate.

@@ -1,15 +1,21 @@
 #include "sim/memory/allocation_map.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace weft {
 
 std::optional<Address> AllocationMap::allocate(Bytes size, Bytes alignment) {
-  for (const auto& candidate : gaps_) {
-    const auto [gap, room] = candidate;
+  const Bytes least{std::bit_floor(size.count())};
+  Address& first_useful = first_useful_[{least, alignment}];
+  bool are_all_useless = true;
+  for (auto candidate = gaps_.lower_bound(first_useful); candidate != gaps_.end(); ++candidate) {
+    const auto [gap, room] = *candidate;
+    first_useful = are_all_useless ? gap : first_useful;
     const Address start{round_up(gap.value(), alignment.count())};
     const Bytes padding = start - gap;
     if (padding > room || size > room - padding) {
+      are_all_useless &= padding > room || least > room - padding;
       continue;
     }
     // The spare bytes make a small overrun a finding instead of an access to the neighbour.
@@ -30,6 +36,10 @@ bool AllocationMap::free(Address start) {
   if (allocation) {
     used_ -= allocation.mapped().taken;
     add_gap(start, allocation.mapped().taken);
+    const Address gap = std::prev(gaps_.upper_bound(start))->first;
+    for (auto& [kind, first] : first_useful_) {
+      first = std::min(first, gap);
+    }
   }
   return !allocation.empty();
 }

@@ -55,6 +55,8 @@ class AllocationMap {
   Bytes used_;
   std::map<Address, Sizes> allocations_;
   std::map<Address, Bytes> gaps_;
+  /// For a power of two and an alignment: no gap before this has room for that.
+  std::map<std::pair<Bytes, Bytes>, Address> first_useful_;
 };
 
 }  // namespace weft

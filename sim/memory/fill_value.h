@@ -20,6 +20,8 @@ class FillValue {
               : size == 2_B ? (element & 0xffffU) * 0x0001'0001U
                             : element) {}
 
+  [[nodiscard]] constexpr bool is_zero() const { return word_ == 0; }
+
   /// Sets `bytes` to what belongs at `start`.
   void write(Address start, std::span<std::byte> bytes) const {
     if (word_ >> 8 == (word_ & 0xff'ffffU)) {

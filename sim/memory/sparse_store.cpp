@@ -34,6 +34,17 @@ void SparseStore::clear(Address address, Bytes size) {
   }
 }
 
+void SparseStore::fill(Address address, Bytes size, FillValue value) {
+  if (value.is_zero() && offset_in_window(address) < kManagedStart) {
+    return clear(address, size);
+  }
+  for (const Address end = address + size; address < end;) {
+    const auto run = run_at(address, (end - address).count());
+    value.write(address, run);
+    address = address + Bytes{run.size()};
+  }
+}
+
 std::byte* SparseStore::map(std::size_t page) {
   static std::mutex mapping;
   const std::lock_guard lock(mapping);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/memory/address.h"
+#include "sim/memory/fill_value.h"
 #include "sim/os/mapped_pages.h"
 
 namespace weft {
@@ -28,6 +28,7 @@ class SparseStore {
   void read(Address address, std::span<std::byte> bytes);
   void write(Address address, std::span<const std::byte> bytes);
   void clear(Address address, Bytes size);
+  void fill(Address address, Bytes size, FillValue value);
 
   /// Puts these bytes, which must outlive the store, behind the addresses of managed memory.
   void share_managed(std::span<std::byte> bytes) { managed_ = bytes; }

@@ -18,6 +18,7 @@ class ObservedGrid final : public isa::Grid {
 
   std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override;
   void prepare() override { grid_->prepare(); }
+  void flush_printing() override { grid_->flush_printing(); }
   [[nodiscard]] bool is_thread_safe() const override {
     return observers_.order() == Observer::Order::Any && grid_->is_thread_safe();
   }

@@ -10,6 +10,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <ctime>
+#include <fstream>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -30,13 +31,24 @@ std::int64_t thread_cpu_nanoseconds() {
   return std::int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
 }
 
+thread_local unsigned number_in_pool = 0;
+
+unsigned cores_in_quota() {
+  std::ifstream limit("/sys/fs/cgroup/cpu.max");
+  std::uint64_t quota = 0;
+  std::uint64_t period = 0;
+  return limit >> quota >> period
+             ? static_cast<unsigned>(std::max<std::uint64_t>(quota / period, 1))
+             : ~0U;
+}
+
 }  // namespace
 
 unsigned usable_cores() {
   cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof(cores), &cores) == 0
-             ? static_cast<unsigned>(CPU_COUNT(&cores))
-             : std::thread::hardware_concurrency();
+  return std::min(cores_in_quota(), ::sched_getaffinity(0, sizeof(cores), &cores) == 0
+                                        ? static_cast<unsigned>(CPU_COUNT(&cores))
+                                        : std::thread::hardware_concurrency());
 }
 
 namespace crew {
@@ -197,6 +209,7 @@ class WorkerPool::Crew {
 
   void serve(unsigned thread) {
     std::fesetenv(FE_DFL_ENV);
+    number_in_pool = thread;
     std::int64_t clock = thread_cpu_nanoseconds();
     for (std::uint64_t seen = 0;;) {
       batch_begun_.wait(spin_, [&] { return batches_ != seen; });
@@ -245,6 +258,8 @@ WorkerPool::WorkerPool(unsigned threads)
       crew_(threads_ > 1 ? std::make_unique<Crew>(threads_) : nullptr) {}
 
 WorkerPool::~WorkerPool() = default;
+
+unsigned WorkerPool::this_thread() { return number_in_pool; }
 
 void WorkerPool::for_each(std::size_t count, const Task& task) {
   if (crew_ && count > 1) {

@@ -11,7 +11,10 @@ constexpr unsigned kMaxThreads = 256;
 /// Data that different threads write is kept this far apart. Hosts fetch their lines in pairs.
 constexpr std::size_t kThreadSpacing = 128;
 
-/// Those of this computer that the process may run on.
+/// Says how many threads a command takes without `--threads`.
+constexpr const char* kThreadsVariable = "WEFTSIM_THREADS";
+
+/// Those of this computer that the process may run on, and for which its container has time.
 unsigned usable_cores();
 
 /// Threads of this computer that share out many short batches of work. They start at the first.
@@ -38,6 +41,8 @@ class WorkerPool {
   WorkerPool& operator=(const WorkerPool&) = delete;
 
   [[nodiscard]] unsigned threads() const { return threads_; }
+  /// The number that a task gets on the calling thread. It is 0 on all that no pool has started.
+  static unsigned this_thread();
 
   /// Calls `task` for each item below `count`, which must fit in 32 bits, and returns when all have
   /// ended. If any throw, the others still run, and the lowest item's exception is rethrown.

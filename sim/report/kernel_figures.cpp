@@ -67,6 +67,7 @@ Json sampling_json(const KernelSampling& sampling) {
   return {{"timed_blocks", sampling.timed_blocks},
           {"untimed_blocks", sampling.untimed_blocks},
           {"extrapolated_s", seconds(sampling.extrapolated)},
+          {"error_s", seconds(sampling.error)},
           {"met_other_work", sampling.met_other_work}};
 }
 

@@ -13,6 +13,7 @@ std::optional<KernelSampling> sampling_of(const Activity& activity) {
       total.timed_blocks += kernel.sampling->timed_blocks;
       total.untimed_blocks += kernel.sampling->untimed_blocks;
       total.extrapolated += kernel.sampling->extrapolated;
+      total.error += kernel.sampling->error;
       total.met_other_work |= kernel.sampling->met_other_work;
     }
   }
@@ -25,9 +26,9 @@ std::vector<Finding> sampling_findings(const Activity& activity) {
     findings.push_back(
         {"sampled",
          fmt::format("{} of the sampled kernels' {} blocks ran without timing; their {} and their "
-                     "share of the counters are extrapolated",
+                     "share of the counters are extrapolated, and that time may be off by {}",
                      total->untimed_blocks, total->timed_blocks + total->untimed_blocks,
-                     brief(total->extrapolated))});
+                     brief(total->extrapolated), brief(total->error))});
     if (total->met_other_work) {
       findings.push_back({"sampled",
                           "copies or other kernels ran during the extrapolated time, and met no "

@@ -12,6 +12,10 @@
 namespace weft {
 namespace {
 
+std::string so_many(auto count, std::string_view one, std::string_view several) {
+  return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
 constexpr const char* kFirstLabel = "Workload";
 
 // More rows than these would not fit on one screen. The JSON has them all.
@@ -65,9 +69,12 @@ std::string work_text(const Activity& activity) {
     (copy.is_memset ? set : copied) += copy.size;
   }
   const auto memsets = std::ranges::count(activity.copies, true, &CopyRecord::is_memset);
-  std::string text = fmt::format("{} kernels, {} copies ({})", activity.launches(),
-                                 std::ssize(activity.copies) - memsets, brief(copied));
-  text += memsets == 0 ? "" : fmt::format(", {} memsets ({})", memsets, brief(set));
+  std::string text =
+      fmt::format("{}, {} ({})", so_many(activity.launches(), "kernel", "kernels"),
+                  so_many(std::ssize(activity.copies) - memsets, "copy", "copies"), brief(copied));
+  text += memsets == 0
+              ? ""
+              : fmt::format(", {} ({})", so_many(memsets, "memset", "memsets"), brief(set));
   if (const auto count = activity.warp_instructions()) {
     text += fmt::format(", {} warp instructions", brief(static_cast<double>(*count)));
   }
@@ -75,9 +82,9 @@ std::string work_text(const Activity& activity) {
 }
 
 std::string region_text(const RegionRecord& region) {
-  return fmt::format("{}, in {} stretch{}; warmed: {}; not timed: {} kernels{}", region.choice,
-                     region.stretches, region.stretches == 1 ? "" : "es", region.warmth,
-                     region.untimed_launches,
+  return fmt::format("{}, in {}; warmed: {}; not timed: {}{}", region.choice,
+                     so_many(region.stretches, "stretch", "stretches"), region.warmth,
+                     so_many(region.untimed_launches, "kernel", "kernels"),
                      // A checkpoint does not have them.
                      region.untimed_instructions == 0
                          ? ""

@@ -56,6 +56,12 @@ TEST_F(Processes, ASleepEndsAtItsSimulatedTime) {
               300e-6, 1e-6);
 }
 
+TEST_F(Processes, ThoseThatWaitInShortSleepsHoldNobodyUp) {
+  EXPECT_EQ(exec(kFourH100, "ranks dozers").status, 0);
+  EXPECT_EQ(result().at("kernels").size(), 50U);
+  EXPECT_THAT(findings_of("unrepeatable"), Not(Contains(HasSubstr("spun"))));
+}
+
 TEST_F(Processes, MeetInPagesThatBothHavePinned) {
   for (const std::string& backend : {std::string{}, kUntimed, std::string{" --diagnose"}}) {
     EXPECT_EQ(exec(kAda + " --set system.gpus=2" + backend, "ranks through-host").out, "4")

@@ -39,7 +39,7 @@ TEST_F(ExecRegions, ATraceKeepsTheRangesForLater) {
   EXPECT_LT(result().at("time_s"), 1e-3);
   const Outcome outcome =
       weftsim({"replay", folder.path("trace"), "--system", "rtx4060ti", "--region", "nvtx:set up"});
-  EXPECT_THAT(outcome.out, HasSubstr("1 kernels")) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("1 kernel")) << outcome.err;
 }
 
 }  // namespace

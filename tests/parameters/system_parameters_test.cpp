@@ -344,6 +344,25 @@ std::string observe_device(const Strings& settings) {
                      device.clusters.blocks_per_sm);
 }
 
+/// How long two warps take to store through the switch's multicast.
+std::string observe_multicast(const Strings& settings) {
+  TestMachine machine(local_keys(settings));
+  Driver& driver = machine.runtime();
+  driver.bind_multicast({{kMulticastWindow, 2_MiB}, GpuId{1}, driver.allocate(GpuId{1}, 2_MiB)});
+  driver.map({{kReservedPointers, 2_MiB}, kMulticastWindow, GpuSet{}.set()});
+  const StreamId stream = driver.create_stream({});
+  const isa::KernelListing kernel = assemble_for_hopper(
+      "S2R R0, SR_TID.X\nMOV R2, 0x4\nLDC.64 R4, c[0x0][0x210]\nIMAD.WIDE.U32 R2, R0, R2, "
+      "R4\nSTG.E.STRONG.SYS [R2.64], R0\nEXIT");
+  driver.launch_with(stream, machine.load(kernel), {{}, {64}}, kReservedPointers);
+  try {
+    driver.synchronize(stream);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return exact(driver.now());
+}
+
 /// Three GPUs on two NVLink switches, of which the second is faster.
 Strings listed_topology() {
   Strings settings{"topology.switches.0=a", "topology.switches.1=b"};
@@ -416,6 +435,9 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
       {{"gpu.name", "gpu.memory_pins.", "gpu.dram.size", "gpu.clusters.blocks"},
        {},
        observe_device},
+      {{"topology.multicast."},
+       in_system({"gpus=2", "peer_access=nvlink", "gpu.architecture=sm_90"}),
+       observe_multicast},
       {{"wait_unit.", "beside_memory", "gpu.architecture"},
        {"system.gpus=4", "system.peer_access=nvlink", "system.gpu.sms=2", "workload.name=aes",
         "workload.sync=signal", "workload.size=256", "workload.chunk=128"},
@@ -431,6 +453,8 @@ TEST(SlowParameters, EachOfASystemChangesAResultExceptTheWindow) {
                 {"system.gpu.dram.row_interval", {"system.gpu.dram.row_interval=50ns"}},
                 {"system.gpu.run_ahead", {"system.gpu.run_ahead=1"}},
                 {"system.per_gpu", {"system.per_gpu.0.sms=1"}},
+                {"system.topology.multicast.latency", {"system.topology.multicast.latency=1us"}},
+                {"system.topology.multicast.rate", {"system.topology.multicast.rate=1GB/s"}},
                 {"system.topology.pcie_switches", {"system.topology.pcie_switches=1"}},
                 {"system.topology.switch_latency", {"system.topology.switch_latency=1us"}},
                 {"system.topology.links", in_system(listed_topology())},

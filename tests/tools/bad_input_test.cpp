@@ -148,7 +148,8 @@ TEST(Presets, EveryNumberHasItsSource) {
     const Schema schema(experiment);
     const bool has_nvlink = to_text(schema.find("system.peer_access")->value()) == "nvlink";
     for (const Parameter& parameter : schema.parameters()) {
-      const bool is_number = parameter.accepts.find(" to ") != std::string::npos;
+      const bool is_number = parameter.accepts.find(" to ") != std::string::npos &&
+                             !std::holds_alternative<std::monostate>(parameter.value());
       if (is_number && !is_invented(parameter.key) && parameter.key != "system.gpus" &&
           !parameter.key.ends_with("run_ahead") &&
           (has_nvlink || !parameter.key.starts_with("system.nvlink"))) {

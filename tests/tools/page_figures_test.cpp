@@ -48,7 +48,7 @@ TEST(PageLabels, AMemsetIsNoCopy) {
               AllOf(HasSubstr("\"memset gpu1\""), testing::Not(HasSubstr("copy"))));
   Result result;
   result.activity = activity;
-  EXPECT_THAT(html::run_page(result), HasSubstr("0 copies (0 B), 1 memsets (4 KiB)"));
+  EXPECT_THAT(html::run_page(result), HasSubstr("0 copies (0 B), 1 memset (4 KiB)"));
 }
 
 // Polls and stores make small packets with short gaps between them, and reads make requests.

@@ -1,4 +1,6 @@
 // --threads changes nothing but the cost.
+#include <fmt/format.h>
+
 #include "sim/report/json.h"
 #include "tests/support/test_machine.h"
 
@@ -67,6 +69,33 @@ TEST_F(RunThreads, AReplayAndADiagnosis) {
   expect_same({"run", "aes-pipeline", "--record-trace", folder.path("trace")}, settings);
   expect_same({"replay", folder.path("trace"), "--system", "h100"}, {"system.gpus=2"});
   EXPECT_EQ(expect_same({"run", "aes-pipeline", "--diagnose"}, settings), 1);
+}
+
+TEST_F(RunThreads, APageKeepsThem) {
+  Strings tables;
+  for (const char* threads : {"1", "3"}) {
+    weftsim({"run", "field-ops", "--threads", threads, "--html", folder.path("page"), "--json",
+             folder.path("result")},
+            {"workload.elements=8000"});
+    const std::string page = folder.read("page");
+    tables.push_back(page.substr(page.find("IMAD"), page.rfind("IMAD") - page.find("IMAD")));
+  }
+  EXPECT_TRUE(tables[0] == tables[1]);
+  EXPECT_LT(Json::parse(folder.read("result")).at("host").at("serial_share"), 1);
+}
+
+TEST_F(RunThreads, ThereIsOneForEachCoreUnlessTheEnvironmentSaysOtherwise) {
+  const auto threads_with = [&](const char* variable) {
+    const std::string command = fmt::format(
+        "{}={} '{}/weftsim' run field-ops --set workload.elements=8 --json '{}' >/dev/null 2>&1",
+        kThreadsVariable, variable, program_directory().string(), folder.path("result"));
+    return std::system(command.c_str()) == 0
+               ? Json::parse(folder.read("result")).at("host").at("threads").get<unsigned>()
+               : 0;
+  };
+  EXPECT_EQ(threads_with(""), usable_cores());
+  EXPECT_EQ(threads_with("3"), 3U);
+  EXPECT_EQ(threads_with("many"), 0U);
 }
 
 TEST_F(RunThreads, ABadCountIsRefused) {

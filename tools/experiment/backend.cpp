@@ -17,6 +17,19 @@ unsigned thread_count(std::string_view text) {
   return threads;
 }
 
+unsigned threads_for(const Arguments& arguments) {
+  if (const auto asked = arguments.read_with("threads", thread_count)) {
+    return *asked;
+  }
+  const char* const usual = std::getenv(kThreadsVariable);
+  try {
+    return usual != nullptr && *usual != '\0' ? thread_count(usual)
+                                              : std::min(usable_cores(), kMaxThreads);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", kThreadsVariable, error.what()));
+  }
+}
+
 std::optional<RegionOptions> region_options(const Arguments& arguments) {
   const auto choice = arguments.read_with("region", RegionChoice::parse);
   const auto warmth = arguments.read_with("warm", Warmth::parse);
@@ -39,8 +52,7 @@ MachineOptions machine_options(const Arguments& arguments) {
           .region = region_options(arguments),
           .jitter_seed = arguments.number<std::uint64_t>("jitter"),
           .max_time = arguments.number<Time>("max-time").value_or(Time::never()),
-          .workers = std::make_shared<WorkerPool>(
-              arguments.read_with("threads", thread_count).value_or(1))};
+          .workers = std::make_shared<WorkerPool>(threads_for(arguments))};
 }
 
 void check_warmth(const Arguments& arguments, const MachineOptions& options) {

@@ -3,6 +3,9 @@
 # shellcheck source=tools/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../setup.sh"
 
+# These scripts run a simulation on each core.
+export WEFTSIM_THREADS=${WEFTSIM_THREADS:-1}
+
 # Sets $weftsim to $WEFTSIM, which may name an installed copy, or else builds the program.
 find_weftsim() {
   [[ -n ${WEFTSIM:-} ]] || build_program

@@ -28,7 +28,13 @@ CommandProcessor::CommandProcessor(const ModuleName& name, ClockDomain& domain,
       placer_(device.clusters.groups_among(device.sms)),
       cluster_latency_(cluster_latency),
       dealer_(params.block_interval),
-      cluster_dealer_(params.cluster_interval) {}
+      cluster_dealer_(params.cluster_interval) {
+  domain.after_window = [this] {
+    for (const Kernel* kernel : started_) {
+      kernel->job.grid->flush_printing();
+    }
+  };
+}
 
 void CommandProcessor::run(KernelJob job) {
   const Time usual = job.latency.value_or(params_.launch_latency);
@@ -107,7 +113,10 @@ void CommandProcessor::admit(Launch launch) {
                       return other.job.grid == kernel.job.follows;
                     });
   if (sampling_ != nullptr) {
-    kernel.sampler = std::make_unique<KernelSampler>(*sampling_, kernel);
+    for (const Kernel* other : started_) {
+      other->sampler->note_other_kernel();
+    }
+    kernel.sampler = std::make_unique<KernelSampler>(*sampling_, kernel, histories_);
   }
   const auto after_its_betters = std::ranges::find_if(to_deal_, [&](const RunningKernel* other) {
     return other->job.priority < kernel.job.priority;
@@ -118,6 +127,9 @@ void CommandProcessor::admit(Launch launch) {
 
 void CommandProcessor::deal() {
   Kernel& kernel = *to_deal_.front();
+  if (kernel.sampler && kernel.blocks_started == 0 && begin_sampling(kernel)) {
+    return;
+  }
   if (!(kernel.job.grid->shape().cluster ? deal_cluster(kernel) : deal_block(kernel))) {
     if (resident_blocks_ == 0) {
       reject_answer(BlockDispatch::kKind, "found no place for a block on an empty GPU");
@@ -126,17 +138,34 @@ void CommandProcessor::deal() {
     return;
   }
   if (kernel.sampler) {
-    for (const Kernel& other : kernels_) {
-      if (&other != &kernel) {
-        other.sampler->note_other_kernel();
+    for (const Kernel* other : started_) {
+      if (other != &kernel) {
+        other->sampler->note_other_kernel();
       }
     }
     kernel.sampler->note_block(cycle_,
                                resident_blocks_ == kernel.blocks_started - kernel.blocks_finished);
   }
-  if (kernel.blocks_left() == 0 && kernel.owed() == Cycles{}) {
+  if (kernel.blocks_left() == 0 && !kernel.has_skipped()) {
     to_deal_.pop_front();
   }
+}
+
+bool CommandProcessor::begin_sampling(Kernel& kernel) {
+  kernel.sampler->begin(cycle_, kernels_.size() == 1);
+  if (kernel.blocks_left() != 0) {
+    return false;
+  }
+  note_start(kernel);
+  sampled_ends_.push(cycle_ + kernel.sampler->owed(), SourceId{}, &kernel);
+  return true;
+}
+
+void CommandProcessor::note_start(Kernel& kernel) {
+  started_.push_back(&kernel);
+  kernel.job.grid->prepare();
+  kernel.job.tally->to_first_block =
+      domain().clock().time_of(cycle_ + params_.latency) - kernel.launched;
 }
 
 bool CommandProcessor::deal_block(Kernel& kernel) {
@@ -174,9 +203,7 @@ bool CommandProcessor::deal_cluster(Kernel& kernel) {
 void CommandProcessor::start_block(Kernel& kernel, unsigned sm, RunningCluster* cluster,
                                    unsigned rank) {
   if (kernel.blocks_started == 0) {
-    kernel.job.grid->prepare();
-    kernel.job.tally->to_first_block =
-        domain().clock().time_of(cycle_ + params_.latency) - kernel.launched;
+    note_start(kernel);
   }
   room_[sm] -= kernel.block_need;
   ++resident_blocks_;
@@ -184,8 +211,10 @@ void CommandProcessor::start_block(Kernel& kernel, unsigned sm, RunningCluster* 
   kernel.last_deal = cycle_;
   const auto kind = kernel.has_used_sm[sm] ? SmOrder::kBlock : SmOrder::kFirstBlock;
   kernel.has_used_sm[sm] = true;
-  send(sm, {kind, kernel.is_early, rank, &kernel,
-            kernel.job.grid->shape().block_in_turn(kernel.blocks_started++), cluster});
+  const std::uint64_t turn = kernel.sampler ? kernel.sampler->take_turn() : kernel.blocks_started;
+  ++kernel.blocks_started;
+  send(sm, {kind, kernel.is_early, rank, &kernel, kernel.job.grid->shape().block_in_turn(turn),
+            cluster});
 }
 
 void CommandProcessor::take(const SmReport& report) {
@@ -196,8 +225,8 @@ void CommandProcessor::take(const SmReport& report) {
     ++kernel.releasing_blocks;
     release_if_due(kernel);
   } else if (--kernel.flushes_awaited == 0) {
-    kernel.owed() == Cycles{} ? end_kernel(kernel)
-                              : sampled_ends_.push(cycle_ + kernel.owed(), SourceId{}, &kernel);
+    kernel.has_skipped() ? sampled_ends_.push(cycle_ + kernel.sampler->owed(), SourceId{}, &kernel)
+                         : end_kernel(kernel);
   }
 }
 
@@ -211,6 +240,9 @@ void CommandProcessor::finish_block(Kernel& kernel, const SmReport& report) {
   }
   kernel.warp_instructions += report.warp_instructions;
   ++kernel.blocks_finished;
+  if (kernel.sampler) {
+    kernel.sampler->note_end_of_block(cycle_, report.block_start - params_.latency);
+  }
   if (report.had_released) {
     --kernel.releasing_blocks;
   } else {
@@ -222,7 +254,7 @@ void CommandProcessor::finish_block(Kernel& kernel, const SmReport& report) {
 // A block that ends lets the next kernel start too.
 void CommandProcessor::release_if_due(Kernel& kernel) {
   if (kernel.blocks_finished + kernel.releasing_blocks == kernel.job.grid->shape().grid.volume() &&
-      kernel.owed() == Cycles{} && kernel.job.on_release) {
+      !kernel.has_skipped() && kernel.job.on_release) {
     kernel.job.on_release(end_of(cycle_));
   }
 }
@@ -245,13 +277,13 @@ unsigned CommandProcessor::send_to_its_sms(Kernel& kernel, SmOrder::Kind kind) {
 }
 
 void CommandProcessor::end_kernel(Kernel& kernel) {
-  if (kernel.owed() != Cycles{}) {
+  if (kernel.has_skipped()) {
     domain().accounts().turn_all_to(kernel.account);  // For its untimed blocks' share.
   }
   KernelEnd end{end_of(cycle_),
                 kernel.warp_instructions,
                 {},
-                kernel.sampler ? std::optional{kernel.sampler->finish()} : std::nullopt};
+                kernel.sampler ? std::optional{kernel.sampler->finish(cycle_)} : std::nullopt};
   if (!end.sampling || end.sampling->untimed_blocks == 0) {
     end.work = {{kernel.issued.begin(), kernel.issued.end()},
                 static_cast<unsigned>(
@@ -274,6 +306,7 @@ void CommandProcessor::end_kernel(Kernel& kernel) {
   }
   domain().accounts().close(kernel.account);
   ++kernels_ended_;
+  std::erase(started_, &kernel);
   std::erase(to_deal_, &kernel);
   kernels_.remove_if([&](const Kernel& other) { return &other == &kernel; });
 }

@@ -70,8 +70,7 @@ class CommandProcessor final : public Clocked, public KernelRunner {
     [[nodiscard]] std::uint64_t blocks_left() const {
       return job.grid->shape().grid.volume() - blocks_started;
     }
-    /// The time of its untimed blocks, which follows its last store.
-    [[nodiscard]] Cycles owed() const { return sampler ? sampler->owed() : Cycles{}; }
+    [[nodiscard]] bool has_skipped() const { return sampler && sampler->has_skipped(); }
   };
 
   [[nodiscard]] bool can_deal() const {
@@ -81,6 +80,9 @@ class CommandProcessor final : public Clocked, public KernelRunner {
   Cycles advance(Cycles end) override;
   void admit(Launch launch);
   void deal();
+  /// Returns whether none of its blocks is left to time.
+  bool begin_sampling(Kernel& kernel);
+  void note_start(Kernel& kernel);
   // These two return false if there is no room.
   bool deal_block(Kernel& kernel);
   bool deal_cluster(Kernel& kernel);
@@ -101,8 +103,10 @@ class CommandProcessor final : public Clocked, public KernelRunner {
   std::list<Kernel> kernels_;
   /// A sampled kernel stays in it to its end, as its untimed blocks would have held others up.
   std::deque<Kernel*> to_deal_;
+  std::vector<const Kernel*> started_;
   TimedQueue<Cycles, Kernel*> sampled_ends_;
   const SamplingSite* sampling_ = nullptr;
+  LaunchHistories histories_;
   std::vector<SmResources> room_;
   std::unique_ptr<BlockDispatch> policy_;
   ClusterPlacer placer_;

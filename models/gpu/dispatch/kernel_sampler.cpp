@@ -2,38 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "sim/functional/functional_kernel.h"
 
 namespace weft {
 namespace {
 
-/// A wave whose instructions differ more than this from the timed ones' brings timing back.
-constexpr double kMostDeviation = 0.05;
+/// Blocks whose demand differs more than this from the timed ones' are timed too.
+constexpr double kMostDistance = 0.05;
+/// How far off a rate can be that has seemed steady.
+constexpr double kLeastError = 0.02;
+/// With fewer, no steady state leaves any to spare.
+constexpr std::uint64_t kFewestWavesToSample = 10;
 
-/// Some neighbouring blocks of a grid, as a launch of their own.
-class GridPart final : public isa::Grid {
- public:
-  GridPart(isa::Grid& whole, std::uint64_t first, unsigned blocks)
-      : Grid(whole.shared_kernel(), {{blocks}, whole.shape().block, whole.shape().dynamic_shared}),
-        whole_(whole),
-        first_(first) {}
-
-  std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override {
-    return whole_.start_block(first_ + index);
-  }
-  [[nodiscard]] bool is_thread_safe() const override { return whole_.is_thread_safe(); }
-
- private:
-  isa::Grid& whole_;
-  std::uint64_t first_;
-};
+Cycles whole(double cycles) { return Cycles{static_cast<std::int64_t>(cycles)}; }
 
 std::string_view obstacle_to_sampling(const KernelJob& job, const SamplingSite& site) {
+  const isa::Kernel& kernel = job.grid->kernel();
   if (job.grid->shape().cluster || job.follows) {
     return "ran in clusters, or started early";
   }
-  if (!has_independent_blocks(job.grid->kernel())) {
+  // What is printed cannot be taken back.
+  if (!has_independent_blocks(kernel) ||
+      std::ranges::count(kernel.instructions(), isa::Operation::CallByAddress,
+                         &isa::Instruction::operation) != 0) {
     return "can synchronise across blocks, read the clock or print";
   }
   return site.obstacle;
@@ -43,31 +36,90 @@ double fabric_bytes(const WorkTotals& work) {
   return work.counters.at("fabric.sent_bytes") + work.counters.at("fabric.received_bytes");
 }
 
+bool reaches_other_memory(const WorkTotals& work) {
+  return work.counters.at("remote.reads") + work.counters.at("remote.writes") != 0;
+}
+
+double pace_of(const WorkTotals& work) {
+  return static_cast<double>(work.cycles.count()) / std::max(1.0, work.issued());
+}
+
+Demand per_block(const BlockTrial& trial) {
+  return trial.demand() * (1 / static_cast<double>(trial.blocks().size()));
+}
+
 }  // namespace
 
-KernelSampler::KernelSampler(const SamplingSite& site, RunningKernel& kernel)
+KernelSampler::KernelSampler(const SamplingSite& site, RunningKernel& kernel,
+                             LaunchHistories& histories)
     : site_(site),
       kernel_(kernel),
+      grid_(*kernel.job.grid),
+      history_(histories[{grid_.shared_kernel(), grid_.shape().grid.volume(),
+                          grid_.shape().block.volume(), grid_.shape().dynamic_shared}]),
       wave_(std::uint64_t{site.device.sms} * site.device.limits.blocks_per_sm(kernel.block_need)),
       steady_({site.device.sms, site.device.l2,
                static_cast<double>(site.dram.count()) /
                    static_cast<double>(site.device.clock.count())}),
       obstacle_(obstacle_to_sampling(kernel.job, site)) {}
 
-// The last whole wave is always timed, with whatever follows it.
-bool KernelSampler::has_waves_to_spare() const {
-  return kernel_.blocks_started + 2 * wave_ <= kernel_.job.grid->shape().grid.volume();
+void KernelSampler::begin(Cycles cycle, bool has_gpu_to_itself) {
+  if (!has_gpu_to_itself || !obstacle_.empty() || !grid_.can_restart_blocks() ||
+      !history_.is_worth_keeping()) {
+    return;
+  }
+  const auto guide = history_.guide();
+  const auto trial =
+      try_blocks(next_blocks(grid_.shape().grid.volume()), guide ? pace_of(guide->launch.work) : 0);
+  if (guide && skip_launch(*guide, *trial)) {
+    fabric_bytes_at_skip_ = fabric_bytes(totals_at(cycle));
+    last_end_ = cycle;
+    true_end_ = cycle + whole(skipped_cycles_);
+    return;
+  }
+  trial->undo();
+  for_history_ = {totals_at(cycle), trial->demand(), trial->longest_warp()};
 }
 
+bool KernelSampler::skip_launch(const LaunchHistory::Guide& guide, const BlockTrial& trial) {
+  const double longer =
+      static_cast<double>(trial.longest_warp()) / static_cast<double>(guide.launch.longest_warp);
+  const double distance =
+      std::max(trial.demand().distance_from(guide.launch.demand), std::abs(longer - 1));
+  if (distance > kMostDistance) {
+    return false;
+  }
+  charge(trial, guide.launch.work, kLeastError + guide.spread + guide.launch.error + distance);
+  history_.note_untimed();
+  return true;
+}
+
+std::uint64_t KernelSampler::take_turn() {
+  if (stragglers_.empty()) {
+    return next_turn_++;
+  }
+  const std::uint64_t turn = stragglers_.back();
+  stragglers_.pop_back();
+  return turn;
+}
+
+std::uint64_t KernelSampler::waves_left() const {
+  return (grid_.shape().grid.volume() - next_turn_) / wave_;
+}
+
+std::vector<std::uint64_t> KernelSampler::next_blocks(std::uint64_t count) const {
+  std::vector<std::uint64_t> blocks(count);
+  std::iota(blocks.begin(), blocks.end(), next_turn_);
+  return blocks;
+}
+
+// The last whole wave is always timed, with whatever follows it.
 void KernelSampler::note_block(Cycles cycle, bool has_gpu_to_itself) {
   if (!has_gpu_to_itself) {
     steady_.start_over();
     was_disturbed_ = true;
   }
-  if (surplus_ != 0 && kernel_.blocks_started == kernel_.job.grid->shape().grid.volume()) {
-    charge(std::exchange(surplus_, 0), totals_at(cycle).since(*at_latest_skip_));
-  }
-  if (kernel_.blocks_started % wave_ != 0 || !obstacle_.empty() || !has_waves_to_spare()) {
+  if (++dealt_ % wave_ != 0 || !obstacle_.empty() || waves_left() < 2) {
     return;
   }
   const WorkTotals totals = totals_at(cycle);
@@ -77,14 +129,97 @@ void KernelSampler::note_block(Cycles cycle, bool has_gpu_to_itself) {
     steady_.start_over();
     was_disturbed_ = true;
   }
-  if (wave.counters.at("remote.reads") + wave.counters.at("remote.writes") != 0) {
+  if (reaches_other_memory(wave)) {
     obstacle_ = "used another GPU's memory, or the host's";
   } else if (const auto stretch = steady_.add(totals)) {
-    fabric_bytes_at_skip_ = untimed_blocks_ == 0 ? fabric_bytes(totals) : fabric_bytes_at_skip_;
-    at_latest_skip_ = totals;
-    skip_waves(*stretch);
-    steady_.start_over();
+    fabric_bytes_at_skip_ = has_skipped() ? fabric_bytes_at_skip_ : fabric_bytes(totals);
+    bool is_steady = true;
+    while (is_steady && stragglers_.empty() && waves_left() >= 2) {
+      is_steady = skip_wave(*stretch);
+    }
+    lag_[cycle + 1_cycles] = whole(skipped_cycles_);
+    if (!is_steady) {
+      steady_.start_over();
+    }
+  } else if (!usual_ && dealt_ == 2 * wave_ && grid_.can_restart_blocks() &&
+             waves_left() + 2 >= kFewestWavesToSample) {
+    const auto trial = try_blocks(next_blocks(wave_), 0);
+    usual_ = per_block(*trial);
+    trial->undo();
   }
+}
+
+bool KernelSampler::skip_wave(const WorkTotals& work) {
+  const bool can_undo = grid_.can_restart_blocks();
+  auto trial = try_blocks(next_blocks(wave_), pace_of(work));
+  std::vector<std::uint64_t> stragglers = trial->stragglers();
+  if (can_undo && !stragglers.empty()) {
+    std::vector<std::uint64_t> others;
+    std::ranges::set_difference(trial->blocks(), stragglers, std::back_inserter(others));
+    trial->undo();
+    trial = try_blocks(std::move(others), pace_of(work));
+  }
+  const Demand own = per_block(*trial);
+  if (!usual_) {
+    usual_ = own;
+    usual_->instructions =
+        static_cast<double>(work.instructions) / static_cast<double>(work.blocks);
+  }
+  const double distance =
+      trial->demand().distance_from(*usual_ * static_cast<double>(trial->blocks().size()));
+  const bool is_alike = distance <= kMostDistance;
+  usual_ = is_alike ? usual_ : own;
+  if (!is_alike && can_undo) {
+    trial->undo();
+    return false;
+  }
+  charge(*trial, work, kLeastError + distance);
+  next_turn_ += wave_;
+  if (can_undo) {
+    stragglers_ = std::move(stragglers);
+  } else if (!stragglers.empty()) {
+    // At worst, it runs no faster than a warp of a full GPU, and alone.
+    error_cycles_ +=
+        static_cast<double>(trial->longest_warp() * wave_ * grid_.shape().warps_per_block()) *
+        pace_of(work);
+  }
+  return is_alike;
+}
+
+std::unique_ptr<BlockTrial> KernelSampler::try_blocks(std::vector<std::uint64_t> blocks,
+                                                      double pace) {
+  return std::make_unique<BlockTrial>(
+      site_, grid_, std::move(blocks), [&](std::uint64_t instructions) {
+        site_.on_progress(Clock{site_.device.clock}.time_of(
+                              whole(skipped_cycles_ + static_cast<double>(instructions) * pace)),
+                          untimed_instructions_ + instructions);
+      });
+}
+
+void KernelSampler::charge(const BlockTrial& trial, const WorkTotals& like, double error) {
+  const auto instructions = static_cast<std::uint64_t>(trial.demand().instructions);
+  kernel_.blocks_started += trial.blocks().size();
+  kernel_.blocks_finished += trial.blocks().size();
+  kernel_.warp_instructions += instructions;
+  untimed_blocks_ += trial.blocks().size();
+  untimed_instructions_ += instructions;
+  const double cycles = trial.demand().instructions * pace_of(like);
+  skipped_cycles_ += cycles;
+  error_cycles_ += cycles * error;
+  for (const auto& [name, timed] : like.counters) {
+    owed_counts_[name] += trial.demand().instructions / std::max(1.0, like.issued()) * timed;
+  }
+}
+
+// A long block runs on during the time that is skipped after its start.
+void KernelSampler::note_end_of_block(Cycles cycle, Cycles dealt) {
+  last_end_ = cycle;
+  true_end_ = std::max(true_end_, cycle + std::prev(lag_.upper_bound(dealt))->second);
+}
+
+void KernelSampler::note_other_kernel() {
+  met_other_kernel_ |= has_skipped();
+  for_history_.reset();
 }
 
 WorkTotals KernelSampler::totals_at(Cycles cycle) const {
@@ -95,58 +230,34 @@ WorkTotals KernelSampler::totals_at(Cycles cycle) const {
   return totals;
 }
 
-void KernelSampler::skip_waves(const WorkTotals& work) {
-  charge(std::exchange(surplus_, 0), work);
-  const double per_wave = static_cast<double>(work.instructions) /
-                          static_cast<double>(work.blocks) * static_cast<double>(wave_);
-  for (bool is_alike = true; is_alike && has_waves_to_spare();) {
-    const std::uint64_t count =
-        run_untimed_wave(static_cast<double>(work.cycles.count()) / work.issued());
-    kernel_.blocks_started += wave_;
-    kernel_.blocks_finished += wave_;
-    kernel_.warp_instructions += count;
-    untimed_blocks_ += wave_;
-    untimed_instructions_ += count;
-    const auto instructions = static_cast<double>(count);
-    is_alike = std::abs(instructions / per_wave - 1) <= kMostDeviation;
-    surplus_ = is_alike ? 0 : std::max(0.0, instructions - per_wave);
-    charge(instructions - surplus_, work);
-  }
-}
-
-void KernelSampler::charge(double instructions, const WorkTotals& like) {
-  const double share = instructions / std::max(1.0, like.issued());
-  owed_cycles_ += share * static_cast<double>(like.cycles.count());
-  for (const auto& [name, timed] : like.counters) {
-    owed_counts_[name] += share * timed;
-  }
-}
-
-std::uint64_t KernelSampler::run_untimed_wave(double cycles_per_instruction) {
-  FunctionalKernel wave(std::make_shared<GridPart>(*kernel_.job.grid, kernel_.blocks_started,
-                                                   static_cast<unsigned>(wave_)),
-                        site_.device, site_.memory, site_.workers);
+KernelSampling KernelSampler::finish(Cycles cycle) {
   const Clock clock{site_.device.clock};
-  for (Cycles nominal; !wave.finished();) {
-    wave.take_turn(nominal);
-    const double cycles =
-        owed_cycles_ + static_cast<double>(wave.warp_instructions()) * cycles_per_instruction;
-    site_.on_progress(clock.time_of(Cycles{static_cast<std::int64_t>(cycles)}),
-                      untimed_instructions_ + wave.warp_instructions());
-  }
-  return wave.warp_instructions();
-}
-
-KernelSampling KernelSampler::finish() {
   KernelSampling result{kernel_.blocks_finished - untimed_blocks_, untimed_blocks_,
-                        Clock{site_.device.clock}.time_of(owed())};
-  if (untimed_blocks_ == 0) {
+                        clock.time_of(owed()), clock.time_of(whole(error_cycles_))};
+  if (has_skipped()) {
+    result.met_other_work =
+        met_other_kernel_ || fabric_bytes(totals_at({})) != fabric_bytes_at_skip_;
+    add_owed_counts();
+  } else {
     const char* otherwise = was_disturbed_ ? "shared the GPU with other kernels or with copies"
                                            : "ended before a steady state was seen";
     result.obstacle = obstacle_.empty() ? otherwise : obstacle_;
-    return result;
   }
-  result.met_other_work = met_other_kernel_ || fabric_bytes(totals_at({})) != fabric_bytes_at_skip_;
+  if (for_history_) {
+    for_history_->work = totals_at(cycle).since(for_history_->work);
+    for_history_->error = whole(error_cycles_) / for_history_->work.cycles;
+  }
+  if (for_history_ && fabric_bytes(for_history_->work) == 0 &&
+      !reaches_other_memory(for_history_->work)) {
+    history_.note_timed(std::move(*for_history_));
+  } else if (dealt_ != 0 || result.met_other_work) {
+    history_.start_over();
+  }
+  history_.note_size(kernel_.warp_instructions);
+  return result;
+}
+
+void KernelSampler::add_owed_counts() {
   owed_counts_["sm.warp_instructions"] = static_cast<double>(untimed_instructions_);
   owed_counts_["sm.blocks"] = static_cast<double>(untimed_blocks_);
   // All parts of a kind get an even share, so that none looks busier than it would have been.
@@ -158,7 +269,6 @@ KernelSampling KernelSampler::finish() {
     owed -= share;
     counter.add(static_cast<std::uint64_t>(share));
   });
-  return result;
 }
 
 }  // namespace weft

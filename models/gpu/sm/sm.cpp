@@ -151,6 +151,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
   block.kernel = order.kernel;
   block.account = order.kernel->account;
   block.cluster = order.cluster;
+  block.start = cycle;
   block.rank = order.rank;
   block.has_released = false;
   block.barrier =
@@ -458,7 +459,7 @@ void Sm::finish_part(ResidentBlock& block, Cycles cycle) {
         block.bulk_pieces, std::memory_order_relaxed);
   }
   report({SmReport::kBlockFinished, block.has_released, index_, block.kernel, instructions,
-          block.cluster},
+          block.cluster, block.start},
          std::max(cycle, block.stores_passed));
   blocks_.give_back(block);
   if (blocks_.in_use() == 0) {

@@ -71,6 +71,7 @@ struct SmReport {
   RunningKernel* kernel;
   std::uint64_t warp_instructions = 0;
   RunningCluster* cluster = nullptr;
+  Cycles block_start{};
 };
 
 }  // namespace weft

@@ -56,6 +56,7 @@ struct ResidentBlock {
   std::unique_ptr<isa::BlockStream> stream;
   RunningKernel* kernel = nullptr;
   RunningCluster* cluster = nullptr;
+  Cycles start;
   unsigned rank = 0;
   bool has_released = false;  ///< The next kernel of its queue.
   std::vector<Warp*> warps;

@@ -33,6 +33,7 @@ void MemoryBridge::split(Payload& payload) {
   const std::size_t size = payload.get_data_length();
   (payload.is_read() ? sent_ : received_).add(size);
   const auto* copy = payload.get_extension<CopyOrigin>();
+  payloads_taken_ += copy != nullptr && copy->is_fill ? 0 : 1;
   using Origin = MemoryRequest::Origin;
   const Origin with_host = payload.is_write() ? Origin::Upload : Origin::Download;
   const Origin origin = copy != nullptr && copy->is_with_host ? with_host : Origin::Fabric;

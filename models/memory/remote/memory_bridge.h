@@ -20,6 +20,9 @@ class MemoryBridge final : public Clocked {
   Output<MemoryRequest*> requests{"requests"};
   Input<MemoryRequest*> replies{*this};
 
+  /// Of all but memsets.
+  [[nodiscard]] std::uint64_t payloads_taken() const { return payloads_taken_; }
+
  private:
   struct Burst {
     Payload* payload = nullptr;
@@ -38,6 +41,7 @@ class MemoryBridge final : public Clocked {
   SourceId crossbar_port_;
   const AddressSpace& memory_;
   bool moves_data_;
+  std::uint64_t payloads_taken_ = 0;
   Agenda agenda_;
   Pool<Burst> bursts_;
   Pool<Request> lines_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/isa/architecture.h"
 #include "sim/isa/decode/bank_reads.h"
 #include "sim/isa/decode/forms.h"
 #include "sim/isa/listing/elf_file.h"
@@ -69,17 +70,16 @@ bool needs_more_stack(const std::vector<Instruction>& code) {
   return false;
 }
 
-std::bitset<kFunctionSpacing> builtins_named_in(const KernelListing& kernel) {
-  std::bitset<kFunctionSpacing> named;
+bool names_heap(const KernelListing& kernel) {
   const auto bank = kernel.constant_banks.find(kAddressBank);
   for (std::size_t place = 0;
        bank != kernel.constant_banks.end() && place + 8 <= bank->second.size(); place += 8) {
-    if (const auto number = read_at<std::uint64_t>(bank->second, place) - kBuiltinWindow;
-        number < named.size()) {
-      named.set(number);
+    const auto number = read_at<std::uint64_t>(bank->second, place) - kBuiltinWindow;
+    if (number == index_of(Builtin::Malloc) || number == index_of(Builtin::Free)) {
+      return true;
     }
   }
-  return named;
+  return false;
 }
 
 }  // namespace
@@ -100,9 +100,9 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
   await_all_but_groups_of_copies(instructions_);
   count_bank_reads(listing_.instructions, instructions_);
   has_stack_frames_ = needs_more_stack(instructions_);
-  if (std::ranges::count(instructions_, Operation::CallByAddress, &Instruction::operation) != 0) {
-    builtins_ = builtins_named_in(listing_);
-  }
+  may_use_heap_ =
+      names_heap(listing_) &&
+      std::ranges::count(instructions_, Operation::CallByAddress, &Instruction::operation) != 0;
   literals_ = tables.literals();
   rows_ = tables.rows();
 }

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <bitset>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "sim/isa/listing/code_addresses.h"
 #include "sim/isa/listing/listing.h"
-#include "sim/isa/listing/module_data.h"
 
 namespace weft::isa {
 
@@ -34,10 +31,8 @@ class Kernel {
   [[nodiscard]] unsigned rows() const { return rows_; }
   /// Whether functions that it calls take room on the stack, which may be any amount.
   [[nodiscard]] bool has_stack_frames() const { return has_stack_frames_; }
-  /// Its code may call the driver's functions, such as printf. A module's kernels can share their
-  /// bank of addresses, so one may count for what another calls.
-  [[nodiscard]] bool may_call_builtins() const { return builtins_.any(); }
-  [[nodiscard]] bool may_call(Builtin builtin) const { return builtins_[weft::index_of(builtin)]; }
+  /// A module's kernels can share their bank of addresses, so one may count for what another calls.
+  [[nodiscard]] bool may_use_heap() const { return may_use_heap_; }
   /// The size of constant bank 0, parameters included.
   [[nodiscard]] unsigned launch_bank_bytes() const;
 
@@ -66,7 +61,7 @@ class Kernel {
   std::vector<Literal> literals_;
   unsigned rows_ = 0;
   bool has_stack_frames_ = false;
-  std::bitset<kFunctionSpacing> builtins_;
+  bool may_use_heap_ = false;
 };
 
 }  // namespace weft::isa

@@ -125,14 +125,19 @@ class Grid {
       : kernel_(std::move(kernel)), shape_(shape) {}
   virtual ~Grid() = default;
 
-  /// Each block is started once, in any order, but those of a cluster before any of them steps. The
+  /// Blocks start in any order, but those of a cluster before any of them steps. The
   /// grid must outlive its blocks.
   virtual std::unique_ptr<BlockStream> start_block(std::uint64_t index) = 0;
+  /// Whether one that has ended may be started again. Otherwise each is started once.
+  [[nodiscard]] virtual bool can_restart_blocks() const { return false; }
   /// Reads from memory what all blocks need. If nobody calls this, the first block's start does.
   virtual void prepare() {}
   /// Whether several threads may start, step and destroy blocks at once, each thread different
   /// ones, with no effect that depends on their order. Global accesses are the machine's concern.
   [[nodiscard]] virtual bool is_thread_safe() const { return false; }
+  /// Passes on what blocks have printed, in an order that no thread changes. None may run
+  /// meanwhile.
+  virtual void flush_printing() {}
 
   [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
   [[nodiscard]] const std::shared_ptr<const Kernel>& shared_kernel() const { return kernel_; }

@@ -35,7 +35,7 @@ class LiveBlock final : public BlockStream {
   void resume(WarpMask warps) override { watch_.note_release(warps); }
   void seat(unsigned warp, Seat seat) override {
     warps_[warp].seat = seat;
-    machine_lands_copies_ = true;
+    is_on_sm_ = true;
   }
 
  private:
@@ -268,7 +268,7 @@ class LiveBlock final : public BlockStream {
   std::array<Tally, kAllBarriers> tallies_{};
   std::shared_ptr<ClusterMemory> cluster_;
   std::list<Copy> copies_;  ///< Oldest first.
-  bool machine_lands_copies_ = false;
+  bool is_on_sm_ = false;   ///< Then the machine lands its copies.
   std::unique_ptr<BlockTextures> textures_;
 };
 

@@ -88,7 +88,7 @@ void LiveBlock::copy_to_cluster(Warp& warp, const Instruction& instruction, std:
   add_signal(warp, 0, copy, {barrier, bytes}, access);
   access.atomic_rows = {};
   access.data = nullptr;
-  if (!machine_lands_copies_) {
+  if (!is_on_sm_) {
     land(copy);
     access.copy = nullptr;
   }
@@ -118,7 +118,7 @@ LiveBlock::Copy& LiveBlock::send(const Warp& warp, const Instruction& instructio
 
 void LiveBlock::dispatch(Copy& copy, MemoryAccess& access) {
   access.data = nullptr;
-  if (access.peers == 0 || !machine_lands_copies_) {
+  if (access.peers == 0 || !is_on_sm_) {
     land(copy);
     access.copy = nullptr;
   } else {

@@ -241,7 +241,7 @@ void LiveBlock::land_copies() {
 }
 
 void LiveBlock::await_copies() {
-  if (!machine_lands_copies_) {
+  if (!is_on_sm_) {
     land_copies();
   }
 }

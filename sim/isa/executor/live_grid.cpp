@@ -63,7 +63,16 @@ void LiveGrid::prepare() {
   });
 }
 
-bool LiveGrid::is_thread_safe() const { return !kernel().may_call_builtins(); }
+void LiveGrid::print(std::uint64_t turn, std::string_view text) const {
+  const std::scoped_lock lock(printing_);
+  printed_[turn] += text;
+}
+
+void LiveGrid::flush_printing() {
+  for (const auto& [turn, text] : std::exchange(printed_, {})) {
+    context_.print(text);
+  }
+}
 
 std::span<const std::byte> LiveGrid::constant_bank(unsigned bank) const {
   switch (bank) {

@@ -24,9 +24,13 @@ class LiveGrid : public Grid {
            LoopWatch& watch, LaunchContext context);
 
   std::unique_ptr<BlockStream> start_block(std::uint64_t index) override;
+  [[nodiscard]] bool can_restart_blocks() const override { return true; }
   void prepare() override;
-  /// Not if the kernel can print, or fail an assertion: those read memory outside simulated time.
-  [[nodiscard]] bool is_thread_safe() const override;
+  /// Not if the kernel can use the heap.
+  [[nodiscard]] bool is_thread_safe() const override { return !kernel().may_use_heap(); }
+  void flush_printing() override;
+  /// Texts of one `turn` keep their order, and come before those of a higher one.
+  void print(std::uint64_t turn, std::string_view text) const;
 
   [[nodiscard]] std::span<const Lanes> literals() const { return literals_; }
   [[nodiscard]] std::span<const std::byte> constant_bank(unsigned bank) const;
@@ -61,6 +65,8 @@ class LiveGrid : public Grid {
   std::vector<std::byte> address_bank_;
   std::vector<Lanes> literals_;
   std::once_flag prepared_;
+  mutable std::mutex printing_;
+  mutable std::map<std::uint64_t, std::string> printed_;
   std::mutex clusters_mutex_;
   /// Those of which some blocks have yet to start, and how many have.
   std::map<std::uint64_t, std::pair<std::shared_ptr<ClusterMemory>, unsigned>> starting_clusters_;

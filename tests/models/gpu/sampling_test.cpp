@@ -1,7 +1,11 @@
 // Timing only some of a grid's blocks.
+#include <fmt/format.h>
+
 #include <numeric>
+#include <random>
 
 #include "models/gpu/dispatch/steady_state.h"
+#include "models/gpu/dispatch/store_log.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {
@@ -96,6 +100,97 @@ TEST(Sampling, TimingResumesWhereTheBlocksChange) {
   const KernelRecord sampled = stream_through(later, {.samples = true}).kernels.at(0);
   ASSERT_TRUE(sampled.was_sampled());
   EXPECT_NEAR(length_of(sampled) / length_of(stream_through(later, {}).kernels.at(0)), 1, 0.03);
+}
+
+/// With the error that it reports, and within `share` anyway.
+void expect_near_full_run(const std::string& extra, double share) {
+  const KernelRecord sampled = stream_through(extra, {.samples = true}).kernels.at(0);
+  const KernelRecord full = stream_through(extra, {}).kernels.at(0);
+  ASSERT_TRUE(sampled.was_sampled());
+  EXPECT_NEAR(length_of(sampled), length_of(full), seconds(sampled.sampling->error));
+  EXPECT_NEAR(length_of(sampled) / length_of(full), 1, share);
+  EXPECT_EQ(sampled.warp_instructions, full.warp_instructions);
+}
+
+TEST(Sampling, ABlockThatRunsLongIsTimedBesideTheOthers) {
+  // It ends long after the others, or among them.
+  for (const char* turns : {"0x20000", "0x2000"}) {
+    expect_near_full_run(
+        fmt::format(
+            "ISETP.NE.AND P0, PT, R1, 0x320, PT\n@P0 BRA $done\nagain:\nIADD3 R5, R5, 0x1, RZ\n"
+            "ISETP.LT.U32.AND P0, PT, R5, {}, PT\n@P0 BRA $again\ndone:",
+            turns),
+        0.05);
+  }
+}
+
+TEST(Sampling, BankConflictsOfLaterBlocksAreTimed) {
+  std::string conflicts =
+      "S2R R5, SR_LANEID\nISETP.LT.U32.AND P0, PT, R1, 0x320, PT\nMOV R6, 0x80\n@P0 MOV R6, "
+      "0x4\nIMAD R5, R5, R6, RZ\n";
+  for (int load = 0; load < 24; ++load) {
+    conflicts += "LDS R6, [R5]\n";
+  }
+  expect_near_full_run(conflicts, 0.05);
+}
+
+TEST(Sampling, LaunchesThatRepeatAreLeftOutUntilTheyChange) {
+  // Each thread adds one to its word, which takes longer from the twentieth time on.
+  const isa::KernelListing listing = assemble(
+      "S2R R0, SR_TID.X\nS2R R1, SR_CTAID.X\nIMAD R0, R1, 0x40, R0\nMOV R2, 0x4\nIMAD.WIDE.U32 R2, "
+      "R0, R2, c[0x0][0x160]\nLDG.E R4, [R2.64]\n"
+      "ISETP.LT.U32.AND P0, PT, R4, 0x14, PT\nMOV R6, 0x300\n@P0 MOV R6, 0x200\n"
+      "again:\nIADD3 R5, R5, 0x1, RZ\nISETP.LT.U32.AND P0, PT, R5, R6, PT\n@P0 BRA $again\nIADD3 "
+      "R4, R4, 0x1, RZ\nSTG.E [R2.64], R4\nEXIT");
+  constexpr unsigned kLaunches = 30;
+  const auto launches = [&](bool samples) {
+    TestMachine machine(kSampledGpu, BackendKind::Sim, {.samples = samples});
+    Driver& driver = machine.runtime();
+    const KernelId kernel = machine.load(listing);
+    const StreamId stream = driver.create_stream({});
+    Words words(std::size_t{20} * kSampledThreads);
+    const Address buffer = driver.allocate({}, 4_B * words.size());
+    for (unsigned launch = 0; launch < kLaunches; ++launch) {
+      driver.launch_with(stream, kernel, {{20}, {kSampledThreads}}, buffer);
+    }
+    driver.copy(stream, Address::of(words.data()), buffer, 4_B * words.size());
+    driver.synchronize(stream);
+    EXPECT_THAT(words, testing::Each(kLaunches));
+    return machine.activity().kernels;
+  };
+  const auto full = launches(false);
+  const auto sampled = launches(true);
+  EXPECT_GT(std::ranges::count_if(sampled, &KernelRecord::was_sampled), kLaunches / 2);
+  EXPECT_FALSE(sampled.at(20).was_sampled()) << "the first that runs longer";
+  for (unsigned launch = 0; launch < kLaunches; ++launch) {
+    EXPECT_NEAR(length_of(sampled.at(launch)) / length_of(full.at(launch)), 1, 0.02) << launch;
+  }
+}
+
+TEST(StoreLog, UndoingRestoresWhatOverlappingStoresFoundFirst) {
+  AddressSpace memory(1);
+  const Address start = window_of(GpuId{});
+  const std::span bytes{memory.at(start), 1024};
+  std::mt19937 random(5);
+  std::ranges::generate(bytes, [&] { return static_cast<std::byte>(random()); });
+  const std::vector before(bytes.begin(), bytes.end());
+  StoreLog log(memory, 1);
+  for (int turn = 0; turn < 200; ++turn) {
+    isa::MemoryAccess store{{},
+                            static_cast<isa::LaneMask>(random() | random()),
+                            static_cast<std::uint8_t>(1U << random() % 5)};
+    const std::uint64_t stride = random() % 3;
+    for (std::uint64_t item = random(); std::uint64_t & address : store.addresses) {
+      address = start.value() + (item += stride) * store.bytes % bytes.size();
+    }
+    log.note(store);
+    isa::for_each_bit(store.lanes, [&](unsigned lane) {
+      std::memset(memory.at(Address{store.addresses[lane]}), turn, store.bytes);
+    });
+  }
+  ASSERT_FALSE(std::ranges::equal(bytes, before));
+  log.undo();
+  EXPECT_TRUE(std::ranges::equal(bytes, before));
 }
 
 TEST(Sampling, KernelsThatCanSynchroniseOrAreSmallAreTimedInFull) {

@@ -108,6 +108,24 @@ void sleeper() {
   });
 }
 
+/// As in MPI_Finalize, all but one wait for it in short sleeps.
+void dozers() {
+  auto& is_done = shared_by_all<std::atomic<bool>>();
+  Team team(4);
+  team.run([&](int rank) {
+    check(cudaSetDevice(rank));
+    int* const word = on_device<int>(1);
+    team.meet();
+    for (int turn = 0; rank == 0 && turn < 50; ++turn) {
+      put_late<<<1, 1>>>(word, turn, 0);
+      is_done = fetch(word) == 49;
+    }
+    while (!is_done) {
+      usleep(100);
+    }
+  });
+}
+
 /// As NCCL does without peer access: through pages that both have pinned, and a thread that polls.
 void through_host() {
   auto& words = shared_by_all<std::array<int, 1024>>();
@@ -244,6 +262,7 @@ int main(int count, char** words) {
       {"spinning", [] { ring(Team::Waits::Spinning); }},
       {"bystander", bystander},
       {"sleeper", sleeper},
+      {"dozers", dozers},
       {"through-host", through_host},
       {"stranger", stranger},
       {"dies", [] { dies(false); }},

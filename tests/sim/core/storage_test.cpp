@@ -1,3 +1,5 @@
+#include <random>
+
 #include "sim/memory/allocation_map.h"
 #include "sim/memory/sparse_store.h"
 #include "tests/support/helpers.h"
@@ -63,6 +65,28 @@ TEST(SparseStore, KeepsBytesAcrossPagesAndStartsAsZero) {
   std::string text(6, 'x');
   store.read(edge, std::as_writable_bytes(std::span{text}));
   EXPECT_EQ(text, std::string("abcd\0\0", 6));
+}
+
+TEST(AllocationMap, TakesTheFirstGapThatFits) {
+  std::mt19937 random(6);
+  AllocationMap memory(Address{}, 1_GiB);
+  std::map<Address, Address> ends;
+  for (int turn = 0; turn < 2000; ++turn) {
+    if (random() % 3 == 0 && !ends.empty()) {
+      memory.free(
+          ends.extract(std::next(ends.begin(), static_cast<int>(random() % ends.size()))).key());
+      continue;
+    }
+    const Bytes size = 512_B * (1 + random() % 20);
+    const Bytes alignment = random() % 2 == 0 ? 512_B : 8_KiB;
+    Address first;
+    auto next = ends.begin();
+    for (; next != ends.end() && first + size > next->first; ++next) {
+      first = Address{round_up(next->second.value(), alignment.count())};
+    }
+    ASSERT_EQ(memory.allocate(size, alignment), first) << turn;
+    ends[first] = std::min(first + size + 512_B, next != ends.end() ? next->first : Address{~0ULL});
+  }
 }
 
 TEST(AllocationMap, KnowsWhereEachAllocationEnds) {

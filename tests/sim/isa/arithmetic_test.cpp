@@ -224,12 +224,11 @@ TEST(Arithmetic, EveryVectorTargetRoundsAndConvertsAsTheScalarFormDoes) {
       "FADD.RM R1, R1, -R2\nFMUL.FTZ.RP R4, R1, R2\nFADD.SAT R4, R1, R2\nDADD.RZ R4, R0, R2\n"
       "FMNMX R4, R1, |R2|, P0\nFMNMX.FTZ.NAN R4, R1, R2, P1\nDSETP.GEU.OR P0, P1, R0, -R2, P2\n"
       "HADD2 R1, R1.H1_H1, -R2\nHMUL2 R4, |R1|, R2\nHFMA2 R4, R1, R2.H0_NH1, R3\n"
-      "HFMA2.BF16_V2 R1, R1, R2, -R3\nHMNMX2 R4, R1, R2, P0\nHMNMX2.BF16_V2.NAN R4, R1, R2, P0\n"
+      "HFMA2.BF16_V2 R1, R1, R2, -R3\n"
       "HADD2.F32 R4, -RZ, R1.H1_H1\nF2FP.F16.F32.PACK_AB R1, R1, R2\nF2F.BF16.F32 R4, -R1\n"
       "I2F R4, R1\nI2F.U32.RP R4, R1\nI2F.S8.RM R4, R1.B2\nI2F.U16 R4, R1.H1\n"
       "F2I.FTZ.U32.TRUNC.NTZ R4, R1\nF2I.FLOOR R4, R1\nF2I.S16.NTZ R4, R1\nF2I.U8.CEIL R4, -R1\n"
-      "FRND R4, R1\nFRND.FTZ.CEIL R4, R1\nF2F.F32.F64 R0, R0\nF2F.F64.F32 R0, R1\n"
-      "I2F.U64.RP R4, R0\nI2F.F64.S64 R4, R0\nF2I.U64.TRUNC R0, R1\nF2I.F64.TRUNC R4, R2\nEXIT");
+      "FRND R4, R1\nFRND.FTZ.CEIL R4, R1\nEXIT");
   const Kernel kernel(listing);
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
@@ -240,6 +239,42 @@ TEST(Arithmetic, EveryVectorTargetRoundsAndConvertsAsTheScalarFormDoes) {
       EXPECT_NE(vector_form(instruction), nullptr);
       for (int i = 0; i < 40 && !HasFailure(); ++i) {
         expect_same_as_scalar(instruction, random, i % 2 == 0 ? random_rows : moderate_rows);
+      }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// All forms are also set against a card's results, but there no source is the result too.
+TEST(Arithmetic, TheRarerVectorFormsAgreeWithTheScalarOnes) {
+  std::mt19937 random(5);
+  const KernelListing listing = assemble(
+      "HMNMX2 R1, R1, R2, P0\nHMNMX2.BF16_V2.NAN R4, R1, R2, P0\nHFMA2.FTZ.RELU R1, R1, R2, "
+      "R3\nHADD2.SAT R1, R1, R2\n"
+      "HSETP2.GEU.OR P0, P1, R1, -R2, P0\nFSET.BF.LT.AND R1, R1, R2, P0\nFMUL.D2 R1, R1, "
+      "R2\nDSETP.MAX.AND P0, P1, R0, R2, PT\n"
+      "F2F.F32.F64 R0, R0\nF2F.F64.F32 R0, R1\nF2F.F16.F64.RP R0, R0\nF2F.F16.F32.RZ R1, "
+      "R1\nFRND.F64.CEIL R0, R0\n"
+      "I2F.U64.RP R0, R0\nI2F.F16 R1, R1\nI2F.F64.S64.RM R0, R0\nF2I.U64.TRUNC R0, "
+      "R1\nF2I.F64.TRUNC R2, R2\n"
+      "MUFU.RCP R1, R1\nMUFU.RSQ R1, R1\nMUFU.SQRT R1, -R1\nMUFU.EX2 R1, R1\nMUFU.LG2 R1, "
+      "R1\nMUFU.SIN R1, R1\nMUFU.COS R1, R1\n"
+      "MUFU.TANH R1, R1\nMUFU.RCP64H R1, R1\nMUFU.RSQ64H R1, R1\nMUFU.EX2.F16 R1, "
+      "R1\nMUFU.TANH.F16 R1, R1\n"
+      "SHFL.IDX P0, R1, R1, R2, R3\nSHFL.UP P0, R1, R1, R2, R3\nSHFL.DOWN P0, R1, R1, 0x3, "
+      "0x1f\nSHFL.BFLY PT, R2, R1, R2, 0x101f\n"
+      "MATCH.ANY R1, R1\nMATCH.ALL.U64 P0, R1, R0\nFLO R1, R1\nBREV R1, R1\nSGXT R1, R1, R2\nBMSK "
+      "R1, R1, R2\nEXIT");
+  const Kernel kernel(listing);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (std::size_t index = 0; target <= HWY_AVX2 && index + 1 < listing.instructions.size();
+         ++index) {
+      SCOPED_TRACE(listing.instructions[index].text + " on " + hwy::TargetName(target));
+      ASSERT_NE(vector_form(kernel.instructions()[index]), nullptr);
+      for (int i = 0; i < 200 && !HasFailure(); ++i) {
+        expect_same_as_scalar(kernel.instructions()[index], random,
+                              i % 2 == 0 ? random_rows : moderate_rows);
       }
     }
   }
@@ -272,7 +307,7 @@ TEST(Arithmetic, EveryVectorTargetAgreesWithTheScalarForm) {
       const auto operation = static_cast<Operation>(index);
       for (int i = 0; i < 600 && !HasFailure(); ++i) {
         const Instruction instruction = random_instruction(operation, random);
-        if (vector_form(instruction) == nullptr) {
+        if (common_vector_form(instruction) == nullptr) {
           break;
         }
         expect_same_as_scalar(instruction, random);

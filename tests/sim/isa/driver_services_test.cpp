@@ -35,11 +35,15 @@ TEST(DevicePrintf, LeavesWhatIsNoConversion) {
   EXPECT_EQ(printed("100%% %n %1$d %", {}).text, "100% %n %1$d %");
 }
 
-class DriverServices : public testing::TestWithParam<BackendKind> {
- protected:
+struct ServedMachine {
+  explicit ServedMachine(BackendKind backend, unsigned host_threads = 1)
+      : machine(make_machine(backend, test_system({"gpu.sms=12"}).system(),
+                             {.workers = std::make_shared<WorkerPool>(host_threads)})) {}
+
   /// Runs code in a module whose bank 4 has the address of `strings`, vprintf, __assertfail and
   /// an unknown function. The module starts with the test kernel's four constants.
-  void run(const std::string& code, unsigned threads, std::string_view strings = "") {
+  void run(const std::string& code, unsigned threads, std::string_view strings = "",
+           unsigned blocks = 1) {
     isa::KernelListing kernel = assemble(code);
     const std::array<std::uint64_t, 4> addresses{16, isa::kBuiltinWindow + 1,
                                                  isa::kBuiltinWindow + 2, isa::kBuiltinWindow};
@@ -53,7 +57,7 @@ class DriverServices : public testing::TestWithParam<BackendKind> {
     folder.write("module.sm_89.sass", isa::to_text({"none", {kernel}, data}));
     driver.print_to([&](std::string_view text) { output += text; });
     loaded = driver.load_kernel({}, "module", kernel.name);
-    driver.launch_with(stream, loaded, {{}, {threads}}, Address{});
+    driver.launch_with(stream, loaded, {{blocks}, {threads}}, Address{});
     driver.synchronize(stream);
   }
 
@@ -67,12 +71,16 @@ class DriverServices : public testing::TestWithParam<BackendKind> {
       "STL [RZ], R0\nMOV R6, c[0x0][0x20]\nMOV R7, c[0x0][0x24]\n" + call_of(1);
   Scratch folder;
   CodeLibrary library{folder.path()};
-  std::unique_ptr<Machine> machine =
-      make_machine(GetParam(), test_system({"gpu.sms=2"}).system(), {});
+  std::unique_ptr<Machine> machine;
   Driver driver{*machine, library};
   StreamId stream = driver.create_stream({});
   KernelId loaded{};
   std::string output;
+};
+
+class DriverServices : public testing::TestWithParam<BackendKind>, protected ServedMachine {
+ protected:
+  DriverServices() : ServedMachine(GetParam()) {}
 };
 
 INSTANTIATE_TEST_SUITE_P(Backends, DriverServices,
@@ -82,6 +90,19 @@ INSTANTIATE_TEST_SUITE_P(Backends, DriverServices,
 TEST_P(DriverServices, EachThreadPrintsItsOwnArguments) {
   run("S2R R0, SR_TID.X\n" + printing, 3, "<%d>");
   EXPECT_EQ(output, "<0><1><2>");
+}
+
+TEST(DevicePrintf, BlocksPrintInOneOrderOnAnyNumberOfThreads) {
+  const auto output_of = [](BackendKind backend, unsigned threads) {
+    ServedMachine served(backend, threads);
+    served.run("S2R R0, SR_CTAID.X\n" + served.printing, 64, "%d ", 300);
+    return served.output;
+  };
+  for (const BackendKind backend : {BackendKind::Sim, BackendKind::Functional}) {
+    const std::string output = output_of(backend, 1);
+    EXPECT_EQ(words(output).size(), 64U * 300);
+    EXPECT_TRUE(output == output_of(backend, 3));
+  }
 }
 
 TEST_P(DriverServices, AKernelSeesTheConstantsThatItsStreamHasCopiedBeforeIt) {

@@ -21,10 +21,12 @@ bool is_clock_of(pid_t process, clockid_t clock) {
 
 /// The way out of a call and into the next is the simulator's too. It is short, but after long work
 /// the processor's caches hold nothing of it: it took 0.3 us after a call of some microseconds, and
-/// 8 to 17 us after one of milliseconds. That would dwarf a simulated launch.
+/// 8 to 17 us after one of milliseconds. That would dwarf a simulated launch. The code
+/// between the next few dozen calls is as cold, so the grace fades slowly.
 Duration grace_after(Duration work) {
   using namespace std::chrono_literals;
-  return std::min<Duration>(500ns + work / 50, 20us);
+  static thread_local Duration last{};
+  return last = std::clamp<Duration>(500ns + work / 50, last - last / 32, 20us);
 }
 
 }  // namespace

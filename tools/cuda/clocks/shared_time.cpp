@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
@@ -25,11 +26,12 @@ void* map_time_file() {
   const char* const exchange = std::getenv(launcher::kExchangeVariable);
   const int folder = exchange != nullptr ? ::open(exchange, O_PATH | O_CLOEXEC) : -1;
   const int file = ::openat(folder, launcher::kTimeFile, O_RDWR | O_CLOEXEC);
-  void* const pages =
-      ::mmap(nullptr, launcher::kTimeFileBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  // Not by the C library: UCX yields while it rewrites `mmap`, which then spins until that is done.
+  const auto pages = ::syscall(SYS_mmap, nullptr, launcher::kTimeFileBytes, PROT_READ | PROT_WRITE,
+                               MAP_SHARED, file, 0);
   ::close(file);
   ::close(folder);
-  return pages;
+  return std::bit_cast<void*>(pages);
 }
 
 }  // namespace
@@ -80,9 +82,11 @@ void SharedTime::note_calls(bool are_under_way) {
   }
 }
 
-bool SharedTime::wake_pollers() {
+unsigned SharedTime::wake_pollers() {
   ++round_;
-  return nappers_ != 0 && ::syscall(SYS_futex, &round_, FUTEX_WAKE, INT_MAX) > 0;
+  return nappers_ != 0 ? static_cast<unsigned>(
+                             std::max(::syscall(SYS_futex, &round_, FUTEX_WAKE, INT_MAX), 0L))
+                       : 0;
 }
 
 Duration SharedTime::silence() const {
@@ -98,6 +102,7 @@ bool SharedTime::poll_in_vain() {
   }
   const int error = errno;
   ++nappers_;
+  ++naps_;
   ::syscall(SYS_futex, &round_, FUTEX_WAIT, round, &kLongestNap);
   --nappers_;
   errno = error;

@@ -28,8 +28,10 @@ class SharedTime {
   // Only the process that has the machine uses these.
   void note_company() { has_company_ = true; }
   void note_calls(bool are_under_way);
-  /// Has all that nap in `poll_in_vain` look again. Returns whether there were any.
-  bool wake_pollers();
+  /// Has all that nap in `poll_in_vain` look again. Returns how many they are.
+  unsigned wake_pollers();
+  /// How many naps have begun.
+  [[nodiscard]] unsigned naps() const { return naps_; }
   /// It changes whenever one of them finds what it has polled for.
   [[nodiscard]] unsigned finds() const { return finds_; }
 
@@ -51,6 +53,7 @@ class SharedTime {
   std::atomic<bool> has_company_;
   std::atomic<unsigned> round_;
   std::atomic<unsigned> nappers_;
+  std::atomic<unsigned> naps_;
   std::atomic<unsigned> finds_;
 };
 

@@ -71,9 +71,16 @@ std::optional<Duration> sleep_for(Duration length, const sigset_t* signals = nul
   const Sleep sleep{now(), length, (has_read_a_clock() && is_odd) || has_deadline};
   const Asleep asleep(sleep);
   const auto left = [&] { return std::max(sleep.start + length - now(), Duration{}); };
+  Duration last_left = Duration::max();
+  Duration least_nap{};
   do {
     asleep.note_nap();
-    const timespec nap = to_timespec(std::min(left(), longest_nap()));
+    // While others hold the clock, short naps would only keep a core busy.
+    const Duration now_left = left();
+    least_nap = std::exchange(last_left, now_left) == now_left
+                    ? std::min(2 * least_nap + now_left, longest_nap())
+                    : Duration{};
+    const timespec nap = to_timespec(std::min(std::max(now_left, least_nap), longest_nap()));
     if (real_ppoll(nullptr, 0, &nap, signals != nullptr ? signals : &asleep.blocked_before()) !=
         0) {
       return left();

@@ -80,7 +80,7 @@ WEFT_FIELDS(weft::cuda::launcher::Request, settings, options, title, timing, sim
 WEFT_FIELDS(weft::QueueState, queue, gpu, pending, doing)
 WEFT_FIELDS(weft::Outlook, host, queues, launched_warps, ended_warps)
 WEFT_FIELDS(weft::live::RunState, time, warp_instructions, outlook)
-WEFT_FIELDS(weft::KernelSampling, timed_blocks, untimed_blocks, extrapolated, met_other_work,
+WEFT_FIELDS(weft::KernelSampling, timed_blocks, untimed_blocks, extrapolated, error, met_other_work,
             obstacle)
 WEFT_FIELDS(weft::KernelShape, grid, block, registers, shared, code_digest)
 WEFT_FIELDS(weft::KernelTally, names, counts, flips, to_first_block, bound)

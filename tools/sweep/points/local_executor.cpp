@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "sim/os/worker_pool.h"
 #include "tools/sweep/points/executor.h"
 #include "tools/sweep/points/point_runner.h"
 
@@ -11,8 +12,9 @@ namespace {
 
 class LocalPool {
  public:
-  LocalPool(const std::vector<PendingPoint>& points, unsigned jobs) : points_(points) {
-    while (threads_.size() < std::min<std::size_t>(jobs, points.size())) {
+  LocalPool(const std::vector<PendingPoint>& points, unsigned jobs)
+      : points_(points), jobs_(static_cast<unsigned>(std::min<std::size_t>(jobs, points.size()))) {
+    while (threads_.size() < jobs_) {
       threads_.emplace_back([this] { work(); });
     }
   }
@@ -36,7 +38,8 @@ class LocalPool {
     try {
       for (std::size_t index = next_++; index < points_.size() && !is_stopping_; index = next_++) {
         points_[index].folder.write_job(*points_[index].job);
-        run_point(points_[index].folder, [this] { return is_stopping_.load(); });
+        run_point(points_[index].folder, usable_cores() / jobs_,
+                  [this] { return is_stopping_.load(); });
         const std::lock_guard lock(mutex_);
         ended_.push_back(index);
         news_.notify_one();
@@ -49,6 +52,7 @@ class LocalPool {
   }
 
   const std::vector<PendingPoint>& points_;
+  unsigned jobs_;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<bool> is_stopping_ = false;
   std::mutex mutex_;

@@ -9,6 +9,7 @@
 #include "sim/core/error.h"
 #include "sim/core/text.h"
 #include "sim/core/value_text.h"
+#include "sim/os/worker_pool.h"
 #include "tools/sweep/points/file_lock.h"
 #include "tools/sweep/points/input_files.h"
 #include "tools/sweep/points/process.h"
@@ -101,7 +102,7 @@ void link_inputs(const Job& job, const Path& work) {
 }
 
 /// Returns false, with nothing recorded, if a library needs more room than the LoadLog has left it.
-bool run_job(const PointFolder& folder, Bytes thread_room,
+bool run_job(const PointFolder& folder, unsigned threads, Bytes thread_room,
              const std::function<bool()>& should_stop) {
   const Job job = folder.read_job();
   const Path work = folder.path() / kWorkFolder;
@@ -119,6 +120,10 @@ bool run_job(const PointFolder& folder, Bytes thread_room,
   spec.words.insert(spec.words.end(), job.arguments.begin(), job.arguments.end());
   const LoadLog loads(folder.path());
   spec.environment = loads.environment(thread_room);
+  if (std::getenv(kThreadsVariable) == nullptr) {
+    spec.environment.push_back(
+        fmt::format("{}={}", kThreadsVariable, std::clamp(threads, 1U, kMaxThreads)));
+  }
   spec.environment.insert(spec.environment.end(), job.environment.begin(), job.environment.end());
   spec.should_stop = [&] {
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -157,11 +162,12 @@ bool run_job(const PointFolder& folder, Bytes thread_room,
 
 }  // namespace
 
-void run_point(const PointFolder& folder, const std::function<bool()>& should_stop) {
+void run_point(const PointFolder& folder, unsigned threads,
+               const std::function<bool()>& should_stop) {
   const FileLock lock(folder.path() / ".lock");
   if (lock.acquire(should_stop) && !has_ended(folder) &&
-      !run_job(folder, kUsualThreadRoom, should_stop)) {
-    run_job(folder, kLargeThreadRoom, should_stop);
+      !run_job(folder, threads, kUsualThreadRoom, should_stop)) {
+    run_job(folder, threads, kLargeThreadRoom, should_stop);
   }
 }
 

@@ -82,9 +82,13 @@ void run_slurm_task(const Path& list, unsigned task, const std::function<bool()>
   } catch (const Json::exception&) {
     throw InputError(fmt::format("{} has no task {}", list.string(), task));
   }
+  // Not every cluster keeps a task to the cores that it has asked for.
+  const char* const cores = std::getenv("SLURM_CPUS_PER_TASK");
+  const unsigned threads = cores != nullptr ? parse<unsigned>(cores) : 1;
   for (const std::string& folder : folders) {
     if (!should_stop()) {
-      run_point(PointFolder{(list.parent_path() / folder).lexically_normal()}, should_stop);
+      run_point(PointFolder{(list.parent_path() / folder).lexically_normal()}, threads,
+                should_stop);
     }
   }
 }

@@ -152,6 +152,7 @@ Status Context::enter(const Body& body, bool needs_gpu) {
       context.driver_.settle_host_touches();
       pass_on_marks(context.driver_);
       body(context);
+      context.driver_.excuse_page_faults();
     });
   }
   if (status != Status::Success && status != Status::NotReady) {

@@ -59,6 +59,25 @@ bool DriverLink::has_pending_work() {
   return !work_ends_.empty();
 }
 
+std::set<StreamId>& DriverLink::perhaps_busy() {
+  perhaps_busy_.merge(tenant_ ? tenant_->driver().take_changed_streams()
+                              : line_->take_changed_queues());
+  return perhaps_busy_;
+}
+
+std::vector<StreamId> DriverLink::busy_queues() {
+  std::erase_if(perhaps_busy(), [&](StreamId queue) { return has_reached(end_of(queue)); });
+  return {perhaps_busy_.begin(), perhaps_busy_.end()};
+}
+
+bool DriverLink::are_all_idle() {
+  std::set<StreamId>& queues = perhaps_busy();
+  while (!queues.empty() && has_reached(end_of(*queues.begin()))) {
+    queues.erase(queues.begin());
+  }
+  return queues.empty();
+}
+
 bool DriverLink::shares_memory() const {
   return tenant_ ? tenant_->held().standstills().shares_memory() : line_->news().shares_memory;
 }
@@ -89,6 +108,12 @@ void DriverLink::settle_host_touches() {
   if (const auto touched = touches_ ? touches_->take() : std::vector<HostTouches::Touch>{};
       !touched.empty()) {
     order<&Driver::fault_on_host>(touched);
+  }
+}
+
+void DriverLink::excuse_page_faults() {
+  if (touches_) {
+    touches_->excuse_own_faults();
   }
 }
 

@@ -41,6 +41,9 @@ class DriverLink final : private HostProcess {
   [[nodiscard]] std::optional<Time> recorded_time(QueuePosition position) const;
   /// Whether a kernel or a copy of this process's has yet to end.
   [[nodiscard]] bool has_pending_work();
+  /// This process's queues that have commands. It takes time only for these.
+  std::vector<StreamId> busy_queues();
+  [[nodiscard]] bool are_all_idle();
   StreamId create_stream(GpuId gpu);
   void perform(const Call& call);
   QueuePosition submit(StreamId stream, const Command& command, bool is_implied = false);
@@ -96,6 +99,8 @@ class DriverLink final : private HostProcess {
   [[nodiscard]] std::vector<Advice> advice_for(const Allocation& managed) const;
   /// Makes the host pay for the managed pages that it has touched since this was last called.
   void settle_host_touches();
+  /// At the end of the call that has begun with that.
+  void excuse_page_faults();
 
   // Between processes
   ShareId offer(const Allocation& memory);
@@ -132,6 +137,7 @@ class DriverLink final : private HostProcess {
   void note_pages(const HostPagesNote& note) override;
 
   [[nodiscard]] Allocation managed_arena() const;
+  std::set<StreamId>& perhaps_busy();
 
   template <auto Method>
   auto reach(Turns::Purpose purpose, auto&&... arguments) const ->
@@ -153,6 +159,7 @@ class DriverLink final : private HostProcess {
   HolderLine* line_;
   std::optional<HostTouches> touches_;
   std::map<StreamId, QueuePosition> work_ends_;
+  std::set<StreamId> perhaps_busy_;
   bool is_watching_ = false;
 };
 

@@ -98,21 +98,22 @@ Reply Guest::perform(const Request& request, Packet& arguments, Packet& result,
 }
 
 News Guest::take_news() {
-  const Driver& driver = tenant_.driver();
-  for (std::size_t index = 0; const StreamId id : driver.own_streams()) {
-    const bool is_new = index == queues_.size();
-    News::Queue& known = is_new ? queues_.emplace_back(News::Queue{id}) : queues_[index];
-    const News::Queue before = known;
+  Driver& driver = tenant_.driver();
+  const std::set<StreamId> changed = driver.take_changed_streams();
+  busy_queues_.insert(changed.begin(), changed.end());
+  std::erase_if(busy_queues_, [&](StreamId id) {
+    News::Queue& known = queues_.try_emplace(id, News::Queue{id}).first->second;
+    const std::uint64_t finished_before = known.finished;
     known.submitted = driver.end_of(id).commands;
     while (known.finished < known.submitted &&
            held_.machine().has_reached({id, known.finished + 1})) {
       ++known.finished;
     }
-    if (is_new || known.submitted != before.submitted || known.finished != before.finished) {
+    if (changed.contains(id) || known.finished != finished_before) {
       news_.queues.push_back(known);
     }
-    ++index;
-  }
+    return known.finished == known.submitted;
+  });
   news_.now = driver.now();
   news_.shares_memory = held_.standstills().shares_memory();
   news_.is_watched = tenant_.is_watched();

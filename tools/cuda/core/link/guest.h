@@ -17,7 +17,7 @@ class Guest final : public HostProcess, private DistantProcess {
   /// With the turn. `memory` is the process's /proc/PID/mem.
   Guest(HeldMachine& held, Turns& turns, Stop stop, Channel questions, const Descriptor& memory);
 
-  [[nodiscard]] pid_t process() const { return process_; }
+  [[nodiscard]] pid_t process() const override { return process_; }
   /// Serves the calls that come by it, until it ends.
   void serve(Channel lane);
 
@@ -53,7 +53,8 @@ class Guest final : public HostProcess, private DistantProcess {
   Descriptor memory_;
   Tenant tenant_{held_, process_, *this, this};
   News news_;
-  std::vector<News::Queue> queues_;  ///< As it last heard of them.
+  std::map<StreamId, News::Queue> queues_;  ///< As it last heard of them.
+  std::set<StreamId> busy_queues_;
   std::atomic<bool> is_gone_ = false;
   std::atomic<unsigned> requests_ = 0;  ///< That are being read or served.
   std::mutex lanes_mutex_;

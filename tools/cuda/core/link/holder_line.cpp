@@ -129,6 +129,7 @@ void HolderLine::take_in(News news) {
     news_ = {news.now, news.shares_memory, news.is_watched, news.managed};
   }
   for (const News::Queue& queue : news.queues) {
+    changed_queues_.insert(queue.id);
     News::Queue& known = queues_[queue.id];
     known = {queue.id, std::max(known.submitted, queue.submitted),
              std::max(known.finished, queue.finished)};

@@ -27,6 +27,8 @@ class HolderLine {
     const auto known = queues_.find(id);
     return known != queues_.end() ? &known->second : nullptr;
   }
+  /// Those of which there has been news since the last call.
+  std::set<StreamId> take_changed_queues() { return std::exchange(changed_queues_, {}); }
   /// Another view of shared pages, from that address on. It lasts as long as the process.
   std::span<const std::byte> second_view_from(Address start);
 
@@ -47,6 +49,7 @@ class HolderLine {
   std::vector<Channel> free_lanes_;
   News news_;
   std::map<StreamId, News::Queue> queues_;
+  std::set<StreamId> changed_queues_;
   std::map<Address, MappedPages> shared_;
   std::vector<MappedPages> second_views_;
 };

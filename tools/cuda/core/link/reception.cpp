@@ -24,8 +24,8 @@ void Reception::await_end() {
 void Reception::report_those_left() {
   if (std::ranges::any_of(present_, [](const Guest* guest) { return !guest->has_ended(); })) {
     held_.reporter().add({"processes",
-                          "the run ended with its command, and so did processes that still used "
-                          "the GPUs; have it wait for them"});
+                          "the command ended before other processes that used the GPUs, and so "
+                          "they were ended too"});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "tools/cuda/core/machine/run_processes.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "tools/cuda/core/base/other_threads.h"
 
@@ -80,30 +81,65 @@ bool RunProcesses::has_settled(const std::set<pid_t>& in_calls, bool is_first_lo
     return true;
   }
   shared_.note_company();
-  bool are_at_rest = true;
-  for (const auto& [process, parent] : std::map{tree_.members()}) {
-    const auto user = users_.find(process);
-    if (!in_calls.contains(process)) {
-      are_at_rest &= is_at_rest(process) &&
-                     (user == users_.end() ||
-                      !(is_late_in_waking(user->second) || user->second.host->has_sent_call()));
-    }
-  }
   if (const unsigned finds = shared_.finds();
       std::exchange(finds_, finds) != finds || is_first_look) {
-    vain_rounds_ = 0;
+    round_ = {};
   }
-  if (!are_at_rest || tree_.grow()) {
+  // If all pollers nap again, the next round needs no look at the threads, which costs far more.
+  const bool was_in_vain = round_.number != 0 && round_.number < kVainRounds &&
+                           shared_.naps() - round_.naps_before >= round_.pollers;
+  if (!was_in_vain && (!are_at_rest(in_calls) || tree_.grow())) {
     return false;
   }
-  return ++vain_rounds_ > kVainRounds || !shared_.wake_pollers();
-}
-
-bool RunProcesses::is_at_rest(pid_t process) {
-  Seen& seen = seen_[process];
-  if (seen.is_passed_over) {
+  if (round_.number == kVainRounds) {
     return true;
   }
+  round_ = {round_.number + 1, shared_.naps(), shared_.wake_pollers()};
+  round_.number = round_.pollers != 0 ? round_.number : 0;
+  return round_.pollers == 0 && !was_in_vain;
+}
+
+bool RunProcesses::are_at_rest(const std::set<pid_t>& in_calls) {
+  // Threads that keep waking for a moment, to look at a clock, must not hold the others up for
+  // ever.
+  constexpr unsigned kLooksThatProve = 4;
+  std::deque<pid_t> awake;
+  bool is_any_due = false;
+  for (const auto& [process, parent] : tree_.members()) {
+    if (in_calls.contains(process)) {
+      continue;
+    }
+    const auto user = users_.find(process);
+    if (user != users_.end() && user->second.waking) {
+      is_any_due |= is_late_in_waking(user->second);
+    } else if (!seen_[process].is_passed_over) {
+      // One that has just run is the likeliest to end the search.
+      has_run(process) ? awake.push_front(process) : awake.push_back(process);
+    }
+  }
+  const auto has_sent_call = [&](const auto& user) {
+    return !in_calls.contains(user.first) && user.second.host->has_sent_call();
+  };
+  if (is_any_due || !std::ranges::all_of(awake, std::bind_front(&RunProcesses::is_blocked, this)) ||
+      std::ranges::any_of(users_, has_sent_call)) {
+    round_.quiet_looks = 0;
+    return false;
+  }
+  // One that has run meanwhile may have woken another that was looked at earlier.
+  return ++round_.quiet_looks >= kLooksThatProve ||
+         std::ranges::none_of(awake, std::bind_front(&RunProcesses::has_run, this));
+}
+
+bool RunProcesses::has_run(pid_t process) {
+  // This process's time would include the simulator's.
+  const std::uint64_t progress =
+      process == ::getpid()
+          ? threads_of(process, clocks::kAdoptedThreadName).value_or(ThreadsState{}).switches
+          : static_cast<std::uint64_t>(cpu_time_of_process(process).count());
+  return std::exchange(seen_[process].progress, progress) != progress;
+}
+
+bool RunProcesses::is_blocked(pid_t process) {
   // In any other process, the program may be waiting for one of weftsim's own threads.
   const auto threads = threads_of(process, process == ::getpid() ? clocks::kAdoptedThreadName : "");
   if (!threads) {
@@ -111,8 +147,8 @@ bool RunProcesses::is_at_rest(pid_t process) {
     seen_.erase(process);
     return false;
   }
-  if (std::exchange(seen.switches, threads->switches) == threads->switches &&
-      !threads->is_running) {
+  Seen& seen = seen_[process];
+  if (!threads->is_running) {
     seen.running_since.reset();
     return true;
   }

@@ -52,15 +52,23 @@ class RunProcesses final : public Turns::Company {
     std::optional<Waking> waking{};
   };
   struct Seen {
-    std::uint64_t switches = 0;
+    std::uint64_t progress = 0;  ///< It changes when the process has run.
     std::optional<std::chrono::nanoseconds> running_since{};  ///< In its CPU time.
     bool is_passed_over = false;
   };
+  /// In which all that poll look once more.
+  struct Round {
+    unsigned number = 0;
+    unsigned naps_before = 0;
+    unsigned pollers = 0;
+    unsigned quiet_looks = 0;  ///< In a row, at which every thread was blocked.
+  };
 
   [[nodiscard]] bool is_alone() const;
-  /// False also if it has run since the last look: it may have woken one that was looked at
-  /// earlier.
-  bool is_at_rest(pid_t process);
+  bool are_at_rest(const std::set<pid_t>& in_calls);
+  /// Since this was last asked.
+  bool has_run(pid_t process);
+  bool is_blocked(pid_t process);
   bool is_late_in_waking(User& user);
 
   pid_t program_;
@@ -71,7 +79,7 @@ class RunProcesses final : public Turns::Company {
   std::map<pid_t, User> users_;
   std::map<pid_t, Seen> seen_;
   std::chrono::nanoseconds patience_ = std::chrono::seconds{2};
-  unsigned vain_rounds_ = 0;
+  Round round_;
   unsigned finds_ = 0;
 };
 

@@ -18,21 +18,22 @@ Stream& Streams::create(GpuId gpu, unsigned flags, int priority) {
 }
 
 Stream& Streams::open(GpuId gpu) {
-  std::deque<Stream>& streams = gpus_[index_of(gpu)].streams;
-  for (Stream& stream : streams) {
-    if (destroyed_.contains(&stream) && is_idle(stream)) {
-      destroyed_.erase(&stream);
+  OfGpu& own = gpus_[index_of(gpu)];
+  for (const StreamId queue : own.destroyed) {
+    if (Stream& stream = *of_queue_.at(queue); is_idle(stream)) {
+      own.destroyed.erase(queue);
       driver_.perform(call::Other{});
-      return stream = {stream.queue, gpu, ++last_id_};
+      return stream = {queue, gpu, ++last_id_};
     }
   }
-  return streams.emplace_back(Stream{driver_.create_stream(gpu), gpu, ++last_id_});
+  Stream& stream = own.streams.emplace_back(Stream{driver_.create_stream(gpu), gpu, ++last_id_});
+  return *(of_queue_[stream.queue] = &stream);
 }
 
 void Streams::destroy(Stream* handle) {
   require(created_.erase(handle) != 0, Status::InvalidResourceHandle);
   captures_.drop(*handle);
-  destroyed_.insert(handle);
+  gpus_[index_of(handle->gpu)].destroyed.insert(handle->queue);
   driver_.perform(call::Other{});
 }
 
@@ -73,15 +74,23 @@ Stream& Streams::own_default() {
   return *(stream = stream != nullptr ? stream : &open(thread.gpu));
 }
 
+std::vector<const Stream*> Streams::busy_on(GpuId gpu) const {
+  std::vector<const Stream*> busy;
+  for (const StreamId queue : driver_.busy_queues()) {
+    if (const auto known = of_queue_.find(queue);
+        known != of_queue_.end() && known->second->gpu == gpu) {
+      busy.push_back(known->second);
+    }
+  }
+  return busy;
+}
+
 std::vector<const Stream*> Streams::tied_to(const Stream& stream) {
   const OfGpu& gpu = gpus_[index_of(stream.gpu)];
   std::vector<const Stream*> tied;
   if (&stream == gpu.legacy) {
-    for (const Stream& other : gpu.streams) {
-      if (&other != &stream && other.blocks()) {
-        tied.push_back(&other);
-      }
-    }
+    tied = busy_on(stream.gpu);
+    std::erase_if(tied, [&](const Stream* other) { return other == &stream || !other->blocks(); });
   } else if (gpu.legacy != nullptr && stream.blocks()) {
     tied.push_back(gpu.legacy);
   }
@@ -129,10 +138,8 @@ void Streams::serialise(Stream& stream, const std::set<GpuId>& gpus,
 
 std::vector<QueuePosition> Streams::ends_on(GpuId gpu) const {
   std::vector<QueuePosition> ends;
-  for (const Stream& stream : gpus_[index_of(gpu)].streams) {
-    if (!is_idle(stream)) {
-      ends.push_back(driver_.end_of(stream.queue));
-    }
+  for (const Stream* stream : busy_on(gpu)) {
+    ends.push_back(driver_.end_of(stream->queue));
   }
   for (const auto& [queue, end] : gpus_[index_of(gpu)].graph_ends) {
     if (!has_reached(end)) {
@@ -179,12 +186,6 @@ bool Streams::is_done(Stream& stream) {
   return is_idle(stream) &&
          (!is_legacy(stream) ||
           std::ranges::all_of(tied_to(stream), [&](const Stream* tied) { return is_idle(*tied); }));
-}
-
-bool Streams::are_all_done() const {
-  return std::ranges::all_of(gpus_, [&](const OfGpu& gpu) {
-    return std::ranges::all_of(gpu.streams, [&](const Stream& stream) { return is_idle(stream); });
-  });
 }
 
 }  // namespace weft::cuda

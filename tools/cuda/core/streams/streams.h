@@ -55,11 +55,12 @@ class Streams {
     return driver_.has_reached(position);
   }
   [[nodiscard]] bool is_done(Stream& stream);
-  [[nodiscard]] bool are_all_done() const;
+  [[nodiscard]] bool are_all_done() const { return driver_.are_all_idle(); }
 
  private:
   struct OfGpu {
     std::deque<Stream> streams;  ///< With destroyed ones, whose queues are used again.
+    std::set<StreamId> destroyed;
     Stream* legacy = nullptr;
     std::map<unsigned, Stream*> of_thread;
     std::optional<QueuePosition> serialised;       ///< What all later commands wait for.
@@ -68,7 +69,8 @@ class Streams {
 
   Stream& open(GpuId gpu);
   Stream& own_default();
-  /// Those that the legacy rule ties to it.
+  [[nodiscard]] std::vector<const Stream*> busy_on(GpuId gpu) const;
+  /// Those that the legacy rule ties to it. Idle ones may be left out.
   std::vector<const Stream*> tied_to(const Stream& stream);
   [[nodiscard]] bool is_idle(const Stream& stream) const {
     return driver_.has_reached(driver_.end_of(stream.queue));
@@ -78,7 +80,7 @@ class Streams {
   DriverLink& driver_;
   std::vector<OfGpu> gpus_;
   std::set<const Stream*> created_;
-  std::set<const Stream*> destroyed_;
+  std::map<StreamId, Stream*> of_queue_;
   Captures captures_;
   std::uint64_t last_id_ = 0;
 };

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "models/gpu/dispatch/block_trial.h"
+#include "models/gpu/dispatch/steady_state.h"
+
+namespace weft {
+
+/// What is known of the launches of one kernel in one shape, each with the GPU to itself.
+class LaunchHistory {
+ public:
+  struct Timed {
+    WorkTotals work;
+    Demand demand;
+    std::uint64_t longest_warp = 0;
+    double error = 0;  ///< As a share of its cycles, if some of those were extrapolated.
+  };
+  struct Guide {
+    const Timed& launch;
+    double spread;  ///< The share by which its time differs from that of the launch before.
+  };
+
+  /// Whether they are long enough for the records to cost less than they can save.
+  [[nodiscard]] bool is_worth_keeping() const { return is_worth_keeping_; }
+  /// A launch that the next can be expected to resemble. None if that one is due to be timed.
+  [[nodiscard]] std::optional<Guide> guide() const;
+
+  void note_size(std::uint64_t warp_instructions);
+  void note_timed(Timed launch);
+  void note_untimed() { ++untimed_in_a_row_; }
+  void start_over() { *this = {}; }
+
+ private:
+  bool is_worth_keeping_ = false;
+  std::optional<Timed> latest_;
+  std::optional<double> spread_;
+  unsigned untimed_in_a_row_ = 0;
+  unsigned allowed_in_a_row_ = 0;
+};
+
+/// By kernel, blocks, threads and dynamic shared memory.
+using LaunchHistories =
+    std::map<std::tuple<std::shared_ptr<const isa::Kernel>, std::uint64_t, std::uint64_t, Bytes>,
+             LaunchHistory>;
+
+}  // namespace weft
