@@ -47,11 +47,13 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
       id_(surroundings.id),
       shop_(id_, Clock{params.clock}, surroundings.keeps_spans),
       sampling_{*this,
+                id_,
                 params.device_info(),
                 params.dram.bandwidth,
                 surroundings.memory,
                 surroundings.runner.workers(),
-                surroundings.on_untimed_progress},
+                surroundings.on_untimed_progress,
+                std::bind_front(&Gpu::warm, this)},
       domain_(
           "clock", params.clock,
           surroundings.observers.order() == Observer::Order::InTime ? 1_cycles : params.window(),
@@ -75,12 +77,16 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
            [this, link_towards = surroundings.link_towards](Address address) {
              return hub_port_for(address, link_towards);
            }),
-      fill_site_{
-          *this, params.l2.size, surroundings.moves_data ? &surroundings.memory : nullptr, [this] {
-            return command_processor_.is_idle() ? std::optional{command_processor_.kernels_ended() +
-                                                                bridge_.payloads_taken()}
-                                                : std::nullopt;
-          }} {
+      fill_site_{*this, params.l2.size, surroundings.moves_data ? &surroundings.memory : nullptr,
+                 [this] {
+                   const auto holds_wait = [](const L2Slice& slice) {
+                     return slice.home().held_waits() != 0;
+                   };
+                   return command_processor_.is_idle() && std::ranges::none_of(slices_, holds_wait)
+                              ? std::optional{command_processor_.kernels_ended() +
+                                              bridge_.payloads_taken()}
+                              : std::nullopt;
+                 }} {
   if (surroundings.observers.order() != Observer::Order::Any &&
       (surroundings.observers.want(Observer::Event::Issues) ||
        surroundings.observers.want(Observer::Event::Accesses))) {
@@ -100,7 +106,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
   add_link_parts(surroundings);
   // These must see every line that is written.
   const bool is_watched = directory_ || surroundings.observers.want(Observer::Event::Accesses) ||
-                          !shop_.meters().empty();
+                          !shop_.meters().empty() || surroundings.beside_memory.has_added_parts();
   for (unsigned index = 0; index < 2 * params.copy.engines; ++index) {
     const Track track(surroundings.observers, place_name(surroundings.id),
                       numbered(index < params.copy.engines ? "copy engine " : "page engine ",

@@ -16,7 +16,8 @@ class LongFill {
     const Component& gpu;  ///< For its counters.
     Bytes l2_size;
     AddressSpace* memory;  ///< Null if data do not matter.
-    /// A number that any other work of the GPU's changes. None while it has a kernel.
+    /// A number that any other work of the GPU's changes. None while it has a kernel, or holds a
+    /// wait.
     std::function<std::optional<std::uint64_t>()> other_work;
   };
 

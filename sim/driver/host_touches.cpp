@@ -79,8 +79,14 @@ std::vector<HostTouches::Touch> HostTouches::take() {
 
 void HostTouches::excuse_own_faults() {
   if (const auto [thread, before] = std::exchange(own_faults_, {}); thread == ::gettid()) {
-    faults_ += page_faults(RUSAGE_THREAD) - before;
+    const std::int64_t own = page_faults(RUSAGE_THREAD) - before;
+    faults_ += own;
+    has_excused_ |= own != 0;
   }
+}
+
+void HostTouches::withdraw_excuses() {
+  faults_ = std::exchange(has_excused_, false) ? -1 : faults_;
 }
 
 std::size_t HostTouches::digest_of(Page page) const {

@@ -38,6 +38,8 @@ class HostTouches {
   /// This thread has run only the simulator since it called that, so its page faults were no
   /// touches.
   void excuse_own_faults();
+  /// Has the next `take` search after all, since a call may have put its result in such a page.
+  void withdraw_excuses();
 
  private:
   /// Counts in `kGpuPage` from the start.
@@ -60,6 +62,7 @@ class HostTouches {
   Descriptor page_table_;
   std::map<Page, Watch> watched_;
   std::int64_t faults_ = 0;
+  bool has_excused_ = false;
   std::pair<pid_t, std::int64_t> own_faults_;  ///< Of the thread that has last called `take`.
 };
 

@@ -1,6 +1,5 @@
 #include "sim/os/worker_pool.h"
 
-#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -16,8 +15,6 @@
 #include <thread>
 #include <utility>
 #include <vector>
-
-#include "sim/core/error.h"
 
 namespace weft {
 namespace {
@@ -155,10 +152,15 @@ class WorkerPool::Crew {
     }
   }
 
-  void run(std::size_t count, const Task& task) {
-    while (workers_.size() + 1 < rows_.size()) {
+  unsigned start() {
+    while (may_start_more_ && workers_.size() + 1 < rows_.size()) {
       add_worker();
     }
+    return static_cast<unsigned>(workers_.size() + 1);
+  }
+
+  void run(std::size_t count, const Task& task) {
+    start();
     std::int64_t clock = thread_cpu_nanoseconds();
     task_ = &task;
     unfinished_ = count;
@@ -199,10 +201,8 @@ class WorkerPool::Crew {
     const auto thread = static_cast<unsigned>(workers_.size() + 1);
     try {
       workers_.emplace_back([this, thread] { serve(thread); });
-    } catch (const std::system_error& error) {
-      ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-      throw LimitError(fmt::format("this computer cannot start {} threads ({}); use fewer",
-                                   rows_.size(), error.what()));
+    } catch (const std::system_error&) {
+      may_start_more_ = false;  // The others take the items of those that are missing.
     }
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
   }
@@ -242,6 +242,7 @@ class WorkerPool::Crew {
   std::chrono::microseconds spin_;
   std::vector<crew::UntakenItems> rows_;
   std::vector<std::thread> workers_;
+  bool may_start_more_ = true;
   const Task* task_ = nullptr;
   crew::FirstFailure failure_;
   alignas(kThreadSpacing) std::atomic<std::uint64_t> batches_ = 0;
@@ -260,6 +261,8 @@ WorkerPool::WorkerPool(unsigned threads)
 WorkerPool::~WorkerPool() = default;
 
 unsigned WorkerPool::this_thread() { return number_in_pool; }
+
+unsigned WorkerPool::start() { return crew_ ? crew_->start() : 1; }
 
 void WorkerPool::for_each(std::size_t count, const Task& task) {
   if (crew_ && count > 1) {

@@ -44,6 +44,9 @@ class WorkerPool {
   /// The number that a task gets on the calling thread. It is 0 on all that no pool has started.
   static unsigned this_thread();
 
+  /// Starts them now. Returns how many there are, which is fewer if this computer allows no more.
+  unsigned start();
+
   /// Calls `task` for each item below `count`, which must fit in 32 bits, and returns when all have
   /// ended. If any throw, the others still run, and the lowest item's exception is rethrown.
   ///

@@ -48,7 +48,9 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
        monitor_option(),
        {"jitter", "SEED", "Perturb latencies, repeatably, to shake out orderings"},
        {"max-time", "TIME", "Stop after this much simulated time, with the results so far"},
-       {"threads", "N", "Simulate on this many threads (default: one a core); no result changes"}});
+       {"threads", "N",
+        "Simulate on this many threads (default: one a core), with the same results unless untimed "
+        "blocks race"}});
   return options;
 }
 

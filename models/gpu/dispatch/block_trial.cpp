@@ -15,13 +15,31 @@ namespace {
 constexpr std::uint64_t kSharedAccessesForASample = 8;
 constexpr std::uint64_t kLinesForASample = 16;
 
+constexpr Bytes kLargestStoreLog = 256_MiB;
+
 bool is_picked(std::uint64_t number, std::uint64_t one_in) {
   return number * 0x9e37'79b9'7f4a'7c15 <= ~std::uint64_t{0} / one_in;
+}
+
+unsigned slow_cycles_of(const isa::Instruction& instruction) {
+  switch (instruction.unit) {
+    case isa::Unit::Double:
+    case isa::Unit::FunctionWide: return 16;
+    case isa::Unit::Tensor: return 8;
+    case isa::Unit::Function:
+    case isa::Unit::Exchange: return 4;
+    case isa::Unit::MultiplyWide:
+    case isa::Unit::MultiplyHigh: return 2;
+    default: return 0;
+  }
 }
 
 }  // namespace
 
 double Demand::distance_from(const Demand& other) const {
+  if (!is_local || !other.is_local) {
+    return 1;
+  }
   // An SM issues several instructions in the time of a pass or a sector.
   const double negligible = other.instructions / 16;
   const auto apart = [](double own, double its, double least) {
@@ -31,6 +49,7 @@ double Demand::distance_from(const Demand& other) const {
   const double noise = 3 * std::sqrt(kLinesForASample * (lines + other.lines));
   const double more_lines = std::max(std::abs(lines - other.lines) - noise, 0.0);
   return std::max({apart(instructions, other.instructions, 0),
+                   apart(slow_cycles, other.slow_cycles, other.instructions / 2),
                    apart(shared_passes, other.shared_passes, negligible),
                    apart(sectors, other.sectors, negligible),
                    more_lines / std::max({other.lines, negligible / 4, 1.0})});
@@ -38,13 +57,18 @@ double Demand::distance_from(const Demand& other) const {
 
 class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObserver {
  public:
-  Block(isa::Grid& grid, std::uint64_t index, Tally& tally, StoreLog& stores)
-      : stream_(grid.start_block(index)),
-        tally_(tally),
-        stores_(grid.can_restart_blocks() ? &stores : nullptr),
+  /// `place` is its among the trial's.
+  Block(isa::Grid& grid, BlockTrial& trial, std::size_t place)
+      : trial_(trial),
+        stream_(grid.start_block(trial.blocks_[place])),
+        code_(grid.kernel().instructions().data()),
+        tally_(trial.tallies_[place]),
         shows_steps_(!grid.can_restart_blocks()),
-        picker_(index << 32),
-        steps_(grid.shape().warps_per_block()) {
+        picker_(trial.blocks_[place] << 32),
+        warps_(grid.shape().warps_per_block()) {
+    if (const DeviceInfo& gpu = trial.site_.device; place >= trial.first_with_touches_) {
+      sm_bit_ = static_cast<std::uint8_t>(1U << (place % gpu.sms / gpu.partition_run % 2));
+    }
     if (!shows_steps_) {
       stream_->report_to(*this);
     }
@@ -57,7 +81,8 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
   isa::Stretch run(unsigned warp, const isa::Instruction& next, unsigned most, Cycles clock,
                    isa::MemoryAccess& access) override {
     const isa::Stretch stretch = stream_->run(warp, next, shows_steps_ ? 1 : most, clock, access);
-    tally_.longest_warp = std::max(tally_.longest_warp, steps_[warp] += stretch.steps);
+    tally_.longest_warp = std::max(tally_.longest_warp, warps_[warp].steps += stretch.steps);
+    tally_.slow_cycles += shows_steps_ ? slow_cycles_of(next) : 0;
     if (stretch.last->access_bytes != 0 && stretch.step.lanes != 0) {
       note(*stretch.last, access);
     }
@@ -71,6 +96,11 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
   }
 
  private:
+  struct Warp {
+    std::uint64_t steps = 0;
+    std::ptrdiff_t straight_from = 0;  ///< Where its latest branch or barrier has led.
+  };
+
   void note(const isa::Instruction& instruction, const isa::MemoryAccess& access) {
     if (traits_of(instruction.unit).uses_texture_unit && access.texels != nullptr) {
       for (const isa::MemoryAccess& piece : access.texels->pieces) {
@@ -88,13 +118,18 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
     LineAccesses buffer;
     for (const LineAccess& part : coalesce(access, buffer)) {
       tally_.sectors += count_of(part.sectors);
+      tally_.is_local &= allocated_on(part.line) == trial_.site_.id;
+      if (sm_bit_ != 0) {
+        const bool reads = instruction.operation == isa::Operation::Load;
+        tally_.touches.push_back(
+            {part.line, part.sectors, reads ? Touch::Kind::Read : Touch::Kind::Write, sm_bit_});
+      }
       if (is_picked(line_number(part.line), kLinesForASample)) {
         tally_.sampled_lines.push_back(line_number(part.line));
       }
     }
-    if (stores_ != nullptr && instruction.operation != isa::Operation::Load &&
-        access.data != nullptr) {
-      stores_->note(access);
+    if (!shows_steps_ && instruction.operation != isa::Operation::Load && access.data != nullptr) {
+      trial_.stores_.note(access);
     }
   }
 
@@ -109,12 +144,27 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
     }
   }
 
+  void on_control(unsigned warp, const isa::Instruction& instruction, const isa::Step& step,
+                  isa::LaneMask /*running*/) override {
+    const auto before = trial_.slow_cycles_before_.begin();
+    const auto from = std::exchange(warps_[warp].straight_from, step.next - code_);
+    tally_.slow_cycles += before[&instruction - code_] - before[from];
+  }
+
+  void on_finding(const std::function<void()>& report) override {
+    // A faulty kernel can have one for each access.
+    constexpr std::size_t kMostHeld = 1024;
+    tally_.findings.size() < kMostHeld ? tally_.findings.push_back(report) : report();
+  }
+
+  BlockTrial& trial_;
   std::unique_ptr<isa::BlockStream> stream_;
+  const isa::Instruction* code_;
   Tally& tally_;
-  StoreLog* stores_;
-  bool shows_steps_;  ///< For streams that tell no observer of their accesses.
+  bool shows_steps_;         ///< For streams that tell no observer of their accesses.
+  std::uint8_t sm_bit_ = 0;  ///< For its touches. Zero if it keeps none.
   std::uint64_t picker_;
-  std::vector<std::uint64_t> steps_;  ///< By warp.
+  std::vector<Warp> warps_;
 };
 
 /// The blocks as a launch of their own.
@@ -128,8 +178,7 @@ class BlockTrial::Part final : public isa::Grid {
         whole_(whole) {}
 
   std::unique_ptr<isa::BlockStream> start_block(std::uint64_t index) override {
-    return std::make_unique<Block>(whole_, trial_.blocks_[index], trial_.tallies_[index],
-                                   trial_.stores_);
+    return std::make_unique<Block>(whole_, trial_, index);
   }
   void prepare() override { whole_.prepare(); }
   [[nodiscard]] bool is_thread_safe() const override { return whole_.is_thread_safe(); }
@@ -140,17 +189,47 @@ class BlockTrial::Part final : public isa::Grid {
 };
 
 BlockTrial::BlockTrial(const SamplingSite& site, isa::Grid& grid, std::vector<std::uint64_t> blocks,
+                       std::size_t first_with_touches,
                        const std::function<void(std::uint64_t)>& on_progress)
-    : blocks_(std::move(blocks)),
+    : site_(site),
+      first_with_touches_(first_with_touches),
+      blocks_(std::move(blocks)),
       tallies_(blocks_.size()),
       stores_(site.memory, site.workers.threads()) {
-  FunctionalKernel run(std::make_shared<Part>(*this, grid), site.device, site.memory, site.workers);
-  for (Cycles nominal; !run.finished();) {
-    run.take_turn(nominal);
-    on_progress(run.warp_instructions());
+  std::uint64_t slow_cycles = 0;
+  for (const isa::Instruction& instruction : grid.kernel().instructions()) {
+    slow_cycles_before_.push_back(
+        std::exchange(slow_cycles, slow_cycles + slow_cycles_of(instruction)));
   }
+  FunctionalKernel run(std::make_shared<Part>(*this, grid), site.device, site.memory, site.workers);
+  try {
+    for (Cycles nominal; !run.finished() && stores_.size() <= kLargestStoreLog;) {
+      run.take_turn(nominal);
+      on_progress(run.warp_instructions());
+    }
+  } catch (...) {
+    report_findings();
+    throw;
+  }
+  is_complete_ = run.finished();
   demand_.instructions = static_cast<double>(run.warp_instructions());
   add_up();
+}
+
+void BlockTrial::report_findings() const {
+  for (const Tally& tally : tallies_) {
+    for (const auto& report : tally.findings) {
+      report();
+    }
+  }
+}
+
+std::vector<Touch> BlockTrial::touches() const {
+  std::vector<Touch> all;
+  for (const Tally& tally : tallies_) {
+    all.insert(all.end(), tally.touches.begin(), tally.touches.end());
+  }
+  return all;
 }
 
 void BlockTrial::add_up() {
@@ -159,18 +238,20 @@ void BlockTrial::add_up() {
     all.shared_accesses += tally.shared_accesses;
     all.shared_samples += tally.shared_samples;
     all.sampled_passes += tally.sampled_passes;
+    demand_.slow_cycles += static_cast<double>(tally.slow_cycles);
     all.sectors += tally.sectors;
-    all.sampled_lines.insert(all.sampled_lines.end(), tally.sampled_lines.begin(),
-                             tally.sampled_lines.end());
+    demand_.is_local &= tally.is_local;
+    sampled_lines_.insert(sampled_lines_.end(), tally.sampled_lines.begin(),
+                          tally.sampled_lines.end());
   }
-  std::ranges::sort(all.sampled_lines);
-  const auto different =
-      std::unique(all.sampled_lines.begin(), all.sampled_lines.end()) - all.sampled_lines.begin();
+  std::ranges::sort(sampled_lines_);
+  sampled_lines_.erase(std::unique(sampled_lines_.begin(), sampled_lines_.end()),
+                       sampled_lines_.end());
   demand_.shared_passes = static_cast<double>(all.shared_accesses) *
                           static_cast<double>(all.sampled_passes) /
                           static_cast<double>(std::max<std::uint64_t>(all.shared_samples, 1));
   demand_.sectors = static_cast<double>(all.sectors);
-  demand_.lines = static_cast<double>(different) * kLinesForASample;
+  demand_.lines = static_cast<double>(sampled_lines_.size()) * kLinesForASample;
 }
 
 std::uint64_t BlockTrial::longest_warp() const {

@@ -157,6 +157,9 @@ bool CommandProcessor::begin_sampling(Kernel& kernel) {
     return false;
   }
   note_start(kernel);
+  if (!kernel.sampler->fills_gpu()) {
+    to_deal_.pop_front();
+  }
   sampled_ends_.push(cycle_ + kernel.sampler->owed(), SourceId{}, &kernel);
   return true;
 }

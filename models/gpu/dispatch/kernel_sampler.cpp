@@ -11,6 +11,7 @@ namespace {
 
 /// Blocks whose demand differs more than this from the timed ones' are timed too.
 constexpr double kMostDistance = 0.05;
+constexpr double kMostChangeInReuse = 0.25;
 /// How far off a rate can be that has seemed steady.
 constexpr double kLeastError = 0.02;
 /// With fewer, no steady state leaves any to spare.
@@ -23,11 +24,14 @@ std::string_view obstacle_to_sampling(const KernelJob& job, const SamplingSite& 
   if (job.grid->shape().cluster || job.follows) {
     return "ran in clusters, or started early";
   }
-  // What is printed cannot be taken back.
+  // What is printed cannot be taken back, and a sleep's length shows in no demand.
+  const auto calls_or_sleeps = [](const isa::Instruction& instruction) {
+    return instruction.operation == isa::Operation::CallByAddress ||
+           instruction.operation == isa::Operation::Sleep;
+  };
   if (!has_independent_blocks(kernel) ||
-      std::ranges::count(kernel.instructions(), isa::Operation::CallByAddress,
-                         &isa::Instruction::operation) != 0) {
-    return "can synchronise across blocks, read the clock or print";
+      std::ranges::any_of(kernel.instructions(), calls_or_sleeps)) {
+    return "can synchronise across blocks, read the clock, sleep or print";
   }
   return site.obstacle;
 }
@@ -69,26 +73,48 @@ void KernelSampler::begin(Cycles cycle, bool has_gpu_to_itself) {
     return;
   }
   const auto guide = history_.guide();
-  const auto trial =
-      try_blocks(next_blocks(grid_.shape().grid.volume()), guide ? pace_of(guide->launch.work) : 0);
-  if (guide && skip_launch(*guide, *trial)) {
+  const std::uint64_t blocks = grid_.shape().grid.volume();
+  const auto trial = guide ? try_blocks(next_blocks(blocks), pace_of(guide->launch.work),
+                                        blocks_that_fill_l2(guide->launch.demand))
+                           : try_blocks(next_blocks(blocks), 0);
+  if (!trial->is_complete()) {
+    trial->undo();
+    history_.give_up();
+    return;
+  }
+  const auto reuse = history_.note_lines(trial->sampled_lines());
+  if (guide && skip_launch(*guide, *trial, reuse.value_or(0))) {
     fabric_bytes_at_skip_ = fabric_bytes(totals_at(cycle));
     last_end_ = cycle;
     true_end_ = cycle + whole(skipped_cycles_);
     return;
   }
   trial->undo();
-  for_history_ = {totals_at(cycle), trial->demand(), trial->longest_warp()};
+  for_history_ = {totals_at(cycle), trial->demand(), trial->longest_warp(), reuse};
 }
 
-bool KernelSampler::skip_launch(const LaunchHistory::Guide& guide, const BlockTrial& trial) {
+std::uint64_t KernelSampler::blocks_that_fill_l2(const Demand& of_launch) const {
+  // Of a kernel that uses each line many times, fewer leave much the same lines there.
+  constexpr double kMostTurnovers = 8;
+  const auto room = static_cast<double>(site_.device.l2.count());
+  const double share =
+      std::min({1.0, room / std::max(1.0, of_launch.lines * kLineBytes),
+                kMostTurnovers * room / std::max(1.0, of_launch.sectors * kSectorBytes)});
+  return static_cast<std::uint64_t>(
+      std::ceil(share * static_cast<double>(grid_.shape().grid.volume())));
+}
+
+bool KernelSampler::skip_launch(const LaunchHistory::Guide& guide, const BlockTrial& trial,
+                                double reuse) {
   const double longer =
       static_cast<double>(trial.longest_warp()) / static_cast<double>(guide.launch.longest_warp);
   const double distance =
       std::max(trial.demand().distance_from(guide.launch.demand), std::abs(longer - 1));
-  if (distance > kMostDistance) {
+  if (distance > kMostDistance ||
+      std::abs(reuse - guide.launch.reuse.value_or(reuse)) > kMostChangeInReuse) {
     return false;
   }
+  site_.warm(trial.touches());
   charge(trial, guide.launch.work, kLeastError + guide.spread + guide.launch.error + distance);
   history_.note_untimed();
   return true;
@@ -152,6 +178,11 @@ void KernelSampler::note_block(Cycles cycle, bool has_gpu_to_itself) {
 bool KernelSampler::skip_wave(const WorkTotals& work) {
   const bool can_undo = grid_.can_restart_blocks();
   auto trial = try_blocks(next_blocks(wave_), pace_of(work));
+  if (!trial->is_complete()) {
+    trial->undo();
+    obstacle_ = "stores more in a wave than can be taken back";
+    return false;
+  }
   std::vector<std::uint64_t> stragglers = trial->stragglers();
   if (can_undo && !stragglers.empty()) {
     std::vector<std::uint64_t> others;
@@ -187,9 +218,12 @@ bool KernelSampler::skip_wave(const WorkTotals& work) {
 }
 
 std::unique_ptr<BlockTrial> KernelSampler::try_blocks(std::vector<std::uint64_t> blocks,
-                                                      double pace) {
+                                                      double pace, std::size_t with_touches) {
+  // So that a time limit ends an endless loop.
+  pace = std::max(pace, 1.0 / (site_.device.sms * kSubCores));
+  const std::size_t first_with_touches = blocks.size() - with_touches;
   return std::make_unique<BlockTrial>(
-      site_, grid_, std::move(blocks), [&](std::uint64_t instructions) {
+      site_, grid_, std::move(blocks), first_with_touches, [&](std::uint64_t instructions) {
         site_.on_progress(Clock{site_.device.clock}.time_of(
                               whole(skipped_cycles_ + static_cast<double>(instructions) * pace)),
                           untimed_instructions_ + instructions);
@@ -198,6 +232,7 @@ std::unique_ptr<BlockTrial> KernelSampler::try_blocks(std::vector<std::uint64_t>
 
 void KernelSampler::charge(const BlockTrial& trial, const WorkTotals& like, double error) {
   const auto instructions = static_cast<std::uint64_t>(trial.demand().instructions);
+  trial.report_findings();
   kernel_.blocks_started += trial.blocks().size();
   kernel_.blocks_finished += trial.blocks().size();
   kernel_.warp_instructions += instructions;

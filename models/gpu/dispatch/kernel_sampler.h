@@ -26,6 +26,7 @@ class KernelSampler {
   void note_other_kernel();
 
   [[nodiscard]] bool has_skipped() const { return untimed_blocks_ != 0; }
+  [[nodiscard]] bool fills_gpu() const { return grid_.shape().grid.volume() >= wave_; }
   /// What is to follow the end of its last timed block.
   [[nodiscard]] Cycles owed() const { return true_end_ - last_end_; }
   /// Adds the untimed blocks' share to the GPU's counters.
@@ -35,9 +36,12 @@ class KernelSampler {
   [[nodiscard]] WorkTotals totals_at(Cycles cycle) const;
   [[nodiscard]] std::uint64_t waves_left() const;
   [[nodiscard]] std::vector<std::uint64_t> next_blocks(std::uint64_t count) const;
-  /// Progress is shown as if the blocks took so many cycles an instruction.
-  std::unique_ptr<BlockTrial> try_blocks(std::vector<std::uint64_t> blocks, double pace);
-  bool skip_launch(const LaunchHistory::Guide& guide, const BlockTrial& trial);
+  /// Progress is shown as if the blocks took so many cycles an instruction. The last
+  /// `with_touches` keep those.
+  std::unique_ptr<BlockTrial> try_blocks(std::vector<std::uint64_t> blocks, double pace,
+                                         std::size_t with_touches = 0);
+  [[nodiscard]] std::uint64_t blocks_that_fill_l2(const Demand& of_launch) const;
+  bool skip_launch(const LaunchHistory::Guide& guide, const BlockTrial& trial, double reuse);
   /// Returns whether the next may be left out too.
   bool skip_wave(const WorkTotals& work);
   /// `error` is a share of the time that it is charged.

@@ -1,5 +1,6 @@
 #include "models/gpu/dispatch/launch_history.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace weft {
@@ -21,6 +22,22 @@ std::optional<LaunchHistory::Guide> LaunchHistory::guide() const {
 
 void LaunchHistory::note_size(std::uint64_t warp_instructions) {
   is_worth_keeping_ = warp_instructions >= kFewestInstructions;
+}
+
+std::optional<double> LaunchHistory::note_lines(const std::vector<std::uint64_t>& lines) {
+  const auto before = std::exchange(lines_, lines);
+  if (!before) {
+    return std::nullopt;
+  }
+  std::vector<std::uint64_t> both;
+  std::ranges::set_intersection(lines, *before, std::back_inserter(both));
+  return static_cast<double>(both.size()) / std::max(1.0, static_cast<double>(lines.size()));
+}
+
+void LaunchHistory::start_over() {
+  latest_.reset();
+  spread_.reset();
+  allowed_in_a_row_ = untimed_in_a_row_ = 0;
 }
 
 void LaunchHistory::note_timed(Timed launch) {

@@ -15,7 +15,8 @@ class LaunchHistory {
     WorkTotals work;
     Demand demand;
     std::uint64_t longest_warp = 0;
-    double error = 0;  ///< As a share of its cycles, if some of those were extrapolated.
+    std::optional<double> reuse;  ///< See `note_lines`.
+    double error = 0;             ///< As a share of its cycles, if some of those were extrapolated.
   };
   struct Guide {
     const Timed& launch;
@@ -23,17 +24,24 @@ class LaunchHistory {
   };
 
   /// Whether they are long enough for the records to cost less than they can save.
-  [[nodiscard]] bool is_worth_keeping() const { return is_worth_keeping_; }
+  [[nodiscard]] bool is_worth_keeping() const { return is_worth_keeping_ && !has_given_up_; }
   /// A launch that the next can be expected to resemble. None if that one is due to be timed.
   [[nodiscard]] std::optional<Guide> guide() const;
 
   void note_size(std::uint64_t warp_instructions);
+  /// Takes a launch's sampled lines. Returns the share of them that the one before has used too,
+  /// and that may so be in the L2. None for the first.
+  std::optional<double> note_lines(const std::vector<std::uint64_t>& lines);
   void note_timed(Timed launch);
   void note_untimed() { ++untimed_in_a_row_; }
-  void start_over() { *this = {}; }
+  void start_over();
+  /// For launches that cannot be taken back.
+  void give_up() { has_given_up_ = true; }
 
  private:
   bool is_worth_keeping_ = false;
+  bool has_given_up_ = false;
+  std::optional<std::vector<std::uint64_t>> lines_;
   std::optional<Timed> latest_;
   std::optional<double> spread_;
   unsigned untimed_in_a_row_ = 0;

@@ -7,21 +7,24 @@
 namespace weft {
 
 void StoreLog::note(const isa::MemoryAccess& store) {
-  auto& [runs, bytes] = threads_[WorkerPool::this_thread() % threads_.size()];
-  const std::size_t first = runs.size();
+  OfThread& own = threads_[WorkerPool::this_thread() % threads_.size()];
+  std::vector<std::byte>& bytes = own.bytes;
+  const std::size_t first = own.runs.size();
   std::uint64_t follower = 0;
   isa::for_each_lane(store.lanes, [&](unsigned lane) {
     const std::uint64_t address = store.addresses[lane];
     if (is_multicast(Address{address})) {
-      return;  // It has no one place, and a second store does no harm.
-    }
-    if (std::exchange(follower, address + store.bytes) == address && address % kLineBytes != 0) {
-      runs.back().size += store.bytes;
+      memory_.multicast().for_each_target(Address{address}, [&](Address target) {
+        own.runs.push_back({0, Address::of(memory_.at(target)), store.bytes, 0});
+      });
+    } else if (std::exchange(follower, address + store.bytes) == address &&
+               address % kLineBytes != 0) {
+      own.runs.back().size += store.bytes;
     } else {
-      runs.push_back({0, Address::of(memory_.at(Address{address})), store.bytes, 0});
+      own.runs.push_back({0, Address::of(memory_.at(Address{address})), store.bytes, 0});
     }
   });
-  const auto added = std::span{runs}.subspan(first);
+  const auto added = std::span{own.runs}.subspan(first);
   for (Run& run : added) {
     run.kept_at = bytes.size();
     bytes.resize(run.kept_at + run.size);
@@ -32,6 +35,14 @@ void StoreLog::note(const isa::MemoryAccess& store) {
   for (Run& run : added) {
     run.store = number;
   }
+}
+
+Bytes StoreLog::size() const {
+  Bytes total;
+  for (const OfThread& thread : threads_) {
+    total += Bytes{thread.runs.size() * sizeof(Run) + thread.bytes.size()};
+  }
+  return total;
 }
 
 void StoreLog::undo() {

@@ -16,6 +16,8 @@ class StoreLog {
 
   /// Before the store takes effect.
   void note(const isa::MemoryAccess& store);
+  /// What it takes of this computer's memory.
+  [[nodiscard]] Bytes size() const;
   /// Makes memory what it was before them all.
   void undo();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "sim/isa/executor/grid.h"
@@ -31,6 +32,8 @@ class BlockObserver {
   /// After a branch, a barrier, a fence or the like. `running` are the lanes that go on next.
   virtual void on_control(unsigned /*warp*/, const Instruction& /*instruction*/,
                           const Step& /*step*/, LaneMask /*running*/) {}
+  /// `report` tells the user of a fault that the block survives. It holds for as long as the grid.
+  virtual void on_finding(const std::function<void()>& report) { report(); }
 };
 
 }  // namespace weft::isa

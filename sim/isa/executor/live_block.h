@@ -120,6 +120,11 @@ class LiveBlock final : public BlockStream {
   [[noreturn]] void fault(const Warp& warp, unsigned lane, std::string_view problem,
                           ThreadFault::Kind kind = ThreadFault::Kind::Other) const;
 
+  template <class Finding>
+  void report(const std::function<void(const Finding&)>& to, const Finding& finding) const {
+    observer_ != nullptr ? observer_->on_finding([&to, finding] { to(finding); }) : to(finding);
+  }
+
   // live_control.cpp
   Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);
   /// For a step after which other lanes may run.

@@ -80,8 +80,8 @@ std::string LiveBlock::call_builtin(Warp& warp, const Instruction& instruction, 
   switch (builtin) {
     case Builtin::Printf: {
       const Printed printed = print_formatted(string(pair(0)), {argument, string});
-      grid_.print(is_on_sm_ ? warp.seat.sm : grid_.shape().grid.index_of(coordinates_),
-                  printed.text);
+      const std::uint64_t block = grid_.shape().grid.index_of(coordinates_);
+      grid_.print(is_on_sm_ ? warp.seat.sm : grid_.shape().place_of(block).cluster, printed.text);
       arguments[0][lane] = printed.arguments;
       return {};
     }

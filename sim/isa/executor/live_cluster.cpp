@@ -175,9 +175,10 @@ void LiveBlock::perform(Copy& copy, LaneMask lanes, std::byte* memory) {
 
 // A card ends the kernel. Here a block's end may come sooner than there, so it is only a finding.
 void LiveBlock::report_ended_block(const Copy& copy, std::uint32_t address) const {
-  grid_.context().on_stray({static_cast<std::uint32_t>(copy.instruction - code_), coordinates_,
-                            copy.first_thread, Space::Shared, Address{address % kClusterStride},
-                            Bytes{copy.bytes}, grid_.own_shared(), true});
+  report(grid_.context().on_stray,
+         {static_cast<std::uint32_t>(copy.instruction - code_), coordinates_, copy.first_thread,
+          Space::Shared, Address{address % kClusterStride}, Bytes{copy.bytes}, grid_.own_shared(),
+          true});
 }
 
 }  // namespace weft::isa

@@ -294,9 +294,9 @@ void LiveBlock::place_lane(const Warp& warp, bool is_atomic, MemoryAccess& acces
   }
   check_alignment(warp, access, lane);
   if (margin) {
-    grid_.context().on_stray({warp.convergence.position(), coordinates_, warp.first_thread + lane,
-                              Space::Global, unit.start, size, region->allocation,
-                              margin->is_freed});
+    report(grid_.context().on_stray,
+           {warp.convergence.position(), coordinates_, warp.first_thread + lane, Space::Global,
+            unit.start, size, region->allocation, margin->is_freed});
   }
   access.addresses[lane] = (margin ? margin->in_machine + (address - unit.start)
                                    : region->in_machine + (address - region->allocation.start))
@@ -339,8 +339,9 @@ LaneMask LiveBlock::report_strays(const Warp& warp, Space space, const MemoryAcc
     const Address address{access.addresses[lane]};
     if (!own.holds(address, Bytes{access.bytes})) {
       strays |= 1U << lane;
-      grid_.context().on_stray({warp.convergence.position(), coordinates_, warp.first_thread + lane,
-                                space, address, Bytes{access.bytes}, own});
+      report(grid_.context().on_stray,
+             {warp.convergence.position(), coordinates_, warp.first_thread + lane, space, address,
+              Bytes{access.bytes}, own});
     }
   });
   return strays;

@@ -181,8 +181,8 @@ const Texture* LiveBlock::texture_at(const Warp& warp, const Instruction& instru
       table != nullptr && handle < table->size() ? (*table)[handle].get() : nullptr;
   const TextureForm form = instruction.texture;
   const auto note = [&](std::string_view what) {
-    grid_.context().on_texture_note(
-        {warp.convergence.position(), coordinates_, warp.first_thread + lane, what});
+    report(grid_.context().on_texture_note,
+           {warp.convergence.position(), coordinates_, warp.first_thread + lane, what});
   };
   if (texture == nullptr) {
     note("an object that does not exist reads as zero");

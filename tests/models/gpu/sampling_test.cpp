@@ -167,6 +167,64 @@ TEST(Sampling, LaunchesThatRepeatAreLeftOutUntilTheyChange) {
   }
 }
 
+/// Launches a kernel with one argument after another, and holds each sampled time to the full one.
+void expect_launches_near_full_run(
+    const std::string& code, unsigned blocks,
+    const std::function<std::vector<Address>(Driver&)>& make_arguments) {
+  const auto launches = [&](bool samples) {
+    TestMachine machine({"gpus=1", "gpu.sms=2", "gpu.dram.bandwidth=2GB/s"}, BackendKind::Sim,
+                        {.samples = samples});
+    Driver& driver = machine.runtime();
+    const KernelId kernel = machine.load(assemble(code));
+    const StreamId stream = driver.create_stream({});
+    for (const Address argument : make_arguments(driver)) {
+      driver.launch_with(stream, kernel, {{blocks}, {kSampledThreads}}, argument);
+    }
+    driver.synchronize(stream);
+    return machine.activity().kernels;
+  };
+  const auto full = launches(false);
+  const auto sampled = launches(true);
+  EXPECT_TRUE(sampled.at(4).was_sampled());
+  EXPECT_GT(length_of(full.back()) / length_of(full.at(4)), 1.3);
+  for (std::size_t launch = 0; launch < full.size(); ++launch) {
+    EXPECT_NEAR(length_of(sampled.at(launch)) / length_of(full.at(launch)), 1, 0.05) << launch;
+  }
+}
+
+TEST(Sampling, ALaunchIsTimedIfItsMemoryIsColdOrFarAway) {
+  constexpr unsigned kBlocks = 4000;
+  constexpr Bytes kSize = 4_B * kBlocks * kSampledThreads;
+  for (const bool is_pinned : {false, true}) {
+    expect_launches_near_full_run(
+        "S2R R0, SR_TID.X\nS2R R1, SR_CTAID.X\nIMAD R0, R1, 0x40, R0\nMOV R2, 0x4\nIMAD.WIDE.U32 "
+        "R2, R0, R2, c[0x0][0x160]\nLDG.E R4, [R2.64]\nEXIT",
+        kBlocks, [&](Driver& driver) {
+          std::vector arguments(5, driver.allocate({}, kSize));
+          arguments.push_back(is_pinned ? Address::of(driver.allocate_pinned(kSize).data())
+                                        : driver.allocate({}, kSize));
+          return arguments;
+        });
+  }
+}
+
+TEST(Sampling, ALaunchIsTimedIfAsManyInstructionsUseASlowerPipe) {
+  const auto loop = [](const char* name, const char* arithmetic) {
+    return fmt::format(
+        "{0}:\n{1}\nIADD3 R5, R5, 0x1, RZ\nISETP.LT.U32.AND P0, PT, R5, 0x200, PT\n@P0 BRA "
+        "${0}\nEXIT\n",
+        name, arithmetic);
+  };
+  expect_launches_near_full_run("ISETP.NE.AND P0, PT, RZ, c[0x0][0x160], PT\n@P0 BRA $slow\n" +
+                                    loop("fast", "FADD R6, R6, R6") +
+                                    loop("slow", "DADD R6, R6, R6"),
+                                20, [](Driver&) {
+                                  std::vector<Address> arguments(5);
+                                  arguments.emplace_back(1U);
+                                  return arguments;
+                                });
+}
+
 TEST(StoreLog, UndoingRestoresWhatOverlappingStoresFoundFirst) {
   AddressSpace memory(1);
   const Address start = window_of(GpuId{});

@@ -28,8 +28,9 @@ void ProgramThreads::unlock() {
 }
 
 void ProgramThreads::adopt(WorkerPool& workers) {
-  std::latch all_have_come(workers.threads());
-  workers.for_each(workers.threads(), [&](std::size_t /*item*/, unsigned thread) {
+  const unsigned threads = workers.start();
+  std::latch all_have_come(threads);
+  workers.for_each(threads, [&](std::size_t /*item*/, unsigned thread) {
     if (thread != 0) {
       clocks::adopt_this_thread();
     }

@@ -169,6 +169,10 @@ void DriverLink::unload_modules(GpuId gpu) { order<&Driver::unload_modules>(gpu)
 void DriverLink::launch(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
                         const std::vector<std::vector<std::byte>>& arguments,
                         const LaunchOptions& options) {
+  if (touches_) {
+    touches_->withdraw_excuses();
+    settle_host_touches();
+  }
   order<&Tenant::launch>(stream, kernel, shape, arguments, options);
   work_ends_[stream] = end_of(stream);
 }
@@ -278,8 +282,8 @@ void DriverLink::add_to_team(Address multicast, GpuId gpu) {
   order<&SharedObjects::add_to_team>(multicast, gpu);
 }
 
-void DriverLink::count_holders(Address multicast, int change) {
-  order<&SharedObjects::count_holders>(multicast, change);
+void DriverLink::set_hold(Address multicast, bool holds) {
+  order<&Tenant::set_hold>(multicast, holds);
 }
 
 void DriverLink::bind_multicast(const call::BindMulticast& binding) {

@@ -112,7 +112,7 @@ class DriverLink final : private HostProcess {
   std::optional<Address> add_multicast(Bytes size, unsigned gpus);
   [[nodiscard]] SharedObjects::Team team_of(Address multicast) const;
   void add_to_team(Address multicast, GpuId gpu);
-  void count_holders(Address multicast, int change);
+  void set_hold(Address multicast, bool holds);
   void bind_multicast(const call::BindMulticast& binding);
 
   // The host's time, and its end

@@ -134,6 +134,7 @@ void Guest::retire() {
   }
   is_gone_ = true;
   held_.processes().leave(process_, *this);
+  held_.shared().end_holds_of(process_);
   held_.inherit(tenant_.driver());
   // Commands that are still queued know the file by its number, which no other may get.
   if (tenant_.is_idle()) {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <map>
+#include <set>
 
 #include "sim/driver/allocation_table.h"
 
@@ -14,8 +17,8 @@ class SharedObjects {
  public:
   struct Team {
     unsigned size;
-    GpuSet gpus{};    ///< Those that have been added so far.
-    int holders = 0;  ///< Processes with a handle or a mapping.
+    GpuSet gpus{};         ///< Those that have been added so far.
+    bool is_held = false;  ///< Whether any process has a handle or a mapping.
   };
 
   /// A GPU's memory, or a multicast object. The same always gets the same name.
@@ -49,9 +52,23 @@ class SharedObjects {
     teams_.emplace(next_multicast_, Team{gpus});
     return std::exchange(next_multicast_, next_multicast_ + size);
   }
-  [[nodiscard]] Team team_of(Address multicast) const { return teams_.at(multicast); }
+  [[nodiscard]] Team team_of(Address multicast) const {
+    Team team = teams_.at(multicast);
+    const auto hold = holds_.lower_bound({multicast, 0});
+    team.is_held = hold != holds_.end() && hold->first == multicast;
+    return team;
+  }
   void add_to_team(Address multicast, GpuId gpu) { teams_.at(multicast).gpus.set(index_of(gpu)); }
-  void count_holders(Address multicast, int change) { teams_.at(multicast).holders += change; }
+  void set_hold(Address multicast, pid_t process, bool holds) {
+    if (holds) {
+      holds_.emplace(multicast, process);
+    } else {
+      holds_.erase({multicast, process});
+    }
+  }
+  void end_holds_of(pid_t process) {
+    std::erase_if(holds_, [&](const auto& hold) { return hold.second == process; });
+  }
 
  private:
   std::uint64_t last_ = 0;
@@ -59,6 +76,7 @@ class SharedObjects {
   std::map<ShareId, Allocation> memories_;
   std::map<ShareId, std::optional<QueuePosition>> events_;
   std::map<Address, Team> teams_;
+  std::set<std::pair<Address, pid_t>> holds_;
   Address next_multicast_ = kMulticastWindow;
 };
 

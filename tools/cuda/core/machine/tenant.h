@@ -42,6 +42,9 @@ class Tenant {
   }
   /// Takes a hold on a GPU's memory that a process has offered, unless that is gone.
   std::optional<Allocation> open_offer(ShareId name);
+  void set_hold(Address multicast, bool holds) {
+    held_.shared().set_hold(multicast, process_, holds);
+  }
   /// As on a card, managed pages count as used, though they would leave for an allocation.
   Bytes unused_on(GpuId gpu);
   [[nodiscard]] std::optional<MappedRange> mapping_at(Address address) const;

@@ -53,7 +53,7 @@ Address VirtualMemory::add_handle(const Allocation& memory, unsigned handle_type
   const auto [known, is_new] = blocks_.try_emplace(memory.start, Block{memory, handle_types});
   ++known->second.handles;
   if (is_multicast(memory.start)) {
-    driver_.count_holders(memory.start, is_new ? 1 : 0);
+    driver_.set_hold(memory.start, true);
   } else if (!is_new) {
     driver_.release({memory, MemoryKind::Device});
   }
@@ -186,13 +186,13 @@ void VirtualMemory::free_if_unused(Address block) {
     // Copies that are pending know it by its address in the machine.
     allocations_.release_after(memory, streams_.ends_on(*gpu));
   } else {
-    driver_.count_holders(block, -1);
+    driver_.set_hold(block, false);
     unbind_from_ended_objects();
   }
 }
 
 void VirtualMemory::unbind_from_ended_objects() {
-  unbind_if([&](const Binding& binding) { return driver_.team_of(binding.object).holders == 0; });
+  unbind_if([&](const Binding& binding) { return !driver_.team_of(binding.object).is_held; });
 }
 
 }  // namespace weft::cuda
