@@ -1,13 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <vector>
+
+#include "sim/os/prefetch.h"
 
 namespace weft {
 
 /// Objects that are reused instead of freed, so that a steady state allocates nothing.
 /// An object comes back as it was left, with its buffers: the taker sets what it needs.
-template <class T>
+/// Of one that is soon to be taken, the first `HotBytes` are loaded into the host's cache.
+template <class T, std::size_t HotBytes = kHostLineBytes>
 class Pool {
  public:
   T& take() {
@@ -15,6 +19,7 @@ class Pool {
       return all_.emplace_back();
     }
     T& object = *spare_.back();
+    prefetch_bytes(spare_[spare_.size() - std::min(spare_.size(), kAhead)], HotBytes);
     spare_.pop_back();
     return object;
   }
@@ -30,6 +35,8 @@ class Pool {
   [[nodiscard]] std::size_t in_use() const { return all_.size() - spare_.size(); }
 
  private:
+  static constexpr std::size_t kAhead = 4;
+
   std::deque<T> all_;
   std::vector<T*> spare_;
 };

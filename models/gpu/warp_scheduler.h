@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <span>
 #include <vector>
 
 #include "sim/core/enum_table.h"
@@ -40,7 +42,6 @@ struct Warp;
 class WarpView {
  public:
   struct Entry {
-    Cycles ready;
     Cycles last_issue;
     Warp* warp;
     std::uint32_t serial;
@@ -48,18 +49,18 @@ class WarpView {
     Pipe pipe;
   };
 
-  WarpView(const std::vector<Entry>& entries, const std::array<Cycles, kPipes>& pipe_free,
-           Cycles cycle, unsigned oldest_ready)
-      : entries_(entries), pipe_free_(pipe_free), cycle_(cycle), oldest_ready_(oldest_ready) {}
+  WarpView(std::span<const Entry> entries, std::uint32_t ready_ranks, Cycles cycle)
+      : entries_(entries), ready_ranks_(ready_ranks), cycle_(cycle) {}
 
   [[nodiscard]] Cycles cycle() const { return cycle_; }
   [[nodiscard]] unsigned size() const { return static_cast<unsigned>(entries_.size()); }
   /// There always is one.
-  [[nodiscard]] unsigned oldest_ready() const { return oldest_ready_; }
-  [[nodiscard]] bool is_ready(unsigned rank) const {
-    return std::max(entries_[rank].ready, pipe_free_[static_cast<std::size_t>(pipe(rank))]) <=
-           cycle_;
+  [[nodiscard]] unsigned oldest_ready() const {
+    return static_cast<unsigned>(std::countr_zero(ready_ranks_));
   }
+  [[nodiscard]] bool is_ready(unsigned rank) const { return (ready_ranks_ >> rank & 1) != 0; }
+  /// A bit for each.
+  [[nodiscard]] std::uint32_t ready_ranks() const { return ready_ranks_; }
   /// Counts the sub-core's warps from 1, as they come. Unlike a rank, it stays as others end.
   [[nodiscard]] std::uint32_t serial(unsigned rank) const { return entries_[rank].serial; }
   /// The one that its next instruction needs.
@@ -74,10 +75,9 @@ class WarpView {
   [[nodiscard]] unsigned index_in_block(unsigned rank) const;
 
  private:
-  const std::vector<Entry>& entries_;
-  const std::array<Cycles, kPipes>& pipe_free_;
+  std::span<const Entry> entries_;
+  std::uint32_t ready_ranks_;
   Cycles cycle_;
-  unsigned oldest_ready_;
 };
 
 /// One for each sub-core.

@@ -7,7 +7,7 @@
 
 #include "models/memory/address_mapping.h"
 #include "models/memory/replacement.h"
-#include "sim/os/prefetch.h"
+#include "sim/os/lined_vector.h"
 
 namespace weft {
 
@@ -25,8 +25,15 @@ class CacheTags {
     PolicyChoice<Replacement> replacement;
   };
 
+  /// A line's set, once that has been worked out.
+  struct Key {
+    std::uint64_t line;
+    unsigned set;
+  };
+
   struct Lookup {
     Slot slot;
+    Replacement::Slot place;  ///< The same in the other order, with a set's ways together.
     bool hit;
     std::uint64_t replaced = kNoLine;  ///< The line that has had to leave.
   };
@@ -56,42 +63,65 @@ class CacheTags {
 
   [[nodiscard]] std::size_t slots() const { return lines_.size(); }
 
-  [[nodiscard]] std::optional<Slot> find(std::uint64_t line) const {
-    const unsigned set = set_of(line);
-    const unsigned way = way_of(set, line);
-    return way != ways_ ? std::optional{slot_of(set, way)} : std::nullopt;
+  [[nodiscard]] Key key_of(std::uint64_t line) const { return {line, set_of(line)}; }
+  /// Here and for the policy, it is the ways of a set that lie together.
+  [[nodiscard]] Replacement::Slot first_of(unsigned set) const {
+    return Replacement::Slot{set} * ways_;
   }
 
-  /// Starts to load what a look-up of the line will need.
-  void prefetch(std::uint64_t line) const {
-    const std::uint64_t* set = &lines_[first_of(set_of(line))];
-    prefetch_line(set);
-    prefetch_line(set + ways_ / 2);
-    prefetch_line(set + ways_ - 1);
+  [[nodiscard]] std::optional<Lookup> look_up(Key key) const {
+    const unsigned way = way_of(key.set, key.line);
+    return way != ways_ ? std::optional{at(key.set, way, true)} : std::nullopt;
+  }
+  [[nodiscard]] std::optional<Slot> find(std::uint64_t line) const {
+    const auto found = look_up(key_of(line));
+    return found ? std::optional{found->slot} : std::nullopt;
+  }
+
+  /// Starts to load what `use` will need into the host's cache.
+  void prefetch(Key key) const {
+    prefetch_bytes(&lines_[first_of(key.set)], ways_ * sizeof(std::uint64_t));
+    replacement_->prefetch(first_of(key.set), ways_);
+  }
+  /// Once that has come: what `use` will probably say.
+  [[nodiscard]] Lookup guess(Key key) const {
+    if (const auto found = look_up(key)) {
+      return *found;
+    }
+    const Replacement::Slot first = first_of(key.set);
+    const Replacement::Slot way = lines_[first + ways_ - 1] == kNoLine
+                                      ? first_empty(first)
+                                      : replacement_->likely_victim(first, ways_) - first;
+    return at(key.set, static_cast<unsigned>(std::min<Replacement::Slot>(way, ways_ - 1)), false);
   }
 
   /// Finds the line, or else gives it the slot of the one to replace. Either way it counts as used.
-  Lookup use(std::uint64_t line) {
-    const unsigned set = set_of(line);
+  Lookup use(std::uint64_t line) { return use(key_of(line)); }
+  Lookup use(Key key) {
+    const auto [line, set] = key;
     const Replacement::Slot first = first_of(set);
     if (const unsigned way = way_of(set, line); way != ways_) {
       replacement_->note_hit(first + way);
-      return {slot_of(set, way), true};
+      return at(set, way, true);
     }
     const unsigned way = make_room(first);
     const std::uint64_t replaced = std::exchange(lines_[first + way], line);
     replacement_->note_fill(first + way, line);
-    return {slot_of(set, way), false, replaced};
+    return at(set, way, false, replaced);
   }
 
  private:
   static constexpr std::uint64_t kStays = ~std::uint64_t{0};
 
   [[nodiscard]] unsigned set_of(std::uint64_t line) const { return mapping_.place_of(line).index; }
-  [[nodiscard]] Slot slot_of(unsigned set, unsigned way) const { return Slot{way} * sets_ + set; }
-  /// Here and for the policy, it is the ways of a set that lie together.
-  [[nodiscard]] Replacement::Slot first_of(unsigned set) const {
-    return Replacement::Slot{set} * ways_;
+  [[nodiscard]] Lookup at(unsigned set, unsigned way, bool hit,
+                          std::uint64_t replaced = kNoLine) const {
+    return {Slot{way} * sets_ + set, first_of(set) + way, hit, replaced};
+  }
+  /// Ways fill in order.
+  [[nodiscard]] unsigned first_empty(Replacement::Slot first) const {
+    const auto set = std::span{lines_}.subspan(first, ways_);
+    return ways_ - static_cast<unsigned>(std::ranges::count(set, kNoLine));
   }
 
   /// The count of ways if the set does not have the line.
@@ -115,11 +145,7 @@ class CacheTags {
       }
     }
     if (lines_[first + ways_ - 1] == kNoLine) {
-      unsigned empty = 0;
-      while (lines_[first + empty] != kNoLine) {
-        ++empty;
-      }
-      return empty;
+      return first_empty(first);
     }
     const Replacement::Slot way = replacement_->victim(first, ways_) - first;
     if (way >= ways_) {
@@ -132,7 +158,7 @@ class CacheTags {
   std::unique_ptr<Replacement> replacement_;
   unsigned sets_ = 0;
   unsigned ways_ = 0;
-  std::vector<std::uint64_t> lines_;
+  LinedVector<std::uint64_t> lines_;
   std::vector<std::uint64_t> passing_since_;  ///< Empty until a line has been passing.
   std::uint64_t passed_ = 0;
 };

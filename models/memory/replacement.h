@@ -24,6 +24,12 @@ class Replacement : public Policy {
   virtual void note_fill(Slot slot, std::uint64_t line) = 0;
   /// A slot of the full set that starts at `first`. `note_fill` follows for it.
   virtual Slot victim(Slot first, unsigned ways) = 0;
+
+  // These two only make the simulator faster.
+  /// May start to load the set's state into the host's cache.
+  virtual void prefetch(Slot /*first*/, unsigned /*ways*/) const {}
+  /// What `victim` would probably say now.
+  [[nodiscard]] virtual Slot likely_victim(Slot first, unsigned /*ways*/) const { return first; }
 };
 
 }  // namespace weft

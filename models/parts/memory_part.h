@@ -44,8 +44,10 @@ class MemoryPart : public Part {
   virtual void on_invalidation(Address /*line*/) {}
   /// At the cycle that `wake_at` has named, after that cycle's replies and requests.
   virtual void on_wake() {}
-  /// A request or a reply is about to come. This is only a chance to warm the host's caches.
-  virtual void look_ahead(const MemoryRequest& /*request*/) const {}
+  static constexpr std::size_t kMostAhead = 16;
+  /// Up to so many requests, or so many replies, are about to come. This is only a chance to warm
+  /// the host's caches.
+  virtual void look_ahead(std::span<const MemoryRequest* const> /*requests*/) const {}
   /// Only in the L2's place, before a region: is to leave the part as if it had served the request
   /// long ago. It may send nothing.
   virtual void warm(const MemoryRequest& /*request*/) {}

@@ -20,6 +20,7 @@ void PartChain::add(PartShop::Made<MemoryPart> made, Position position) {
 }
 
 Cycles PartChain::advance(Cycles end) {
+  shared_.window_end = end;
   return top_->below == nullptr ? advance_stages<true>(end) : advance_stages<false>(end);
 }
 

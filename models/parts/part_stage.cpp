@@ -20,12 +20,10 @@ PartStage::PartStage(Chain& chain, PartShop::Made<MemoryPart> made, Position pos
 }
 
 void PartStage::take_reply() {
+  replies_seen_.before_taking(*replies, chain_.window_end,
+                              [&](auto coming) { part_->look_ahead(coming); });
   MemoryRequest& request = *replies->pop();
   count_for(request);
-  if (const auto upcoming = replies->upcoming(); upcoming.size() > 1) {
-    prefetch(upcoming[std::min<std::size_t>(3, upcoming.size() - 1)].message->line);
-    part_->look_ahead(*upcoming[0].message);
-  }
   if (request.maker != this) {
     if (check_) {
       check_->note_reply(request);
@@ -41,6 +39,11 @@ void PartStage::take_reply() {
 }
 
 void PartStage::take_request() {
+  requests_seen_.before_taking(*requests, chain_.window_end, [&](auto coming) {
+    if (above == nullptr) {
+      chain_.ends.look_ahead(coming);
+    }
+  });
   MemoryRequest& next = *requests->pop();
   count_for(next);
   if (next.origin == MemoryRequest::Origin::Eviction) {

@@ -3,18 +3,19 @@
 #include "models/base/counter_ledger.h"
 #include "models/base/pool.h"
 #include "models/parts/contract_check.h"
+#include "models/parts/look_ahead.h"
 #include "models/parts/part_shop.h"
 #include "sim/core/blame.h"
 
 namespace weft {
-
-using RequestQueue = TimedQueue<Cycles, MemoryRequest*>;
 
 /// Whatever lies above the first part of a chain, and below the last.
 class ChainEnds {
  public:
   virtual ~ChainEnds() = default;
 
+  /// As a part's, for the first one's requests.
+  virtual void look_ahead(std::span<const MemoryRequest* const> /*requests*/) {}
   /// The first part is about to take this request. Returns the one that it is to see.
   virtual MemoryRequest& admit(MemoryRequest& request) { return request; }
   // These two may name a cycle that has yet to come.
@@ -39,6 +40,7 @@ class PartStage {
     Clock clock;
     CounterLedger& ledger;
     Cycles now{};
+    Cycles window_end{};
     Pool<OwnRequest> own_requests{};
   };
 
@@ -102,6 +104,8 @@ class PartStage {
   /// The wake of an added part that is idle. It comes no sooner than the next request.
   Cycles resting_ = Cycles::never();
   bool is_waking_ = false;
+  LookAhead requests_seen_;
+  LookAhead replies_seen_;
   RequestQueue own_requests_;
   RequestQueue own_replies_;
 };

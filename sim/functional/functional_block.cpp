@@ -176,12 +176,15 @@ void FunctionalBlock::move_data(const isa::Instruction& instruction,
   if (instruction.operation != isa::Operation::Atomic) {
     const auto [start, bytes] =
         memory_.run_around(Address{access.addresses[isa::lowest_lane(access.lanes)]});
-    if (!is_in_other_process(Address::of(bytes.data())) &&
-        forms_.all_within(access, start.value(), bytes.size())) {
-      instruction.operation == isa::Operation::Load
-          ? forms_.load(access, start.value(), bytes.data())
-          : forms_.store(access, start.value(), bytes.data());
-      return;
+    if (!is_in_other_process(Address::of(bytes.data()))) {
+      if (instruction.operation == isa::Operation::Load) {
+        if (forms_.load_within(access, start.value(), bytes)) {
+          return;
+        }
+      } else if (forms_.all_within(access, start.value(), bytes.size())) {
+        forms_.store(access, start.value(), bytes.data());
+        return;
+      }
     }
   }
   access_at_once(instruction, access, memory_);

@@ -15,6 +15,13 @@ inline void prefetch_line(const void* address) {
   asm volatile("");
 }
 
+/// `start` must be that of a line.
+inline void prefetch_bytes(const void* start, std::size_t size) {
+  for (std::size_t offset = 0; offset < size; offset += kHostLineBytes) {
+    prefetch_line(static_cast<const char*>(start) + offset);
+  }
+}
+
 template <class T>
 void prefetch(const T& object) {
   constexpr std::size_t kBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): any type.

@@ -11,9 +11,12 @@ class OldestBlockFirst final : public WarpScheduler {
   unsigned pick(const WarpView& warps) override {
     const unsigned oldest = warps.oldest_ready();
     unsigned best = oldest;
-    for (unsigned rank = oldest + 1; rank < warps.size() && warps.in_same_block(rank, oldest);
-         ++rank) {
-      best = warps.is_ready(rank) && warps.last_issue(rank) < warps.last_issue(best) ? rank : best;
+    for (std::uint32_t others = warps.ready_ranks(); (others &= others - 1) != 0;) {
+      const auto rank = static_cast<unsigned>(std::countr_zero(others));
+      if (!warps.in_same_block(rank, oldest)) {
+        break;
+      }
+      best = warps.last_issue(rank) < warps.last_issue(best) ? rank : best;
     }
     return best;
   }

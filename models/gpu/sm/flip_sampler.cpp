@@ -9,7 +9,7 @@ namespace weft {
 namespace {
 
 /// A prime, so that the samples visit all of a loop's instructions.
-constexpr int kBetweenSamples = 251;
+constexpr int kBetweenSamples = 61;
 /// After so many others, no partner is coming for a sample.
 constexpr int kMostBeforePartner = 64;
 

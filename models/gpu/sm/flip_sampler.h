@@ -12,6 +12,8 @@ namespace weft {
 /// same path of its sub-core differ.
 class FlipSampler {
  public:
+  /// Whether it looks at this block of a grid. Its warps cannot run ahead then.
+  static bool watches(std::uint64_t block) { return block % 17 == 0; }
   /// Whether `note` wants to see the sub-core's instruction that is about to issue.
   bool is_due(unsigned sub_core) { return --until_sample_[sub_core] <= 0; }
 
@@ -26,7 +28,7 @@ class FlipSampler {
     std::optional<DataPath> path;  ///< None once it has been compared.
   };
 
-  std::array<int, kSubCores> until_sample_{1, 17, 43, 89};
+  std::array<int, kSubCores> until_sample_{1, 17, 29, 43};
   std::unique_ptr<std::array<Sample, kSubCores>> samples_;  ///< Null until the SM is used.
 };
 

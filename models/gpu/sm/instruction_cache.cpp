@@ -1,6 +1,7 @@
 #include "models/gpu/sm/instruction_cache.h"
 
 #include "sim/core/schema.h"
+#include "sim/os/prefetch.h"
 
 namespace weft {
 
@@ -55,7 +56,8 @@ void InstructionCache::Params::validate() const {
 
 InstructionCache::InstructionCache(const Params& params)
     : params_(params),
-      instructions_in_line_(params.line.count() / isa::kInstructionBytes),
+      instructions_in_line_(
+          static_cast<std::uint32_t>(params.line.count() / isa::kInstructionBytes)),
       sm_{params.sm_size.count() / params.line.count(), params.sm_miss_interval},
       last_{params.size.count() / params.line.count(), params.miss_interval} {
   sub_cores_.fill({params.sub_core_size.count() / params.line.count()});
@@ -63,7 +65,8 @@ InstructionCache::InstructionCache(const Params& params)
 
 std::shared_ptr<InstructionCache::Code> InstructionCache::open(const isa::Kernel& kernel,
                                                                Cycles cycle) {
-  const std::size_t count = divide_up(kernel.instructions().size(), instructions_in_line_);
+  const std::size_t count =
+      divide_up(kernel.instructions().size(), std::size_t{instructions_in_line_});
   if (const auto known = kernels_.find(kernel.name());
       known != kernels_.end() && known->second->lines == count) {
     known->second->last_opened = lines_opened_;
@@ -90,10 +93,12 @@ Cycles InstructionCache::fetch(Reader& reader, unsigned sub_core,
     return wanted;
   }
   const auto place_of = [&](const isa::Instruction* any) {
-    return static_cast<std::size_t>(any - reader.first) / instructions_in_line_;
+    return std::size_t{static_cast<std::uint32_t>(any - reader.first) / instructions_in_line_};
   };
   const std::size_t place = place_of(&instruction);
-  Line& line = reader.code->at(place).in_sub_core[sub_core];
+  Code::Copies& copies = reader.code->at(place);
+  prefetch_bytes(&copies + 1, sizeof(copies));
+  Line& line = copies.in_sub_core[sub_core];
   if (!sub_cores_[sub_core].holds(line)) {
     const std::size_t ahead = place_of(reader.line_end);
     const bool is_late = jumps && place != ahead;

@@ -80,7 +80,7 @@ class InstructionCache {
   void keep_passed_over(Code& code, unsigned sub_core, std::size_t first, Cycles ready);
 
   Params params_;
-  std::size_t instructions_in_line_;
+  std::uint32_t instructions_in_line_;
   std::array<Level, kSubCores> sub_cores_;
   Level sm_;
   Level last_;

@@ -1,6 +1,7 @@
 #include "models/gpu/sm/load_store_unit.h"
 
 #include "models/gpu/sm/sm_messages.h"
+#include "models/memory/l1/known_patterns.h"
 #include "sim/core/schema.h"
 
 namespace weft {
@@ -123,18 +124,13 @@ Cycles LoadStoreUnit::enter(Warp& warp, const isa::Instruction& instruction, uns
 }
 
 void LoadStoreUnit::access_shared(Warp& warp, const isa::Instruction& instruction, Cycles cycle) {
-  unsigned passes = 0;
   const bool moves_matrices = instruction.modifiers.moves_matrices;
   next_access().lanes &= moves_matrices ? instruction.matrix.naming_lanes() : isa::kAllLanes;
-  switch (instruction.operation) {
-    case isa::Operation::Load:
-      passes = moves_matrices ? bank_passes(next_access()) : shared_load_passes(next_access());
-      break;
-    case isa::Operation::Atomic:
-      passes = atomic_passes(next_access(), params_.atomic_passes);
-      break;
-    default: passes = bank_passes(next_access());
-  }
+  const unsigned passes =
+      instruction.operation == isa::Operation::Atomic
+          ? atomic_passes(next_access(), params_.atomic_passes)
+          : known_patterns::in_shared(
+                next_access(), instruction.operation == isa::Operation::Load && !moves_matrices);
   shared_accesses_.add();
   shared_passes_.add(passes);
   const Cycles start = enter(warp, instruction, passes, cycle);
@@ -179,8 +175,7 @@ void LoadStoreUnit::access_cached(Warp& warp, const isa::Instruction& instructio
   }
   requested_bytes_.add(Bytes{access.bytes} * static_cast<unsigned>(std::popcount(access.lanes)));
   LineAccesses buffer;
-  const std::span<const LineAccess> parts = coalesce(access, buffer);
-  const unsigned passes = cache_passes(access, parts, tag_banks_);
+  const auto [parts, passes] = known_patterns::in_cache(access, tag_banks_, buffer);
   const Cycles start = enter(warp, instruction, passes, cycle);
   hold_until(start + params_.global_interval);
   memory_.begin(source_of(warp, instruction, is_local, cycle), cycle);
@@ -234,6 +229,7 @@ void LoadStoreUnit::pass_to_l1(const isa::Instruction& instruction,
   const isa::MemoryAccess& access = next_access();
   const bool is_atomic = instruction.operation == isa::Operation::Atomic;
   const CacheTurn turn{held_passes, is_atomic || (!reads && instruction.scope != isa::Scope::Sm)};
+  memory_.look_ahead(parts, reads);
   memory_.open_turn(turn, parts.size(), start);
   if (reads) {
     spare_->begin(access);
@@ -263,7 +259,7 @@ void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) con
 
 void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing) {
   WarpLoad& load = *std::exchange(spare_, &loads_.take());
-  load.warp = &warp;
+  load.owner = load.warp = &warp;
   load.younger = nullptr;
   load.scoreboard = scoreboard;
   load.earliest_end = earliest_end;

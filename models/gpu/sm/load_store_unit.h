@@ -155,7 +155,7 @@ class LoadStoreUnit {
   Cycles free_;
   Cycles reply_cycle_;
   std::array<Queue, kSubCores> queues_;
-  Pool<WarpLoad> loads_;
+  Pool<WarpLoad, sizeof(WarpLoad)> loads_;
   WarpLoad* spare_ = &loads_.take();
   std::deque<StoreWaiter> store_waiters_;
 

@@ -21,7 +21,15 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params, Cycles
           surroundings.observers.want(Observer::Event::Issues) ? &surroundings.observers : nullptr),
       lsu_(*this, params.lsu, surroundings, network,
            {[this](Warp& warp, Cycles cycle) {
-              warp.state == Warp::State::Exited ? finish_if_done(warp, cycle) : schedule(warp);
+              if (warp.state == Warp::State::Exited) {
+                finish_if_done(warp, cycle);
+                return;
+              }
+              const bool has_waited = warp.ready == Cycles::never();
+              schedule(warp);
+              if (has_waited && warp.ready != Cycles::never()) {
+                warp.prefetch_operands();
+              }
             },
             std::bind_front(&Sm::finish_part, this), std::bind_front(&Sm::free_warps, this)}),
       constants_(params.constants),
@@ -56,11 +64,12 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params, Cycles
   units_[index_of(Unit::Global)] = {Pipe::GlobalMemory, 1_cycles};
   units_[index_of(Unit::Texture)] =
       units_[index_of(Unit::Texel)] = {Pipe::Texture, 1_cycles, params.lsu.shared_latency};
-  pipe_use_[index_of(Pipe::Alu)] = &alu_busy_;
-  pipe_use_[index_of(Pipe::Multiply)] = &multiply_busy_;
-  pipe_use_[index_of(Pipe::Double)] = &double_busy_;
-  pipe_use_[index_of(Pipe::Function)] = &function_busy_;
-  pipe_use_[index_of(Pipe::Exchange)] = &exchange_busy_;
+  pipe_use_.fill({&active_, 0});
+  pipe_use_[index_of(Pipe::Alu)] = {&alu_busy_};
+  pipe_use_[index_of(Pipe::Multiply)] = {&multiply_busy_};
+  pipe_use_[index_of(Pipe::Double)] = {&double_busy_};
+  pipe_use_[index_of(Pipe::Function)] = {&function_busy_};
+  pipe_use_[index_of(Pipe::Exchange)] = {&exchange_busy_};
   for (SubCore& sub_core : sub_cores_) {
     sub_core.schedule_with(params.scheduler.make(*this, "sm"));
   }
@@ -73,14 +82,8 @@ Cycles Sm::advance(Cycles end) {
   memory().prefetch_replies(end);
   // Nothing new can arrive within the window, so only the SM's own work changes this.
   note_next_message();
-  while (true) {
-    Cycles cycle = next_message_;
-    for (const SubCore& sub_core : sub_cores_) {
-      cycle = std::min(cycle, sub_core.next_try());
-    }
-    if (cycle >= end) {
-      return cycle;
-    }
+  prefetch_warps(end);
+  for (Cycles cycle = next_work(); cycle < end; cycle = next_work()) {
     if (cycle == next_message_) {
       take_messages(cycle);
       note_next_message();
@@ -91,6 +94,31 @@ Cycles Sm::advance(Cycles end) {
       }
     }
   }
+  return next_work();
+}
+
+inline Cycles Sm::next_work() const {
+  Cycles cycle = next_message_;
+  for (const SubCore& sub_core : sub_cores_) {
+    cycle = std::min(cycle, sub_core.next_try());
+  }
+  return cycle;
+}
+
+// In stages, so that the host's misses overlap.
+void Sm::prefetch_warps(Cycles end) {
+  const Cycles start = next_work();
+  std::array<const Warp*, kMaxWarpsPerSm> due;
+  std::size_t count = 0;
+  for (SubCore& sub_core : sub_cores_) {
+    if (sub_core.next_try() < end) {
+      sub_core.for_each_due(start, end, [&](const Warp& warp) {
+        prefetch_bytes(&warp, offsetof(Warp, fence_parts));
+        due[count++] = &warp;
+      });
+    }
+  }
+  std::ranges::for_each(std::span{due}.first(count), &Warp::prefetch_operands);
 }
 
 void Sm::take_messages(Cycles cycle) {
@@ -104,7 +132,7 @@ void Sm::take_messages(Cycles cycle) {
       sub_core.reopen(Pipe::GlobalMemory, std::max(cycle, sub_core.pipe_free(Pipe::Memory)));
     }
     for (unsigned sub_core = 0; sub_core < kSubCores; ++sub_core) {
-      sub_cores_[sub_core].occupy(Pipe::Texture, std::max(cycle, lsu_.texture().room_at(sub_core)));
+      sub_cores_[sub_core].reopen(Pipe::Texture, std::max(cycle, lsu_.texture().room_at(sub_core)));
     }
   }
   while (lsu_.bulk().next_event() <= cycle) {
@@ -183,6 +211,13 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
     const bool has_code = warp.next == grid.kernel().instructions().data();
     warp.reader = {has_code ? block.code.get() : nullptr, warp.next, warp.next};
     warp.released = code_.fetch(warp.reader, warp.sub_core, *warp.next, false, warp.stall_end);
+    warp.footprint = block.stream->footprint(index);
+    warp.is_watched = FlipSampler::watches(order.block);
+    if (warp.footprint.rows != nullptr) {
+      warp.code = grid.kernel().instructions().data();
+      warp.coming_rows = grid.kernel().coming_rows().data();
+      warp.may_lead = !warp.is_watched;
+    }
     block.warps.push_back(&warp);
     block.stream->seat(index, {block.kernel->job.first_sm + index_, warp.slot});
     sub_cores_[warp.sub_core].add(warp);
@@ -201,7 +236,32 @@ unsigned Sm::emptiest_sub_core() const {
   return emptiest;
 }
 
-void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
+inline isa::Step Sm::execute(Warp& warp, Cycles cycle) {
+  const isa::Instruction& instruction = *warp.next;
+  if (warp.lead.size() == 0 && warp.may_lead && isa::Lead::can_have(instruction)) {
+    warp.after_lead =
+        warp.block->stream->run_ahead(warp.index_in_block, warp.scoreboards.held(), warp.lead);
+  }
+  if (warp.lead.size() != 0) {
+    const isa::Lead::Entry done = warp.lead.take();
+    // Only their number matters to such an instruction.
+    return {done.jumps ? warp.code + instruction.target : &instruction + 1,
+            isa::first_lanes(done.threads), isa::Outcome::Continues};
+  }
+  const bool is_sampled = warp.is_watched && flips_.is_due(warp.sub_core);
+  if (is_sampled && instruction.operation != isa::Operation::Load) [[unlikely]] {
+    flips_.note(warp, instruction, ledger());
+  }
+  const isa::Step done = warp.block->stream->step(
+      warp.index_in_block, clock_for(instruction, cycle), lsu_.next_access());
+  if (is_sampled && instruction.operation == isa::Operation::Load) [[unlikely]] {
+    flips_.note(warp, instruction, ledger());
+  }
+  const bool is_bulk = instruction.unit == isa::Unit::Global && instruction.is_bulk_copy();
+  return is_bulk ? start_bulk_copy(warp, done, cycle) : done;
+}
+
+inline void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   const isa::Instruction& instruction = *warp.next;
   const Pipe pipe = timing_of(instruction).pipe;
   ledger().turn_to(warp.block->account);
@@ -213,18 +273,7 @@ void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   ++warp.block->issued[index_of(pipe)];
   sub_core.note_issue(warp, instruction.control.yield);
 
-  const bool is_sampled = flips_.is_due(warp.sub_core);
-  if (is_sampled && instruction.operation != isa::Operation::Load) [[unlikely]] {
-    flips_.note(warp, instruction, ledger());
-  }
-  isa::Step step = warp.block->stream->step(warp.index_in_block, clock_for(instruction, cycle),
-                                            lsu_.next_access());
-  if (is_sampled && instruction.operation == isa::Operation::Load) [[unlikely]] {
-    flips_.note(warp, instruction, ledger());
-  }
-  if (instruction.unit == isa::Unit::Global && instruction.is_bulk_copy()) {
-    step = start_bulk_copy(warp, step, cycle);
-  }
+  const isa::Step step = execute(warp, cycle);
   threads_.note_issue(instruction, step.lanes);
   if (issue_observers_ != nullptr) [[unlikely]] {
     tell_issue(warp, instruction, step, cycle);
@@ -269,20 +318,16 @@ inline Cycles Sm::dispatch(SubCore& sub_core, const Warp& warp, isa::LaneMask la
   const isa::BankReads banks = lanes != 0 ? sub_core.reads_of(warp) : isa::BankReads{};
   register_reads_.add(std::uint64_t{banks[0]} + banks[1]);
   const Cycles reads = sub_core.read_operands(banks, params_.operand_window, cycle);
-  Cycles interval = timing.interval;
-  Cycles waited;
-  if (timing.pipe == Pipe::Single) {
-    sub_core.start_single(cycle, params_.multiply_interval);
-  } else if (timing.pipe == Pipe::Multiply) {
-    const bool reads_late = instruction.operation == isa::Operation::MultiplyWide &&
-                            reads > params_.wide_operand_window;
-    interval += Cycles{reads_late ? 1 : 0};
-    waited = sub_core.multiplier_lent(cycle);
-    sub_core.pause_until(cycle + 1_cycles + waited + timing.pause);
-  }
-  if (Counter* busy = pipe_use_[index_of(timing.pipe)]) {
-    busy->add(interval);
-  }
+  // Without branches: the host cannot predict which pipe comes next.
+  const std::int64_t multiplies = timing.pipe == Pipe::Multiply ? 1 : 0;
+  const std::int64_t is_wide = instruction.operation == isa::Operation::MultiplyWide ? 1 : 0;
+  const Cycles interval = timing.interval + Cycles{multiplies & is_wide &
+                                                   (reads > params_.wide_operand_window ? 1 : 0)};
+  const Cycles waited = sub_core.multiplier_lent(cycle) * multiplies;
+  sub_core.use_single(timing.pipe == Pipe::Single, cycle, params_.multiply_interval);
+  sub_core.pause_until(cycle + 1_cycles + waited + timing.pause);
+  const PipeUse& use = pipe_use_[index_of(timing.pipe)];
+  use.counter->add(interval * use.weight);
   sub_core.occupy(timing.pipe, cycle + waited + interval);
   return waited + timing.pause + timing.stall;
 }
@@ -417,7 +462,7 @@ void Sm::end_wait_for_earlier_kernel(const RunningKernel& kernel, Cycles cycle) 
   });
 }
 
-void Sm::schedule(Warp& warp) {
+inline void Sm::schedule(Warp& warp) {
   warp.ready = warp.state == Warp::State::Running
                    ? std::max({warp.stall_end, warp.released,
                                warp.scoreboards.clear_at(warp.next->control.wait_mask)})

@@ -88,14 +88,23 @@ class Sm final : public Clocked {
     Cycles pause{};    ///< For which no warp of its sub-core issues after it.
   };
 
+  struct PipeUse {
+    Counter* counter = nullptr;
+    std::int64_t weight = 1;  ///< Zero for the pipes that are not counted.
+  };
+
   Cycles advance(Cycles end) override;
+  [[nodiscard]] Cycles next_work() const;
+  void prefetch_warps(Cycles end);
   void note_next_message() { next_message_ = std::min(orders.next_arrival(), lsu_.next_event()); }
   void take_messages(Cycles cycle);
   void obey(const SmOrder& order, Cycles cycle);
   void start_block(const SmOrder& order, Cycles cycle);
   [[nodiscard]] unsigned emptiest_sub_core() const;
 
-  void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
+  [[gnu::always_inline]] void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
+  /// Executes the warp's next instruction, unless that has happened in its lead.
+  isa::Step execute(Warp& warp, Cycles cycle);
   /// Takes the register banks and the pipe. Returns what that adds to the warp's stall count.
   Cycles dispatch(SubCore& sub_core, const Warp& warp, isa::LaneMask lanes, Cycles cycle);
   /// For observers, before and after the warp's step.
@@ -124,7 +133,7 @@ class Sm final : public Clocked {
   void release_later_kernel(ResidentBlock& block, Cycles cycle);
   void end_wait_for_earlier_kernel(const RunningKernel& kernel, Cycles cycle);
   /// Works out when the warp can issue next.
-  void schedule(Warp& warp);
+  [[gnu::always_inline]] void schedule(Warp& warp);
   void finish_if_done(Warp& warp, Cycles cycle);
   void finish_part(ResidentBlock& block, Cycles cycle);
   /// Before a block comes or goes.
@@ -187,7 +196,7 @@ class Sm final : public Clocked {
   Counter exchange_busy_{
       counters(),
       {"sm.exchange_cycles", "sub-core cycles", "The pipe of shuffles and reductions was held"}};
-  std::array<Counter*, kPipes> pipe_use_{};  ///< Null for the pipes that are not counted.
+  std::array<PipeUse, kPipes> pipe_use_{};
 };
 
 }  // namespace weft

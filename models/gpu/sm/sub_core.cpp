@@ -20,7 +20,7 @@ void SubCore::add(Warp& warp) {
   const bool follows = !entries_.empty() && entries_.back().warp->block == warp.block;
   const auto block =
       static_cast<std::uint16_t>(entries_.empty() ? 0 : entries_.back().block + (follows ? 0 : 1));
-  entries_.push_back({Cycles::never(), warp.last_issue, &warp, ++serials_, block, Pipe::Alu});
+  entries_.push_back({warp.last_issue, &warp, ++serials_, block, Pipe::Alu});
 }
 
 void SubCore::remove(const Warp& warp) {
@@ -28,8 +28,18 @@ void SubCore::remove(const Warp& warp) {
        ++younger) {
     --younger->warp->rank;
   }
-  if (favourite_ == &warp) {
-    favourite_ = nullptr;
+  times_.remove(warp.rank);
+  const std::uint32_t older = isa::first_lanes(warp.rank);
+  favourite_ = (favourite_ & older) | (favourite_ >> 1 & ~older);
+}
+
+void SubCore::move_origin(Cycles cycle) {
+  times_ = IssueTimes{cycle};
+  for (const Entry& entry : entries_) {
+    times_.set_warp(entry.warp->rank, entry.warp->ready, entry.pipe);
+  }
+  for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+    times_.set_pipe(static_cast<Pipe>(pipe), pipe_free_[pipe]);
   }
 }
 

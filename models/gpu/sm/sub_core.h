@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "models/gpu/sm/issue_times.h"
 #include "models/gpu/sm/warp.h"
-#include "models/gpu/warp_scheduler.h"
 
 namespace weft {
 
@@ -19,10 +19,10 @@ class SubCore {
   /// Notes when the warp's next instruction is ready, and which pipe it needs.
   void update(const Warp& warp, Pipe pipe) {
     Entry& entry = entries_[warp.rank];
-    entry.ready = warp.ready;
     entry.last_issue = warp.last_issue;
     entry.pipe = pipe;
-    next_try_ = std::min(next_try_, earliest(entry));
+    times_.set_warp(warp.rank, warp.ready, pipe);
+    next_try_ = std::min(next_try_, std::max(warp.ready, pipe_free(pipe)));
   }
 
   /// No warp can issue before this cycle.
@@ -34,23 +34,38 @@ class SubCore {
       next_try_ = operands_read_;
       return nullptr;
     }
+    if (!times_.reaches(cycle)) [[unlikely]] {
+      move_origin(cycle);
+    }
+    const std::uint32_t ready = times_.due_by(cycle, entries_.size());
+    if (ready == 0) {
+      next_try_ = times_.next_change(cycle, entries_.size());
+      return nullptr;
+    }
     next_try_ = cycle + 1_cycles;
-    if (favourite_ != nullptr && earliest(entries_[favourite_->rank]) <= cycle) {
-      return favourite_;
-    }
-    Cycles soonest = Cycles::never();
-    for (const Entry& entry : entries_) {
-      const Cycles when = earliest(entry);
-      if (when <= cycle) {
-        return ask_scheduler(cycle, static_cast<unsigned>(&entry - entries_.data()));
-      }
-      soonest = std::min(soonest, when);
-    }
-    next_try_ = soonest;
-    return nullptr;
+    return (ready & favourite_) != 0 ? entries_[isa::lowest_lane(favourite_)].warp
+                                     : ask_scheduler(ready, cycle);
   }
 
-  void note_issue(Warp& warp, bool yields) { favourite_ = is_greedy_ && !yields ? &warp : nullptr; }
+  /// Visits the warps that are likely to issue in a window. One that has been passed over for long
+  /// will be again.
+  template <class Visit>
+  void for_each_due(Cycles start, Cycles end, Visit visit) {
+    if (!times_.reaches(start)) [[unlikely]] {
+      move_origin(start);
+    }
+    const Cycles long_ago = start - (end - start);
+    const std::uint32_t overdue = times_.due_by(start, entries_.size());
+    isa::for_each_bit(times_.due_by(end - 1_cycles, entries_.size()), [&](unsigned rank) {
+      if ((overdue >> rank & 1) == 0 || entries_[rank].last_issue >= long_ago) {
+        visit(*entries_[rank].warp);
+      }
+    });
+  }
+
+  void note_issue(const Warp& warp, bool yields) {
+    favourite_ = (is_greedy_ && !yields ? 1U : 0U) << warp.rank;
+  }
 
   /// What the warp's next instruction reads of each bank, if it issues now.
   [[nodiscard]] isa::BankReads reads_of(const Warp& warp) const {
@@ -72,8 +87,9 @@ class SubCore {
 
   /// FP32 has two halves, each held for `interval`. The second is the multiplier, and is taken
   /// only while the first is busy.
-  void start_single(Cycles cycle, Cycles interval) {
-    single_free_[single_free_[0] <= cycle ? 0 : 1] = cycle + interval;
+  void use_single(bool does, Cycles cycle, Cycles interval) {
+    Cycles& half = single_free_[single_free_[0] <= cycle ? 0 : 1];
+    half += (cycle + interval - half) * (does ? 1 : 0);
   }
   /// For how long FP32 still holds the multiplier. The scheduler does not know that.
   [[nodiscard]] Cycles multiplier_lent(Cycles cycle) const {
@@ -81,7 +97,10 @@ class SubCore {
   }
 
   [[nodiscard]] Cycles pipe_free(Pipe pipe) const { return pipe_free_[index_of(pipe)]; }
-  void occupy(Pipe pipe, Cycles until) { pipe_free_[index_of(pipe)] = until; }
+  void occupy(Pipe pipe, Cycles until) {
+    pipe_free_[index_of(pipe)] = until;
+    times_.set_pipe(pipe, until);
+  }
   /// Frees a pipe earlier than `occupy` said.
   void reopen(Pipe pipe, Cycles cycle) {
     occupy(pipe, cycle);
@@ -91,25 +110,23 @@ class SubCore {
  private:
   using Entry = WarpView::Entry;
 
-  Warp* ask_scheduler(Cycles cycle, unsigned oldest_ready) {
-    const WarpView view(entries_, pipe_free_, cycle, oldest_ready);
+  Warp* ask_scheduler(std::uint32_t ready, Cycles cycle) {
+    const WarpView view(entries_, ready, cycle);
     const unsigned rank = scheduler_->pick(view);
-    if (rank != oldest_ready && (rank >= view.size() || !view.is_ready(rank))) {
+    if (rank >= view.size() || !view.is_ready(rank)) {
       reject_answer(WarpScheduler::kKind, "picked a warp that is not ready");
     }
     return entries_[rank].warp;
   }
-
-  [[nodiscard]] Cycles earliest(const Entry& entry) const {
-    return std::max(entry.ready, pipe_free(entry.pipe));
-  }
+  void move_origin(Cycles cycle);
 
   Cycles next_try_ = Cycles::never();
   Cycles last_issue_;
   Cycles operands_read_;
   std::array<Cycles, 2> bank_free_{};
   std::array<Cycles, 2> single_free_{};
-  Warp* favourite_ = nullptr;
+  std::uint32_t favourite_ = 0;  ///< A bit for its rank.
+  IssueTimes times_;
   std::vector<Entry> entries_;  ///< Oldest first.
   std::array<Cycles, kPipes> pipe_free_{};
   std::unique_ptr<WarpScheduler> scheduler_;

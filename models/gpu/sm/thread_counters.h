@@ -29,8 +29,7 @@ class ThreadCounters {
   }
 
   void note_issue(const isa::Instruction& instruction, isa::LaneMask lanes) {
-    const auto threads =
-        lanes == isa::kAllLanes ? isa::kWarpSize : static_cast<unsigned>(std::popcount(lanes));
+    const auto threads = static_cast<unsigned>(std::popcount(lanes));
     all_.add(threads);
     by_unit_[index_of(instruction.unit)]->add(threads);
   }

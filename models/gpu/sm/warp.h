@@ -22,12 +22,17 @@ class Scoreboards {
     clear_at_[board] = std::max(clear_at_[board], cycle);
   }
   /// Holds it until `release`, for a reply whose time is not known yet.
-  void hold(unsigned board) { ++holds_[board]; }
+  void hold(unsigned board) {
+    ++holds_[board];
+    held_ |= 1U << board;
+  }
   void release(unsigned board, Cycles cycle) {
-    --holds_[board];
+    held_ &= ~((--holds_[board] == 0 ? 1U : 0U) << board);
     hold_until(board, cycle);
   }
 
+  /// A bit for each that waits for a reply.
+  [[nodiscard]] unsigned held() const { return held_; }
   /// When no more than `allowed` hold it, or never if that is not known yet.
   [[nodiscard]] Cycles down_to(unsigned board, unsigned allowed) const {
     return holds_[board] > allowed ? Cycles::never() : clear_at_[board];
@@ -36,13 +41,12 @@ class Scoreboards {
   /// When all in the mask are clear, or never if that is not known yet.
   [[nodiscard]] Cycles clear_at(unsigned mask) const {
     Cycles latest;
-    isa::for_each_bit(mask, [&](unsigned board) {
-      latest = std::max(latest, holds_[board] != 0 ? Cycles::never() : clear_at_[board]);
-    });
-    return latest;
+    isa::for_each_bit(mask, [&](unsigned board) { latest = std::max(latest, clear_at_[board]); });
+    return (mask & held_) != 0 ? Cycles::never() : latest;
   }
 
  private:
+  unsigned held_ = 0;
   // One spare entry takes kNoScoreboard, which saves every caller a test.
   std::array<Cycles, isa::kNoScoreboard + 1> clear_at_{};
   std::array<unsigned, isa::kNoScoreboard + 1> holds_{};
@@ -52,8 +56,11 @@ struct Warp;
 struct RunningCluster;
 struct RunningKernel;
 
-struct ResidentBlock {
+/// What every issue needs comes first.
+struct alignas(kHostLineBytes) ResidentBlock {
   std::unique_ptr<isa::BlockStream> stream;
+  AccountId account = AccountId::None;
+  std::array<std::uint64_t, kPipes> issued{};  ///< Warp instructions, by pipe.
   RunningKernel* kernel = nullptr;
   RunningCluster* cluster = nullptr;
   Cycles start;
@@ -65,9 +72,7 @@ struct ResidentBlock {
       0;  ///< Its warps, and what it has given the bulk copy unit or other blocks.
   /// How many copies or arrivals are under way for each phase that has any.
   std::map<isa::BarrierPhase, unsigned> open_phases;
-  AccountId account = AccountId::None;
   std::shared_ptr<InstructionCache::Code> code;
-  std::array<std::uint64_t, kPipes> issued{};  ///< Warp instructions, by pipe.
   std::uint64_t bulk_pieces = 0;
   Cycles stores_passed;  ///< When its last store has been through the L1.
 };
@@ -91,7 +96,7 @@ struct WarpLoad : PendingLoad {
   Landing landing;
 };
 
-struct Warp {
+struct alignas(kHostLineBytes) Warp {
   enum class State : std::uint8_t {
     Running,
     AtBarrier,
@@ -109,6 +114,19 @@ struct Warp {
     released = std::max(released, cycle);
   }
 
+  /// Starts to load what its next instructions need into the host's cache.
+  void prefetch_operands() const {
+    constexpr unsigned kLongLead = 8;
+    prefetch_line(block);
+    if (coming_rows == nullptr || lead.size() > kLongLead) {
+      return;
+    }
+    prefetch_bytes(footprint.state, isa::Footprint::kStateBytes);
+    for (const isa::Row row : coming_rows[(lead.size() != 0 ? after_lead : next) - code]) {
+      prefetch(footprint.rows[row]);
+    }
+  }
+
   const isa::Instruction* next = nullptr;
   ResidentBlock* block = nullptr;
   InstructionCache::Reader reader;
@@ -120,12 +138,22 @@ struct Warp {
   std::uint8_t memory_scoreboards = 0;  ///< Those that global or local accesses raised last.
   Hold hold = Hold::Fetch;
   bool polls = false;  ///< Whether its latest global read had system scope.
+  bool may_lead = false;
+  bool is_watched = false;  ///< By the FlipSampler.
 
   // When each condition for its next instruction is met.
   Cycles last_issue;
   Cycles stall_end;
   Cycles released;  ///< From a fetch, a barrier, a fence, a sleep or a wait for copies.
   Cycles ready;     ///< All of the above, and its scoreboards.
+
+  // Null if it is replayed or observed.
+  const isa::Instruction* code = nullptr;
+  const isa::ComingRows* coming_rows = nullptr;
+  isa::Footprint footprint;
+  const isa::Instruction* after_lead = nullptr;
+  isa::Lead lead;
+
   Scoreboards scoreboards;
 
   /// At a fence: how many of its loads, the SM's stores and the SM's errands are unfinished, and

@@ -10,12 +10,12 @@ void AccessReporter::note_issue(const AccessSite& site, AccessKind kind, StoreId
   const bool has_data = kind == AccessKind::Write && access.data != nullptr;
   LineData data{};
   if (has_data) {
-    store_in(data, access, part.lanes);
+    store_in(data, access, part);
   }
   observers_.tell(AccessEvent{.stage = AccessEvent::Stage::Issue,
                               .kind = kind,
                               .line = part.line,
-                              .bytes = bytes_in(access, part.lanes),
+                              .bytes = bytes_in(access, part),
                               .data = has_data ? data.data() : nullptr,
                               .time = now_,
                               .site = site,

@@ -131,7 +131,8 @@ std::optional<LineAccess> as_one_line(const isa::MemoryAccess& access) {
     differences |= (access.addresses[lane] - start) ^ (lane * kStride);
   }
   constexpr SectorMask kAllSectors = (1U << kSectorsPerLine) - 1;
-  return differences == 0 ? std::optional<LineAccess>{{Address{start}, access.lanes, kAllSectors}}
+  return differences == 0 ? std::optional<LineAccess>{{Address{start}, access.lanes, kAllSectors,
+                                                       access.bytes == kStride}}
                           : std::nullopt;
 }
 
@@ -205,12 +206,19 @@ unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAcces
   if (lines.size() == 1 && access.bytes <= kBankBytes) {
     return 1;
   }
-  std::array<std::uint8_t, kMostTagBanks> lines_at{};
-  for (const LineAccess& part : lines) {
-    ++lines_at[tag_hash(line_number(part.line)) % tag_banks];
+  return std::max(bank_passes(access), tag_passes(lines, tag_banks));
+}
+
+unsigned tag_passes(std::span<const LineAccess> lines, unsigned tag_banks) {
+  if (lines.size() == 1) {
+    return 1;
   }
-  return std::max<unsigned>(bank_passes(access),
-                            *std::max_element(lines_at.begin(), lines_at.end()));
+  std::array<std::uint8_t, kMostTagBanks> lines_at{};
+  unsigned most = 0;
+  for (const LineAccess& part : lines) {
+    most = std::max<unsigned>(most, ++lines_at[tag_hash(line_number(part.line)) % tag_banks]);
+  }
+  return most;
 }
 
 }  // namespace weft

@@ -13,6 +13,7 @@ struct LineAccess {
   Address line;
   isa::LaneMask lanes;
   SectorMask sectors;
+  bool is_run = false;  ///< If set, its lanes are neighbours, and each follows the one before.
 };
 
 using LineAccesses = std::array<LineAccess, isa::kWarpSize>;
@@ -34,6 +35,8 @@ unsigned atomic_passes(const isa::MemoryAccess& access, unsigned fewest);
 /// The cycles for which an access holds the L1: for its data's banks, or for those of its tags.
 unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,
                       unsigned tag_banks);
+/// The latter alone.
+unsigned tag_passes(std::span<const LineAccess> lines, unsigned tag_banks);
 constexpr unsigned kMostTagBanks = 32;
 
 }  // namespace weft

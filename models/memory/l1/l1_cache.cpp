@@ -30,32 +30,47 @@ L1Cache::L1Cache(CounterOwner& owner, const L1Params& params, SmPort& port)
   give_to_shared(0_B);
 }
 
-[[gnu::flatten]] void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
-  const CacheTags::Slot slot = claim(part.line);
-  Line& line = lines_[slot];
-  if (const auto hits = static_cast<SectorMask>(part.sectors & line.valid); hits != 0) {
-    load.deliver(lanes_in(hits, part, load), part.line, data_[slot], nullptr);
-  }
-  const auto filled_by = [&](SectorMask among, const Fill* fill) {
-    unsigned sectors = 0;
-    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
-      sectors |= static_cast<unsigned>(line.fills[sector] == fill) << sector;
-    }
-    return static_cast<SectorMask>(sectors & among);
-  };
-  auto awaited = static_cast<SectorMask>(part.sectors & ~line.valid);
-  if (awaited == 0) {
+// In stages, so that the host's misses overlap.
+[[gnu::flatten]] void L1Cache::look_ahead(std::span<const LineAccess> parts, bool reads) const {
+  if (is_empty_ || parts.size() < 2) {
     return;
   }
-  if (const SectorMask missing = filled_by(awaited, nullptr); missing != 0) {
+  std::array<CacheTags::Key, isa::kWarpSize> keys;
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    prefetch_set(keys[index] = tags_.key_of(line_number(parts[index].line)));
+  }
+  for (std::size_t index = 0; reads && index < parts.size(); ++index) {
+    if (const auto found = tags_.look_up(keys[index])) {
+      const unsigned sector = isa::lowest_lane(parts[index].sectors);
+      const std::uint32_t state = lines_[found->place].states[sector];
+      state >= Line::kFirstFill
+          ? prefetch(*numbered_fills_[state - Line::kFirstFill])
+          : prefetch_line(&data_[found->slot].bytes[std::size_t{sector} * kSectorBytes]);
+    }
+  }
+}
+
+[[gnu::flatten]] void L1Cache::load(const LineAccess& part, PendingLoad& load, Cycles when) {
+  const CacheTags::Lookup found = claim(part.line);
+  Line& line = lines_[found.place];
+  const auto hits = static_cast<SectorMask>(part.sectors & line.with(Line::kValid));
+  if (hits != 0) {
+    load.deliver(lanes_in(hits, part, load), part.line, data_[found.slot].bytes, nullptr);
+  }
+  auto awaited = static_cast<SectorMask>(part.sectors & ~hits);
+  if (const auto missing = static_cast<SectorMask>(awaited & line.with(Line::kAbsent));
+      missing != 0) {
     Request& request = fetch(part.line, missing, load, when);
-    request.note = slot;
-    isa::for_each_bit(missing, [&](unsigned sector) { line.fills[sector] = request.fill; });
+    request.note = std::bit_cast<std::uint64_t>(
+        ReadNote{static_cast<std::uint32_t>(found.slot), static_cast<std::uint32_t>(found.place)});
+    request.fill->add(load, lanes_in(missing, part, load));
+    line.set(missing, request.fill->number);
+    awaited ^= missing;
   }
   while (awaited != 0) {
-    Fill* fill = line.fills[static_cast<unsigned>(std::countr_zero(awaited))];
-    const SectorMask sectors = filled_by(awaited, fill);
-    fill->add(load, lanes_in(sectors, part, load));
+    const std::uint32_t number = line.states[isa::lowest_lane(awaited)];
+    const auto sectors = static_cast<SectorMask>(awaited & line.with(number));
+    numbered_fills_[number - Line::kFirstFill]->add(load, lanes_in(sectors, part, load));
     awaited ^= sectors;
   }
 }
@@ -70,8 +85,8 @@ void L1Cache::load_past(const LineAccess& part, PendingLoad& load, Cycles when) 
 [[gnu::flatten]] void L1Cache::store(const LineAccess& part, const isa::MemoryAccess& access,
                                      Cycles when) {
   Request& request = open_store(part.line, access.data != nullptr);
-  store_in(request.data, access, part.lanes);
-  close_store(request, bytes_in(access, part.lanes), when);
+  store_in(request.data, access, part);
+  close_store(request, bytes_in(access, part), when);
 }
 
 std::uint64_t L1Cache::store(const MemoryRequest& write, Cycles when) {
@@ -93,7 +108,7 @@ void L1Cache::atomic(const LineAccess& part, const isa::MemoryAccess& access, Pe
                      Cycles when) {
   Request& request =
       new_request(AccessKind::Atomic, part.line, part.sectors, access.data != nullptr);
-  request.written = bytes_in(access, part.lanes);
+  request.written = bytes_in(access, part);
   describe_atomics(request.batch, access, part.lanes);
   send_atomics(request, load, part.lanes, when);
 }
@@ -130,23 +145,35 @@ void L1Cache::prefetch_replies(Cycles end) {
   }
   const auto for_each_fill = [&](auto visit) {
     for (const Request* request : std::span{requests_due}.first(count)) {
-      if (request->fill != nullptr && request->note < lines_.size()) {
+      if (request->fill != nullptr && request->is_read()) {
         visit(*request, request->fill->waiters);
       }
     }
   };
   for_each_fill([&](const Request& request, const auto& waiters) {
-    prefetch(waiters.front());
-    prefetch(waiters.back());
-    prefetch(lines_[request.note]);
+    prefetch_line(&waiters);
     if (request.moves_data) {
-      prefetch(request.data);
-      prefetch(data_[request.note]);
+      prefetch_bytes(request.data.data(), kLineBytes);
+    }
+    if (const auto [slot, place] = std::bit_cast<ReadNote>(request.note); place < lines_.size()) {
+      prefetch(lines_[place]);
+      prefetch(data_[request.moves_data ? slot : 0]);
     }
   });
   for_each_fill([](const Request& /*request*/, const auto& waiters) {
     for (const Fill::Waiter& waiter : waiters) {
-      prefetch(waiter.load->target);
+      prefetch_bytes(waiter.load, PendingLoad::kHotBytes);
+    }
+  });
+  for_each_fill([&](const Request& /*request*/, const auto& waiters) {
+    for (const Fill::Waiter& waiter : waiters) {
+      const PendingLoad& load = *waiter.load;
+      if (load.target.data != nullptr) {
+        prefetch(*load.target.data);
+      }
+      if (load.owner != nullptr && load.fills_awaited <= kSectorsPerLine) {
+        prefetch_bytes(load.owner, PendingLoad::kOwnersHotBytes);
+      }
     }
   });
 }
@@ -164,27 +191,52 @@ void L1Cache::take_reply() {
   outstanding_.give_back(request);
 }
 
-CacheTags::Slot L1Cache::claim(Address line) {
+CacheTags::Lookup L1Cache::claim(Address line) {
   if (std::exchange(is_empty_, false)) {
     tags_.reset(sets_, ways_);
-    // They never shrink, since a fill on its way may name any slot.
+    // They never shrink, since a fill on its way may name any place.
     lines_.resize(std::max(lines_.size(), tags_.slots()));
-    data_.resize(lines_.size());
-  }
-  const auto [slot, hit, replaced] = tags_.use(line_number(line));
-  if (!hit) {
-    if (port_.has_parts() && replaced != CacheTags::kNoLine && lines_[slot].valid != 0) {
-      port_.evict({line_address(replaced), lines_[slot].valid, invalidated_, &data_[slot]});
+    if (!data_) {
+      data_ = std::make_unique_for_overwrite<Data[]>(
+          std::max<std::size_t>(size_.count() / kLineBytes, ways_));
     }
-    lines_[slot] = {};
   }
-  return slot;
+  const CacheTags::Key key = tags_.key_of(line_number(line));
+  prefetch_bytes(&lines_[tags_.first_of(key.set)], ways_ * sizeof(Line));
+  const CacheTags::Lookup found = tags_.use(key);
+  if (!found.hit) {
+    if (port_.has_parts() && found.replaced != CacheTags::kNoLine) {
+      if (const SectorMask valid = lines_[found.place].with(Line::kValid); valid != 0) {
+        port_.evict({line_address(found.replaced), valid, invalidated_, &data_[found.slot].bytes});
+      }
+    }
+    lines_[found.place] = {};
+  }
+  return found;
+}
+
+void L1Cache::prefetch_set(CacheTags::Key key) const {
+  tags_.prefetch(key);
+  prefetch_bytes(&lines_[tags_.first_of(key.set)], ways_ * sizeof(Line));
+}
+
+std::optional<CacheTags::Lookup> L1Cache::find(Address line) const {
+  return is_empty_ ? std::nullopt : tags_.look_up(tags_.key_of(line_number(line)));
 }
 
 void L1Cache::drop(Address line) {
-  if (const auto slot = is_empty_ ? std::nullopt : tags_.find(line_number(line))) {
-    lines_[*slot] = {};
+  if (const auto found = find(line)) {
+    lines_[found->place] = {};
   }
+}
+
+Fill& L1Cache::new_fill() {
+  Fill& fill = fills_.take();
+  if (fill.number == 0) {
+    fill.number = Line::kFirstFill + static_cast<std::uint32_t>(numbered_fills_.size());
+    numbered_fills_.push_back(&fill);
+  }
+  return fill;
 }
 
 L1Cache::Request& L1Cache::new_request(AccessKind kind, Address line, SectorMask sectors,
@@ -209,7 +261,7 @@ L1Cache::Request& L1Cache::new_request(AccessKind kind, Address line, SectorMask
 L1Cache::Request& L1Cache::fetch(Address line, SectorMask sectors, const PendingLoad& load,
                                  Cycles when) {
   Request& request = new_request(AccessKind::Read, line, sectors, load.target.data != nullptr);
-  request.fill = &fills_.take();
+  request.fill = &new_fill();
   // It queues behind earlier stores, which keeps the SM's accesses to one address in order.
   if (MemoryRequest* store = held_.take(line)) {
     port_.send(*store, when);
@@ -234,16 +286,11 @@ void L1Cache::close_store(Request& request, const ByteMask& written, Cycles when
   request.sectors |= sectors;
   request.written.add(written);
 
-  std::optional<CacheTags::Slot> slot;
-  if (issuer.is_local) {
-    slot = claim(request.line);
-    lines_[*slot].valid |= written.whole_sectors();
-  } else if (!is_empty_) {
-    slot = tags_.find(line_number(request.line));
-  }
-  if (slot) {
-    written.copy(request.data.data(), data_[*slot].data());
-    isa::for_each_bit(sectors, [&](unsigned i) { lines_[*slot].fills[i] = nullptr; });
+  if (const auto found = issuer.is_local ? claim(request.line) : find(request.line)) {
+    Line& line = lines_[found->place];
+    written.copy(request.data.data(), data_[found->slot].bytes.data());
+    line.set(static_cast<SectorMask>(sectors & ~line.with(Line::kValid)), Line::kAbsent);
+    line.set(issuer.is_local ? written.whole_sectors() : SectorMask{0}, Line::kValid);
   }
 
   if (merge_window_ != 0_cycles && count_of(request.sectors) > 1) {
@@ -259,7 +306,7 @@ void L1Cache::close_store(Request& request, const ByteMask& written, Cycles when
 void L1Cache::send_atomics(Request& request, PendingLoad* load, isa::LaneMask lanes, Cycles when) {
   request.atomics = &request.batch;
   if (load != nullptr) {
-    request.fill = &fills_.take();
+    request.fill = &new_fill();
     request.fill->add(*load, lanes);
   }
   drop(request.line);
@@ -283,16 +330,13 @@ void L1Cache::end_fill(Fill& fill, Serve serve) {
 
 // A slot from before an invalidation is harmless to fill: it is cleared before its next use.
 void L1Cache::finish_load(Request& request) {
-  if (request.note < lines_.size()) {
-    Line& line = lines_[request.note];
-    isa::for_each_bit(request.sectors, [&](unsigned sector) {
-      if (line.fills[sector] == request.fill) {
-        if (const std::size_t offset = std::size_t{sector} * kSectorBytes; request.moves_data) {
-          std::memcpy(&data_[request.note][offset], &request.data[offset], kSectorBytes);
-        }
-        line.fills[sector] = nullptr;
-        line.valid |= static_cast<SectorMask>(1U << sector);
-      }
+  if (const auto [slot, place] = std::bit_cast<ReadNote>(request.note); place < lines_.size()) {
+    const auto kept =
+        static_cast<SectorMask>(request.sectors & lines_[place].with(request.fill->number));
+    lines_[place].set(kept, Line::kValid);
+    isa::for_each_bit(request.moves_data ? kept : 0U, [&, into = slot](std::size_t sector) {
+      std::memcpy(&data_[into].bytes[sector * kSectorBytes], &request.data[sector * kSectorBytes],
+                  kSectorBytes);
     });
   }
   end_fill(*request.fill, [&](const PendingLoad& load, isa::LaneMask lanes) {

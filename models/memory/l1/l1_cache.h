@@ -31,6 +31,9 @@ class L1Cache {
   LoadArrived on_arrival;
   Issuer issuer;  ///< Of the accesses that follow.
 
+  /// Before an instruction's loads or stores: starts to load what they will need into the host's
+  /// cache.
+  void look_ahead(std::span<const LineAccess> parts, bool reads) const;
   /// Serves what it can at once, and raises `load.fills_awaited` for the rest.
   void load(const LineAccess& part, PendingLoad& load, Cycles when);
   /// The same without the cache. It drops the line, so that no later load sees older bytes.
@@ -85,26 +88,59 @@ class L1Cache {
 
   /// Only between kernels, which start with an empty cache anyway.
   void release_memory() {
+    if (outstanding() != 0) {
+      return;
+    }
     outstanding_.release();
     fills_.release();
     is_empty_ = true;
-    lines_ = std::vector<Line>{};
-    data_ = std::vector<LineData>{};
+    numbered_fills_.clear();
+    lines_ = LinedVector<Line>{};
+    data_.reset();
   }
 
  private:
-  /// Its `note` is a read's slot, or else its number among the stores.
+  /// Its `note` is a ReadNote, or else its number among the stores.
   struct Request : MemoryRequest {
     Fill* fill = nullptr;  ///< Null if nothing returns.
     AtomicBatch batch;
   };
 
+  /// For each sector: whether it is there, or else the fill that may be joined, and will be kept.
   struct Line {
-    SectorMask valid = 0;
-    std::array<Fill*, kSectorsPerLine> fills{};  ///< What may be joined, and will be kept.
+    static constexpr std::uint32_t kAbsent = 0;
+    static constexpr std::uint32_t kValid = 1;
+    static constexpr std::uint32_t kFirstFill = 2;
+
+    [[nodiscard]] SectorMask with(std::uint32_t state) const {
+      unsigned sectors = 0;
+      for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        sectors |= static_cast<unsigned>(states[sector] == state) << sector;
+      }
+      return static_cast<SectorMask>(sectors);
+    }
+    void set(SectorMask sectors, std::uint32_t state) {
+      for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+        const std::uint32_t keeps = (unsigned{sectors} >> sector & 1) - 1;
+        states[sector] = (states[sector] & keeps) | (state & ~keeps);
+      }
+    }
+
+    std::array<std::uint32_t, kSectorsPerLine> states{};
+  };
+  /// What it keeps in the `note` of a read.
+  struct ReadNote {
+    std::uint32_t slot;
+    std::uint32_t place;
+  };
+  struct alignas(kHostLineBytes) Data {
+    LineData bytes;
   };
 
-  CacheTags::Slot claim(Address line);
+  CacheTags::Lookup claim(Address line);
+  void prefetch_set(CacheTags::Key key) const;
+  [[nodiscard]] std::optional<CacheTags::Lookup> find(Address line) const;
+  Fill& new_fill();
   /// Its fills still serve the loads that have asked for them.
   void drop(Address line);
   Request& new_request(AccessKind kind, Address line, SectorMask sectors, bool moves_data);
@@ -129,11 +165,12 @@ class L1Cache {
   unsigned sets_ = 1;
   bool is_empty_ = true;  ///< While it is, the tags are not in use, and may have any shape.
   CacheTags tags_;
-  std::vector<Line> lines_;
-  std::vector<LineData> data_;
+  LinedVector<Line> lines_;       ///< By place, so that they can be loaded along with their tags.
+  std::unique_ptr<Data[]> data_;  ///< By slot. What is never used costs no memory.
   HeldStores held_;
-  Pool<Request> outstanding_;
+  Pool<Request, sizeof(MemoryRequest) + kHostLineBytes> outstanding_;
   Pool<Fill> fills_;
+  std::vector<Fill*> numbered_fills_;
   StoreOrder stores_;
   Cycles invalidated_;
 };

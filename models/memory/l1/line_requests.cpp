@@ -19,8 +19,8 @@ void LineRequests::load(const LineAccess& part, PendingLoad& load, bool is_stron
 
 void LineRequests::store(const LineAccess& part, const isa::MemoryAccess& access, Cycles when) {
   Request& request = new_request(AccessKind::Write, part, access.data != nullptr, nullptr, when);
-  request.written = bytes_in(access, part.lanes);
-  store_in(request.data, access, part.lanes);
+  request.written = bytes_in(access, part);
+  store_in(request.data, access, part);
   request.store_number = stores_.start();
   send(request);
 }
@@ -28,7 +28,7 @@ void LineRequests::store(const LineAccess& part, const isa::MemoryAccess& access
 void LineRequests::atomic(const LineAccess& part, const isa::MemoryAccess& access,
                           PendingLoad* load, Cycles when) {
   Request& request = new_request(AccessKind::Atomic, part, access.data != nullptr, load, when);
-  request.written = bytes_in(access, part.lanes);
+  request.written = bytes_in(access, part);
   request.atomics = &request.batch;
   describe_atomics(request.batch, access, part.lanes);
   if (!request.batch.is_wait()) {

@@ -4,16 +4,21 @@
 #include <functional>
 
 #include "models/memory/l1/access_reporter.h"
-#include "sim/isa/warp/memory_access.h"
+#include "sim/isa/warp/access_forms.h"
 
 namespace weft {
 
 /// A load instruction whose bytes are still on their way. A GPU has tens of thousands of them, so
 /// it keeps no more of its access than it needs then.
 struct alignas(kHostLineBytes) PendingLoad {
+  // For the host's cache: how much of it, and of what waits for it, its arrival needs.
+  static constexpr std::size_t kHotBytes = 3 * kHostLineBytes;
+  static constexpr std::size_t kOwnersHotBytes = 6 * kHostLineBytes;
+
   isa::LoadTarget target;
-  std::array<std::uint8_t, isa::kWarpSize> offsets{};  ///< Of each lane's bytes in their line.
+  isa::LineOffsets offsets{};
   unsigned fills_awaited = 0;
+  const void* owner = nullptr;
   const AccessReporter* reporter = nullptr;  ///< Set for a weak load that is observed.
   AccessSite site{};                         ///< Likewise.
 
@@ -27,7 +32,10 @@ struct alignas(kHostLineBytes) PendingLoad {
 
   void deliver(isa::LaneMask lanes, Address line, const LineData& bytes,
                const char* answered_by) const {
-    if (target.data != nullptr) {
+    constexpr int kFewestForVectors = 4;
+    if (target.data != nullptr && target.bytes >= 4 && std::popcount(lanes) >= kFewestForVectors) {
+      isa::access_forms().load_from_line(target, lanes, offsets, bytes.data());
+    } else if (target.data != nullptr) {
       target.load(lanes, [&](unsigned lane) { return &bytes[offsets[lane]]; });
     }
     if (reporter != nullptr) [[unlikely]] {
@@ -60,6 +68,7 @@ struct alignas(kHostLineBytes) Fill {
   }
 
   boost::container::small_vector<Waiter, 2> waiters;  ///< Most then take one line.
+  std::uint32_t number = 0;  ///< By which its cache knows it, once it has one.
 };
 
 }  // namespace weft

@@ -33,6 +33,9 @@ class SmMemory {
 
   /// The accesses that follow are this instruction's, and are issued in this cycle.
   void begin(const AccessSource& source, Cycles cycle);
+  void look_ahead(std::span<const LineAccess> parts, bool reads) const {
+    l1_.look_ahead(parts, reads);
+  }
   // These are as L1Cache's. `when` is the cycle in which the access leaves the pipeline.
   void load(const LineAccess& part, const isa::MemoryAccess& access, PendingLoad& load,
             bool is_strong, Cycles when);

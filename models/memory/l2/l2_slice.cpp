@@ -7,8 +7,6 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t kRequestsAhead = 3;
-
 /// Each pair of slices, one of each partition, is as much nearer as another pair is farther.
 Cycles latency_of(const L2Params& params, unsigned slice) {
   constexpr std::array kEighths{-7, 7, -1, 1, -5, 5, -3, 3};
@@ -46,21 +44,9 @@ L2Slice::L2Slice(const ModuleName& name, ClockDomain& domain, const L2Params& pa
   }
 }
 
-Cycles L2Slice::advance(Cycles end) {
-  const auto upcoming = requests.upcoming();
-  for (const auto& entry : upcoming.first(std::min(upcoming.size(), 2 * kRequestsAhead + 1))) {
-    prefetch(entry.message->line);
-  }
-  for (const auto& entry : upcoming.first(std::min(upcoming.size(), kRequestsAhead))) {
-    if (entry.arrival < end) {
-      prefetch_named_by(*entry.message);
-    }
-  }
-  return chain_.advance(end);
-}
+Cycles L2Slice::advance(Cycles end) { return chain_.advance(end); }
 
 [[gnu::flatten]] MemoryRequest& L2Slice::admit(MemoryRequest& request) {
-  look_ahead();
   take_effect(request);
   return is_built_in_ ? request : stand_in_for(request);
 }
@@ -91,24 +77,15 @@ void L2Slice::leave_bottom(MemoryRequest& request, Cycles cycle) {
   channels[static_cast<int>(channel)]->receive(cycle + way_to_dram_, id_, &request);
 }
 
-// A request is loaded well before it is served, and then what it names.
-void L2Slice::look_ahead() {
-  const auto upcoming = requests.upcoming();
-  if (upcoming.size() > 2 * kRequestsAhead) {
-    prefetch(upcoming[2 * kRequestsAhead].message->line);
+void L2Slice::look_ahead(std::span<const MemoryRequest* const> coming) {
+  for (const MemoryRequest* request : coming) {
+    if (request->moves_data) {
+      prefetch_bytes(request->data.data(), kLineBytes);
+      prefetch_bytes(memory_.store_of(request->line).at(request->line), kLineBytes);
+    }
   }
-  if (upcoming.size() > kRequestsAhead) {
-    prefetch_named_by(*upcoming[kRequestsAhead].message);
-  }
-}
-
-void L2Slice::prefetch_named_by(const MemoryRequest& request) {
   if (is_built_in_) {
-    chain_.first().look_ahead(request);
-  }
-  if (request.moves_data) {
-    prefetch(request.data);
-    prefetch(*reinterpret_cast<const LineData*>(memory_.store_of(request.line).at(request.line)));
+    chain_.first().look_ahead(coming);
   }
 }
 

@@ -42,12 +42,11 @@ class L2Slice final : public Clocked, private ChainEnds {
   };
 
   Cycles advance(Cycles end) override;
+  void look_ahead(std::span<const MemoryRequest* const> coming) override;
   MemoryRequest& admit(MemoryRequest& request) override;
   void leave_top(MemoryRequest& answered, Cycles cycle) override;
   void leave_bottom(MemoryRequest& request, Cycles cycle) override;
 
-  void look_ahead();
-  void prefetch_named_by(const MemoryRequest& request);
   void take_effect(MemoryRequest& request);
   void sample_flips(const std::byte* line);
   void perform_atomics(MemoryRequest& request, std::byte* line);

@@ -55,15 +55,38 @@ WriteBackCache::WriteBackCache(const SliceParams& params, unsigned index)
   open_when_free();
 }
 
-[[gnu::flatten]] void WriteBackCache::look_ahead(const MemoryRequest& request) const {
+// In stages, so that the host's misses overlap.
+[[gnu::flatten]] void WriteBackCache::look_ahead(
+    std::span<const MemoryRequest* const> requests) const {
   if (tags_.slots() == 0) {
     return;
   }
-  if (is_own(request)) {
-    prefetch(lines_[std::bit_cast<ReadNote>(request.note).slot]);
-    prefetch_line(request.next_waiter);
-  } else {
-    tags_.prefetch(request.number_here);
+  struct Use {
+    CacheTags::Key key;
+    bool claims;
+  };
+  std::array<Use, 2 * kMostAhead> uses;
+  std::size_t count = 0;
+  const auto expect = [&](std::uint64_t tag, bool claims) {
+    tags_.prefetch((uses[count++] = {tags_.key_of(tag), claims}).key);
+  };
+  for (const MemoryRequest* request : requests) {
+    if (is_own(*request)) {
+      prefetch(lines_[std::bit_cast<ReadNote>(request->note).slot]);
+      prefetch_line(request->next_waiter);
+      continue;
+    }
+    expect(request->number_here, true);
+    if (const bool is_far = crosses(*request);
+        is_far || (params_.partitions == 2 && !request->is_read())) {
+      expect(request->number_here + kCopyTag, is_far);
+    }
+  }
+  for (const auto& [key, claims] : std::span{uses}.first(count)) {
+    if (const auto found = claims ? tags_.guess(key) : tags_.look_up(key);
+        found && found->slot < lines_.size()) {
+      prefetch(lines_[found->slot]);
+    }
   }
 }
 

@@ -22,7 +22,7 @@ class WriteBackCache final : public MemoryPart {
 
   void on_request(MemoryRequest& request) override;
   void on_own_reply(const MemoryRequest& transfer) override;
-  void look_ahead(const MemoryRequest& request) const override;
+  void look_ahead(std::span<const MemoryRequest* const> requests) const override;
   void warm(const MemoryRequest& request) override;
   void forget() override;
 

@@ -74,7 +74,8 @@ void Directory::note_read(const MemoryRequest& read) {
     tags_.reset(divide_up(params_.entries, params_.ways), params_.ways);
     sharers_.resize(tags_.slots());
   }
-  const auto [slot, hit, replaced] = tags_.use(static_cast<std::uint64_t>(group_of(read.line)));
+  const auto [slot, place, hit, replaced] =
+      tags_.use(static_cast<std::uint64_t>(group_of(read.line)));
   if (!hit && !sharers_[slot].empty()) {
     evictions_.add();
     invalidate(static_cast<Group>(replaced), std::exchange(sharers_[slot], {}));

@@ -35,7 +35,7 @@ void RemoteCache::on_request(MemoryRequest& request) {
     lines_.resize(tags_.slots());
     generations_.resize(tags_.slots());
   }
-  const auto [slot, hit, replaced] = tags_.use(line_number(request.line));
+  const auto [slot, place, hit, replaced] = tags_.use(line_number(request.line));
   Line& line = lines_[slot];
   const Cycles oldest = request.is_tracked ? request.mapped_since : request.oldest_copy();
   if (!hit || line.fetched == Cycles::never() || line.fetched < oldest) {

@@ -7,6 +7,7 @@
 
 #include "sim/core/units.h"
 #include "sim/isa/decode/kernel.h"
+#include "sim/isa/executor/lead.h"
 #include "sim/isa/warp/block_barrier.h"
 #include "sim/isa/warp/memory_access.h"
 
@@ -86,6 +87,14 @@ struct Seat {
   unsigned slot;
 };
 
+/// Where the executor keeps a warp, for machines that load that into the host's cache in time.
+struct Footprint {
+  static constexpr std::size_t kStateBytes = 128;
+
+  const std::byte* state = nullptr;
+  const Lanes* rows = nullptr;
+};
+
 class BlockObserver;
 class Registers;
 
@@ -103,6 +112,13 @@ class BlockStream {
                       MemoryAccess& access) {
     return {1, &next, step(warp, clock, access)};
   }
+  /// For machines with timing, in the place of `step`: executes what can go into the warp's lead,
+  /// up to an instruction that waits for one of the `held` scoreboards. Returns where it has
+  /// stopped, or null if this stream never leads.
+  virtual const Instruction* run_ahead(unsigned /*warp*/, unsigned /*held*/, Lead& /*lead*/) {
+    return nullptr;
+  }
+  [[nodiscard]] virtual Footprint footprint(unsigned /*warp*/) const { return {}; }
   /// For machines without timing: lets all asynchronous copies land.
   virtual void land_copies() {}
   /// These warps, which have waited at a barrier, may go on.

@@ -84,6 +84,45 @@ Stretch LiveBlock::run(unsigned warp_index, const Instruction& next, unsigned mo
   }
 }
 
+const Instruction* LiveBlock::run_ahead(unsigned warp_index, unsigned held, Lead& lead) {
+  if (observer_ != nullptr) {
+    return nullptr;
+  }
+  Warp& warp = warps_[warp_index];
+  Convergence& paths = warp.convergence;
+  const Instruction* next = code_ + paths.position();
+  if (watch_.in_trial()) [[unlikely]] {
+    return next;
+  }
+  lead.refill([&](Lead::Entry& entry) {
+    const Instruction& instruction = *next;
+    if ((instruction.control.wait_mask & held) != 0 || !Lead::can_have(instruction)) {
+      return false;
+    }
+    const LaneMask lanes = paths.active() & warp.registers[instruction.guard];
+    if (instruction.compute != nullptr) {
+      if (lanes != 0) {
+        instruction.compute(warp.registers, instruction, written_by(instruction, lanes));
+      }
+      paths.advance();
+      ++next;
+    } else {
+      instruction.operation == Operation::Branch
+          ? take_branch(warp, instruction, lanes)
+          : paths.mark(lanes, instruction.convergence_barrier);
+      next = code_ + paths.position();
+    }
+    entry = {static_cast<std::uint8_t>(std::popcount(lanes) & 0x7f), next != &instruction + 1};
+    return true;
+  });
+  return next;
+}
+
+Footprint LiveBlock::footprint(unsigned warp) const {
+  const std::size_t rows = grid_.kernel().rows();
+  return {reinterpret_cast<const std::byte*>(&warps_[warp]), rows_.part(warp * rows, rows).data()};
+}
+
 Step LiveBlock::execute_in_trial(unsigned warp, Cycles clock, MemoryAccess& access) {
   const Instruction& instruction = code_[warps_[warp].convergence.position()];
   const bool writes_own_memory =
@@ -134,10 +173,14 @@ Step LiveBlock::execute_beyond_registers(Warp& warp, const Instruction& instruct
     access.lanes = written;
     access.is_blank = false;
     access.peers = 0;
-    if (lanes != 0 && !access_memory(warp, instruction, access)) {
+    if (lanes != 0 && !load_shared(warp, instruction, access) &&
+        !access_memory(warp, instruction, access)) {
       return {&instruction, access.lanes, Outcome::Continues};
     }
     lanes = access.lanes;
+  } else if (instruction.operation == Operation::Branch && observer_ == nullptr) {
+    take_branch(warp, instruction, lanes);
+    return {code_ + warp.convergence.position(), lanes, Outcome::Continues};
   } else if (instruction.operation == Operation::QuerySpace) {
     query_space(warp, instruction, lanes);
   } else if (instruction.operation == Operation::ReadSpecial) {
@@ -167,6 +210,22 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
   const auto fill_all = [&](std::uint64_t value) { fill([=](unsigned) { return value; }); };
   const Dim3 shape = grid_.shape().block;
   const unsigned first = warp.first_thread;
+  const auto fill_along = [&](unsigned Dim3::*axis) {
+    Dim3 thread = first + kWarpSize <= shape.x ? Dim3{first, 0, 0} : shape.point(first);
+    if (thread.x + kWarpSize <= shape.x) {
+      const unsigned step = axis == &Dim3::x ? 1 : 0;
+      return fill([=, start = thread.*axis](unsigned lane) { return start + lane * step; });
+    }
+    std::array<unsigned, kWarpSize> values{};
+    for (unsigned& value : values) {
+      value = thread.*axis;
+      if (++thread.x == shape.x) {
+        thread =
+            thread.y + 1 < shape.y ? Dim3{0, thread.y + 1, thread.z} : Dim3{0, 0, thread.z + 1};
+      }
+    }
+    fill([&](unsigned lane) { return values[lane]; });
+  };
   const SpecialRegister which = instruction.special_register;
   const auto cycles = static_cast<std::uint64_t>(clock.count());
   if (tells_time(which) && lanes != 0) {
@@ -175,15 +234,9 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
   switch (which) {
     case SpecialRegister::Zero: return fill_all(0);
     case SpecialRegister::Lane: return fill([](unsigned lane) { return lane; });
-    case SpecialRegister::ThreadX:
-      // Most blocks are one row, which needs no division.
-      return first + kWarpSize <= shape.x
-                 ? fill([=](unsigned lane) { return first + lane; })
-                 : fill([=](unsigned lane) { return shape.point(first + lane).x; });
-    case SpecialRegister::ThreadY:
-      return fill([=](unsigned lane) { return shape.point(first + lane).y; });
-    case SpecialRegister::ThreadZ:
-      return fill([=](unsigned lane) { return shape.point(first + lane).z; });
+    case SpecialRegister::ThreadX: return fill_along(&Dim3::x);
+    case SpecialRegister::ThreadY: return fill_along(&Dim3::y);
+    case SpecialRegister::ThreadZ: return fill_along(&Dim3::z);
     case SpecialRegister::BlockX: return fill_all(coordinates_.x);
     case SpecialRegister::BlockY: return fill_all(coordinates_.y);
     case SpecialRegister::BlockZ: return fill_all(coordinates_.z);

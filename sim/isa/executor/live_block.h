@@ -27,6 +27,8 @@ class LiveBlock final : public BlockStream {
   Step step(unsigned warp, Cycles clock, MemoryAccess& access) override;
   Stretch run(unsigned warp, const Instruction& next, unsigned most, Cycles clock,
               MemoryAccess& access) override;
+  const Instruction* run_ahead(unsigned warp, unsigned held, Lead& lead) override;
+  [[nodiscard]] Footprint footprint(unsigned warp) const override;
   void report_to(BlockObserver& observer) override { observer_ = &observer; }
   [[nodiscard]] const Registers* registers(unsigned warp) const override {
     return &warps_[warp].registers;
@@ -77,7 +79,7 @@ class LiveBlock final : public BlockStream {
     std::list<Copy>::iterator entry;
   };
 
-  struct Warp {
+  struct alignas(64) Warp {
     Warp(std::span<Lanes> rows, std::span<const Lanes> literals, LaneMask lanes, Seat place)
         : registers(rows, literals),
           convergence(lanes),
@@ -126,6 +128,7 @@ class LiveBlock final : public BlockStream {
   }
 
   // live_control.cpp
+  void take_branch(Warp& warp, const Instruction& instruction, LaneMask lanes) const;
   Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);
   /// For a step after which other lanes may run.
   Step observed(const Warp& warp, const Instruction& instruction, const Step& step);
@@ -137,6 +140,8 @@ class LiveBlock final : public BlockStream {
   void count_at_barriers(Warp& warp, const Instruction& instruction, Outcome outcome);
 
   // live_memory.cpp
+  /// The commonest of them by a short way. Returns false, to no effect, for any other access.
+  bool load_shared(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   /// Returns false if the instruction has more to do, and is to run again.
   bool access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   void access_space(Warp& warp, const Instruction& instruction, Space space, MemoryAccess& access);

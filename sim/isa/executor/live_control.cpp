@@ -4,25 +4,24 @@
 #include "sim/isa/executor/live_block.h"
 
 namespace weft::isa {
-namespace {
 
-/// If one side only goes on to BSYNC, no program can tell which went first, and the order with
-/// fewer jumps is nearer a card's time.
-void take_branch(Convergence& paths, const Instruction* code, LaneMask lanes,
-                 std::uint32_t target) {
-  const auto converges = [=](std::uint32_t at) {
-    return code[at].operation == Operation::Converge;
+// If one side only goes on to BSYNC, no program can tell which went first, and the order with
+// fewer jumps is nearer a card's time.
+void LiveBlock::take_branch(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+  Convergence& paths = warp.convergence;
+  const LaneMask leaving = lanes & warp.registers[instruction.predicates[0]];
+  const auto converges = [this](std::uint32_t at) {
+    return code_[at].operation == Operation::Converge;
   };
-  if (lanes != 0 && lanes != paths.active() &&
-      (converges(target) || converges(paths.position() + 1))) {
-    paths.divert(lanes, target);
+  if (leaving == 0 || leaving == paths.active()) [[likely]] {
+    paths.go_to(leaving == 0 ? paths.position() + 1 : instruction.target);
+  } else if (converges(instruction.target) || converges(paths.position() + 1)) {
+    paths.divert(leaving, instruction.target);
     paths.advance();
   } else {
-    paths.branch(lanes, target);
+    paths.branch(leaving, instruction.target);
   }
 }
-
-}  // namespace
 
 Step LiveBlock::control(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   if (instruction.operation == Operation::AwaitCopies) {
@@ -72,7 +71,7 @@ Outcome LiveBlock::steer(Warp& warp, const Instruction& instruction, LaneMask la
     }
   };
   switch (instruction.operation) {
-    case Operation::Branch: take_branch(paths, code_, leaving, target); break;
+    case Operation::Branch: take_branch(warp, instruction, lanes); break;
     case Operation::BranchIfAny: all_or_none(leaving != 0); break;
     case Operation::BranchIfAll: all_or_none(leaving == paths.active()); break;
     case Operation::BranchIfConverged: all_or_none(is_converged()); break;

@@ -50,6 +50,18 @@ bool has_atomic(Space space, const Instruction& atomic) {
 // Lanes take their turns upwards.
 void LiveBlock::apply_shared_atomic(const Instruction& instruction, const MemoryAccess& access,
                                     std::byte* shared) {
+  if (const AtomicKind kind = access.atomic.kind;
+      access.bytes == 4 && (kind == AtomicKind::Add || kind == AtomicKind::Count)) {
+    for_each_bit(access.lanes, [&](unsigned lane) {
+      std::uint32_t old = 0;
+      std::memcpy(&old, shared + access.addresses[lane], sizeof(old));
+      const std::uint32_t sum =
+          old + (kind == AtomicKind::Add ? (*access.atomic_rows[0])[lane] : 1);
+      std::memcpy(shared + access.addresses[lane], &sum, sizeof(sum));
+      (*access.data)[lane] = old;
+    });
+    return;
+  }
   for_each_bit(access.lanes, [&](unsigned lane) {
     const AtomicOperands operands = access.atomic_operands(lane);
     const AtomicWord old = apply(access.atomic, operands, shared + access.addresses[lane]).old;
@@ -80,6 +92,24 @@ inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& in
     forms_.narrow_addresses(low, instruction.address_shift, static_cast<std::uint32_t>(common),
                             access);
   }
+}
+
+bool LiveBlock::load_shared(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  if (instruction.unit != Unit::Shared || instruction.operation != Operation::Load ||
+      instruction.space != Space::Shared || instruction.destination != Destination::Registers ||
+      instruction.modifiers.moves_matrices || has_peers() || observer_ != nullptr) {
+    return false;
+  }
+  compute_addresses(warp, instruction, access);
+  access.bytes = instruction.access_bytes;
+  access.sign_extends = instruction.modifiers.is_signed;
+  access.data = &warp.registers.row(instruction.result);
+  const auto [start, size] = grid_.own_shared();
+  if (!forms_.load_within(access, start.value(), {shared_.data() + start.value(), size.count()})) {
+    access_space(warp, instruction, Space::Shared, access);
+  }
+  access.data = nullptr;
+  return true;
 }
 
 bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
@@ -160,6 +190,9 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
       // The offset has 16 bits, so that of a bank's upper half is printed as negative.
       if (instruction.address_offset < 0) {
         for_each_bit(access.lanes, [&](unsigned lane) { access.addresses[lane] &= 0xffff; });
+      }
+      if (forms_.load_within(access, 0, bank)) {
+        break;
       }
       const LaneMask lanes = drop_strays(warp, space, access, bank.size());
       if (access.lanes != 0) {

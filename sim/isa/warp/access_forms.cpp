@@ -119,10 +119,150 @@ HWY_FLATTEN void store(const MemoryAccess& access, std::uint64_t start, std::byt
   }
 }
 
+constexpr unsigned kWordsAtOnce = hn::MaxLanes(kData);
+using Words = hn::Vec<decltype(kData)>;
+
+HWY_INLINE auto flags_of(LaneMask lanes, unsigned first) {
+  const std::uint64_t bits = lanes >> first;
+  return hn::LoadMaskBits(kData, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+HWY_INLINE LaneMask lanes_of(hn::Mask<decltype(kData)> flags, unsigned first) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(kData, flags, reinterpret_cast<std::uint8_t*>(&bits));
+  return static_cast<LaneMask>(bits << first);
+}
+
+struct Distances {
+  Words low;
+  Words high;
+};
+
+HWY_INLINE Distances distances_from(std::uint64_t origin, const MemoryAccess& access,
+                                    unsigned first) {
+#if HWY_TARGET == HWY_SCALAR
+  const std::uint64_t distance = access.addresses[first] - origin;
+  return {hn::Set(kData, static_cast<std::uint32_t>(distance)),
+          hn::Set(kData, static_cast<std::uint32_t>(distance >> 32))};
+#else
+  const auto from = [&](unsigned lane) HWY_ATTR {
+    return hn::BitCast(
+        kData, hn::LoadU(kAddresses, &access.addresses[lane]) - hn::Set(kAddresses, origin));
+  };
+  const Words lower = from(first);
+  const Words upper = from(first + kAddressesAtOnce);
+  return {hn::ConcatEven(kData, upper, lower), hn::ConcatOdd(kData, upper, lower)};
+#endif
+}
+
+/// Fills one vector of each of the target's rows from 32 words, by shuffles.
+HWY_INLINE void load_slice(const LoadTarget& target, LaneMask lanes, unsigned first, Words offsets,
+                           const std::byte* line) {
+  const auto* const words = reinterpret_cast<const std::uint32_t*>(line);
+  const Words within = hn::Set(kData, kWordsAtOnce - 1);
+  Lanes* const rows = target.data;
+  const unsigned count = target.bytes / 4U;
+  for (unsigned word = 0; word < count; ++word) {
+    const Words index = hn::ShiftRight<2>(offsets) + hn::Set(kData, word);
+    const auto places = hn::IndicesFromVec(kData, index & within);
+    Words found = hn::TableLookupLanes(hn::LoadU(kData, words), places);
+    for (unsigned part = kWordsAtOnce; part < kWarpSize; part += kWordsAtOnce) {
+      found = hn::IfThenElse(hn::AndNot(within, index) == hn::Set(kData, part),
+                             hn::TableLookupLanes(hn::LoadU(kData, words + part), places), found);
+    }
+    std::uint32_t* const row = &rows[word][first];
+    if (lanes != kAllLanes) {
+      found = hn::IfThenElse(flags_of(lanes, first), found, hn::Load(kData, row));
+    }
+    hn::Store(found, kData, row);
+  }
+}
+
+void load_from_line(const LoadTarget& target, LaneMask lanes, const LineOffsets& offsets,
+                    const std::byte* line) {
+  constexpr hn::Rebind<std::uint8_t, decltype(kData)> kOffsets;
+  for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+    load_slice(target, lanes, first, hn::PromoteTo(kData, hn::LoadU(kOffsets, &offsets[first])),
+               line);
+  }
+}
+
+/// Most accesses keep to one or two stretches of 128 bytes. Returns whether that has served all.
+HWY_INLINE bool load_from_stretches(const MemoryAccess& access, std::uint64_t start,
+                                    std::span<const std::byte> bytes) {
+  constexpr int kFewestLanes = kWarpSize / 2;
+  const LoadTarget target = access.target();
+  const Words beyond = hn::Set(kData, ~(std::uint32_t{sizeof(Lanes)} - target.bytes));
+  for (LaneMask left = access.lanes; left != 0;) {
+    const std::uint64_t origin = access.addresses[lowest_lane(left)];
+    if (origin - start > bytes.size() - sizeof(Lanes) || (origin & (target.bytes - 1U)) != 0) {
+      return false;
+    }
+    Lanes offsets;
+    LaneMask near = 0;
+    for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+      const auto [low, high] = distances_from(origin, access, first);
+      hn::Store(low, kData, &offsets[first]);
+      near |= lanes_of(((low & beyond) | high) == hn::Zero(kData), first);
+    }
+    near &= left;
+    if (near != left && std::popcount(near) < kFewestLanes) {
+      return false;
+    }
+    for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+      load_slice(target, near, first, hn::Load(kData, &offsets[first]), &bytes[origin - start]);
+    }
+    left &= ~near;
+  }
+  return true;
+}
+
+HWY_FLATTEN bool load_within(const MemoryAccess& access, std::uint64_t start,
+                             std::span<const std::byte> bytes) {
+  if (access.bytes >= 4 && bytes.size() >= sizeof(Lanes) &&
+      load_from_stretches(access, start, bytes)) {
+    return true;
+  }
+  if (!all_within(access, start, bytes.size())) {
+    return false;
+  }
+  load(access, start, bytes.data());
+  return true;
+}
+
+void outline(const MemoryAccess& access, std::uint64_t origin, AccessOutline& result) {
+  const LaneMask lanes = access.lanes;
+  const Words first_offset =
+      hn::Set(kData, static_cast<std::uint32_t>(access.addresses[0] - origin));
+  Words sum = hn::Zero(kData);
+  Words lost = sum;
+  Words out_of_turn = sum;
+  for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+    const auto [low, high] = distances_from(origin, access, first);
+    const auto is_active = flags_of(lanes, first);
+    const Words lane = hn::Iota(kData, first);
+    // Up to 1 GiB either way, the sum has neither upper word nor top bit.
+    const Words raised = low + hn::Set(kData, 1U << 30);
+    const Words upper = high - hn::VecFromMask(kData, raised < low);
+    lost = lost | hn::IfThenElseZero(is_active, upper | hn::ShiftRight<31>(raised));
+    out_of_turn = out_of_turn | ((low - hn::ShiftLeft<2>(lane)) ^ first_offset);
+    const Words offsets = hn::IfThenElse(is_active, low, hn::Set(kData, AccessOutline::kNoLane));
+    hn::Store(offsets, kData, &result.offsets[first]);
+    sum = sum + (offsets ^ hn::ShiftRight<15>(offsets)) *
+                    (hn::Set(kData, 0x9e37'79b1) ^ (lane * hn::Set(kData, 0x85eb'ca6a)));
+  }
+  result.hash = hn::GetLane(hn::SumOfLanes(kData, sum));
+  result.is_exact = hn::AllTrue(kData, lost == hn::Zero(kData));
+  result.takes_banks_in_turn =
+      lanes == kAllLanes &&
+      hn::AllTrue(kData, (out_of_turn & hn::Set(kData, sizeof(Lanes) - 4)) == hn::Zero(kData));
+}
+
 }  // namespace
 
 const AccessForms& access_forms_for_target() {
-  static constexpr AccessForms kForms{wide_addresses, narrow_addresses, all_within, load, store};
+  static constexpr AccessForms kForms{wide_addresses, narrow_addresses, all_within,     load,
+                                      store,          load_within,      load_from_line, outline};
   return kForms;
 }
 

@@ -46,6 +46,7 @@ class Convergence {
   }
 
   void advance(unsigned instructions = 1) { running_.position += instructions; }
+  void go_to(std::uint32_t position) { running_.position = position; }
   void branch(LaneMask lanes, std::uint32_t target);
   /// Sends lanes to a target without ending the instruction, for jumps through registers.
   void divert(LaneMask lanes, std::uint32_t target);

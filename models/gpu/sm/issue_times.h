@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "models/gpu/warp_scheduler.h"
+#include "sim/runtime/device_info.h"
+
+namespace weft {
+
+/// When a sub-core's warps are ready, by rank, and when its pipes are free. All are looked at in a
+/// few vector instructions, where a loop would end at a place that the host cannot predict.
+///
+/// Times are 16 bits from an origin. Those too far beyond it seem nearer than they are.
+class IssueTimes {
+ public:
+  /// Forgets all warps and pipes.
+  explicit IssueTimes(Cycles origin = {}) : origin_(origin) { ready_.fill(kNever); }
+
+  /// Whether `due_by` holds for this cycle. Otherwise it needs a later origin.
+  [[nodiscard]] bool reaches(Cycles cycle) const { return cycle - origin_ < Cycles{kFar / 2}; }
+
+  void set_warp(unsigned rank, Cycles ready, Pipe pipe) {
+    ready_[rank] = shorten(ready);
+    pipes_[rank] = static_cast<std::uint8_t>(pipe);
+  }
+  void set_pipe(Pipe pipe, Cycles free) { free_[index_of(pipe)] = shorten(free); }
+  /// The younger ones move up.
+  void remove(unsigned rank);
+
+  // Of the first so many warps.
+  /// A bit for each that is ready, and whose pipe is free.
+  [[nodiscard]] std::uint32_t due_by(Cycles cycle, std::size_t warps) const;
+  /// When `due_by` can next change.
+  [[nodiscard]] Cycles next_change(Cycles cycle, std::size_t warps) const;
+
+ private:
+  static constexpr unsigned kAtOnce = 16;
+  static constexpr unsigned kMostWarps = kMaxWarpsPerSm / kSubCores;
+  static constexpr std::int16_t kNever = 0x7fff;
+  static constexpr std::int16_t kFar = kNever - 1;
+  static_assert(kPipes <= kAtOnce);
+
+  [[nodiscard]] std::int16_t shorten(Cycles cycle) const {
+    const std::int64_t distance = (cycle - origin_).count();
+    if (static_cast<std::uint64_t>(distance) < std::uint64_t{kFar}) [[likely]] {
+      return static_cast<std::int16_t>(distance);
+    }
+    return distance < 0 ? std::int16_t{0} : cycle >= Cycles::never() ? kNever : kFar;
+  }
+
+  alignas(kAtOnce) std::array<std::int16_t, kAtOnce> free_{};
+  std::array<std::int16_t, kMostWarps> ready_;
+  std::array<std::uint8_t, kMostWarps> pipes_{};
+  Cycles origin_;
+};
+
+}  // namespace weft
