@@ -6,7 +6,7 @@ namespace weft {
 namespace {
 
 // With less to do than these, handing work over costs more than it saves.
-constexpr std::size_t kFewestTurnsToShare = 4;
+constexpr unsigned kFewestTurnsToShare = 4;
 constexpr std::chrono::microseconds kLeastWorkPerThread{8};
 constexpr std::size_t kFewestLettersToShare = 256;
 
@@ -48,7 +48,9 @@ void WindowRunner::finish(Domains domains) {
   }
   const unsigned threads = workers_->threads();
   const bool could_share = threads > 1 && turns >= kFewestTurnsToShare;
-  const bool shares = could_share && turn_cost_ * turns >= kLeastWorkPerThread * threads;
+  const bool shares =
+      could_share &&
+      turn_cost_ * turns >= kLeastWorkPerThread * std::min(threads, kFewestTurnsToShare);
   using HostClock = std::chrono::steady_clock;
   const auto start = could_share ? HostClock::now() : HostClock::time_point{};
 

@@ -8,13 +8,14 @@ using RequestQueue = TimedQueue<Cycles, MemoryRequest*>;
 
 /// Shows a queue's requests in batches, before they are taken. The host then waits once for the
 /// memory that they need, and not once for each.
+template <std::size_t Most>
 class LookAhead {
  public:
   /// Calls `show` with those that arrive before `end`, unless it has shown the next already.
   template <class Show>
   void before_taking(RequestQueue& queue, Cycles end, Show show) {
     if (shown_ == 0 || end != end_) {
-      std::array<const MemoryRequest*, MemoryPart::kMostAhead> coming;
+      std::array<const MemoryRequest*, Most> coming;
       shown_ = 0;
       end_ = end;
       for (const auto& entry : queue.upcoming()) {

@@ -44,7 +44,7 @@ class MemoryPart : public Part {
   virtual void on_invalidation(Address /*line*/) {}
   /// At the cycle that `wake_at` has named, after that cycle's replies and requests.
   virtual void on_wake() {}
-  static constexpr std::size_t kMostAhead = 16;
+  static constexpr std::size_t kMostAhead = 32;
   /// Up to so many requests, or so many replies, are about to come. This is only a chance to warm
   /// the host's caches.
   virtual void look_ahead(std::span<const MemoryRequest* const> /*requests*/) const {}

@@ -104,8 +104,8 @@ class PartStage {
   /// The wake of an added part that is idle. It comes no sooner than the next request.
   Cycles resting_ = Cycles::never();
   bool is_waking_ = false;
-  LookAhead requests_seen_;
-  LookAhead replies_seen_;
+  LookAhead<MemoryPart::kMostAhead> requests_seen_;
+  LookAhead<MemoryPart::kMostAhead> replies_seen_;
   RequestQueue own_requests_;
   RequestQueue own_replies_;
 };

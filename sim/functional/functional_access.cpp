@@ -2,6 +2,7 @@
 
 #include "sim/isa/semantics/host_atomics.h"
 #include "sim/isa/semantics/joined_words.h"
+#include "sim/isa/warp/access_forms.h"
 #include "sim/memory/host_bytes.h"
 
 namespace weft {
@@ -77,6 +78,14 @@ class LaneAccess {
 void access_at_once(const isa::Instruction& instruction, const isa::MemoryAccess& access,
                     AddressSpace& memory) {
   const LaneAccess move(instruction, access, memory);
+  const Address first = move.address_of(isa::lowest_lane(access.lanes));
+  if (is_gpu_address(first) &&
+      isa::access_forms().all_within(access, window_of(*allocated_on(first)).value(),
+                                     kMaxGpuMemory.count())) {
+    SparseStore& store = memory.store_of(first);
+    move.in_place(access.lanes, [&](unsigned lane) { return store.at(move.address_of(lane)); });
+    return;
+  }
   std::array<std::byte*, isa::kWarpSize> places{};
   isa::LaneMask at_hand = 0;
   isa::LaneMask elsewhere = 0;

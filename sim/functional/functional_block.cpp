@@ -171,8 +171,8 @@ void FunctionalBlock::move_texels(const isa::Instruction& instruction, Turn& tur
   warp.start_load(instruction.control.write_scoreboard);
 }
 
-void FunctionalBlock::move_data(const isa::Instruction& instruction,
-                                const isa::MemoryAccess& access) {
+inline void FunctionalBlock::move_data(const isa::Instruction& instruction,
+                                       const isa::MemoryAccess& access) {
   if (instruction.operation != isa::Operation::Atomic) {
     const auto [start, bytes] =
         memory_.run_around(Address{access.addresses[isa::lowest_lane(access.lanes)]});

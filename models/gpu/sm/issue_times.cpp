@@ -9,15 +9,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::Full128<std::int16_t> kTimes;
-constexpr hn::Full128<std::uint8_t> kFlags;
-
-/// For sixteen times: all ones where they are later.
-HWY_INLINE auto are_after(const std::int16_t* times, hn::Vec<decltype(kTimes)> now) {
-  const auto half = [&](unsigned first) {
-    return hn::BitCast(kFlags, hn::VecFromMask(kTimes, now < hn::Load(kTimes, times + first)));
-  };
-  return hn::ConcatEven(kFlags, half(8), half(0));
-}
+constexpr hn::Full128<std::uint8_t> kBytes;
 
 }  // namespace
 
@@ -26,34 +18,40 @@ void IssueTimes::remove(unsigned rank) {
   std::shift_left(pipes_.begin() + rank, pipes_.end(), 1);
 }
 
+inline auto IssueTimes::due_times(unsigned first) const {
+  const auto pipes = hn::Load(kBytes, &pipes_[first]);
+  const auto low = hn::TableLookupBytes(hn::Load(kBytes, free_low_.data()), pipes);
+  const auto high = hn::TableLookupBytes(hn::Load(kBytes, free_high_.data()), pipes);
+  return std::pair{hn::Max(hn::Load(kTimes, &ready_[first]),
+                           hn::BitCast(kTimes, hn::InterleaveLower(kBytes, low, high))),
+                   hn::Max(hn::Load(kTimes, &ready_[first + 8]),
+                           hn::BitCast(kTimes, hn::InterleaveUpper(kBytes, low, high)))};
+}
+
 std::uint32_t IssueTimes::due_by(Cycles cycle, std::size_t warps) const {
   const auto now = hn::Set(kTimes, shorten(cycle));
-  const auto is_busy = are_after(free_.data(), now);
   const auto due_from = [&](unsigned first) {
-    const auto waits = are_after(&ready_[first], now) |
-                       hn::TableLookupBytes(is_busy, hn::Load(kFlags, &pipes_[first]));
+    const auto [older, younger] = due_times(first);
+    const auto waits =
+        hn::ConcatEven(kBytes, hn::BitCast(kBytes, hn::VecFromMask(kTimes, now < younger)),
+                       hn::BitCast(kBytes, hn::VecFromMask(kTimes, now < older)));
     std::uint64_t bits = 0;
-    hn::StoreMaskBits(kFlags, hn::MaskFromVec(waits), reinterpret_cast<std::uint8_t*>(&bits));
+    hn::StoreMaskBits(kBytes, hn::MaskFromVec(waits), reinterpret_cast<std::uint8_t*>(&bits));
     return static_cast<std::uint32_t>(bits ^ 0xffff) << first;
   };
   return due_from(0) | (warps > kAtOnce ? due_from(kAtOnce) : 0);
 }
 
-Cycles IssueTimes::next_change(Cycles cycle, std::size_t warps) const {
-  const auto now = hn::Set(kTimes, shorten(cycle));
-  auto soonest = hn::Set(kTimes, kNever);
-  const auto consider = [&](const std::int16_t* sixteen) {
-    for (const std::int16_t* eight : {sixteen, sixteen + 8}) {
-      const auto times = hn::Load(kTimes, eight);
-      soonest = hn::Min(soonest, hn::IfThenElse(now < times, times, hn::Set(kTimes, kNever)));
-    }
+Cycles IssueTimes::soonest(std::size_t warps) const {
+  const auto least_from = [&](unsigned first) {
+    const auto [older, younger] = due_times(first);
+    return hn::Min(older, younger);
   };
-  consider(free_.data());
-  consider(ready_.data());
-  if (warps > kAtOnce) {
-    consider(&ready_[kAtOnce]);
-  }
-  const std::int16_t time = hn::GetLane(hn::MinOfLanes(kTimes, soonest));
+  auto times = warps > kAtOnce ? hn::Min(least_from(0), least_from(kAtOnce)) : least_from(0);
+  // The lowest lane gathers them.
+  times = hn::Min(times, hn::ShiftRightLanes<4>(kTimes, times));
+  times = hn::Min(times, hn::ShiftRightLanes<2>(kTimes, times));
+  const std::int16_t time = hn::GetLane(hn::Min(times, hn::ShiftRightLanes<1>(kTimes, times)));
   return time == kNever ? Cycles::never() : origin_ + Cycles{time};
 }
 

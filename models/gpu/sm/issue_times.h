@@ -24,15 +24,19 @@ class IssueTimes {
     ready_[rank] = shorten(ready);
     pipes_[rank] = static_cast<std::uint8_t>(pipe);
   }
-  void set_pipe(Pipe pipe, Cycles free) { free_[index_of(pipe)] = shorten(free); }
+  void set_pipe(Pipe pipe, Cycles free) {
+    const auto time = static_cast<std::uint16_t>(shorten(free));
+    free_low_[index_of(pipe)] = static_cast<std::uint8_t>(time);
+    free_high_[index_of(pipe)] = static_cast<std::uint8_t>(time >> 8);
+  }
   /// The younger ones move up.
   void remove(unsigned rank);
 
   // Of the first so many warps.
   /// A bit for each that is ready, and whose pipe is free.
   [[nodiscard]] std::uint32_t due_by(Cycles cycle, std::size_t warps) const;
-  /// When `due_by` can next change.
-  [[nodiscard]] Cycles next_change(Cycles cycle, std::size_t warps) const;
+  /// None is due before this.
+  [[nodiscard]] Cycles soonest(std::size_t warps) const;
 
  private:
   static constexpr unsigned kAtOnce = 16;
@@ -49,7 +53,12 @@ class IssueTimes {
     return distance < 0 ? std::int16_t{0} : cycle >= Cycles::never() ? kNever : kFar;
   }
 
-  alignas(kAtOnce) std::array<std::int16_t, kAtOnce> free_{};
+  /// When each of eight and eight warps is due.
+  [[nodiscard]] auto due_times(unsigned first) const;
+
+  // By pipe, in bytes, since those can be looked up for all warps at once.
+  alignas(kAtOnce) std::array<std::uint8_t, kAtOnce> free_low_{};
+  std::array<std::uint8_t, kAtOnce> free_high_{};
   std::array<std::int16_t, kMostWarps> ready_;
   std::array<std::uint8_t, kMostWarps> pipes_{};
   Cycles origin_;

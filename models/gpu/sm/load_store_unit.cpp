@@ -257,13 +257,17 @@ void LoadStoreUnit::place_local(const Warp& warp, isa::MemoryAccess& access) con
   });
 }
 
-void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing) {
+void LoadStoreUnit::await(Warp& warp, unsigned scoreboard, Cycles earliest_end,
+                          const Landing& landing) {
   WarpLoad& load = *std::exchange(spare_, &loads_.take());
   load.owner = load.warp = &warp;
   load.younger = nullptr;
   load.scoreboard = scoreboard;
   load.earliest_end = earliest_end;
-  load.landing = landing;
+  // One by one: read whole, it would have to wait for all of the host's earlier stores.
+  load.landing.copy = landing.copy;
+  load.landing.phase = landing.phase;
+  load.landing.peers = landing.peers;
   (warp.oldest_load == nullptr ? warp.oldest_load : warp.youngest_load->younger) = &load;
   warp.youngest_load = &load;
   warp.scoreboards.hold(scoreboard);

@@ -125,7 +125,7 @@ class LoadStoreUnit {
   void place_local(const Warp& warp, isa::MemoryAccess& access) const;
   [[nodiscard]] AccessSource source_of(const Warp& warp, const isa::Instruction& instruction,
                                        bool is_local, Cycles cycle) const;
-  void await(Warp& warp, unsigned scoreboard, Cycles earliest_end, Landing landing);
+  void await(Warp& warp, unsigned scoreboard, Cycles earliest_end, const Landing& landing);
   void retire_loads(Warp& warp);
   void fence(Warp& warp, const isa::Instruction& instruction, Cycles cycle);
   void end_fence_part(Warp& warp, Cycles cycle, Cycles latency) const;

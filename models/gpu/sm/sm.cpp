@@ -79,7 +79,7 @@ Sm::Sm(const ModuleName& name, ClockDomain& domain, const Params& params, Cycles
 }
 
 Cycles Sm::advance(Cycles end) {
-  memory().prefetch_replies(end);
+  memory().open_window(end);
   // Nothing new can arrive within the window, so only the SM's own work changes this.
   note_next_message();
   prefetch_warps(end);
@@ -88,10 +88,16 @@ Cycles Sm::advance(Cycles end) {
       take_messages(cycle);
       note_next_message();
     }
-    for (SubCore& sub_core : sub_cores_) {
-      if (Warp* warp = sub_core.next_try() <= cycle ? sub_core.pick(cycle) : nullptr) {
+    unsigned due = 0;
+    for (unsigned index = 0; index < kSubCores; ++index) {
+      due |= (sub_cores_[index].next_try() <= cycle ? 1U : 0U) << index;
+    }
+    for (; due != 0; due &= due - 1) {
+      SubCore& sub_core = sub_cores_[isa::lowest_lane(due)];
+      if (Warp* warp = sub_core.pick(cycle)) {
         issue(sub_core, *warp, cycle);
       }
+      sub_core.end_try(cycle);
     }
   }
   return next_work();
@@ -201,6 +207,7 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
     warp = {};
     warp.next = block.stream->first(index, grid.kernel());
     warp.block = &block;
+    warp.stream = block.stream.get();
     warp.index_in_block = index;
     warp.slot = free_slots_.back();
     free_slots_.pop_back();
@@ -240,7 +247,7 @@ inline isa::Step Sm::execute(Warp& warp, Cycles cycle) {
   const isa::Instruction& instruction = *warp.next;
   if (warp.lead.size() == 0 && warp.may_lead && isa::Lead::can_have(instruction)) {
     warp.after_lead =
-        warp.block->stream->run_ahead(warp.index_in_block, warp.scoreboards.held(), warp.lead);
+        warp.stream->run_ahead(warp.index_in_block, warp.scoreboards.held(), warp.lead);
   }
   if (warp.lead.size() != 0) {
     const isa::Lead::Entry done = warp.lead.take();
@@ -252,8 +259,8 @@ inline isa::Step Sm::execute(Warp& warp, Cycles cycle) {
   if (is_sampled && instruction.operation != isa::Operation::Load) [[unlikely]] {
     flips_.note(warp, instruction, ledger());
   }
-  const isa::Step done = warp.block->stream->step(
-      warp.index_in_block, clock_for(instruction, cycle), lsu_.next_access());
+  const isa::Step done =
+      warp.stream->step(warp.index_in_block, clock_for(instruction, cycle), lsu_.next_access());
   if (is_sampled && instruction.operation == isa::Operation::Load) [[unlikely]] {
     flips_.note(warp, instruction, ledger());
   }
@@ -378,7 +385,7 @@ Cycles Sm::clock_for(const isa::Instruction& instruction, Cycles cycle) const {
 isa::Step Sm::start_bulk_copy(Warp& warp, isa::Step first, Cycles cycle) {
   const isa::Instruction& instruction = *warp.next;
   for (isa::Step step = first;;
-       step = warp.block->stream->step(warp.index_in_block, cycle, lsu_.next_access())) {
+       step = warp.stream->step(warp.index_in_block, cycle, lsu_.next_access())) {
     if (step.lanes != 0 || lsu_.next_access().is_blank) {
       bulk_bytes_ +=
           Bytes{lsu_.next_access().bytes} * static_cast<unsigned>(std::popcount(step.lanes));

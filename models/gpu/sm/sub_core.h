@@ -29,22 +29,20 @@ class SubCore {
   [[nodiscard]] Cycles next_try() const { return next_try_; }
 
   /// The warp that issues in this cycle, if any.
-  Warp* pick(Cycles cycle) {
-    if (cycle < operands_read_) {
-      next_try_ = operands_read_;
-      return nullptr;
-    }
+  [[gnu::flatten]] Warp* pick(Cycles cycle) {
     if (!times_.reaches(cycle)) [[unlikely]] {
       move_origin(cycle);
     }
     const std::uint32_t ready = times_.due_by(cycle, entries_.size());
-    if (ready == 0) {
-      next_try_ = times_.next_change(cycle, entries_.size());
+    if (ready == 0 || cycle < operands_read_) [[unlikely]] {
       return nullptr;
     }
-    next_try_ = cycle + 1_cycles;
     return (ready & favourite_) != 0 ? entries_[isa::lowest_lane(favourite_)].warp
                                      : ask_scheduler(ready, cycle);
+  }
+  /// After `pick`, and the issue if there was one.
+  [[gnu::flatten]] void end_try(Cycles cycle) {
+    next_try_ = std::max({cycle + 1_cycles, operands_read_, times_.soonest(entries_.size())});
   }
 
   /// Visits the warps that are likely to issue in a window. One that has been passed over for long

@@ -117,10 +117,11 @@ struct alignas(kHostLineBytes) Warp {
   /// Starts to load what its next instructions need into the host's cache.
   void prefetch_operands() const {
     constexpr unsigned kLongLead = 8;
-    prefetch_line(block);
+    prefetch_bytes(block, 3 * kHostLineBytes);
     if (coming_rows == nullptr || lead.size() > kLongLead) {
       return;
     }
+    prefetch_bytes(stream, 2 * isa::Footprint::kStateBytes);
     prefetch_bytes(footprint.state, isa::Footprint::kStateBytes);
     for (const isa::Row row : coming_rows[(lead.size() != 0 ? after_lead : next) - code]) {
       prefetch(footprint.rows[row]);
@@ -129,6 +130,7 @@ struct alignas(kHostLineBytes) Warp {
 
   const isa::Instruction* next = nullptr;
   ResidentBlock* block = nullptr;
+  isa::BlockStream* stream = nullptr;  ///< Its block's.
   InstructionCache::Reader reader;
   unsigned index_in_block = 0;
   unsigned slot = 0;  ///< Among its SM's warps, which places its local memory.

@@ -132,19 +132,13 @@ void L1Cache::give_to_shared(Bytes shared) {
 }
 
 // In stages, so that the host's misses overlap. Each follows the pointers that the last has loaded.
-void L1Cache::prefetch_replies(Cycles end) {
-  std::array<const Request*, 64> requests_due;
-  std::size_t count = 0;
-  for (const auto& entry : port_.upcoming_replies()) {
-    if (entry.arrival >= end || count == requests_due.size()) {
-      break;
-    }
-    const auto* request = requests_due[count++] = static_cast<const Request*>(entry.message);
-    prefetch(request->line);
-    prefetch(request->fill);
+void L1Cache::prefetch_replies(std::span<const MemoryRequest* const> coming) const {
+  for (const MemoryRequest* reply : coming) {
+    prefetch(static_cast<const Request*>(reply)->fill);
   }
   const auto for_each_fill = [&](auto visit) {
-    for (const Request* request : std::span{requests_due}.first(count)) {
+    for (const MemoryRequest* reply : coming) {
+      const auto* request = static_cast<const Request*>(reply);
       if (request->fill != nullptr && request->is_read()) {
         visit(*request, request->fill->waiters);
       }
@@ -179,6 +173,8 @@ void L1Cache::prefetch_replies(Cycles end) {
 }
 
 void L1Cache::take_reply() {
+  replies_seen_.before_taking(port_.coming_replies(), window_end_,
+                              [this](auto coming) { prefetch_replies(coming); });
   const Cycles cycle = port_.next_reply();
   auto& request = static_cast<Request&>(port_.take_reply());
   if (request.is_write()) {

@@ -56,8 +56,8 @@ class L1Cache {
 
   /// Takes the port's next reply.
   void take_reply();
-  /// Starts to load what the replies before `end` will need into the host's cache.
-  void prefetch_replies(Cycles end);
+  /// It looks ahead at the replies before this cycle.
+  void open_window(Cycles end) { window_end_ = end; }
 
   /// When the first of the stores that it holds for merging is to leave, or never.
   [[nodiscard]] Cycles next_departure() const { return held_.next_departure(); }
@@ -138,6 +138,7 @@ class L1Cache {
   };
 
   CacheTags::Lookup claim(Address line);
+  void prefetch_replies(std::span<const MemoryRequest* const> coming) const;
   void prefetch_set(CacheTags::Key key) const;
   [[nodiscard]] std::optional<CacheTags::Lookup> find(Address line) const;
   Fill& new_fill();
@@ -173,6 +174,8 @@ class L1Cache {
   std::vector<Fill*> numbered_fills_;
   StoreOrder stores_;
   Cycles invalidated_;
+  Cycles window_end_;
+  LookAhead<MemoryPart::kMostAhead> replies_seen_;
 };
 
 }  // namespace weft

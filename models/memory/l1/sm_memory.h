@@ -72,12 +72,7 @@ class SmMemory {
     return lines_ ? lines_->next_reply() : port_.next_reply();
   }
   void take_reply() { lines_ ? lines_->take_reply() : l1_.take_reply(); }
-  /// Starts to load what the replies before `end` will need into the host's cache.
-  void prefetch_replies(Cycles end) {
-    if (!lines_ && port_.next_reply() < end) {
-      l1_.prefetch_replies(end);
-    }
-  }
+  void open_window(Cycles end) { l1_.open_window(end); }
 
   [[nodiscard]] Cycles port_free_at() const { return port_.free_at(); }
   /// From when the requests that wait for the port leave room for another instruction's.

@@ -38,9 +38,7 @@ class SmPort {
   /// When the next reply has got through to the L1, or never.
   [[nodiscard]] Cycles next_reply() const { return l1_side_.next_in(*for_l1_); }
   MemoryRequest& take_reply() { return l1_side_.take_in(*for_l1_); }
-  [[nodiscard]] std::span<const RequestQueue::Entry> upcoming_replies() {
-    return for_l1_->upcoming();
-  }
+  RequestQueue& coming_replies() { return *for_l1_; }
 
   /// When the inserted parts next have work, or never. Only if there are any, as for the next.
   [[nodiscard]] Cycles next_work() const {

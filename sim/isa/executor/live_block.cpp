@@ -173,7 +173,7 @@ Step LiveBlock::execute_beyond_registers(Warp& warp, const Instruction& instruct
     access.lanes = written;
     access.is_blank = false;
     access.peers = 0;
-    if (lanes != 0 && !load_shared(warp, instruction, access) &&
+    if (lanes != 0 && !access_plainly(warp, instruction, access) &&
         !access_memory(warp, instruction, access)) {
       return {&instruction, access.lanes, Outcome::Continues};
     }

@@ -141,7 +141,7 @@ class LiveBlock final : public BlockStream {
 
   // live_memory.cpp
   /// The commonest of them by a short way. Returns false, to no effect, for any other access.
-  bool load_shared(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  bool access_plainly(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   /// Returns false if the instruction has more to do, and is to run again.
   bool access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   void access_space(Warp& warp, const Instruction& instruction, Space space, MemoryAccess& access);

@@ -94,19 +94,29 @@ inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& in
   }
 }
 
-bool LiveBlock::load_shared(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
-  if (instruction.unit != Unit::Shared || instruction.operation != Operation::Load ||
-      instruction.space != Space::Shared || instruction.destination != Destination::Registers ||
-      instruction.modifiers.moves_matrices || has_peers() || observer_ != nullptr) {
+bool LiveBlock::access_plainly(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
+  const bool loads = instruction.operation == Operation::Load;
+  const Space space = instruction.space;
+  if (traits_of(instruction.unit).uses_texture_unit || space == Space::Local ||
+      (space == Space::Shared && has_peers()) ||
+      !(loads || instruction.operation == Operation::Store) ||
+      instruction.destination != Destination::Registers || instruction.modifiers.generic ||
+      instruction.modifiers.moves_matrices || observer_ != nullptr) {
     return false;
   }
   compute_addresses(warp, instruction, access);
   access.bytes = instruction.access_bytes;
   access.sign_extends = instruction.modifiers.is_signed;
-  access.data = &warp.registers.row(instruction.result);
+  access.data = loads ? &warp.registers.row(instruction.result)
+                      : data_from(warp.registers, instruction.stored);
+  if (space == Space::Global) {
+    place_global(warp, false, access);
+    return true;
+  }
   const auto [start, size] = grid_.own_shared();
-  if (!forms_.load_within(access, start.value(), {shared_.data() + start.value(), size.count()})) {
-    access_space(warp, instruction, Space::Shared, access);
+  if (space == Space::Constant || !loads ||
+      !forms_.load_within(access, start.value(), {shared_.data() + start.value(), size.count()})) {
+    access_space(warp, instruction, space, access);
   }
   access.data = nullptr;
   return true;

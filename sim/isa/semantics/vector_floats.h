@@ -7,6 +7,8 @@
 #define WEFT_VECTOR_FLOATS
 #endif
 
+#include <algorithm>
+
 #include "sim/isa/semantics/arithmetic.h"
 #include "sim/isa/semantics/host_rounding.h"
 #include "sim/isa/semantics/vector_slice.h"
@@ -87,6 +89,17 @@ HWY_INLINE PredicateBits single_arithmetic(const Slice& in) {
   } else {
     in.write(hn::IfThenElse(is_nan(result), all(kSingleNan), result));
   }
+  return {};
+}
+
+/// The same without signs, flushing or saturation.
+template <Operation What>
+HWY_INLINE PredicateBits plain_single_arithmetic(const Slice& in) {
+  const auto source = [&](unsigned index)
+                          HWY_ATTR { return hn::BitCast(kSingles, in.word(index)); };
+  const auto result = calculate<What>(std::array{source(0), source(1), source(2)});
+  in.write(
+      hn::IfThenElse(hn::RebindMask(kWords, hn::IsNaN(result)), all(kSingleNan), bits_of(result)));
   return {};
 }
 
@@ -187,6 +200,11 @@ Compute arithmetic_for(const Instruction& instruction) {
   }
   if (modifiers.saturates) {
     return rounding_as<each_slice<single_arithmetic<What, false, true>>>(instruction);
+  }
+  const auto is_plain = [](Operand source) { return source.sign == Operand::kPlain; };
+  if (!modifiers.flushes && instruction.rounding == Rounding::NearestEven &&
+      std::ranges::all_of(instruction.sources, is_plain)) {
+    return each_slice<plain_single_arithmetic<What>>;
   }
   return modifiers.flushes ? rounding_as<each_slice<single_arithmetic<What, true>>>(instruction)
                            : rounding_as<each_slice<single_arithmetic<What, false>>>(instruction);

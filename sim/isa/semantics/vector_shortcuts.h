@@ -89,6 +89,41 @@ HWY_INLINE PredicateBits unsigned_shift_by_literal(const Slice& in) {
   return {};
 }
 
+/// The same for a distance of up to a word.
+template <bool Left, bool High>
+HWY_INLINE PredicateBits word_shift_by_literal(const Slice& in) {
+  const std::uint32_t asked = in.located.second_literal;
+  const auto distance =
+      static_cast<int>(in.instruction.modifiers.wrap ? asked % 32 : std::min(asked, 32U));
+  // A distance of a whole word is undefined, hence two steps.
+  const auto up = [](Words word, int bits) HWY_ATTR {
+    return hn::ShiftLeftSame(hn::ShiftLeftSame(word, bits / 2), bits - bits / 2);
+  };
+  const auto down = [](Words word, int bits) HWY_ATTR {
+    return hn::ShiftRightSame(hn::ShiftRightSame(word, bits / 2), bits - bits / 2);
+  };
+  if constexpr (Left) {
+    in.write(High ? up(in.word(2), distance) | down(in.word(0), 32 - distance)
+                  : up(in.word(0), distance));
+  } else {
+    in.write(High ? down(in.word(2), distance)
+                  : down(in.word(0), distance) | up(in.word(2), 32 - distance));
+  }
+  return {};
+}
+
+inline Compute shift_by_literal_for(Modifiers modifiers) {
+  if (modifiers.wide) {
+    return each_slice<unsigned_shift_by_literal>;
+  }
+  if (modifiers.left) {
+    return modifiers.high ? each_slice<word_shift_by_literal<true, true>>
+                          : each_slice<word_shift_by_literal<true, false>>;
+  }
+  return modifiers.high ? each_slice<word_shift_by_literal<false, true>>
+                        : each_slice<word_shift_by_literal<false, false>>;
+}
+
 HWY_INLINE PredicateBits permute_by_literal(const Slice& in) {
   std::uint32_t nibbles = in.located.second_literal & 0xffff;
   nibbles = (nibbles | nibbles << 8) & 0x00ff'00ff;
@@ -161,7 +196,7 @@ inline Compute shortcut_for(const Instruction& instruction) {
       return only_if(instruction.predicate_results[0] == kDiscardPredicate,
                      fixed_logic_for(instruction.truth_table));
     case Operation::Shift:
-      return only_if(has_literal && !is_signed, each_slice<unsigned_shift_by_literal>);
+      return only_if(has_literal && !is_signed, shift_by_literal_for(instruction.modifiers));
     case Operation::Permute: return only_if(has_literal, each_slice<permute_by_literal>);
     default: return nullptr;
   }

@@ -155,14 +155,13 @@ HWY_INLINE Distances distances_from(std::uint64_t origin, const MemoryAccess& ac
 #endif
 }
 
-/// Fills one vector of each of the target's rows from 32 words, by shuffles.
-HWY_INLINE void load_slice(const LoadTarget& target, LaneMask lanes, unsigned first, Words offsets,
+/// Fills one vector of each of so many rows from 32 words, by shuffles.
+template <unsigned Count>
+HWY_INLINE void load_slice(Lanes* rows, LaneMask lanes, unsigned first, Words offsets,
                            const std::byte* line) {
   const auto* const words = reinterpret_cast<const std::uint32_t*>(line);
   const Words within = hn::Set(kData, kWordsAtOnce - 1);
-  Lanes* const rows = target.data;
-  const unsigned count = target.bytes / 4U;
-  for (unsigned word = 0; word < count; ++word) {
+  for (unsigned word = 0; word < Count; ++word) {
     const Words index = hn::ShiftRight<2>(offsets) + hn::Set(kData, word);
     const auto places = hn::IndicesFromVec(kData, index & within);
     Words found = hn::TableLookupLanes(hn::LoadU(kData, words), places);
@@ -178,56 +177,82 @@ HWY_INLINE void load_slice(const LoadTarget& target, LaneMask lanes, unsigned fi
   }
 }
 
-void load_from_line(const LoadTarget& target, LaneMask lanes, const LineOffsets& offsets,
-                    const std::byte* line) {
+template <unsigned Count>
+HWY_INLINE void load_words_from_line(Lanes* rows, LaneMask lanes, const LineOffsets& offsets,
+                                     const std::byte* line) {
   constexpr hn::Rebind<std::uint8_t, decltype(kData)> kOffsets;
   for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
-    load_slice(target, lanes, first, hn::PromoteTo(kData, hn::LoadU(kOffsets, &offsets[first])),
-               line);
+    load_slice<Count>(rows, lanes, first,
+                      hn::PromoteTo(kData, hn::LoadU(kOffsets, &offsets[first])), line);
+  }
+}
+
+void load_from_line(const LoadTarget& target, LaneMask lanes, const LineOffsets& offsets,
+                    const std::byte* line) {
+  switch (target.bytes) {
+    case 4: return load_words_from_line<1>(target.data, lanes, offsets, line);
+    case 8: return load_words_from_line<2>(target.data, lanes, offsets, line);
+    default: return load_words_from_line<4>(target.data, lanes, offsets, line);
   }
 }
 
 /// Most accesses keep to one or two stretches of 128 bytes. Returns whether that has served all.
+template <unsigned Count>
 HWY_INLINE bool load_from_stretches(const MemoryAccess& access, std::uint64_t start,
                                     std::span<const std::byte> bytes) {
   constexpr int kFewestLanes = kWarpSize / 2;
-  const LoadTarget target = access.target();
-  const Words beyond = hn::Set(kData, ~(std::uint32_t{sizeof(Lanes)} - target.bytes));
+  constexpr std::uint32_t kItemBytes = 4 * Count;
+  Lanes* const rows = access.data;
+  const Words beyond = hn::Set(kData, ~(std::uint32_t{sizeof(Lanes)} - kItemBytes));
   for (LaneMask left = access.lanes; left != 0;) {
-    const std::uint64_t origin = access.addresses[lowest_lane(left)];
-    if (origin - start > bytes.size() - sizeof(Lanes) || (origin & (target.bytes - 1U)) != 0) {
+    const std::uint64_t lowest = access.addresses[left == kAllLanes ? 0 : lowest_lane(left)];
+    const std::uint64_t origin =
+        std::min(lowest, start + bytes.size() - sizeof(Lanes)) & ~std::uint64_t{kItemBytes - 1};
+    if (origin < start) {
       return false;
     }
-    Lanes offsets;
+    std::array<Words, kWarpSize / kWordsAtOnce> offsets;
     LaneMask near = 0;
     for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
       const auto [low, high] = distances_from(origin, access, first);
-      hn::Store(low, kData, &offsets[first]);
+      offsets[first / kWordsAtOnce] = low;
       near |= lanes_of(((low & beyond) | high) == hn::Zero(kData), first);
     }
-    near &= left;
-    if (near != left && std::popcount(near) < kFewestLanes) {
+    const auto load_lanes = [&](LaneMask lanes) HWY_ATTR {
+      for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+        load_slice<Count>(rows, lanes, first, offsets[first / kWordsAtOnce],
+                          &bytes[origin - start]);
+      }
+    };
+    if ((near & left) == kAllLanes) {
+      load_lanes(kAllLanes);
+      return true;
+    }
+    if ((left & ~near) != 0 && std::popcount(near & left) < kFewestLanes) {
       return false;
     }
-    for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
-      load_slice(target, near, first, hn::Load(kData, &offsets[first]), &bytes[origin - start]);
-    }
+    load_lanes(near & left);
     left &= ~near;
   }
   return true;
 }
 
-HWY_FLATTEN bool load_within(const MemoryAccess& access, std::uint64_t start,
-                             std::span<const std::byte> bytes) {
-  if (access.bytes >= 4 && bytes.size() >= sizeof(Lanes) &&
-      load_from_stretches(access, start, bytes)) {
-    return true;
-  }
+[[gnu::noinline]] bool load_from_anywhere(const MemoryAccess& access, std::uint64_t start,
+                                          std::span<const std::byte> bytes) {
   if (!all_within(access, start, bytes.size())) {
     return false;
   }
   load(access, start, bytes.data());
   return true;
+}
+
+HWY_FLATTEN bool load_within(const MemoryAccess& access, std::uint64_t start,
+                             std::span<const std::byte> bytes) {
+  const unsigned size = bytes.size() >= sizeof(Lanes) ? access.bytes : 0;
+  return (size == 4 && load_from_stretches<1>(access, start, bytes)) ||
+         (size == 8 && load_from_stretches<2>(access, start, bytes)) ||
+         (size == 16 && load_from_stretches<4>(access, start, bytes)) ||
+         load_from_anywhere(access, start, bytes);
 }
 
 void outline(const MemoryAccess& access, std::uint64_t origin, AccessOutline& result) {
