@@ -218,9 +218,9 @@ void Sm::start_block(const SmOrder& order, Cycles cycle) {
     const bool has_code = warp.next == grid.kernel().instructions().data();
     warp.reader = {has_code ? block.code.get() : nullptr, warp.next, warp.next};
     warp.released = code_.fetch(warp.reader, warp.sub_core, *warp.next, false, warp.stall_end);
-    warp.footprint = block.stream->footprint(index);
+    warp.storage = block.stream->storage(index);
     warp.is_watched = FlipSampler::watches(order.block);
-    if (warp.footprint.rows != nullptr) {
+    if (warp.storage.rows != nullptr) {
       warp.code = grid.kernel().instructions().data();
       warp.coming_rows = grid.kernel().coming_rows().data();
       warp.may_lead = !warp.is_watched;

@@ -121,10 +121,10 @@ struct alignas(kHostLineBytes) Warp {
     if (coming_rows == nullptr || lead.size() > kLongLead) {
       return;
     }
-    prefetch_bytes(stream, 2 * isa::Footprint::kStateBytes);
-    prefetch_bytes(footprint.state, isa::Footprint::kStateBytes);
+    prefetch_bytes(stream, 2 * isa::WarpStorage::kStateBytes);
+    prefetch_bytes(storage.state, isa::WarpStorage::kStateBytes);
     for (const isa::Row row : coming_rows[(lead.size() != 0 ? after_lead : next) - code]) {
-      prefetch(footprint.rows[row]);
+      prefetch(storage.rows[row]);
     }
   }
 
@@ -152,7 +152,7 @@ struct alignas(kHostLineBytes) Warp {
   // Null if it is replayed or observed.
   const isa::Instruction* code = nullptr;
   const isa::ComingRows* coming_rows = nullptr;
-  isa::Footprint footprint;
+  isa::WarpStorage storage;
   const isa::Instruction* after_lead = nullptr;
   isa::Lead lead;
 

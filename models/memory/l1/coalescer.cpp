@@ -201,14 +201,6 @@ unsigned atomic_passes(const isa::MemoryAccess& access, unsigned fewest) {
                                                                : std::max(fewest, turns);
 }
 
-unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,
-                      unsigned tag_banks) {
-  if (lines.size() == 1 && access.bytes <= kBankBytes) {
-    return 1;
-  }
-  return std::max(bank_passes(access), tag_passes(lines, tag_banks));
-}
-
 unsigned tag_passes(std::span<const LineAccess> lines, unsigned tag_banks) {
   if (lines.size() == 1) {
     return 1;

@@ -32,10 +32,7 @@ unsigned shared_load_passes(const isa::MemoryAccess& access);
 /// writes, which takes `fewest` passes, and a swap takes that many for each turn.
 unsigned atomic_passes(const isa::MemoryAccess& access, unsigned fewest);
 
-/// The cycles for which an access holds the L1: for its data's banks, or for those of its tags.
-unsigned cache_passes(const isa::MemoryAccess& access, std::span<const LineAccess> lines,
-                      unsigned tag_banks);
-/// The latter alone.
+/// The cycles for which an access holds the banks of the L1's tags.
 unsigned tag_passes(std::span<const LineAccess> lines, unsigned tag_banks);
 constexpr unsigned kMostTagBanks = 32;
 

@@ -8,7 +8,7 @@ namespace weft::known_patterns {
 
 struct InCache {
   std::span<const LineAccess> lines;  ///< As `coalesce` gives them.
-  unsigned passes;                    ///< As `cache_passes` does.
+  unsigned passes;                    ///< For its data's banks, or for those of its tags.
 };
 
 InCache in_cache(const isa::MemoryAccess& access, unsigned tag_banks, LineAccesses& buffer);

@@ -88,7 +88,7 @@ struct Seat {
 };
 
 /// Where the executor keeps a warp, for machines that load that into the host's cache in time.
-struct Footprint {
+struct WarpStorage {
   static constexpr std::size_t kStateBytes = 128;
 
   const std::byte* state = nullptr;
@@ -118,7 +118,7 @@ class BlockStream {
   virtual const Instruction* run_ahead(unsigned /*warp*/, unsigned /*held*/, Lead& /*lead*/) {
     return nullptr;
   }
-  [[nodiscard]] virtual Footprint footprint(unsigned /*warp*/) const { return {}; }
+  [[nodiscard]] virtual WarpStorage storage(unsigned /*warp*/) const { return {}; }
   /// For machines without timing: lets all asynchronous copies land.
   virtual void land_copies() {}
   /// These warps, which have waited at a barrier, may go on.

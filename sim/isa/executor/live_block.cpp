@@ -118,7 +118,7 @@ const Instruction* LiveBlock::run_ahead(unsigned warp_index, unsigned held, Lead
   return next;
 }
 
-Footprint LiveBlock::footprint(unsigned warp) const {
+WarpStorage LiveBlock::storage(unsigned warp) const {
   const std::size_t rows = grid_.kernel().rows();
   return {reinterpret_cast<const std::byte*>(&warps_[warp]), rows_.part(warp * rows, rows).data()};
 }

@@ -28,7 +28,7 @@ class LiveBlock final : public BlockStream {
   Stretch run(unsigned warp, const Instruction& next, unsigned most, Cycles clock,
               MemoryAccess& access) override;
   const Instruction* run_ahead(unsigned warp, unsigned held, Lead& lead) override;
-  [[nodiscard]] Footprint footprint(unsigned warp) const override;
+  [[nodiscard]] WarpStorage storage(unsigned warp) const override;
   void report_to(BlockObserver& observer) override { observer_ = &observer; }
   [[nodiscard]] const Registers* registers(unsigned warp) const override {
     return &warps_[warp].registers;

@@ -1,6 +1,7 @@
 #include <random>
 
-#include "models/memory/l1/coalescer.h"
+#include "models/memory/l1/known_patterns.h"
+#include "models/memory/l1/line_access.h"
 #include "tests/support/helpers.h"
 
 namespace weft::test {
@@ -79,10 +80,44 @@ TEST(Banks, NeighboursShareWideLoadsAndAtomicsTakeTurns) {
   EXPECT_EQ(atomic_passes(one_word, 2), 1U);
 }
 
+TEST(KnownPatterns, APatternThatComesAgainElsewhereGetsTheCoalescersAnswers) {
+  std::mt19937_64 random(3);
+  for (int pattern = 0; pattern < 400; ++pattern) {
+    const auto bytes = static_cast<std::uint8_t>(1U << random() % 5);
+    const auto lanes =
+        random() % 2 == 0 ? isa::kAllLanes : static_cast<isa::LaneMask>(random() | 64);
+    isa::MemoryAccess access = strided(1 << 20, bytes * (random() % 3), bytes, lanes);
+    for (std::uint64_t strays = random() % 3 * 4; strays-- > 0;) {
+      access.addresses[random() % isa::kWarpSize] = random() % 512 * bytes + (1 << 20);
+    }
+    for (int repeat = 0; repeat < 6; ++repeat) {
+      const std::uint64_t shift = (repeat % 2 == 0 ? kLineBytes : bytes) * (random() % 64);
+      for (std::uint64_t& address : access.addresses) {
+        address += shift;
+      }
+      ASSERT_EQ(known_patterns::in_shared(access, false), bank_passes(access));
+      ASSERT_EQ(known_patterns::in_shared(access, true), shared_load_passes(access));
+      // A distance that 32 bits do not show.
+      isa::MemoryAccess global = access;
+      global.addresses[6] += static_cast<std::uint64_t>(repeat / 4) << 32;
+      LineAccesses buffer;
+      LineAccesses own_buffer;
+      const auto wanted = coalesce(global, buffer);
+      const auto [found, passes] = known_patterns::in_cache(global, 4, own_buffer);
+      ASSERT_EQ(passes, std::max(bank_passes(global), tag_passes(wanted, 4)));
+      ASSERT_TRUE(std::ranges::equal(found, wanted, [&](const LineAccess& one, LineAccess other) {
+        other.is_run = false;
+        return one.line == other.line && one.lanes == other.lanes && one.sectors == other.sectors &&
+               bytes_in(global, one) == bytes_in(global, other);
+      }));
+    }
+  }
+}
+
 TEST(Banks, TheL1IsHeldByItsDataOrByItsTags) {
   const auto passes = [](const isa::MemoryAccess& access) {
     LineAccesses buffer;
-    return cache_passes(access, coalesce(access, buffer), 4);
+    return known_patterns::in_cache(access, 4, buffer).passes;
   };
   EXPECT_EQ(passes(strided(0, 4)), 1U);
   EXPECT_EQ(passes(strided(0, 132)), 8U);

@@ -35,16 +35,19 @@ class AccessForms : public testing::Test {
     return row;
   }
 
-  /// In a row, in a row but for two lanes, or scattered.
+  /// In a row, in a row but for two lanes, at two places, or scattered.
   isa::MemoryAccess random_access() {
     isa::MemoryAccess access{};
     access.lanes = random() % 3 != 0 ? isa::kAllLanes : static_cast<isa::LaneMask>(random() | 8);
     access.bytes = static_cast<std::uint8_t>(1U << random() % 5);
     access.sign_extends = random() % 2 == 0;
-    const std::uint64_t pattern = random() % 3;
+    const std::uint64_t pattern = random() % 4;
+    const std::uint64_t items = kSize / access.bytes;
+    const std::array<std::uint64_t, 2> places{random() % items, random() % 2 * (items - 1)};
     for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
-      const std::uint64_t item = pattern == 0 ? random() % (kSize / access.bytes) : lane + 3;
-      access.addresses[lane] = kStart + item * access.bytes;
+      const std::array<std::uint64_t, 4> item{random() % items, lane + 3, lane + 3,
+                                              places[lane / 16]};
+      access.addresses[lane] = kStart + item[pattern] * access.bytes;
     }
     if (pattern == 1) {
       std::swap(access.addresses[1 + random() % 15], access.addresses[16 + random() % 15]);
@@ -109,9 +112,34 @@ TEST_F(AccessForms, BytesMoveAsTheyDoLaneByLane) {
     ASSERT_TRUE(rows == wanted_rows);
 
     rows = stored;
+    ASSERT_TRUE(forms.load_within(access, kStart, bytes));
+    ASSERT_TRUE(rows == wanted_rows);
+    isa::MemoryAccess astray = access;
+    astray.addresses[3] = random() % 2 == 0 ? kStart + kSize : access.addresses[3] + (1ULL << 32);
+    ASSERT_FALSE(forms.load_within(astray, kStart, bytes));
+
+    rows = stored;
     access.store(access.lanes, locate);
     forms.store(access, kStart, bytes.data());
     ASSERT_TRUE(bytes == wanted_bytes);
+  });
+}
+
+TEST_F(AccessForms, WordsOfALineReachTheLanesThatAsk) {
+  on_every_target([&](const isa::AccessForms& forms) {
+    const isa::Lanes line = random_row();
+    const std::byte* const bytes = std::as_bytes(std::span{line}).data();
+    const auto size = static_cast<std::uint8_t>(4U << random() % 3);
+    const isa::LaneMask lanes = random_access().lanes;
+    isa::LineOffsets offsets;
+    std::ranges::generate(
+        offsets, [&] { return static_cast<std::uint8_t>(random() * size % sizeof(line)); });
+    std::array rows{random_row(), random_row(), random_row(), random_row()};
+    auto wanted = rows;
+    isa::LoadTarget{wanted.data(), size}.load(lanes,
+                                              [&](unsigned lane) { return bytes + offsets[lane]; });
+    forms.load_from_line({rows.data(), size}, lanes, offsets, bytes);
+    ASSERT_TRUE(rows == wanted);
   });
 }
 
