@@ -43,6 +43,10 @@ class Home {
     }
   }
 
+  [[nodiscard]] bool needs_all_writes() const {
+    return std::ranges::any_of(parts_,
+                               [](const auto& made) { return made.part->needs_all_writes(); });
+  }
   [[nodiscard]] std::size_t held_waits() const { return held_waits_; }
   [[nodiscard]] std::uint64_t atomic_changes() const { return changes_.value(); }
 

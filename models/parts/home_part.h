@@ -25,6 +25,8 @@ class HomePart : public Part {
   }
   /// These bytes of the memory have just been written.
   virtual void on_write(std::span<const std::byte> /*bytes*/) {}
+  /// If not, a long memset may pass it by while it holds no wait.
+  [[nodiscard]] virtual bool needs_all_writes() const { return true; }
 };
 
 }  // namespace weft

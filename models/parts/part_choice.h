@@ -22,7 +22,6 @@ class PartChoice : public ExtensionChoice {
   [[nodiscard]] bool is_empty() const { return names().empty(); }
   /// Whether it names the built-in part of its position.
   [[nodiscard]] bool is_built_in() const { return !is_empty() && names().front() == built_in_; }
-  [[nodiscard]] bool has_added_parts() const { return names().size() > (is_built_in() ? 1U : 0U); }
 
  private:
   Position position_;

@@ -106,7 +106,7 @@ Gpu::Gpu(const ModuleName& name, const Params& params, const Surroundings& surro
   add_link_parts(surroundings);
   // These must see every line that is written.
   const bool is_watched = directory_ || surroundings.observers.want(Observer::Event::Accesses) ||
-                          !shop_.meters().empty() || surroundings.beside_memory.has_added_parts();
+                          !shop_.meters().empty() || slices_.front().home().needs_all_writes();
   for (unsigned index = 0; index < 2 * params.copy.engines; ++index) {
     const Track track(surroundings.observers, place_name(surroundings.id),
                       numbered(index < params.copy.engines ? "copy engine " : "page engine ",

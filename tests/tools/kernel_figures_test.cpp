@@ -95,7 +95,7 @@ TEST(Energy, IsCountsTimesParameters) {
 TEST(Energy, DataThatNeverChangesCostsLess) {
   const Scratch folder;
   std::string ones;
-  for (unsigned line = 0; line < 2048; ++line) {
+  for (unsigned line = 0; line < 16384; ++line) {
     ones += "1\n";
   }
   const std::string file = folder.write("ones", ones);
@@ -104,7 +104,7 @@ TEST(Energy, DataThatNeverChangesCostsLess) {
     return result.at("gpus").at(0).at("energy_breakdown_j").at("SMs");
   };
   EXPECT_LT(in_sms({"workload.input_a=" + file, "workload.input_b=" + file}),
-            0.9 * in_sms({"workload.elements=2048"}));
+            0.9 * in_sms({"workload.elements=16384"}));
 }
 
 }  // namespace

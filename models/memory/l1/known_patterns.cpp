@@ -1,8 +1,7 @@
 #include "models/memory/l1/known_patterns.h"
 
-#include <memory>
-
 #include "sim/isa/warp/access_forms.h"
+#include "sim/os/worker_pool.h"
 
 namespace weft::known_patterns {
 namespace {
@@ -22,11 +21,17 @@ struct Pattern {
 /// Returns the one place that the pattern can have, and whether it is there. If not, it is now.
 std::pair<Pattern&, bool> recall(const isa::AccessOutline& outline, Use use, std::uint8_t bytes) {
   constexpr unsigned kPlaceBits = 8;
-  // A thread's own, which all the SMs that it runs keep in its cache.
-  thread_local const auto kPatterns = std::make_unique<std::array<Pattern, 1U << kPlaceBits>>();
+  using Table = std::array<Pattern, 1U << kPlaceBits>;
+  // One for each worker, whose SMs keep it in its cache. Kernels may still run as a program exits,
+  // so it is never freed.
+  static std::array<Table*, kMaxThreads> tables{};
+  Table*& table = tables[WorkerPool::this_thread()];
+  if (table == nullptr) [[unlikely]] {
+    table = new Table();
+  }
   const std::uint32_t hash =
       (outline.hash + bytes * 4U + static_cast<std::uint32_t>(use)) * 0x9e37'79b1;
-  Pattern& pattern = (*kPatterns)[hash >> (32 - kPlaceBits)];
+  Pattern& pattern = (*table)[hash >> (32 - kPlaceBits)];
   if (outline.is_exact && pattern.use == use && pattern.bytes == bytes &&
       pattern.offsets == outline.offsets) {
     return {pattern, true};

@@ -27,6 +27,8 @@ class WaitUnit final : public HomePart {
 
   explicit WaitUnit(const Params& params) : params_(params) {}
 
+  [[nodiscard]] bool needs_all_writes() const override { return false; }
+
   bool hold(AtomicBatch& wait, std::byte* line, const Answer& answer) override {
     if (is_satisfied(wait)) {
       return false;
