@@ -112,7 +112,7 @@ void DeadlockDetector::on_proof(const std::function<std::string()>& waits) {
 
 void DeadlockDetector::rest() {
   constexpr unsigned kRestPerCheck = 32;
-  watch_.end_trial();
+  watch_.close_trial();
   was_unanswerable_ = false;
   checks_to_rest_ = kRestPerCheck * std::exchange(checks_in_trial_, 0);
 }

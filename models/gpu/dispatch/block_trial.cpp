@@ -16,6 +16,9 @@ constexpr std::uint64_t kSharedAccessesForASample = 8;
 constexpr std::uint64_t kLinesForASample = 16;
 
 constexpr Bytes kLargestStoreLog = 256_MiB;
+constexpr std::size_t kMostTouches = kLargestStoreLog.count() / sizeof(Touch);
+// A faulty kernel can have one for each access.
+constexpr std::size_t kMostFindingsOfBlock = 1024;
 
 bool is_picked(std::uint64_t number, std::uint64_t one_in) {
   return number * 0x9e37'79b9'7f4a'7c15 <= ~std::uint64_t{0} / one_in;
@@ -68,6 +71,7 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
         warps_(grid.shape().warps_per_block()) {
     if (const DeviceInfo& gpu = trial.site_.device; place >= trial.first_with_touches_) {
       sm_bit_ = static_cast<std::uint8_t>(1U << (place % gpu.sms / gpu.partition_run % 2));
+      most_touches_ = kMostTouches / (trial.blocks_.size() - trial.first_with_touches_);
     }
     if (!shows_steps_) {
       stream_->report_to(*this);
@@ -119,7 +123,7 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
     for (const LineAccess& part : coalesce(access, buffer)) {
       tally_.sectors += count_of(part.sectors);
       tally_.is_local &= allocated_on(part.line) == trial_.site_.id;
-      if (sm_bit_ != 0) {
+      if (tally_.touches.size() < most_touches_) {
         const bool reads = instruction.operation == isa::Operation::Load;
         tally_.touches.push_back(
             {part.line, part.sectors, reads ? Touch::Kind::Read : Touch::Kind::Write, sm_bit_});
@@ -152,9 +156,9 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
   }
 
   void on_finding(const std::function<void()>& report) override {
-    // A faulty kernel can have one for each access.
-    constexpr std::size_t kMostHeld = 1024;
-    tally_.findings.size() < kMostHeld ? tally_.findings.push_back(report) : report();
+    if (tally_.findings.size() < kMostFindingsOfBlock) {
+      tally_.findings.push_back(report);
+    }
   }
 
   BlockTrial& trial_;
@@ -162,7 +166,8 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
   const isa::Instruction* code_;
   Tally& tally_;
   bool shows_steps_;         ///< For streams that tell no observer of their accesses.
-  std::uint8_t sm_bit_ = 0;  ///< For its touches. Zero if it keeps none.
+  std::uint8_t sm_bit_ = 0;  ///< For its touches.
+  std::size_t most_touches_ = 0;
   std::uint64_t picker_;
   std::vector<Warp> warps_;
 };
@@ -211,7 +216,9 @@ BlockTrial::BlockTrial(const SamplingSite& site, isa::Grid& grid, std::vector<st
     report_findings();
     throw;
   }
-  is_complete_ = run.finished();
+  is_complete_ = run.finished() && std::ranges::all_of(tallies_, [](const Tally& tally) {
+                   return tally.findings.size() < kMostFindingsOfBlock;
+                 });
   demand_.instructions = static_cast<double>(run.warp_instructions());
   add_up();
 }

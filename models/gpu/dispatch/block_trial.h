@@ -31,7 +31,7 @@ class BlockTrial {
   BlockTrial(const SamplingSite& site, isa::Grid& grid, std::vector<std::uint64_t> blocks,
              std::size_t first_with_touches, const std::function<void(std::uint64_t)>& on_progress);
 
-  /// If not, they have stored too much to keep, and it must be undone.
+  /// If not, they have stored too much to keep, or have too many findings, and it must be undone.
   [[nodiscard]] bool is_complete() const { return is_complete_; }
   [[nodiscard]] const std::vector<std::uint64_t>& blocks() const { return blocks_; }
   [[nodiscard]] const Demand& demand() const { return demand_; }

@@ -180,7 +180,7 @@ bool KernelSampler::skip_wave(const WorkTotals& work) {
   auto trial = try_blocks(next_blocks(wave_), pace_of(work));
   if (!trial->is_complete()) {
     trial->undo();
-    obstacle_ = "stores more in a wave than can be taken back";
+    obstacle_ = "does more in a wave than can be taken back";
     return false;
   }
   std::vector<std::uint64_t> stragglers = trial->stragglers();

@@ -1,9 +1,12 @@
 #include "models/gpu/sm/issue_times.h"
 
+// Vectors of unknown size cannot be members of a struct.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #define HWY_BROKEN_EMU128 0  // Without vectors, it then has loops, and not one lane alone.
 #include <hwy/highway.h>
 
-namespace weft {
+HWY_BEFORE_NAMESPACE();
+namespace weft::due_times {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -11,47 +14,63 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::Full128<std::int16_t> kTimes;
 constexpr hn::Full128<std::uint8_t> kBytes;
 
-}  // namespace
+/// When eight and eight warps are due.
+struct Sixteen {
+  hn::Vec<decltype(kTimes)> older;
+  hn::Vec<decltype(kTimes)> younger;
+};
 
-void IssueTimes::remove(unsigned rank) {
-  *std::shift_left(ready_.begin() + rank, ready_.end(), 1) = kNever;
-  std::shift_left(pipes_.begin() + rank, pipes_.end(), 1);
+HWY_INLINE Sixteen from(unsigned first, const IssueTimes::Table& table) {
+  const auto pipes = hn::Load(kBytes, &table.pipes[first]);
+  const auto low = hn::TableLookupBytes(hn::Load(kBytes, table.free_low.data()), pipes);
+  const auto high = hn::TableLookupBytes(hn::Load(kBytes, table.free_high.data()), pipes);
+  return {hn::Max(hn::Load(kTimes, &table.ready[first]),
+                  hn::BitCast(kTimes, hn::InterleaveLower(kBytes, low, high))),
+          hn::Max(hn::Load(kTimes, &table.ready[first + 8]),
+                  hn::BitCast(kTimes, hn::InterleaveUpper(kBytes, low, high)))};
 }
 
-inline auto IssueTimes::due_times(unsigned first) const {
-  const auto pipes = hn::Load(kBytes, &pipes_[first]);
-  const auto low = hn::TableLookupBytes(hn::Load(kBytes, free_low_.data()), pipes);
-  const auto high = hn::TableLookupBytes(hn::Load(kBytes, free_high_.data()), pipes);
-  return std::pair{hn::Max(hn::Load(kTimes, &ready_[first]),
-                           hn::BitCast(kTimes, hn::InterleaveLower(kBytes, low, high))),
-                   hn::Max(hn::Load(kTimes, &ready_[first + 8]),
-                           hn::BitCast(kTimes, hn::InterleaveUpper(kBytes, low, high)))};
+std::uint32_t reached(unsigned first, const IssueTimes::Table& table, std::int16_t time) {
+  const auto now = hn::Set(kTimes, time);
+  const auto [older, younger] = from(first, table);
+  const auto waits =
+      hn::ConcatEven(kBytes, hn::BitCast(kBytes, hn::VecFromMask(kTimes, now < younger)),
+                     hn::BitCast(kBytes, hn::VecFromMask(kTimes, now < older)));
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(kBytes, hn::MaskFromVec(waits), reinterpret_cast<std::uint8_t*>(&bits));
+  return static_cast<std::uint32_t>(bits ^ 0xffff) << first;
 }
 
-std::uint32_t IssueTimes::due_by(Cycles cycle, std::size_t warps) const {
-  const auto now = hn::Set(kTimes, shorten(cycle));
-  const auto due_from = [&](unsigned first) {
-    const auto [older, younger] = due_times(first);
-    const auto waits =
-        hn::ConcatEven(kBytes, hn::BitCast(kBytes, hn::VecFromMask(kTimes, now < younger)),
-                       hn::BitCast(kBytes, hn::VecFromMask(kTimes, now < older)));
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(kBytes, hn::MaskFromVec(waits), reinterpret_cast<std::uint8_t*>(&bits));
-    return static_cast<std::uint32_t>(bits ^ 0xffff) << first;
-  };
-  return due_from(0) | (warps > kAtOnce ? due_from(kAtOnce) : 0);
-}
-
-Cycles IssueTimes::soonest(std::size_t warps) const {
-  const auto least_from = [&](unsigned first) {
-    const auto [older, younger] = due_times(first);
-    return hn::Min(older, younger);
-  };
-  auto times = warps > kAtOnce ? hn::Min(least_from(0), least_from(kAtOnce)) : least_from(0);
+std::int16_t least(unsigned first, const IssueTimes::Table& table) {
+  const auto [older, younger] = from(first, table);
+  auto times = hn::Min(older, younger);
   // The lowest lane gathers them.
   times = hn::Min(times, hn::ShiftRightLanes<4>(kTimes, times));
   times = hn::Min(times, hn::ShiftRightLanes<2>(kTimes, times));
-  const std::int16_t time = hn::GetLane(hn::Min(times, hn::ShiftRightLanes<1>(kTimes, times)));
+  return hn::GetLane(hn::Min(times, hn::ShiftRightLanes<1>(kTimes, times)));
+}
+
+}  // namespace
+}  // namespace weft::due_times
+HWY_AFTER_NAMESPACE();
+
+namespace weft {
+
+void IssueTimes::remove(unsigned rank) {
+  std::copy(table_.ready.begin() + rank + 1, table_.ready.end(), table_.ready.begin() + rank);
+  std::copy(table_.pipes.begin() + rank + 1, table_.pipes.end(), table_.pipes.begin() + rank);
+  table_.ready.back() = kNever;
+}
+
+std::uint32_t IssueTimes::due_by(Cycles cycle, std::size_t warps) const {
+  const std::int16_t time = shorten(cycle);
+  return due_times::reached(0, table_, time) |
+         (warps > kAtOnce ? due_times::reached(kAtOnce, table_, time) : 0);
+}
+
+Cycles IssueTimes::soonest(std::size_t warps) const {
+  const std::int16_t time = std::min(due_times::least(0, table_),
+                                     warps > kAtOnce ? due_times::least(kAtOnce, table_) : kNever);
   return time == kNever ? Cycles::never() : origin_ + Cycles{time};
 }
 

@@ -14,20 +14,31 @@ namespace weft {
 /// Times are 16 bits from an origin. Those too far beyond it seem nearer than they are.
 class IssueTimes {
  public:
+  static constexpr unsigned kAtOnce = 16;
+  static constexpr unsigned kMostWarps = kMaxWarpsPerSm / kSubCores;
+
+  struct alignas(kAtOnce) Table {
+    // By pipe, in bytes, since those can be looked up for all warps at once.
+    std::array<std::uint8_t, kAtOnce> free_low{};
+    std::array<std::uint8_t, kAtOnce> free_high{};
+    std::array<std::int16_t, kMostWarps> ready{};
+    std::array<std::uint8_t, kMostWarps> pipes{};
+  };
+
   /// Forgets all warps and pipes.
-  explicit IssueTimes(Cycles origin = {}) : origin_(origin) { ready_.fill(kNever); }
+  explicit IssueTimes(Cycles origin = {}) : origin_(origin) { table_.ready.fill(kNever); }
 
   /// Whether `due_by` holds for this cycle. Otherwise it needs a later origin.
   [[nodiscard]] bool reaches(Cycles cycle) const { return cycle - origin_ < Cycles{kFar / 2}; }
 
   void set_warp(unsigned rank, Cycles ready, Pipe pipe) {
-    ready_[rank] = shorten(ready);
-    pipes_[rank] = static_cast<std::uint8_t>(pipe);
+    table_.ready[rank] = shorten(ready);
+    table_.pipes[rank] = static_cast<std::uint8_t>(pipe);
   }
   void set_pipe(Pipe pipe, Cycles free) {
     const auto time = static_cast<std::uint16_t>(shorten(free));
-    free_low_[index_of(pipe)] = static_cast<std::uint8_t>(time);
-    free_high_[index_of(pipe)] = static_cast<std::uint8_t>(time >> 8);
+    table_.free_low[index_of(pipe)] = static_cast<std::uint8_t>(time);
+    table_.free_high[index_of(pipe)] = static_cast<std::uint8_t>(time >> 8);
   }
   /// The younger ones move up.
   void remove(unsigned rank);
@@ -39,8 +50,6 @@ class IssueTimes {
   [[nodiscard]] Cycles soonest(std::size_t warps) const;
 
  private:
-  static constexpr unsigned kAtOnce = 16;
-  static constexpr unsigned kMostWarps = kMaxWarpsPerSm / kSubCores;
   static constexpr std::int16_t kNever = 0x7fff;
   static constexpr std::int16_t kFar = kNever - 1;
   static_assert(kPipes <= kAtOnce);
@@ -53,14 +62,7 @@ class IssueTimes {
     return distance < 0 ? std::int16_t{0} : cycle >= Cycles::never() ? kNever : kFar;
   }
 
-  /// When each of eight and eight warps is due.
-  [[nodiscard]] auto due_times(unsigned first) const;
-
-  // By pipe, in bytes, since those can be looked up for all warps at once.
-  alignas(kAtOnce) std::array<std::uint8_t, kAtOnce> free_low_{};
-  std::array<std::uint8_t, kAtOnce> free_high_{};
-  std::array<std::int16_t, kMostWarps> ready_;
-  std::array<std::uint8_t, kMostWarps> pipes_{};
+  Table table_;
   Cycles origin_;
 };
 

@@ -78,6 +78,9 @@ InCache in_cache(const isa::MemoryAccess& access, unsigned tag_banks, LineAccess
 
 // Moving all lanes by whole items changes only which banks conflict.
 unsigned in_shared(const isa::MemoryAccess& access, bool can_pair_up) {
+  if (access.lanes == 0) {
+    return 0;
+  }
   isa::AccessOutline outline;
   isa::access_forms().outline(access, access.addresses[isa::lowest_lane(access.lanes)] / 4 * 4,
                               outline);

@@ -189,6 +189,10 @@ void L1Cache::take_reply() {
 
 CacheTags::Lookup L1Cache::claim(Address line) {
   if (std::exchange(is_empty_, false)) {
+    if (tags_.slots() != std::size_t{sets_} * ways_) {
+      // A fill on its way names a place and a slot, which now no longer belong together.
+      std::ranges::fill(lines_, Line{});
+    }
     tags_.reset(sets_, ways_);
     // They never shrink, since a fill on its way may name any place.
     lines_.resize(std::max(lines_.size(), tags_.slots()));

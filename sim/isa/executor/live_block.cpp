@@ -91,7 +91,7 @@ const Instruction* LiveBlock::run_ahead(unsigned warp_index, unsigned held, Lead
   Warp& warp = warps_[warp_index];
   Convergence& paths = warp.convergence;
   const Instruction* next = code_ + paths.position();
-  if (watch_.in_trial()) [[unlikely]] {
+  if (watch_.is_trial_open()) [[unlikely]] {
     return next;
   }
   lead.refill([&](Lead::Entry& entry) {

@@ -12,7 +12,7 @@ constexpr unsigned kRepeatsForProof = 2;
 }  // namespace
 
 void LoopWatch::begin_trial(unsigned most_turns) {
-  is_observing_ = true;
+  is_observing_ = is_open_ = true;
   ran_out_of_turns_ = false;
   most_turns_ = most_turns;
   for (BlockWatch* block : blocks_) {

@@ -39,6 +39,11 @@ class LoopWatch {
  public:
   /// The trial also ends when a warp has branched back `most_turns` times without repeating itself.
   void begin_trial(unsigned most_turns);
+  /// For whoever has begun it.
+  void close_trial() {
+    end_trial();
+    is_open_ = false;
+  }
   void end_trial() {
     if (is_observing()) {  // Writing each time would take the line from the other threads.
       is_observing_.store(false, std::memory_order_relaxed);
@@ -59,6 +64,7 @@ class LoopWatch {
 
   std::atomic<bool> is_observing_ = false;
   std::atomic<bool> ran_out_of_turns_ = false;
+  bool is_open_ = false;
   unsigned most_turns_ = 0;
   /// Keeps the list's changes away from the flag, which every instruction reads.
   [[maybe_unused]] std::array<std::byte, 128> spacing_{};
@@ -75,6 +81,9 @@ class BlockWatch {
   BlockWatch& operator=(const BlockWatch&) = delete;
 
   [[nodiscard]] bool in_trial() const { return watch_.is_observing() && !ran_out_of_turns_; }
+
+  /// Also once some warp has ended it. Unlike `in_trial`, this never changes while blocks run.
+  [[nodiscard]] bool is_trial_open() const { return watch_.is_open_; }
 
   // These are to be called at all times.
   void note_progress() { watch_.end_trial(); }

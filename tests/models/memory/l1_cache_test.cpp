@@ -96,6 +96,30 @@ TEST_F(L1, AFillFromBeforeAStrongLoadIsNeitherKeptNorJoined) {
   EXPECT_THAT((std::array{before, after, load()}), ElementsAre(7, 8, 8));
 }
 
+TEST_F(L1, AFillFromBeforeTheCacheHasShrunkLandsInNoOtherLine) {
+  constexpr std::uint64_t kLines = 128;
+  const auto load_line = [&](std::uint64_t number) -> const std::uint32_t& {
+    loads.emplace_back().begin(access_to(registers.emplace_back()));
+    owner.cache.load({line_address(number), 1, 1}, loads.back(), {});
+    return registers.back()[0];
+  };
+  for (std::uint64_t line = 0; line < kLines; ++line) {
+    load_line(line);
+  }
+  owner.cache.give_to_shared(L1Params{}.size / 2);
+  owner.cache.invalidate({});
+  for (std::uint64_t line = kLines; line < 2 * kLines; ++line) {
+    load_line(line);
+    answer(line, 7);
+  }
+  for (std::uint64_t line = 0; line < kLines; ++line) {
+    answer(line, 9);
+  }
+  for (std::uint64_t line = kLines; line < 2 * kLines; ++line) {
+    ASSERT_EQ(load_line(line), 7U) << line;
+  }
+}
+
 TEST_F(L1, AStoreWritesThroughAndUpdatesTheCopy) {
   load();
   answer(0, 7);

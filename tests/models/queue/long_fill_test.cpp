@@ -50,13 +50,13 @@ TEST(SlowLongFill, OtherWorkCompetesWithIt) {
   const auto copy_late = [](TestMachine& machine) {
     Driver& driver = machine.runtime();
     driver.perform(call::Sleep{200_us});
-    const std::span<std::byte> host = driver.allocate_pinned(2_MiB);
-    driver.copy(driver.create_stream({}), Address::of(host.data()), driver.allocate({}, 2_MiB),
-                2_MiB);
+    const std::span<std::byte> host = driver.allocate_pinned(4_MiB);
+    driver.copy(driver.create_stream({}), Address::of(host.data()), driver.allocate({}, 4_MiB), 4_MiB);
   };
   const double beside = fill_long(false, copy_late).seconds;
   EXPECT_GT(beside, 1.01 * fill_long(false).seconds);
-  EXPECT_NEAR(beside / fill_long(true, copy_late).seconds, 1, 0.005);
+  // DRAM's queues have emptied meanwhile, which gains it 2 us.
+  EXPECT_NEAR(beside / fill_long(true, copy_late).seconds, 1, 0.01);
 }
 
 }  // namespace
