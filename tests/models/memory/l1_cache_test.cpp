@@ -97,25 +97,25 @@ TEST_F(L1, AFillFromBeforeAStrongLoadIsNeitherKeptNorJoined) {
 }
 
 TEST_F(L1, AFillFromBeforeTheCacheHasShrunkLandsInNoOtherLine) {
-  constexpr std::uint64_t kLines = 128;
+  constexpr std::uint64_t kInFlight = 128;
   const auto load_line = [&](std::uint64_t number) -> const std::uint32_t& {
     loads.emplace_back().begin(access_to(registers.emplace_back()));
     owner.cache.load({line_address(number), 1, 1}, loads.back(), {});
     return registers.back()[0];
   };
-  for (std::uint64_t line = 0; line < kLines; ++line) {
+  for (std::uint64_t line = 0; line < kInFlight; ++line) {
     load_line(line);
   }
-  owner.cache.give_to_shared(L1Params{}.size / 2);
+  owner.cache.give_to_shared(Bytes{L1Params{}.size.count() / 2});
   owner.cache.invalidate({});
-  for (std::uint64_t line = kLines; line < 2 * kLines; ++line) {
+  for (std::uint64_t line = kInFlight; line < 2 * kInFlight; ++line) {
     load_line(line);
     answer(line, 7);
   }
-  for (std::uint64_t line = 0; line < kLines; ++line) {
+  for (std::uint64_t line = 0; line < kInFlight; ++line) {
     answer(line, 9);
   }
-  for (std::uint64_t line = kLines; line < 2 * kLines; ++line) {
+  for (std::uint64_t line = kInFlight; line < 2 * kInFlight; ++line) {
     ASSERT_EQ(load_line(line), 7U) << line;
   }
 }

@@ -51,7 +51,8 @@ TEST(SlowLongFill, OtherWorkCompetesWithIt) {
     Driver& driver = machine.runtime();
     driver.perform(call::Sleep{200_us});
     const std::span<std::byte> host = driver.allocate_pinned(4_MiB);
-    driver.copy(driver.create_stream({}), Address::of(host.data()), driver.allocate({}, 4_MiB), 4_MiB);
+    driver.copy(driver.create_stream({}), Address::of(host.data()), driver.allocate({}, 4_MiB),
+                4_MiB);
   };
   const double beside = fill_long(false, copy_late).seconds;
   EXPECT_GT(beside, 1.01 * fill_long(false).seconds);
