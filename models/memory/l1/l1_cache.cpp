@@ -197,7 +197,7 @@ CacheTags::Lookup L1Cache::claim(Address line) {
     // They never shrink, since a fill on its way may name any place.
     lines_.resize(std::max(lines_.size(), tags_.slots()));
     if (!data_) {
-      data_ = std::make_unique_for_overwrite<Data[]>(
+      data_ = std::make_unique_for_overwrite<AllData>(
           std::max<std::size_t>(size_.count() / kLineBytes, ways_));
     }
   }

@@ -136,6 +136,7 @@ class L1Cache {
   struct alignas(kHostLineBytes) Data {
     LineData bytes;
   };
+  using AllData = Data[];  // NOLINT(modernize-avoid-c-arrays): a vector would write them all.
 
   CacheTags::Lookup claim(Address line);
   void prefetch_replies(std::span<const MemoryRequest* const> coming) const;
@@ -166,8 +167,8 @@ class L1Cache {
   unsigned sets_ = 1;
   bool is_empty_ = true;  ///< While it is, the tags are not in use, and may have any shape.
   CacheTags tags_;
-  LinedVector<Line> lines_;       ///< By place, so that they can be loaded along with their tags.
-  std::unique_ptr<Data[]> data_;  ///< By slot. What is never used costs no memory.
+  LinedVector<Line> lines_;        ///< By place, so that they can be loaded along with their tags.
+  std::unique_ptr<AllData> data_;  ///< By slot. What is never used costs no memory.
   HeldStores held_;
   Pool<Request, sizeof(MemoryRequest) + kHostLineBytes> outstanding_;
   Pool<Fill> fills_;

@@ -15,6 +15,7 @@ struct Literal {
   std::optional<unsigned> bank;
   std::uint32_t value = 0;  ///< With a bank, the offset in it.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison's 0 for a pointer.
   friend auto operator<=>(const Literal&, const Literal&) = default;
 };
 

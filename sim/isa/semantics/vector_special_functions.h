@@ -207,7 +207,7 @@ class FunctionInputs {
 
   [[nodiscard]] HWY_INLINE Words hyperbolic_tangent() const {
     constexpr std::uint32_t kBinades = kTanhStarts.size() - 1;
-    constexpr auto& kStarts = kColumn<kTanhStarts, std::identity{}>;
+    constexpr const auto& kStarts = kColumn<kTanhStarts, std::identity{}>;
     const Words any = exponent_ - all_signed(kLeastTanhExponent);
     const Words binade = hn::Min(any, all(kBinades - 1));
     const Words start = entries_of(kStarts, binade);

@@ -235,7 +235,7 @@ TEST(StoreLog, UndoingRestoresWhatOverlappingStoresFoundFirst) {
   StoreLog log(memory, 1);
   for (int turn = 0; turn < 200; ++turn) {
     isa::MemoryAccess store{{},
-                            static_cast<isa::LaneMask>(random() | random()),
+                            static_cast<isa::LaneMask>(random() | 1),
                             static_cast<std::uint8_t>(1U << random() % 5)};
     const std::uint64_t stride = random() % 3;
     for (std::uint64_t item = random(); std::uint64_t & address : store.addresses) {

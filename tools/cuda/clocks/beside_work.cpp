@@ -12,12 +12,12 @@ constexpr Duration kLength = std::chrono::microseconds{200};
 struct Stretch {
   Duration shown_at_start;
   Duration cpu_at_start;
-  long blocks_at_start;
+  std::int64_t blocks_at_start;
 };
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local std::optional<Stretch> stretch;
 
-long blocks_of_this_thread() {
+std::int64_t blocks_of_this_thread() {
   rusage usage{};
   ::getrusage(RUSAGE_THREAD, &usage);
   return usage.ru_nvcsw;

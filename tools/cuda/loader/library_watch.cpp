@@ -2,6 +2,7 @@
 // stand-ins for the driver's, and for its GPUs' folders in /sys.
 #include <dlfcn.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 #include "tools/cuda/launcher/foreign_libraries.h"
@@ -34,7 +35,11 @@ extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
 extern "C" [[gnu::visibility("default")]] char* realpath(const char* path, char* place) noexcept {
   using Resolve = char* (*)(const char*, char*) noexcept;
-  const auto folder = weft::cuda::launcher::pci_folder_for(path != nullptr ? path : "");
+  if (path == nullptr) {
+    errno = EINVAL;
+    return nullptr;
+  }
+  const auto folder = weft::cuda::launcher::pci_folder_for(path);
   path = folder ? folder->c_str() : path;
   // `dlsym` may find its oldest version, which cannot allocate.
   return place == nullptr ? ::canonicalize_file_name(path)

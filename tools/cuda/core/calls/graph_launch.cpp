@@ -1,7 +1,6 @@
 #include "tools/cuda/core/calls/graph_launch.h"
 
 #include <functional>
-#include <ranges>
 
 #include "sim/driver/graph_submission.h"
 #include "sim/memory/host_bytes.h"
@@ -131,9 +130,11 @@ void launch_graph(Context& cuda, Instance* instance, Stream* stream) {
     return schedule.is_on_sms[node] && schedule.plan.steps()[node].is_chained == is_chained;
   };
   if (is_first) {
-    upload_nodes(cuda, static_cast<std::size_t>(
-                           std::ranges::count_if(std::views::iota(std::size_t{0}, starts.size()),
-                                                 std::bind_front(is_uploaded_as, true))));
+    std::size_t in_chains = 0;
+    for (std::size_t node = 0; node < starts.size(); ++node) {
+      in_chains += is_uploaded_as(true, node) ? 1U : 0U;
+    }
+    upload_nodes(cuda, in_chains);
   }
   if (known.last_end) {
     cuda.streams().hold(in, *known.last_end);

@@ -124,7 +124,7 @@ void HolderLine::answer_any_question() {
 }
 
 // A thread that was blocked may bring older news than another has.
-void HolderLine::take_in(News news) {
+void HolderLine::take_in(const News& news) {
   if (news.now >= news_.now) {
     news_ = {news.now, news.shares_memory, news.is_watched, news.managed};
   }

@@ -39,7 +39,7 @@ class HolderLine {
   Channel take_lane();
   Packet await_reply(const Channel& lane);
   void answer_any_question();
-  void take_in(News news);
+  void take_in(const News& news);
   bool map(const Allocation& pages, const Descriptor& file);
 
   Path exchange_;
