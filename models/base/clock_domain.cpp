@@ -53,7 +53,7 @@ void ClockDomain::run_window() {
       return;
     }
     open_window();
-    if (runner_ == nullptr || one_thread_holds_ != 0) {
+    if (runner_ == nullptr) {
       std::exception_ptr failure;
       run_in_turn(failure);
       close_window();

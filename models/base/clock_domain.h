@@ -32,8 +32,8 @@ class ClockDomain final : public sc_core::sc_module {
   [[nodiscard]] Cycles current_cycle() const { return clock_.cycle_at(Simulation::now()); }
   [[nodiscard]] bool has_run() const { return window_end_ != Cycles{}; }
 
-  /// Does without the runner, from this window on and until as many releases have come. For members
-  /// that share state.
+  /// Runs its members in turn, from this window on and until as many releases have come. For
+  /// members that share state.
   void keep_to_one_thread() { ++one_thread_holds_; }
   void release_from_one_thread() { --one_thread_holds_; }
   /// Keeps later windows this short, until as many releases have come. For members that send each

@@ -26,11 +26,15 @@ WindowRunner::WindowRunner(std::shared_ptr<WorkerPool> workers, unsigned domains
 }
 
 bool WindowRunner::take(ClockDomain& domain) {
-  if (has_several_domains_ && domain.due_.size() >= kFewestTurnsToShare) {
+  if (has_several_domains_ && domain.one_thread_holds_ == 0 &&
+      domain.due_.size() >= kFewestTurnsToShare) {
     waiting_.push_back(&domain);
     return true;
   }
   finish(std::array{&domain});
+  if (waiting_.empty()) {
+    on_pause(Simulation::now());
+  }
   return false;
 }
 
@@ -39,12 +43,13 @@ void WindowRunner::finish_waiting() {
     finish(waiting_);
     waiting_.clear();
   }
+  on_pause(Simulation::now());
 }
 
 void WindowRunner::finish(Domains domains) {
   std::size_t turns = 0;
   for (const ClockDomain* domain : domains) {
-    turns += domain->due_.size();
+    turns += domain->one_thread_holds_ == 0 ? domain->due_.size() : 0;
   }
   const unsigned threads = workers_->threads();
   const bool could_share = threads > 1 && turns >= kFewestTurnsToShare;
@@ -69,6 +74,7 @@ void WindowRunner::finish(Domains domains) {
     domain->close_window();
   }
   if (failure) {
+    on_pause(Time::never());
     std::rethrow_exception(failure);
   }
 }

@@ -23,6 +23,9 @@ class WindowRunner {
   /// Members at the edge may use them too.
   [[nodiscard]] WorkerPool& workers() const { return *workers_; }
 
+  /// Runs when no window is open, with the time before which members have done all that they will.
+  std::function<void(Time)> on_pause = [](Time) {};
+
  private:
   friend class ClockDomain;
   using Duration = std::chrono::duration<double, std::micro>;

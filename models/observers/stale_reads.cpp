@@ -12,12 +12,32 @@ namespace {
 
 constexpr std::size_t kMostCases = 16;
 
-/// It may lie in another process.
-std::byte byte_at(const std::byte* place) {
-  std::byte byte{};
-  read_from_host(Address::of(place), {&byte, 1});
-  return byte;
-}
+/// A line of memory as it was before some accesses. It is shorter at the end of a host's buffer.
+class EarlierLine {
+ public:
+  EarlierLine(AddressSpace& memory, Address line, AccessSorter::Later later) {
+    const std::span<std::byte> there = is_gpu_address(line)
+                                           ? std::span{memory.at(line), kLineBytes}
+                                           : memory.host_bytes(line, Bytes{kLineBytes});
+    size_ = there.size();
+    if (size_ != 0) {
+      read_from_host(Address::of(there.data()), std::span{bytes_}.first(size_));
+    }
+    std::for_each(later.rbegin(), later.rend(), [this](const AccessSorter::Entry& entry) {
+      const AccessSorter::Access* access = entry.access;
+      if (access->event.replaced != nullptr) {
+        access->event.bytes.copy(access->replaced.data(), bytes_.data());
+      }
+    });
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  std::byte operator[](unsigned offset) const { return bytes_[offset]; }
+
+ private:
+  LineData bytes_{};
+  std::size_t size_;
+};
 
 template <class Differs>
 std::optional<unsigned> first_byte_where(const ByteMask& wanted, Differs differs) {
@@ -31,6 +51,10 @@ std::optional<unsigned> first_byte_where(const ByteMask& wanted, Differs differs
   }
   return std::nullopt;
 }
+
+constexpr auto kFoundAt = [](const auto& one) {
+  return std::tuple{one.found, one.reader.gpu, one.reader.sm, one.address, one.reader.time};
+};
 
 bool is_same_sm(const AccessSite& a, const AccessSite& b) {
   return a.kernel != nullptr && a.gpu == b.gpu && a.sm == b.sm;
@@ -56,48 +80,64 @@ std::string cache_text(const AccessSite& reader, std::string_view answered_by) {
 }  // namespace
 
 void StaleReads::on_access(const AccessEvent& access) {
-  const bool has_data = access.data != nullptr;
-  if (access.stage == AccessEvent::Stage::Issue) {
-    if (has_data || access.kind == AccessKind::Atomic) {
-      note_issue(access);
+  if (access.data != nullptr ||
+      (access.stage == AccessEvent::Stage::Issue && access.kind == AccessKind::Atomic)) {
+    sorter_.add(access);
+  }
+}
+
+void StaleReads::on_pause(Time settled) {
+  sorter_.hand_on(settled, [this](unsigned index, const Access& access, AccessSorter::Later later) {
+    const AccessEvent& event = access.event;
+    Share& share = shares_[index];
+    std::vector<Store>& stores = share.stores[line_number(event.line)];
+    if (event.stage == AccessEvent::Stage::Issue) {
+      stores.push_back({event.store, event.site, event.bytes, access.data, Time::never(),
+                        event.data != nullptr});
+    } else if (event.stage == AccessEvent::Stage::Effect) {
+      note_effect(access, stores);
+    } else if (const auto found = check_load(access, stores, later)) {
+      share.cases.add(*found);
     }
-  } else if (has_data) {
-    access.stage == AccessEvent::Stage::Effect ? note_effect(access) : check_load(access);
-  }
+  });
 }
 
-void StaleReads::note_issue(const AccessEvent& store) {
-  Store& noted = stores_[line_number(store.line)].emplace_back(
-      Store{store.store, store.site, store.bytes, {}, Time::never(), store.data != nullptr});
-  if (noted.has_data) {
-    store.bytes.copy(store.data, noted.data.data());
-  }
-}
-
-void StaleReads::note_effect(const AccessEvent& write) {
-  std::vector<Store>& stores = stores_[line_number(write.line)];
-  if (!write.store.is_of_an_sm()) {
-    stores.push_back({write.store, {.time = write.time}, write.bytes, {}});
+void StaleReads::note_effect(const Access& write, std::vector<Store>& stores) {
+  const AccessEvent& event = write.event;
+  if (!event.store.is_of_an_sm()) {
+    stores.push_back({event.store, {.time = event.time}, event.bytes, {}});
   }
   for (Store& store : stores) {
     if (store.arrival != Time::never()) {
-      store.bytes.remove(write.bytes);
-    } else if (write.store.follows(store.id)) {
-      store.arrival = write.time;
+      store.bytes.remove(event.bytes);
+    } else if (event.store.follows(store.id)) {
+      store.arrival = event.time;
       store.has_data = true;
-      store.bytes.copy(write.data, store.data.data());
+      ByteMask written = store.bytes;
+      written.keep(event.bytes);
+      written.copy(write.data.data(), store.data.data());
     }
   }
   std::erase_if(stores, [](const Store& store) { return store.bytes.touched_sectors() == 0; });
 }
 
-void StaleReads::check_load(const AccessEvent& load) {
-  const AccessSite& site = load.site;
-  const Address line = load.line;
-  const std::byte* served = load.data;
-  const std::vector<Store>& stores = stores_[line_number(line)];
+std::optional<StaleReads::Case> StaleReads::check_load(const Access& load,
+                                                       std::span<const Store> stores,
+                                                       AccessSorter::Later later) const {
+  const AccessEvent& event = load.event;
+  const AccessSite& site = event.site;
+  const LineData& served = load.data;
+  std::optional<EarlierLine> earlier;
+  const auto memory = [&]() -> const EarlierLine& {
+    return earlier ? *earlier : earlier.emplace(surroundings_.memory, event.line, later);
+  };
+  const auto case_at = [&](unsigned at, std::optional<AccessSite> writer, std::byte latest,
+                           Culprit culprit) {
+    return Case{site,   writer,  event.line + Bytes{at},         served[at],
+                latest, culprit, std::string(event.answered_by), event.time};
+  };
   // What an SM has stored itself may be newer in its L1 than anywhere else.
-  ByteMask foreign = load.bytes;
+  ByteMask foreign = event.bytes;
   for (const Store& store : stores) {
     if (is_same_sm(store.site, site) && store.arrival > site.time) {
       foreign.remove(store.bytes);
@@ -107,63 +147,69 @@ void StaleReads::check_load(const AccessEvent& load) {
     if (!store.has_data || is_same_sm(store.site, site) || store.site.time >= site.time) {
       continue;
     }
-    const auto offset = first_byte_where(foreign, [&](unsigned at) {
+    ByteMask common = foreign;
+    common.keep(store.bytes);
+    const auto offset = first_byte_where(common, [&](unsigned at) {
       // The host may have written over it since, unseen.
-      return store.bytes.has(at) && store.data[at] != served[at] &&
-             (store.arrival == Time::never() ||
-              byte_at(surroundings_.memory.at(line + Bytes{at})) == store.data[at]);
+      return store.data[at] != served[at] &&
+             (store.arrival == Time::never() || memory()[at] == store.data[at]);
     });
     if (offset) {
-      add({site, store.site, line + Bytes{*offset}, served[*offset], store.data[*offset],
-           store.arrival < site.time ? Culprit::Cache : Culprit::Route,
-           std::string(load.answered_by)});
-      return;
+      return case_at(*offset, store.site, store.data[*offset],
+                     store.arrival < site.time ? Culprit::Cache : Culprit::Route);
     }
   }
-  if (!is_gpu_address(line)) {
-    check_against_host(
-        {site, std::nullopt, line, {}, {}, Culprit::Cache, std::string(load.answered_by)}, foreign,
-        served, stores);
+  if (is_gpu_address(event.line)) {
+    return std::nullopt;
+  }
+  // The host's own stores pass nothing that could note them, so they show as bytes that no known
+  // store accounts for.
+  const auto offset = first_byte_where(foreign, [&](unsigned at) {
+    return at < memory().size() && memory()[at] != served[at] &&
+           std::ranges::none_of(stores, [&](const Store& store) {
+             return store.bytes.has(at) && store.data[at] == memory()[at];
+           });
+  });
+  return offset ? std::optional{case_at(*offset, std::nullopt, memory()[*offset], Culprit::Cache)}
+                : std::nullopt;
+}
+
+void StaleReads::Cases::add(const Case& found) {
+  const auto [entry, is_new] = cases_.try_emplace(
+      {found.reader.instruction, found.writer ? found.writer->instruction : nullptr, found.culprit,
+       found.culprit == Culprit::Cache ? found.answered_by : ""},
+      found);
+  if (Case& known = entry->second; !is_new) {
+    const std::uint64_t loads = known.loads + found.loads;
+    if (kFoundAt(found) < kFoundAt(known)) {
+      known = found;
+    }
+    known.loads = loads;
   }
 }
 
-// The host's own stores pass nothing that could note them, so they show as bytes that no known
-// store accounts for.
-void StaleReads::check_against_host(Case found, const ByteMask& wanted, const std::byte* served,
-                                    const std::vector<Store>& stores) {
-  BorrowedLine line(surroundings_.memory.host_bytes(found.address, Bytes{kLineBytes}));
-  const std::span<const std::byte> memory = line.bytes();
-  const auto offset = first_byte_where(wanted, [&](unsigned at) {
-    return at < memory.size() && memory[at] != served[at] &&
-           std::none_of(stores.begin(), stores.end(), [&](auto& store) {
-             return store.bytes.has(at) && store.data[at] == memory[at];
-           });
-  });
-  if (offset) {
-    found.address = found.address + Bytes{*offset};
-    found.got = served[*offset];
-    found.latest = memory[*offset];
+void StaleReads::Cases::add(const Cases& others) {
+  for (const auto& [key, found] : others.cases_) {
     add(found);
   }
 }
 
-void StaleReads::add(const Case& found) {
-  const auto key_of = [](const Case& one) {
-    return std::tuple{one.reader.instruction, one.writer ? one.writer->instruction : nullptr,
-                      one.culprit, one.culprit == Culprit::Cache ? one.answered_by : ""};
-  };
-  auto known = std::find_if(cases_.begin(), cases_.end(),
-                            [&](const Case& other) { return key_of(other) == key_of(found); });
-  if (known == cases_.end() && cases_.size() < kMostCases) {
-    known = cases_.insert(known, found);
+std::vector<StaleReads::Case> StaleReads::Cases::in_order() const {
+  std::vector<Case> all;
+  for (const auto& [key, found] : cases_) {
+    all.push_back(found);
   }
-  if (known != cases_.end()) {
-    ++known->loads;
-  }
+  std::ranges::stable_sort(all, {}, kFoundAt);
+  all.resize(std::min(all.size(), kMostCases));
+  return all;
 }
 
 void StaleReads::report(Activity& activity) const {
-  for (const Case& found : cases_) {
+  Cases all;
+  for (const Share& share : shares_) {
+    all.add(share.cases);
+  }
+  for (const Case& found : all.in_order()) {
     activity.findings.push_back(
         {"stale-read",
          fmt::format(

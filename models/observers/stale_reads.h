@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "models/observers/access_sorter.h"
 #include "sim/memory/address_space.h"
 #include "sim/observe/observer.h"
 
@@ -14,14 +15,17 @@ class StaleReads final : public Observer {
  public:
   struct Surroundings {
     AddressSpace& memory;
+    WorkerPool& workers;
     /// Names the part that is most to blame for slow stores from a GPU to an address.
     std::function<std::string(GpuId, Address)> slowest_hop;
   };
 
   explicit StaleReads(Surroundings surroundings)
-      : Observer({Event::Accesses}), surroundings_(std::move(surroundings)) {}
+      : Observer({Event::Accesses, Event::Pauses}, Order::Any),
+        surroundings_(std::move(surroundings)) {}
 
   void on_access(const AccessEvent& access) override;
+  void on_pause(Time settled) override;
   void on_run_start(Time now) override { run_start_ = now; }
   /// A finding for each pair of instructions, in the order found.
   void report(Activity& activity) const override;
@@ -46,21 +50,39 @@ class StaleReads final : public Observer {
     std::byte latest;
     Culprit culprit;
     std::string answered_by;
-    std::uint64_t loads = 0;
+    Time found;
+    std::uint64_t loads = 1;
   };
 
-  void note_issue(const AccessEvent& store);
-  void note_effect(const AccessEvent& write);
-  void check_load(const AccessEvent& load);
-  void check_against_host(Case found, const ByteMask& wanted, const std::byte* served,
-                          const std::vector<Store>& stores);
-  void add(const Case& found);
+  /// The first case of each pair of instructions and culprit.
+  class Cases {
+   public:
+    void add(const Case& found);
+    void add(const Cases& others);
+    [[nodiscard]] std::vector<Case> in_order() const;
+
+   private:
+    using Code = const isa::Instruction*;
+    std::map<std::tuple<Code, Code, Culprit, std::string>, Case> cases_;
+  };
+
+  /// What is known of the lines that one thread checks.
+  struct alignas(kThreadSpacing) Share {
+    std::unordered_map<std::uint64_t, std::vector<Store>> stores;  ///< By line.
+    Cases cases;
+  };
+
+  using Access = AccessSorter::Access;
+
+  static void note_effect(const Access& write, std::vector<Store>& stores);
+  [[nodiscard]] std::optional<Case> check_load(const Access& load, std::span<const Store> stores,
+                                               AccessSorter::Later later) const;
   [[nodiscard]] std::string cause_and_cure(const Case& found) const;
 
   Surroundings surroundings_;
-  std::unordered_map<std::uint64_t, std::vector<Store>> stores_;  ///< By line.
+  AccessSorter sorter_{surroundings_.workers};
+  std::vector<Share> shares_{sorter_.shares()};
   Time run_start_;
-  std::vector<Case> cases_;
 };
 
 }  // namespace weft

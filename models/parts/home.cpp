@@ -19,6 +19,7 @@ bool Home::perform_atomics(const MemoryRequest& request, std::byte* line, bool c
                            HomePart::Answer answer) {
   AtomicBatch& batch = *request.atomics;
   if (line != nullptr) {
+    keep_replaced(request, line);
     // The program itself can reach the host's memory, and pages that move.
     const bool changed =
         batch.apply_to(line, !gpu_ || can_move ? isa::apply_beside_host : isa::apply);
@@ -50,7 +51,8 @@ void Home::tell(const MemoryRequest& request, AccessKind kind, const std::byte* 
       .data = line,
       .time = now_(),
       .home = gpu_,
-      .store = request.issuer.store});
+      .store = request.issuer.store,
+      .replaced = line != nullptr ? replaced_.data() : nullptr});
 }
 
 }  // namespace weft

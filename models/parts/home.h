@@ -28,6 +28,7 @@ class Home {
   }
   void write(const MemoryRequest& request, std::byte* line) {
     if (line != nullptr) {
+      keep_replaced(request, line);
       request.written.copy(request.data.data(), line);
     }
     note_write(request, line);
@@ -51,6 +52,11 @@ class Home {
   [[nodiscard]] std::uint64_t atomic_changes() const { return changes_.value(); }
 
  private:
+  void keep_replaced(const MemoryRequest& request, const std::byte* line) {
+    if (is_observed_) [[unlikely]] {
+      request.written.copy(line, replaced_.data());
+    }
+  }
   void note_write(const MemoryRequest& request, const std::byte* line) {
     if (line != nullptr) {
       note_write({line, kLineBytes});
@@ -69,6 +75,7 @@ class Home {
   std::function<Time()> now_;
   std::size_t held_waits_ = 0;
   Counter changes_;
+  LineData replaced_{};  ///< For observers.
 };
 
 }  // namespace weft

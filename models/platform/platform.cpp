@@ -48,6 +48,7 @@ Platform::Platform(const ModuleName& name, const PlatformParams& params, Machine
               {params.topology.switch_latency, observers_,
                Jitter{options_.jitter_seed}.of(kMaxGpus), devices}) {
   info_.attached = std::move(devices);
+  windows_.on_pause = std::bind_front(&Observers::tell_pause, &observers_);
   host_.queues.bind(queues_);
   queues_.pages.bind(pager_);
   queues_.backlog_to_host = std::bind_front(&Fabric::backlog_to_host, &fabric_);
@@ -81,8 +82,8 @@ Platform::Platform(const ModuleName& name, const PlatformParams& params, Machine
 Observers Platform::make_observers(const PlatformParams& params) {
   Observers observers;
   if (options_.diagnoses) {
-    observers.add(std::make_unique<StaleReads>(
-        StaleReads::Surroundings{memory_, std::bind_front(&Platform::slowest_hop, this)}));
+    observers.add(std::make_unique<StaleReads>(StaleReads::Surroundings{
+        memory_, *options_.workers, std::bind_front(&Platform::slowest_hop, this)}));
   }
   if (options_.keeps_timeline) {
     observers.add(std::make_unique<Timeline>());
@@ -176,6 +177,8 @@ void Platform::beat() {
 
 void Platform::note_untimed_progress(Time ahead, std::uint64_t warp_instructions) const {
   host_.check_time_limit(ahead);
+  // Windows are open meanwhile.
+  observers_.tell_pause(Time{});
   if (options_.on_progress) {
     options_.on_progress(progress(ahead, warp_instructions));
   }

@@ -199,6 +199,7 @@ bool FunctionalMachine::advance_kernel(StreamId id) {
                                                        *options_.workers);
   }
   queue.running->take_turn(clock_);
+  observers_.tell_pause(now());
   if (!queue.running->finished()) {
     return false;
   }

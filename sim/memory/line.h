@@ -37,6 +37,12 @@ class ByteMask {
       sectors_[sector] |= other.sectors_[sector];
     }
   }
+  /// Removes all but these.
+  void keep(const ByteMask& other) {
+    for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
+      sectors_[sector] &= other.sectors_[sector];
+    }
+  }
   void remove(const ByteMask& other) {
     for (unsigned sector = 0; sector < kSectorsPerLine; ++sector) {
       sectors_[sector] &= ~other.sectors_[sector];

@@ -116,6 +116,8 @@ struct AccessEvent {
   StoreId store{};  ///< At the effect, the latest of the stores that have merged on their way.
   /// At the delivery: the part that had a copy, unless that was the L1 or there was none.
   std::string_view answered_by{};
+  /// At a write's or an atomic's effect, if there are `data`: what those bytes were before.
+  const std::byte* replaced = nullptr;
 };
 
 /// One direction of a link carries a payload, in one packet or more.

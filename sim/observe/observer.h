@@ -23,6 +23,7 @@ class Observer : public Extension, public CounterOwner {
     Calls,
     Blocks,
     Instructions,
+    Pauses,
     Issues,
     Accesses,
     Packets,
@@ -47,6 +48,9 @@ class Observer : public Extension, public CounterOwner {
     return nullptr;
   }
   virtual void on_instruction(const InstructionEvent& /*event*/) {}
+  /// No block, SM or slice is running, and all their events before `settled` have come. Threads
+  /// move no pause, so one that takes events in any order can put them into a fixed one here.
+  virtual void on_pause(Time /*settled*/) {}
   virtual void on_issue(const IssueEvent& /*event*/) {}
   virtual void on_access(const AccessEvent& /*event*/) {}
   virtual void on_packet(const PacketEvent& /*event*/) {}

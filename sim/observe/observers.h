@@ -51,6 +51,7 @@ class Observers {
   /// Before each call. `grid` is that of a launch, or null. Returns the one to run in its place.
   std::shared_ptr<isa::Grid> tell(const Call& call, const HostProgram& program,
                                   std::shared_ptr<isa::Grid> grid, bool is_timed = true);
+  void tell_pause(Time settled) const { tell(Event::Pauses, &Observer::on_pause, settled); }
   void start_run(Time now) const;
 
   void for_each_counter(const std::function<void(Counter&)>& visit) const;
@@ -62,8 +63,7 @@ class Observers {
   }
 
  private:
-  template <class What>
-  void tell(Event event, void (Observer::*take)(const What&), const What& what) const {
+  void tell(Event event, auto take, const auto& what) const {
     for (Observer* observer : of(event)) {
       call(*observer, [&] { (observer->*take)(what); });
     }

@@ -7,7 +7,8 @@
 
 namespace weft::trace {
 
-/// Writes a run to a trace as it goes. Nothing appears before `finish`.
+/// Writes a run to a trace as it goes, the same on any number of threads. Nothing appears before
+/// `finish`.
 class Recording : public Observer {
  public:
   /// `title` and `work` are what a replay's summary shows.
@@ -19,7 +20,7 @@ class Recording : public Observer {
   virtual void keep_to(RegionOptions& region) = 0;
 
  protected:
-  Recording() : Observer({Event::Calls, Event::Blocks}, Order::OneAtATime) {}
+  Recording() : Observer({Event::Calls, Event::Blocks, Event::Pauses}, Order::Any) {}
 };
 
 }  // namespace weft::trace

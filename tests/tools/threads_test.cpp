@@ -66,9 +66,35 @@ TEST_F(RunThreads, ADeadlockOrALimitEndsAtTheSameMoment) {
 TEST_F(RunThreads, AReplayAndADiagnosis) {
   Strings settings = kTwoPeers;
   settings.emplace_back("workload.mapping=data");
-  expect_same({"run", "aes-pipeline", "--record-trace", folder.path("trace")}, settings);
+  EXPECT_LT(expect_same({"run", "aes-pipeline", "--record-trace", folder.path("trace")}, settings),
+            1);
   expect_same({"replay", folder.path("trace"), "--system", "h100"}, {"system.gpus=2"});
-  EXPECT_EQ(expect_same({"run", "aes-pipeline", "--diagnose"}, settings), 1);
+  EXPECT_LT(expect_same({"run", "aes-pipeline", "--diagnose"}, settings), 1);
+}
+
+TEST_F(RunThreads, TheyFindTheSameStaleReads) {
+  for (const char* faulty : {"missing-consumer-fence", "missing-producer-fence"}) {
+    expect_same({"run", faulty, "--diagnose"}, {}, 1);
+    EXPECT_THAT(folder.read("result"), HasSubstr("stale read at")) << faulty;
+  }
+}
+
+TEST_F(RunThreads, TheyWriteTheSameTraces) {
+  const std::map<std::string, std::string> files{{"trace", "trace"},
+                                                 {"kernelslist.g", "kernel-1.traceg"}};
+  for (const char* backend : {"sim", "functional"}) {
+    for (const auto& [named, written] : files) {
+      Strings contents;
+      for (const char* threads : {"1", "3"}) {
+        weftsim({"run", "field-ops", "--backend", backend, "--threads", threads, "--record-trace",
+                 folder.path(named)},
+                {"workload.elements=3000", "workload.block=64"});
+        contents.push_back(folder.read(written));
+      }
+      EXPECT_GT(contents[0].size(), 1000U);
+      EXPECT_TRUE(contents[0] == contents[1]) << backend << ", " << named;
+    }
+  }
 }
 
 TEST_F(RunThreads, APageKeepsThem) {

@@ -41,27 +41,30 @@ T read_value(const InputFile& file, std::uint64_t offset) {
 
 }  // namespace
 
-FrameWriter::FrameWriter(Path path, Framing framing)
-    : file_(std::move(path)), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
-  if (framing == Framing::Compressed) {
-    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
-  } else {
-    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, ZSTD_minCLevel());
-  }
+FrameWriter::FrameWriter(Path path, Framing framing) : file_(std::move(path)), framing_(framing) {
   write_value(file_, Header{});
 }
 
-FrameOffset FrameWriter::write(const Encoder& contents) {
+FrameWriter::Packed FrameWriter::pack(const Encoder& contents) const {
+  thread_local const std::shared_ptr<ZSTD_CCtx> compressor(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  const bool is_bare = framing_ == Framing::Bare;
+  ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_checksumFlag, is_bare ? 0 : 1);
+  ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_compressionLevel,
+                         is_bare ? ZSTD_minCLevel() : ZSTD_CLEVEL_DEFAULT);
   const std::string& bytes = contents.bytes();
-  compressed_.resize(ZSTD_compressBound(bytes.size()));
-  const std::size_t size = ZSTD_compress2(compressor_.get(), compressed_.data(), compressed_.size(),
-                                          bytes.data(), bytes.size());
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress2(compressor.get(), packed.data(), packed.size(), bytes.data(), bytes.size());
   if (bytes.size() > kLargestFrame || ZSTD_isError(size) != 0) {
     throw LimitError("the run is too long for a trace: one of its tables would pass 1 GiB");
   }
+  return {packed.substr(0, size)};
+}
+
+FrameOffset FrameWriter::write(const Packed& frame) {
   const FrameOffset offset = file_.written();
-  write_value(file_, static_cast<std::uint32_t>(size));
-  file_.write(std::string_view{compressed_}.substr(0, size));
+  write_value(file_, static_cast<std::uint32_t>(frame.bytes.size()));
+  file_.write(frame.bytes);
   return offset;
 }
 

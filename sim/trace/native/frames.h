@@ -7,7 +7,6 @@
 #include "sim/core/files.h"
 #include "sim/trace/native/wire.h"
 
-struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
 
 namespace weft::trace {
@@ -23,14 +22,21 @@ class FrameWriter {
  public:
   FrameWriter(Path path, Framing framing);
 
-  FrameOffset write(const Encoder& contents);
+  /// A frame that has no place in the file yet.
+  struct Packed {
+    std::string bytes;
+  };
+
+  /// Several threads may pack at once.
+  [[nodiscard]] Packed pack(const Encoder& contents) const;
+  FrameOffset write(const Packed& frame);
+  FrameOffset write(const Encoder& contents) { return write(pack(contents)); }
   /// Writes the frame from which all others are found, and gives the file its name.
   void finish(const Encoder& root);
 
  private:
   OutputFile file_;
-  std::shared_ptr<ZSTD_CCtx_s> compressor_;
-  std::string compressed_;
+  Framing framing_;
 };
 
 class FrameReader {

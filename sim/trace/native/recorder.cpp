@@ -2,13 +2,9 @@
 
 #include "sim/core/overloaded.h"
 #include "sim/trace/native/record_kind.h"
-#include "sim/trace/native/step_codec.h"
 
 namespace weft::trace {
 namespace {
-
-/// A warp's stream is written out in pieces of this size, which bounds memory on both sides.
-constexpr std::size_t kSegmentBytes = (32_KiB).count();
 
 void put(Encoder& out, RecordKind kind, std::initializer_list<std::uint64_t> fields = {}) {
   out.number(static_cast<unsigned>(kind));
@@ -48,100 +44,6 @@ RecordKind kind_of(const call::Submit& submit) {
 unsigned number_of(Location place) { return place ? index_of(*place) : kMaxGpus; }
 
 }  // namespace
-
-class Recorder::Block final : public isa::BlockObserver {
- public:
-  Block(Recorder& recorder, const LaunchInfo& launch, std::uint64_t index)
-      : recorder_(recorder),
-        launch_(launch.number),
-        index_(index),
-        warps_(launch.grid->shape().warps_per_block(),
-               {StepCodec{launch.grid->kernel().instructions()}}) {}
-
-  [[nodiscard]] bool wants_steps() const override { return true; }
-
-  void on_step(unsigned index, const isa::Instruction& instruction, const isa::Step& step,
-               const isa::MemoryAccess& access) override {
-    Warp& warp = warps_[index];
-    if (step.lanes != 0 && instruction.access_bytes != 0) {
-      note_polling(warp, instruction, access);
-    }
-    warp.codec.encode(step, access, warp.tail);
-    if (warp.tail.bytes().size() >= kSegmentBytes) {
-      warp.segments.push_back(recorder_.frames_.write(warp.tail));
-      warp.tail.clear();
-    }
-    if (step.outcome == isa::Outcome::Exited && ++exited_ == warps_.size()) {
-      write();
-    }
-  }
-
- private:
-  struct Warp {
-    StepCodec codec;
-    std::vector<FrameOffset> segments{};
-    Encoder tail{};
-    std::pair<const isa::Instruction*, std::uint64_t> last_strong_read{};
-  };
-
-  // A read of system scope counts even if it comes only once: that may have been luck.
-  void note_polling(Warp& warp, const isa::Instruction& instruction,
-                    const isa::MemoryAccess& access) {
-    if (instruction.operation == isa::Operation::Atomic &&
-        access.atomic.kind == isa::AtomicKind::Wait) {
-      throw InputError(
-          "--record-trace: the wait unit compares data, and a trace has none; "
-          "record sync spinlock instead");
-    }
-    // What another block does to a barrier is waited for in a loop.
-    recorder_.polled_ |= access.peers != 0 && !instruction.modifiers.generic;
-    if (instruction.operation != isa::Operation::Store && instruction.scope != isa::Scope::Sm &&
-        instruction.result != isa::kDiscardRow) {
-      const std::pair read{&instruction, access.addresses[isa::lowest_lane(access.lanes)]};
-      recorder_.polled_ |= instruction.scope == isa::Scope::System ||
-                           std::exchange(warp.last_strong_read, read) == read;
-    }
-  }
-
-  void write() {
-    Encoder block;
-    for (const Warp& warp : warps_) {
-      block.number(warp.segments.size());
-      for (const FrameOffset segment : warp.segments) {
-        block.number(segment);
-      }
-      block.text(warp.tail.bytes());
-    }
-    recorder_.note_block(launch_, index_, recorder_.frames_.write(block));
-  }
-
-  Recorder& recorder_;
-  std::uint64_t launch_;
-  std::uint64_t index_;
-  std::vector<Warp> warps_;
-  std::size_t exited_ = 0;
-};
-
-std::unique_ptr<isa::BlockObserver> Recorder::on_block(const LaunchInfo& launch,
-                                                       std::uint64_t block) {
-  open_[launch.number].blocks.resize(launch.grid->shape().grid.volume());
-  return std::make_unique<Block>(*this, launch, block);
-}
-
-void Recorder::note_block(std::uint64_t launch, std::uint64_t block, FrameOffset offset) {
-  OpenLaunch& open = open_.at(launch);
-  open.blocks[block] = offset;
-  if (++open.written < open.blocks.size()) {
-    return;
-  }
-  Encoder table;
-  FrameOffset previous = 0;
-  for (const FrameOffset next : open.blocks) {
-    table.difference(next, std::exchange(previous, next));
-  }
-  block_tables_[launch] = frames_.write(table);
-  open_.erase(launch);
-}
 
 void Recorder::on_call(const CallEvent& event) {
   const Overloaded note_command{
@@ -227,14 +129,15 @@ void Recorder::on_call(const CallEvent& event) {
 }
 
 void Recorder::finish(const std::string& title, const WorkDone& work, const std::string& timing) {
+  blocks_.write_waiting();
   Encoder root;
   root.text(title);
   root.number(work.amount);
   root.text(work.unit);
-  root.text(polled_ ? timing : "");
+  root.text(blocks_.has_polled() ? timing : "");
   root.text(listing_.kernels.empty() ? "" : isa::to_text(listing_));
-  root.number(block_tables_.size());
-  for (const FrameOffset table : block_tables_) {
+  root.number(blocks_.tables().size());
+  for (const FrameOffset table : blocks_.tables()) {
     root.number(table);
   }
   root.number(frames_.write(calls_));
@@ -275,7 +178,7 @@ void Recorder::note(const LaunchCommand& launch, const isa::Grid& running) {
   }
   put(calls_, RecordKind::Launch,
       {kernel->second, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared.count()});
-  block_tables_.emplace_back();
+  blocks_.add_launch();
 }
 
 void Recorder::note(const CopyCommand& copy) {

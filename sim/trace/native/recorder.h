@@ -1,10 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
+#include "sim/trace/native/block_writer.h"
 #include "sim/trace/native/checkpoint.h"
-#include "sim/trace/native/frames.h"
 #include "sim/trace/recording.h"
 
 namespace weft::trace {
@@ -17,31 +16,23 @@ class Recorder final : public Recording {
 
   void on_call(const CallEvent& event) override;
   std::unique_ptr<isa::BlockObserver> on_block(const LaunchInfo& launch,
-                                               std::uint64_t block) override;
+                                               std::uint64_t block) override {
+    return blocks_.follow(launch, block);
+  }
+  void on_pause(Time /*settled*/) override { blocks_.write_waiting(); }
   void finish(const std::string& title, const WorkDone& work, const std::string& timing) override;
   void keep_to(RegionOptions& region) override;
 
  private:
-  class Block;
-
-  /// The blocks of a launch that has not ended.
-  struct OpenLaunch {
-    std::vector<FrameOffset> blocks;
-    std::size_t written = 0;
-  };
-
   void note(const LaunchCommand& launch, const isa::Grid& running);
   void note(const CopyCommand& copy);
-  void note_block(std::uint64_t launch, std::uint64_t block, FrameOffset offset);
 
   FrameWriter frames_;
+  BlockWriter blocks_{frames_};
   Encoder calls_;
   isa::Listing listing_;
   std::map<std::shared_ptr<const isa::Kernel>, std::size_t> kernel_numbers_;
-  std::deque<FrameOffset> block_tables_;  ///< By launch. Each is set when its last block ends.
-  std::map<std::uint64_t, OpenLaunch> open_;
   std::optional<Checkpoint> checkpoint_;
-  bool polled_ = false;
 };
 
 }  // namespace weft::trace

@@ -1,3 +1,5 @@
+#include "models/observers/stale_reads.h"
+
 #include "tests/support/racing_kernels.h"
 
 namespace weft::test {
@@ -80,6 +82,36 @@ TEST(StaleReads, BlameTheL2WhereItCachesRemoteData) {
     EXPECT_THAT(stale_reads(race),
                 testing::Conditional(caches, ElementsAre(HasSubstr("the L2 of gpu0")), IsEmpty()));
   }
+}
+
+// The load is checked when its window has ended, and by then a second copy has written the byte.
+TEST(StaleReads, AreHeldAgainstMemoryAsItWasAtTheirTime) {
+  const auto findings_if_replaced = [](std::byte replaced) {
+    using Stage = AccessEvent::Stage;
+    AddressSpace memory(1);
+    WorkerPool workers;
+    StaleReads check({memory, workers, {}});
+    const auto tell = [&](Stage stage, std::byte data, Time time) {
+      const bool writes = stage == Stage::Effect;
+      check.on_access({.stage = stage,
+                       .kind = writes ? AccessKind::Write : AccessKind::Read,
+                       .line = kFirstGpuWindow,
+                       .bytes = ByteMask::of_range(0, 1),
+                       .data = &data,
+                       .time = time,
+                       .site = {.time = time},
+                       .replaced = writes ? &replaced : nullptr});
+    };
+    tell(Stage::Effect, std::byte{1}, 1_ns);
+    tell(Stage::Effect, *memory.at(kFirstGpuWindow) = std::byte{2}, 3_ns);
+    tell(Stage::Delivery, std::byte{7}, 2_ns);
+    check.on_pause(4_ns);
+    Activity activity;
+    check.report(activity);
+    return activity.findings.size();
+  };
+  EXPECT_EQ(findings_if_replaced(std::byte{1}), 1U);
+  EXPECT_EQ(findings_if_replaced(std::byte{7}), 0U) << "the host had written what was read";
 }
 
 TEST(StaleReads, IncludeTheHostsStores) {

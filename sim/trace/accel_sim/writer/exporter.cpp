@@ -39,6 +39,7 @@ void Exporter::on_call(const CallEvent& event) {
 
 std::unique_ptr<isa::BlockObserver> Exporter::on_block(const LaunchInfo& launch,
                                                        std::uint64_t block) {
+  const std::lock_guard lock(files_mutex_);
   KernelFile& file = *files_.at(launch.number);
   auto follower = file.follow(block);
   if (file.follows_all()) {

@@ -31,6 +31,7 @@ class Exporter final : public trace::Recording {
   ScratchFolder staging_;
   bool has_copies_ = true;
   std::vector<std::string> commands_;
+  std::mutex files_mutex_;
   /// By launch, until its last block has started.
   std::map<std::uint64_t, std::shared_ptr<KernelFile>> files_;
 };

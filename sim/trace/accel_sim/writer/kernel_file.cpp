@@ -20,9 +20,11 @@ class KernelFile::Block final : public isa::BlockObserver {
     file_->lines_->write(instruction, step.lanes, access, warp.tail);
     ++warp.lines;
     if (warp.tail.size() >= kLongestTail) {
+      const std::lock_guard lock(file_->mutex_);
       file_->spool_tail(warp);
     }
     if (step.outcome == isa::Outcome::Exited && ++exited_ == warps_.size()) {
+      const std::lock_guard lock(file_->mutex_);
       file_->end_block(index_, std::move(warps_));
     }
   }

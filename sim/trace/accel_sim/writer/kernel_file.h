@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <map>
+#include <mutex>
 
 #include "sim/core/files.h"
 #include "sim/isa/executor/block_observer.h"
@@ -21,7 +22,8 @@ class KernelFile : public std::enable_shared_from_this<KernelFile> {
         path_(std::move(path)),
         header_(std::move(header)) {}
 
-  /// Its steps throw InputError if the file cannot be written.
+  /// One thread at a time may call these two, but the blocks may then run on several. Their steps
+  /// throw InputError if the file cannot be written.
   std::unique_ptr<isa::BlockObserver> follow(std::uint64_t block);
   [[nodiscard]] bool follows_all() const { return blocks_followed_ == shape_.grid.volume(); }
 
@@ -44,9 +46,10 @@ class KernelFile : public std::enable_shared_from_this<KernelFile> {
   Path path_;
   std::string header_;
   std::unique_ptr<LineWriter> lines_;
+  std::uint64_t blocks_followed_ = 0;
+  std::mutex mutex_;  ///< For all that follows.
   trace::Spool spool_;
   std::ofstream file_;
-  std::uint64_t blocks_followed_ = 0;
   std::uint64_t blocks_written_ = 0;
   std::map<std::uint64_t, std::vector<WarpText>> ended_early_;
 };
