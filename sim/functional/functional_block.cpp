@@ -51,63 +51,61 @@ std::optional<isa::ClusterBarrier::News> FunctionalBlock::share_with_cluster() {
 Beats FunctionalBlock::now() const {
   Beats slowest = kNever;
   for (const Warp& warp : warps_) {
-    slowest = warp.state == isa::Outcome::Continues ? std::min(slowest, warp.time) : slowest;
+    slowest = warp.state == isa::Outcome::Continues ? std::min(slowest, warp.pace.time) : slowest;
   }
   return slowest;
 }
 
 bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
   Warp& warp = warps_[index];
+  AddressSpace* const memory = turn.touches == nullptr ? &memory_ : nullptr;
   while (warp.state == isa::Outcome::Continues) {
-    const Pace::Runs runs = pace_.runs_from(*warp.next);
-    Beats most = std::max<Beats>(end - std::min(end, warp.time), runs.unseen);
-    if (most == 0) {
-      break;
-    }
-    if (const unsigned due = warp.loading & warp.next->control.wait_mask; due != 0) {
-      warp.wait_for(due);
-      continue;
-    }
-    if (warp.time >= copies_land_) {
-      copies_land_ = kNever;
-      stream_->land_copies();
-    }
-    most = std::min(most, copies_land_ - warp.time);
-    if (warp.loading != 0 || pace_.has_sleeps()) {
-      most = std::min<Beats>(most, runs.unhindered);
-    }
+    end = turn.polls < kPollsPerTurn ? end : 0;
     const auto [steps, last, step] =
-        stream_->run(index, *warp.next, static_cast<unsigned>(most), turn.clock, turn.access);
+        stream_->run(index, *warp.next,
+                     {warp.pace, std::min(end, copies_land_), turn.clock, memory}, turn.access);
     turn.clock += Cycles{steps};
-    warp.time += steps;
     warp.next = step.next;
     if (std::exchange(turn.access.copy, nullptr) != nullptr) {
-      copies_land_ = std::min(copies_land_, warp.time + Pace::kLoad);
-    }
-    move_any_texels(*last, step.lanes, turn, warp);
-    if (turn.touches != nullptr && step.lanes != 0 && !traits_of(last->unit).uses_texture_unit) {
-      note_touches(*last, turn.access, warp.time, *turn.touches);
-    }
-    if (turn.access.has_bytes_to_move(*last, step.lanes)) {
-      move_data(*last, turn.access);
-      warp.start_load(last->control.write_scoreboard);
-      if (last->scope == isa::Scope::System && ++turn.polls >= kPollsPerTurn) {
-        end = 0;
-      }
-    } else if (last->operation == isa::Operation::Sleep) {
-      warp.time += Pace::sleep(turn.access.nanoseconds);
+      copies_land_ = std::min(copies_land_, warp.pace.time + Pace::kLoad);
     }
     if (step.outcome != isa::Outcome::Continues) {
       return stop_at_barrier(index, step);
+    }
+    if (last != nullptr) {
+      complete(*last, step.lanes, turn, warp);
+    } else if (warp.pace.time < end) {
+      copies_land_ = kNever;
+      stream_->land_copies();
+    } else {
+      break;
     }
   }
   return false;
 }
 
+void FunctionalBlock::complete(const isa::Instruction& instruction, isa::LaneMask lanes, Turn& turn,
+                               Warp& warp) {
+  if (instruction.operation == isa::Operation::Sleep) {
+    warp.pace.time += Pace::sleep(turn.access.nanoseconds);
+  } else if (lanes != 0 && traits_of(instruction.unit).uses_texture_unit) {
+    move_texels(instruction, turn, warp);
+  } else if (lanes != 0) {
+    if (turn.touches != nullptr) {
+      note_touches(instruction, turn.access, warp.pace.time, *turn.touches);
+    }
+    if (turn.access.has_bytes_to_move(instruction, lanes)) {
+      move_data(instruction, turn.access);
+      warp.pace.start_load(instruction);
+      turn.polls += instruction.scope == isa::Scope::System ? 1 : 0;
+    }
+  }
+}
+
 bool FunctionalBlock::stop_at_barrier(unsigned index, const isa::Step& step) {
   warps_[index].state =
       step.outcome == isa::Outcome::Arrives ? isa::Outcome::Continues : step.outcome;
-  return release(barrier_.note(index, step.outcome, step.barrier), warps_[index].time);
+  return release(barrier_.note(index, step.outcome, step.barrier), warps_[index].pace.time);
 }
 
 bool FunctionalBlock::release(isa::WarpMask freed, Beats time) {
@@ -116,11 +114,12 @@ bool FunctionalBlock::release(isa::WarpMask freed, Beats time) {
   }
   stream_->resume(freed);
   last_barrier_ = time;
-  isa::for_each_bit(
-      freed, [&](unsigned warp) { last_barrier_ = std::max(last_barrier_, warps_[warp].time); });
+  isa::for_each_bit(freed, [&](unsigned warp) {
+    last_barrier_ = std::max(last_barrier_, warps_[warp].pace.time);
+  });
   isa::for_each_bit(freed, [&](unsigned warp) {
     warps_[warp].state = isa::Outcome::Continues;
-    warps_[warp].time = last_barrier_;
+    warps_[warp].pace.time = last_barrier_;
   });
   return true;
 }
@@ -159,7 +158,7 @@ void FunctionalBlock::move_texels(const isa::Instruction& instruction, Turn& tur
                                             ? std::span<const isa::MemoryAccess>{texels->pieces}
                                             : std::span<const isa::MemoryAccess>{&turn.access, 1}) {
     if (turn.touches != nullptr) {
-      note_touches(instruction, piece, warp.time, *turn.touches);
+      note_touches(instruction, piece, warp.pace.time, *turn.touches);
     }
     if (piece.data != nullptr) {
       move_data(instruction, piece);
@@ -168,7 +167,7 @@ void FunctionalBlock::move_texels(const isa::Instruction& instruction, Turn& tur
   if (texels != nullptr && texels->filter != nullptr) {
     texels->filter->finish();
   }
-  warp.start_load(instruction.control.write_scoreboard);
+  warp.pace.start_load(instruction);
 }
 
 inline void FunctionalBlock::move_data(const isa::Instruction& instruction,
@@ -176,15 +175,10 @@ inline void FunctionalBlock::move_data(const isa::Instruction& instruction,
   if (instruction.operation != isa::Operation::Atomic) {
     const auto [start, bytes] =
         memory_.run_around(Address{access.addresses[isa::lowest_lane(access.lanes)]});
-    if (!is_in_other_process(Address::of(bytes.data()))) {
-      if (instruction.operation == isa::Operation::Load) {
-        if (forms_.load_within(access, start.value(), bytes)) {
-          return;
-        }
-      } else if (forms_.all_within(access, start.value(), bytes.size())) {
-        forms_.store(access, start.value(), bytes.data());
-        return;
-      }
+    const auto move =
+        instruction.operation == isa::Operation::Load ? forms_.load_within : forms_.store_within;
+    if (!is_in_other_process(Address::of(bytes.data())) && move(access, {start.value(), bytes})) {
+      return;
     }
   }
   access_at_once(instruction, access, memory_);

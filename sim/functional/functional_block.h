@@ -39,20 +39,7 @@ class FunctionalBlock {
   struct Warp {
     const isa::Instruction* next;
     isa::Outcome state = isa::Outcome::Continues;
-    std::uint8_t loading = 0;  ///< The scoreboards of the global loads that it has not waited for.
-    Beats time = 0;
-    std::array<Beats, isa::kNoScoreboard> arrivals{};
-
-    void wait_for(unsigned scoreboards) {
-      isa::for_each_bit(scoreboards, [&](unsigned one) { time = std::max(time, arrivals[one]); });
-      loading = static_cast<std::uint8_t>(loading & ~scoreboards);
-    }
-    void start_load(std::uint8_t scoreboard) {
-      if (scoreboard != isa::kNoScoreboard) {
-        loading |= static_cast<std::uint8_t>(1U << scoreboard);
-        arrivals[scoreboard] = time + Pace::kLoad;
-      }
-    }
+    isa::RoughClock pace{};
   };
 
   struct Turn {
@@ -67,18 +54,13 @@ class FunctionalBlock {
   /// Until its time is `end`, and on while no other could tell. Returns whether it has opened a
   /// barrier.
   bool run_warp(unsigned index, Beats end, Turn& turn);
+  /// Does what the instruction has left to the machine.
+  void complete(const isa::Instruction& instruction, isa::LaneMask lanes, Turn& turn, Warp& warp);
   bool stop_at_barrier(unsigned index, const isa::Step& step);
   /// They go on together, at `time` or later. Returns whether there are any.
   bool release(isa::WarpMask freed, Beats time);
   void note_touches(const isa::Instruction& instruction, const isa::MemoryAccess& access,
                     Beats time, std::vector<Touch>& touches) const;
-  void move_any_texels(const isa::Instruction& instruction, isa::LaneMask lanes, Turn& turn,
-                       Warp& warp) {
-    if (traits_of(instruction.unit).uses_texture_unit && lanes != 0) [[unlikely]] {
-      move_texels(instruction, turn, warp);
-    }
-  }
-  /// Leaves no bytes to move.
   void move_texels(const isa::Instruction& instruction, Turn& turn, Warp& warp);
   void move_data(const isa::Instruction& instruction, const isa::MemoryAccess& access);
 

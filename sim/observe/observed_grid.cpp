@@ -34,10 +34,10 @@ class ObservedGrid::Block final : public isa::BlockStream, private isa::BlockObs
     return step;
   }
 
-  isa::Stretch run(unsigned warp, const isa::Instruction& next, unsigned most, Cycles clock,
+  isa::Stretch run(unsigned warp, const isa::Instruction& next, const isa::Leeway& leeway,
                    isa::MemoryAccess& access) override {
-    return goes_by_steps_ ? BlockStream::run(warp, next, most, clock, access)
-                          : stream_->run(warp, next, most, clock, access);
+    return goes_by_steps_ ? BlockStream::run(warp, next, leeway, access)
+                          : stream_->run(warp, next, leeway, access);
   }
 
   [[nodiscard]] const isa::Registers* registers(unsigned warp) const override {

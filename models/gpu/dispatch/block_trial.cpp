@@ -82,12 +82,14 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
     return stream_->step(warp, clock, access);
   }
 
-  isa::Stretch run(unsigned warp, const isa::Instruction& next, unsigned most, Cycles clock,
+  isa::Stretch run(unsigned warp, const isa::Instruction& next, const isa::Leeway& leeway,
                    isa::MemoryAccess& access) override {
-    const isa::Stretch stretch = stream_->run(warp, next, shows_steps_ ? 1 : most, clock, access);
+    const isa::Leeway shows_accesses{leeway.pace, leeway.end, leeway.clock, nullptr};
+    const isa::Stretch stretch = shows_steps_ ? BlockStream::run(warp, next, shows_accesses, access)
+                                              : stream_->run(warp, next, shows_accesses, access);
     tally_.longest_warp = std::max(tally_.longest_warp, warps_[warp].steps += stretch.steps);
-    tally_.slow_cycles += shows_steps_ ? slow_cycles_of(next) : 0;
-    if (stretch.last->access_bytes != 0 && stretch.step.lanes != 0) {
+    tally_.slow_cycles += shows_steps_ && stretch.last != nullptr ? slow_cycles_of(next) : 0;
+    if (stretch.step.lanes != 0 && stretch.last->access_bytes != 0) {
       note(*stretch.last, access);
     }
     return stretch;

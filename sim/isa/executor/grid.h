@@ -8,8 +8,13 @@
 #include "sim/core/units.h"
 #include "sim/isa/decode/kernel.h"
 #include "sim/isa/executor/lead.h"
+#include "sim/isa/executor/rough_clock.h"
 #include "sim/isa/warp/block_barrier.h"
 #include "sim/isa/warp/memory_access.h"
+
+namespace weft {
+class AddressSpace;
+}  // namespace weft
 
 namespace weft::isa {
 
@@ -74,11 +79,21 @@ struct Step {
   bool falls_through = false;
 };
 
-/// What several instructions in a row did.
+/// How far a machine without timing lets a warp run.
+struct Leeway {
+  RoughClock& pace;
+  Beats end;     ///< From then on, it does nothing that another warp could see.
+  Cycles clock;  ///< What its first instruction sees. Each takes a cycle.
+  /// If there is one, it may move the bytes of global accesses by itself.
+  AddressSpace* memory;
+};
+
+/// What several instructions in a row did. All but the last have continued, and left no bytes to
+/// move.
 struct Stretch {
   unsigned steps;
-  const Instruction* last;
-  Step step;  ///< The last one's.
+  const Instruction* last;  ///< Null if it has only stopped for its time.
+  Step step;                ///< Then only `next` has a meaning.
 };
 
 /// Where a warp runs, which only special registers tell.
@@ -106,11 +121,15 @@ class BlockStream {
   /// Executes the warp's next instruction. A load or store describes itself in `access`.
   /// Throws KernelFault.
   virtual Step step(unsigned warp, Cycles clock, MemoryAccess& access) = 0;
-  /// For machines without timing: from one to `most` steps of a cycle each, starting at `next`.
-  /// All but the last one continue, and leave no bytes to move.
-  virtual Stretch run(unsigned warp, const Instruction& next, unsigned /*most*/, Cycles clock,
+  /// For machines without timing: any number of steps, starting at `next`.
+  virtual Stretch run(unsigned warp, const Instruction& next, const Leeway& leeway,
                       MemoryAccess& access) {
-    return {1, &next, step(warp, clock, access)};
+    leeway.pace.wait_for(next.control.wait_mask);
+    if (leeway.pace.time >= leeway.end) {
+      return {0, nullptr, {&next, 0, Outcome::Continues}};
+    }
+    ++leeway.pace.time;
+    return {1, &next, step(warp, leeway.clock, access)};
   }
   /// For machines with timing, in the place of `step`: executes what can go into the warp's lead,
   /// up to an instruction that waits for one of the `held` scoreboards. Returns where it has

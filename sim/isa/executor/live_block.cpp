@@ -16,20 +16,18 @@ std::size_t hash_of_bytes(std::span<const T> items) {
       {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
 }
 
-LaneMask written_by(const Instruction& instruction, LaneMask lanes) {
-  return instruction.modifiers.uniform ? kAllLanes : lanes;
-}
-
 }  // namespace
 
 LiveBlock::LiveBlock(const LiveGrid& grid, std::uint64_t index,
                      std::shared_ptr<ClusterMemory> cluster, unsigned rank)
     : code_(grid.kernel().instructions().data()),
+      shortcuts_(grid.kernel().shortcuts().data()),
       watch_(grid.watch(), grid.memory().gpu(), grid, index),
       grid_(grid),
       offset_bits_(cluster->size() > 1 ? kClusterStride - 1 : ~0U),
       rank_(rank),
       regions_(grid.memory()),
+      places_(grid.memory()),
       coordinates_(grid.shape().grid.point(index)),
       local_bytes_(grid.local_bytes()),
       rows_(std::size_t{grid.kernel().rows()} * grid.shape().warps_per_block()),
@@ -55,67 +53,6 @@ Step LiveBlock::step(unsigned warp, Cycles clock, MemoryAccess& access) {
     return execute_in_trial(warp, clock, access);
   }
   return execute(warp, clock, access);
-}
-
-Stretch LiveBlock::run(unsigned warp_index, const Instruction& next, unsigned most, Cycles clock,
-                       MemoryAccess& access) {
-  if (watch_.in_trial()) [[unlikely]] {
-    return {1, &next, execute_in_trial(warp_index, clock, access)};
-  }
-  Warp& warp = warps_[warp_index];
-  Registers& registers = warp.registers;
-  const Instruction* instruction = &next;
-  for (unsigned steps = 1;; ++steps) {
-    // Arithmetic changes neither the path nor its lanes.
-    const LaneMask active = warp.convergence.active();
-    const unsigned steps_before = steps;
-    for (; instruction->compute != nullptr && steps < most; ++instruction, ++steps) {
-      if (const LaneMask lanes = active & registers[instruction->guard]; lanes != 0) {
-        instruction->compute(registers, *instruction, written_by(*instruction, lanes));
-      }
-    }
-    warp.convergence.advance(steps - steps_before);
-    const Step step = execute(warp_index, clock + Cycles{steps - 1}, access);
-    if (steps == most || step.outcome != Outcome::Continues ||
-        access.has_bytes_to_move(*instruction, step.lanes)) {
-      return {steps, instruction, step};
-    }
-    instruction = step.next;
-  }
-}
-
-const Instruction* LiveBlock::run_ahead(unsigned warp_index, unsigned held, Lead& lead) {
-  if (observer_ != nullptr) {
-    return nullptr;
-  }
-  Warp& warp = warps_[warp_index];
-  Convergence& paths = warp.convergence;
-  const Instruction* next = code_ + paths.position();
-  if (watch_.is_trial_open()) [[unlikely]] {
-    return next;
-  }
-  lead.refill([&](Lead::Entry& entry) {
-    const Instruction& instruction = *next;
-    if ((instruction.control.wait_mask & held) != 0 || !Lead::can_have(instruction)) {
-      return false;
-    }
-    const LaneMask lanes = paths.active() & warp.registers[instruction.guard];
-    if (instruction.compute != nullptr) {
-      if (lanes != 0) {
-        instruction.compute(warp.registers, instruction, written_by(instruction, lanes));
-      }
-      paths.advance();
-      ++next;
-    } else {
-      instruction.operation == Operation::Branch
-          ? take_branch(warp, instruction, lanes)
-          : paths.mark(lanes, instruction.convergence_barrier);
-      next = code_ + paths.position();
-    }
-    entry = {static_cast<std::uint8_t>(std::popcount(lanes) & 0x7f), next != &instruction + 1};
-    return true;
-  });
-  return next;
 }
 
 WarpStorage LiveBlock::storage(unsigned warp) const {
@@ -201,10 +138,10 @@ void LiveBlock::read_special(Warp& warp, const Instruction& instruction, LaneMas
   Lanes& low = warp.registers.row(instruction.result);
   Lanes& high = warp.registers.row(instruction.result_high);
   const auto fill = [&](auto value_of) {
-    for_each_lane(lanes, [&](unsigned lane) {
-      const std::uint64_t value = value_of(lane);
-      low[lane] = static_cast<std::uint32_t>(value);
-      high[lane] = static_cast<std::uint32_t>(value >> 32);
+    for_each_lane(lanes,
+                  [&](unsigned lane) { low[lane] = static_cast<std::uint32_t>(value_of(lane)); });
+    for_each_lane(instruction.result_high != kDiscardRow ? lanes : 0, [&](unsigned lane) {
+      high[lane] = static_cast<std::uint32_t>(std::uint64_t{value_of(lane)} >> 32);
     });
   };
   const auto fill_all = [&](std::uint64_t value) { fill([=](unsigned) { return value; }); };

@@ -8,7 +8,7 @@
 #include "sim/isa/executor/block_observer.h"
 #include "sim/isa/executor/faults.h"
 #include "sim/isa/executor/live_grid.h"
-#include "sim/isa/executor/region_cache.h"
+#include "sim/isa/executor/place_cache.h"
 #include "sim/isa/executor/texel_read.h"
 #include "sim/isa/semantics/registers.h"
 #include "sim/isa/warp/access_forms.h"
@@ -25,7 +25,7 @@ class LiveBlock final : public BlockStream {
             unsigned rank);
 
   Step step(unsigned warp, Cycles clock, MemoryAccess& access) override;
-  Stretch run(unsigned warp, const Instruction& next, unsigned most, Cycles clock,
+  Stretch run(unsigned warp, const Instruction& next, const Leeway& leeway,
               MemoryAccess& access) override;
   const Instruction* run_ahead(unsigned warp, unsigned held, Lead& lead) override;
   [[nodiscard]] WarpStorage storage(unsigned warp) const override;
@@ -110,6 +110,10 @@ class LiveBlock final : public BlockStream {
     unsigned votes = 0;
   };
 
+  static LaneMask written_by(const Instruction& instruction, LaneMask lanes) {
+    return instruction.modifiers.uniform ? kAllLanes : lanes;
+  }
+
   // live_block.cpp
   [[gnu::always_inline]] Step execute(unsigned warp, Cycles clock, MemoryAccess& access);
   [[gnu::noinline]] Step execute_beyond_registers(Warp& warp, const Instruction& instruction,
@@ -127,6 +131,14 @@ class LiveBlock final : public BlockStream {
     observer_ != nullptr ? observer_->on_finding([&to, finding] { to(finding); }) : to(finding);
   }
 
+  // live_runs.cpp
+  /// Executes all the arithmetic from `next` on. Returns how much that was.
+  [[gnu::always_inline]] static unsigned run_arithmetic(Warp& warp, const Instruction*& next,
+                                                        RoughClock& pace);
+  /// Returns false, to no effect, if the instruction must go the long way.
+  [[gnu::always_inline]] bool take_shortcut(Warp& warp, const Instruction& instruction,
+                                            LaneMask lanes, const Leeway& leeway);
+
   // live_control.cpp
   void take_branch(Warp& warp, const Instruction& instruction, LaneMask lanes) const;
   Step control(Warp& warp, const Instruction& instruction, LaneMask lanes);
@@ -142,6 +154,8 @@ class LiveBlock final : public BlockStream {
   // live_memory.cpp
   /// The commonest of them by a short way. Returns false, to no effect, for any other access.
   bool access_plainly(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  /// What a plain access to shared memory or to constants may reach.
+  [[nodiscard]] PlacedBytes own_bytes(const Instruction& instruction) const;
   /// Returns false if the instruction has more to do, and is to run again.
   bool access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   void access_space(Warp& warp, const Instruction& instruction, Space space, MemoryAccess& access);
@@ -258,6 +272,7 @@ class LiveBlock final : public BlockStream {
 
   // What every step reads comes first, in one line of the host's cache.
   const Instruction* code_;
+  const Shortcut* shortcuts_;
   std::vector<Warp> warps_;
   BlockWatch watch_;
   const LiveGrid& grid_;
@@ -266,6 +281,7 @@ class LiveBlock final : public BlockStream {
   std::uint32_t offset_bits_;
   unsigned rank_;
   RegionCache regions_;
+  PlaceCache places_;
   Dim3 coordinates_;
   BlockObserver* observer_ = nullptr;
   std::size_t local_bytes_;  ///< Per thread.

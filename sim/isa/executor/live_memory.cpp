@@ -6,13 +6,6 @@
 namespace weft::isa {
 namespace {
 
-/// What a store of RZ reads. Nothing writes them.
-std::array<Lanes, 4> zero_rows{};
-
-Lanes* data_from(Registers& registers, Row first) {
-  return first == kDiscardRow ? zero_rows.data() : &registers.row(first);
-}
-
 // An H200 let a thread read this far above its stack, and any constant that was tried.
 constexpr std::size_t kAboveStack = 576;
 constexpr std::size_t kConstantAddresses = std::size_t{1} << 32;
@@ -81,11 +74,8 @@ LaneMask LiveBlock::lanes_in(Space space, const MemoryAccess& access) {
 inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& instruction,
                                          MemoryAccess& access) const {
   const Registers& registers = warp.registers;
-  const unsigned running = lowest_lane(warp.convergence.active());
   const Lanes& low = registers[instruction.sources[0]];
-  const std::uint64_t common = (std::uint64_t{registers[instruction.sources[3]][running]} << 32 |
-                                registers[instruction.sources[2]][running]) +
-                               static_cast<std::uint64_t>(instruction.address_offset);
+  const std::uint64_t common = common_address(registers, instruction, warp.convergence.active());
   if (instruction.space == Space::Global) {
     forms_.wide_addresses(low, registers[instruction.sources[1]], common, access);
   } else {
@@ -94,31 +84,32 @@ inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& in
   }
 }
 
+PlacedBytes LiveBlock::own_bytes(const Instruction& instruction) const {
+  if (instruction.space == Space::Shared) {
+    const auto [start, size] = grid_.own_shared();
+    return {start.value(), {shared_.data() + start.value(), size.count()}};
+  }
+  // No instruction stores a constant.
+  const std::span<const std::byte> bank = grid_.constant_bank(instruction.constant_bank);
+  return {0, {const_cast<std::byte*>(bank.data()), bank.size()}};
+}
+
 bool LiveBlock::access_plainly(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
-  const bool loads = instruction.operation == Operation::Load;
-  const Space space = instruction.space;
-  if (traits_of(instruction.unit).uses_texture_unit || space == Space::Local ||
-      (space == Space::Shared && has_peers()) ||
-      !(loads || instruction.operation == Operation::Store) ||
-      instruction.destination != Destination::Registers || instruction.modifiers.generic ||
-      instruction.modifiers.moves_matrices || observer_ != nullptr) {
+  const DirectAccess direct = shortcuts_[warp.convergence.position()].access;
+  if (direct == nullptr || observer_ != nullptr) {
     return false;
   }
   compute_addresses(warp, instruction, access);
   access.bytes = instruction.access_bytes;
   access.sign_extends = instruction.modifiers.is_signed;
-  access.data = loads ? &warp.registers.row(instruction.result)
-                      : data_from(warp.registers, instruction.stored);
-  if (space == Space::Global) {
-    place_global(warp, false, access);
-    return true;
+  if (instruction.space != Space::Global) {
+    access.data = nullptr;
+    return direct(warp.registers, instruction, access.lanes, own_bytes(instruction));
   }
-  const auto [start, size] = grid_.own_shared();
-  if (space == Space::Constant || !loads ||
-      !forms_.load_within(access, start.value(), {shared_.data() + start.value(), size.count()})) {
-    access_space(warp, instruction, space, access);
-  }
-  access.data = nullptr;
+  access.data = instruction.operation == Operation::Load
+                    ? &warp.registers.row(instruction.result)
+                    : warp.registers.stored(instruction.stored);
+  place_global(warp, false, access);
   return true;
 }
 
@@ -131,7 +122,7 @@ bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
   access.bytes = instruction.access_bytes;
   access.sign_extends = instruction.modifiers.is_signed;
   access.data = instruction.operation == Operation::Store
-                    ? data_from(warp.registers, instruction.stored)
+                    ? warp.registers.stored(instruction.stored)
                     : &warp.registers.row(instruction.result);
   if (instruction.operation == Operation::Atomic) {
     prepare_atomic(warp, instruction, access);
@@ -182,9 +173,9 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
       if (is_atomic) {
         apply_shared_atomic(instruction, access, shared_.data());
       } else if (instruction.operation == Operation::Load) {
-        forms_.load(access, 0, shared_.data());
+        forms_.load_within(access, {0, shared_});
       } else {
-        forms_.store(access, 0, shared_.data());
+        forms_.store_within(access, {0, shared_});
       }
       break;
     case Space::Local: {
@@ -196,18 +187,13 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
       break;
     }
     case Space::Constant: {
-      const auto bank = grid_.constant_bank(instruction.constant_bank);
+      const PlacedBytes bank = own_bytes(instruction);
       // The offset has 16 bits, so that of a bank's upper half is printed as negative.
       if (instruction.address_offset < 0) {
         for_each_bit(access.lanes, [&](unsigned lane) { access.addresses[lane] &= 0xffff; });
       }
-      if (forms_.load_within(access, 0, bank)) {
-        break;
-      }
-      const LaneMask lanes = drop_strays(warp, space, access, bank.size());
-      if (access.lanes != 0) {
-        forms_.load(access, 0, bank.data());
-      }
+      const LaneMask lanes = drop_strays(warp, space, access, bank.bytes.size());
+      forms_.load_within(access, bank);
       access.lanes = lanes;
       break;
     }
@@ -258,8 +244,8 @@ void LiveBlock::query_space(Warp& warp, const Instruction& instruction, LaneMask
 void LiveBlock::prepare_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
   access.atomic = {instruction.atomic_kind, access.bytes, instruction.modifiers.is_signed,
                    joining_of(instruction)};
-  access.atomic_rows = {data_from(warp.registers, instruction.stored),
-                        data_from(warp.registers, instruction.expected)};
+  access.atomic_rows = {warp.registers.stored(instruction.stored),
+                        warp.registers.stored(instruction.expected)};
 }
 
 void LiveBlock::place_atomic(Warp& warp, const Instruction& instruction, MemoryAccess& access) {

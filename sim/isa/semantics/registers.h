@@ -31,6 +31,9 @@ class ZeroedRows {
   std::span<Lanes> rows_;
 };
 
+/// What a store of RZ reads. Nothing writes them.
+inline std::array<Lanes, 4> zero_rows{};
+
 /// A warp's registers and predicates, and its view of the launch's literals.
 ///
 /// A uniform register is a row with the same value in every lane, and a uniform predicate
@@ -44,6 +47,8 @@ class Registers {
   }
 
   Lanes& row(Row index) { return rows_[index]; }
+  /// The data of a store or an atomic.
+  Lanes* stored(Row first) { return first == kDiscardRow ? zero_rows.data() : &rows_[first]; }
 
   /// The operand's row, without its sign.
   [[nodiscard]] const Lanes& operator[](Operand operand) const {

@@ -59,6 +59,20 @@ HWY_INLINE PredicateBits plain_multiply_wide(const Slice& in) {
   return {in.mask_of(high < addend_high)};
 }
 
+/// The usual way to an element's address.
+HWY_INLINE PredicateBits signed_multiply_wide(const Slice& in) {
+  const Words a = in.word(0);
+  const Words b = in.word(1);
+  const Product product = product_of(a, b);
+  const Words addend = in.word(2);
+  const Words low = product.low + addend;
+  const Words high = product.high - (sign_of(a) & b) - (sign_of(b) & a) + in.word(3) -
+                     hn::VecFromMask(kWords, low < addend);
+  in.write(low);
+  in.write_high(high);
+  return {};
+}
+
 /// For a table that is known when this is compiled, which folds it into an operation or two.
 template <unsigned Table>
 HWY_INLINE PredicateBits fixed_logic(const Slice& in) {
@@ -189,9 +203,14 @@ inline Compute shortcut_for(const Instruction& instruction) {
     case Operation::MultiplyAdd:
       return only_if(is_plain && !takes_carry, each_slice<plain_multiply_add>);
     case Operation::MultiplyWide:
-      return only_if(is_plain && !is_signed, instruction.predicate_results[0] == kDiscardPredicate
-                                                 ? each_slice<plain_multiply_wide>
-                                                 : each_slice<plain_multiply_wide, 1>);
+      if (is_signed) {
+        return only_if(
+            is_plain && !takes_carry && instruction.predicate_results[0] == kDiscardPredicate,
+            each_slice<signed_multiply_wide>);
+      }
+      return only_if(is_plain, instruction.predicate_results[0] == kDiscardPredicate
+                                   ? each_slice<plain_multiply_wide>
+                                   : each_slice<plain_multiply_wide, 1>);
     case Operation::Logic:
       return only_if(instruction.predicate_results[0] == kDiscardPredicate,
                      fixed_logic_for(instruction.truth_table));

@@ -7,15 +7,16 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "sim/isa/warp/vector_offsets.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace weft::isa::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace offsets;
 
 constexpr hn::CappedTag<std::uint64_t, kWarpSize> kAddresses;
 constexpr hn::Rebind<std::uint32_t, decltype(kAddresses)> kHalves;
-constexpr hn::CappedTag<std::uint32_t, kWarpSize> kData;
 constexpr unsigned kAddressesAtOnce = hn::MaxLanes(kAddresses);
 
 void wide_addresses(const Lanes& low, const Lanes& high, std::uint64_t common,
@@ -63,76 +64,6 @@ bool all_within(const MemoryAccess& access, std::uint64_t start, std::uint64_t s
                      (hn::ShiftRight<63>(differences) | misaligned) == hn::Zero(kAddresses));
 }
 
-/// Whether all lanes take part, with one word or four each, and each follows the one before.
-HWY_INLINE bool is_one_run(const MemoryAccess& access) {
-  if (access.lanes != kAllLanes || (access.bytes != 4 && access.bytes != 16) ||
-      access.addresses.back() - access.addresses.front() !=
-          std::uint64_t{kWarpSize - 1} * access.bytes) {
-    return false;
-  }
-  const int shift = std::countr_zero(access.bytes);
-  auto differences = hn::Zero(kAddresses);
-  for (unsigned first = 0; first < kWarpSize; first += kAddressesAtOnce) {
-    const auto expected = hn::Set(kAddresses, access.addresses.front()) +
-                          hn::ShiftLeftSame(hn::Iota(kAddresses, first), shift);
-    differences = differences | (expected ^ hn::LoadU(kAddresses, &access.addresses[first]));
-  }
-  return hn::AllTrue(kAddresses, differences == hn::Zero(kAddresses));
-}
-
-HWY_FLATTEN void load(const MemoryAccess& access, std::uint64_t start, const std::byte* bytes) {
-  Lanes* const rows = access.data;
-  if (!is_one_run(access)) {
-    access.target().load(access.lanes, InBytes<const std::byte>{access, start, bytes});
-    return;
-  }
-  const std::byte* const run = bytes + (access.addresses.front() - start);
-  if (access.bytes == 4) {
-    std::memcpy(rows->data(), run, sizeof(Lanes));
-    return;
-  }
-  for (std::size_t first = 0; first < kWarpSize; first += hn::MaxLanes(kData)) {
-    std::array<hn::Vec<decltype(kData)>, 4> words;
-    hn::LoadInterleaved4(kData, reinterpret_cast<const std::uint32_t*>(run) + 4 * first, words[0],
-                         words[1], words[2], words[3]);
-    for (unsigned word = 0; word < 4; ++word) {
-      hn::Store(words[word], kData, &rows[word][first]);
-    }
-  }
-}
-
-HWY_FLATTEN void store(const MemoryAccess& access, std::uint64_t start, std::byte* bytes) {
-  const Lanes* const rows = access.data;
-  if (!is_one_run(access)) {
-    access.store(access.lanes, InBytes<std::byte>{access, start, bytes});
-    return;
-  }
-  std::byte* const run = bytes + (access.addresses.front() - start);
-  if (access.bytes == 4) {
-    std::memcpy(run, rows->data(), sizeof(Lanes));
-    return;
-  }
-  for (std::size_t first = 0; first < kWarpSize; first += hn::MaxLanes(kData)) {
-    hn::StoreInterleaved4(hn::Load(kData, &rows[0][first]), hn::Load(kData, &rows[1][first]),
-                          hn::Load(kData, &rows[2][first]), hn::Load(kData, &rows[3][first]), kData,
-                          reinterpret_cast<std::uint32_t*>(run) + 4 * first);
-  }
-}
-
-constexpr unsigned kWordsAtOnce = hn::MaxLanes(kData);
-using Words = hn::Vec<decltype(kData)>;
-
-HWY_INLINE auto flags_of(LaneMask lanes, unsigned first) {
-  const std::uint64_t bits = lanes >> first;
-  return hn::LoadMaskBits(kData, reinterpret_cast<const std::uint8_t*>(&bits));
-}
-
-HWY_INLINE LaneMask lanes_of(hn::Mask<decltype(kData)> flags, unsigned first) {
-  std::uint64_t bits = 0;
-  hn::StoreMaskBits(kData, flags, reinterpret_cast<std::uint8_t*>(&bits));
-  return static_cast<LaneMask>(bits << first);
-}
-
 struct Distances {
   Words low;
   Words high;
@@ -155,28 +86,6 @@ HWY_INLINE Distances distances_from(std::uint64_t origin, const MemoryAccess& ac
 #endif
 }
 
-/// Fills one vector of each of so many rows from 32 words, by shuffles.
-template <unsigned Count>
-HWY_INLINE void load_slice(Lanes* rows, LaneMask lanes, unsigned first, Words offsets,
-                           const std::byte* line) {
-  const auto* const words = reinterpret_cast<const std::uint32_t*>(line);
-  const Words within = hn::Set(kData, kWordsAtOnce - 1);
-  for (unsigned word = 0; word < Count; ++word) {
-    const Words index = hn::ShiftRight<2>(offsets) + hn::Set(kData, word);
-    const auto places = hn::IndicesFromVec(kData, index & within);
-    Words found = hn::TableLookupLanes(hn::LoadU(kData, words), places);
-    for (unsigned part = kWordsAtOnce; part < kWarpSize; part += kWordsAtOnce) {
-      found = hn::IfThenElse(hn::AndNot(within, index) == hn::Set(kData, part),
-                             hn::TableLookupLanes(hn::LoadU(kData, words + part), places), found);
-    }
-    std::uint32_t* const row = &rows[word][first];
-    if (lanes != kAllLanes) {
-      found = hn::IfThenElse(flags_of(lanes, first), found, hn::Load(kData, row));
-    }
-    hn::Store(found, kData, row);
-  }
-}
-
 template <unsigned Count>
 HWY_INLINE void load_words_from_line(Lanes* rows, LaneMask lanes, const LineOffsets& offsets,
                                      const std::byte* line) {
@@ -196,63 +105,74 @@ void load_from_line(const LoadTarget& target, LaneMask lanes, const LineOffsets&
   }
 }
 
-/// Most accesses keep to one or two stretches of 128 bytes. Returns whether that has served all.
-template <unsigned Count>
-HWY_INLINE bool load_from_stretches(const MemoryAccess& access, std::uint64_t start,
-                                    std::span<const std::byte> bytes) {
-  constexpr int kFewestLanes = kWarpSize / 2;
-  constexpr std::uint32_t kItemBytes = 4 * Count;
-  Lanes* const rows = access.data;
-  const Words beyond = hn::Set(kData, ~(std::uint32_t{sizeof(Lanes)} - kItemBytes));
-  for (LaneMask left = access.lanes; left != 0;) {
-    const std::uint64_t lowest = access.addresses[left == kAllLanes ? 0 : lowest_lane(left)];
-    const std::uint64_t origin =
-        std::min(lowest, start + bytes.size() - sizeof(Lanes)) & ~std::uint64_t{kItemBytes - 1};
-    if (origin < start) {
-      return false;
-    }
-    std::array<Words, kWarpSize / kWordsAtOnce> offsets;
-    LaneMask near = 0;
-    for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
-      const auto [low, high] = distances_from(origin, access, first);
-      offsets[first / kWordsAtOnce] = low;
-      near |= lanes_of(((low & beyond) | high) == hn::Zero(kData), first);
-    }
-    const auto load_lanes = [&](LaneMask lanes) HWY_ATTR {
-      for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
-        load_slice<Count>(rows, lanes, first, offsets[first / kWordsAtOnce],
-                          &bytes[origin - start]);
-      }
-    };
-    if ((near & left) == kAllLanes) {
-      load_lanes(kAllLanes);
-      return true;
-    }
-    if ((left & ~near) != 0 && std::popcount(near & left) < kFewestLanes) {
-      return false;
-    }
-    load_lanes(near & left);
-    left &= ~near;
-  }
-  return true;
+HWY_INLINE Words far_unless_zero(Words upper, Words offset) {
+  return hn::IfThenElse(upper == hn::Zero(kData), offset, all(~0U));
 }
 
-[[gnu::noinline]] bool load_from_anywhere(const MemoryAccess& access, std::uint64_t start,
-                                          std::span<const std::byte> bytes) {
-  if (!all_within(access, start, bytes.size())) {
-    return false;
-  }
-  load(access, start, bytes.data());
-  return true;
+template <bool Loads, unsigned Count>
+HWY_INLINE bool move(const LoadTarget& registers, LaneMask lanes, const Offsets& offsets,
+                     const PlacedBytes& place) {
+  return Loads ? load<Count>(registers, lanes, offsets, place)
+               : store<Count>({registers.data, registers.bytes}, lanes, offsets, place);
 }
 
-HWY_FLATTEN bool load_within(const MemoryAccess& access, std::uint64_t start,
-                             std::span<const std::byte> bytes) {
-  const unsigned size = bytes.size() >= sizeof(Lanes) ? access.bytes : 0;
-  return (size == 4 && load_from_stretches<1>(access, start, bytes)) ||
-         (size == 8 && load_from_stretches<2>(access, start, bytes)) ||
-         (size == 16 && load_from_stretches<4>(access, start, bytes)) ||
-         load_from_anywhere(access, start, bytes);
+template <bool Loads>
+bool move_within(const MemoryAccess& access, const PlacedBytes& place) {
+  Offsets offsets;
+  for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+    const auto [low, high] = distances_from(place.start, access, first);
+    offsets.from(first) = far_unless_zero(high, low);
+  }
+  switch (access.bytes) {
+    case 4: return move<Loads, 1>(access.target(), access.lanes, offsets, place);
+    case 8: return move<Loads, 2>(access.target(), access.lanes, offsets, place);
+    case 16: return move<Loads, 4>(access.target(), access.lanes, offsets, place);
+    default: return move<Loads, 0>(access.target(), access.lanes, offsets, place);
+  }
+}
+
+template <bool Loads, bool IsWide, unsigned Count>
+bool move_directly(Registers& registers, const Instruction& instruction, LaneMask lanes,
+                   const PlacedBytes& place) {
+  const std::uint64_t origin = place.start - common_address(registers, instruction, lanes);
+  const Words origin_low = all(static_cast<std::uint32_t>(origin));
+  const Lanes& low = registers[instruction.sources[0]];
+  Offsets offsets;
+  for (unsigned first = 0; first < kWarpSize; first += kWordsAtOnce) {
+    const Words own = hn::Load(kData, &low[first]);
+    if constexpr (IsWide) {
+      const Words upper = hn::Load(kData, &registers[instruction.sources[1]][first]) -
+                          all(static_cast<std::uint32_t>(origin >> 32)) +
+                          hn::VecFromMask(kData, own < origin_low);
+      offsets.from(first) = far_unless_zero(upper, own - origin_low);
+    } else {
+      offsets.from(first) = hn::ShiftLeftSame(own, instruction.address_shift) - origin_low;
+    }
+  }
+  const LoadTarget data{
+      Loads ? &registers.row(instruction.result) : registers.stored(instruction.stored),
+      Count != 0 ? std::uint8_t{4 * Count} : instruction.access_bytes,
+      instruction.modifiers.is_signed};
+  return move<Loads, Count>(data, lanes, offsets, place);
+}
+
+template <bool Loads, bool IsWide>
+DirectAccess direct_access_of(unsigned bytes) {
+  switch (bytes) {
+    case 4: return move_directly<Loads, IsWide, 1>;
+    case 8: return move_directly<Loads, IsWide, 2>;
+    case 16: return move_directly<Loads, IsWide, 4>;
+    default: return move_directly<Loads, IsWide, 0>;
+  }
+}
+
+DirectAccess direct_access(const Instruction& instruction) {
+  const unsigned bytes = instruction.access_bytes;
+  const bool is_wide = instruction.space == Space::Global;
+  if (instruction.operation == Operation::Load) {
+    return is_wide ? direct_access_of<true, true>(bytes) : direct_access_of<true, false>(bytes);
+  }
+  return is_wide ? direct_access_of<false, true>(bytes) : direct_access_of<false, false>(bytes);
 }
 
 void outline(const MemoryAccess& access, std::uint64_t origin, AccessOutline& result) {
@@ -286,8 +206,9 @@ void outline(const MemoryAccess& access, std::uint64_t origin, AccessOutline& re
 }  // namespace
 
 const AccessForms& access_forms_for_target() {
-  static constexpr AccessForms kForms{wide_addresses, narrow_addresses, all_within,     load,
-                                      store,          load_within,      load_from_line, outline};
+  static constexpr AccessForms kForms{
+      wide_addresses,     narrow_addresses, all_within,     move_within<true>,
+      move_within<false>, direct_access,    load_from_line, outline};
   return kForms;
 }
 

@@ -3,20 +3,38 @@
 
 #include <span>
 
+#include "sim/isa/semantics/registers.h"
 #include "sim/isa/warp/memory_access.h"
 
 namespace weft::isa {
 
-/// Finds a lane's place among the bytes from the address `start` on. A lambda in code for one
-/// instruction set could not be inlined into `MemoryAccess`, which is for all.
-template <class Byte>
-struct InBytes {
-  const MemoryAccess& access;
-  std::uint64_t start;
-  Byte* bytes;
-
-  Byte* operator()(unsigned lane) const { return bytes + (access.addresses[lane] - start); }
+/// Bytes of this process, and the address by which a kernel knows the first.
+struct PlacedBytes {
+  std::uint64_t start = 0;
+  std::span<std::byte> bytes;
 };
+
+/// Finds a lane's place. A lambda in code for one instruction set could not be inlined into
+/// `LoadTarget`, which is for all.
+struct AtOffsets {
+  const Lanes& offsets;
+  std::byte* bytes;
+
+  std::byte* operator()(unsigned lane) const { return bytes + offsets[lane]; }
+};
+
+/// Does a whole load or store, from its address registers to its bytes. Returns false, to no
+/// effect, if any lane is misaligned or lies elsewhere.
+using DirectAccess = bool (*)(Registers&, const Instruction&, LaneMask, const PlacedBytes&);
+
+/// What all of some lanes add to their own part of an address.
+inline std::uint64_t common_address(const Registers& registers, const Instruction& instruction,
+                                    LaneMask lanes) {
+  const unsigned lane = lowest_lane(lanes);
+  return (std::uint64_t{registers[instruction.sources[3]][lane]} << 32 |
+          registers[instruction.sources[2]][lane]) +
+         static_cast<std::uint64_t>(instruction.address_offset);
+}
 
 /// Each lane's distance from the start of 128 bytes.
 using LineOffsets = std::array<std::uint8_t, kWarpSize>;
@@ -41,13 +59,11 @@ struct AccessForms {
                            MemoryAccess& access);
   /// Whether every active lane's access is aligned and lies in the `size` bytes from `start`.
   bool (*all_within)(const MemoryAccess& access, std::uint64_t start, std::uint64_t size);
-  /// As `MemoryAccess::load` and `store`, where `bytes` are those from the address `start` on, and
-  /// hold all that the access touches.
-  void (*load)(const MemoryAccess& access, std::uint64_t start, const std::byte* bytes);
-  void (*store)(const MemoryAccess& access, std::uint64_t start, std::byte* bytes);
-  /// `all_within`, and if so `load`. If not, some of the lanes may have been loaded.
-  bool (*load_within)(const MemoryAccess& access, std::uint64_t start,
-                      std::span<const std::byte> bytes);
+  /// If `all_within` the first GiB of these bytes, they load or store, and return true.
+  bool (*load_within)(const MemoryAccess& access, const PlacedBytes& place);
+  bool (*store_within)(const MemoryAccess& access, const PlacedBytes& place);
+  /// For a load into registers or a store from them.
+  DirectAccess (*direct_access)(const Instruction& instruction);
   /// As `LoadTarget::load`, from 128 bytes, for items of a word or more.
   void (*load_from_line)(const LoadTarget& target, LaneMask lanes, const LineOffsets& offsets,
                          const std::byte* line);

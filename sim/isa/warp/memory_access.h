@@ -76,6 +76,39 @@ struct LoadTarget {
   }
 };
 
+/// The registers that a store writes to memory.
+struct StoreSource {
+  const Lanes* data;
+  std::uint8_t bytes;
+
+  /// Writes the registers of `some` lanes. Of lanes with one address, the lowest wins; but
+  /// pairs go out 16 lanes at a time and four words 8 at a time, and a later group overwrites.
+  template <class Locate>
+  void store(LaneMask some, Locate locate) const {
+    switch (bytes) {
+      case 1: return write<std::uint8_t>(some, locate);
+      case 2: return write<std::uint16_t>(some, locate);
+      case 4: return write<std::uint32_t>(some, locate);
+      case 8: return write<std::uint32_t, 2>(some, locate);
+      default: return write<std::uint32_t, 4>(some, locate);
+    }
+  }
+
+ private:
+  template <class Word, unsigned Count = 1, class Locate>
+  void write(LaneMask some, Locate locate) const {
+    const Lanes* const rows = data;
+    constexpr unsigned kWithinGroup = kWarpSize / Count - 1;
+    for_each_lane_mirrored<kWithinGroup>(some, [&](unsigned lane) {
+      std::array<Word, Count> words;
+      for (unsigned i = 0; i < Count; ++i) {
+        words[i] = static_cast<Word>(rows[i][lane]);
+      }
+      std::memcpy(locate(lane), words.data(), sizeof(words));
+    });
+  }
+};
+
 /// The block of its cluster that a shared address lies in.
 constexpr unsigned rank_in(std::uint64_t address) {
   return static_cast<std::uint32_t>(address) / kClusterStride;
@@ -144,32 +177,7 @@ struct alignas(Lanes) MemoryAccess {
 
   [[nodiscard]] LoadTarget target() const { return {data, bytes, sign_extends}; }
 
-  /// Writes the registers of `some` lanes. Of lanes with one address, the lowest wins; but
-  /// pairs go out 16 lanes at a time and four words 8 at a time, and a later group overwrites.
-  template <class Locate>
-  void store(LaneMask some, Locate locate) const {
-    switch (bytes) {
-      case 1: return write<std::uint8_t>(some, locate);
-      case 2: return write<std::uint16_t>(some, locate);
-      case 4: return write<std::uint32_t>(some, locate);
-      case 8: return write<std::uint32_t, 2>(some, locate);
-      default: return write<std::uint32_t, 4>(some, locate);
-    }
-  }
-
- private:
-  template <class Word, unsigned Count = 1, class Locate>
-  void write(LaneMask some, Locate locate) const {
-    const Lanes* const rows = data;
-    constexpr unsigned kWithinGroup = kWarpSize / Count - 1;
-    for_each_lane_mirrored<kWithinGroup>(some, [&](unsigned lane) {
-      std::array<Word, Count> words;
-      for (unsigned i = 0; i < Count; ++i) {
-        words[i] = static_cast<Word>(rows[i][lane]);
-      }
-      std::memcpy(locate(lane), words.data(), sizeof(words));
-    });
-  }
+  void store(LaneMask some, auto locate) const { StoreSource{data, bytes}.store(some, locate); }
 };
 
 }  // namespace weft::isa

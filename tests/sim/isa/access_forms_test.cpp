@@ -100,7 +100,10 @@ TEST_F(AccessForms, BytesMoveAsTheyDoLaneByLane) {
     std::vector<std::byte> bytes(kSize);
     std::ranges::generate(bytes, [&] { return static_cast<std::byte>(random()); });
     std::vector<std::byte> wanted_bytes = bytes;
-    const isa::InBytes<std::byte> locate{access, kStart, wanted_bytes.data()};
+    const auto locate = [&](unsigned lane) {
+      return &wanted_bytes[access.addresses[lane] - kStart];
+    };
+    const isa::PlacedBytes place{kStart, bytes};
     const std::array stored{random_row(), random_row(), random_row(), random_row()};
     auto rows = stored;
     auto wanted_rows = stored;
@@ -108,20 +111,70 @@ TEST_F(AccessForms, BytesMoveAsTheyDoLaneByLane) {
     access.data = wanted_rows.data();
     access.target().load(access.lanes, locate);
     access.data = rows.data();
-    forms.load(access, kStart, bytes.data());
-    ASSERT_TRUE(rows == wanted_rows);
-
-    rows = stored;
-    ASSERT_TRUE(forms.load_within(access, kStart, bytes));
-    ASSERT_TRUE(rows == wanted_rows);
     isa::MemoryAccess astray = access;
     astray.addresses[3] = random() % 2 == 0 ? kStart + kSize : access.addresses[3] + (1ULL << 32);
-    ASSERT_FALSE(forms.load_within(astray, kStart, bytes));
+    ASSERT_FALSE(forms.load_within(astray, place));
+    ASSERT_FALSE(forms.store_within(astray, place));
+    ASSERT_TRUE(rows == stored && bytes == wanted_bytes);
+    ASSERT_TRUE(forms.load_within(access, place));
+    ASSERT_TRUE(rows == wanted_rows);
 
     rows = stored;
     access.store(access.lanes, locate);
-    forms.store(access, kStart, bytes.data());
+    ASSERT_TRUE(forms.store_within(access, place));
     ASSERT_TRUE(bytes == wanted_bytes);
+  });
+}
+
+TEST_F(AccessForms, ADirectAccessDoesWhatItsAddressesWouldOrNothing) {
+  using isa::Operand;
+  constexpr isa::Row kLow = 8;
+  constexpr isa::Row kHigh = 9;
+  on_every_target([&](const isa::AccessForms& forms) {
+    isa::MemoryAccess access = random_access();
+    const bool loads = random() % 2 == 0;
+    const bool is_wide = random() % 2 == 0;
+    isa::Instruction instruction;
+    instruction.operation = loads ? isa::Operation::Load : isa::Operation::Store;
+    instruction.space = is_wide ? isa::Space::Global : isa::Space::Shared;
+    instruction.access_bytes = access.bytes;
+    instruction.modifiers.is_signed = access.sign_extends;
+    instruction.sources[0] = {kLow, Operand::kRegisters};
+    instruction.sources[1] = {kHigh, Operand::kRegisters};
+    // Large enough for a carry between the words, and the result may take the address's place.
+    instruction.address_offset = static_cast<std::int32_t>(random() % 0x4000) - 0x1000;
+    instruction.result = instruction.stored = random() % 2 == 0 ? kLow : isa::kFirstRegisterRow;
+    const std::array<std::uint64_t, 5> slips{0, 0, kSize, access.bytes / 2U,
+                                             is_wide ? 1ULL << 32 : 0};
+    access.addresses[3] += slips[random() % slips.size()];
+
+    std::array<isa::Lanes, 12> rows;
+    std::ranges::generate(rows, [&] { return random_row(); });
+    for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
+      const std::uint64_t own =
+          access.addresses[lane] - static_cast<std::uint64_t>(instruction.address_offset);
+      rows[kLow][lane] = static_cast<std::uint32_t>(own);
+      rows[kHigh][lane] = static_cast<std::uint32_t>(own >> 32);
+    }
+    std::vector<std::byte> bytes(kSize);
+    std::ranges::generate(bytes, [&] { return static_cast<std::byte>(random()); });
+    auto wanted_rows = rows;
+    auto wanted_bytes = bytes;
+    const bool fits = forms.all_within(access, kStart, kSize);
+    if (fits) {
+      const auto locate = [&](unsigned lane) {
+        return &wanted_bytes[access.addresses[lane] - kStart];
+      };
+      access.data = &wanted_rows[instruction.result];
+      loads ? access.target().load(access.lanes, locate) : access.store(access.lanes, locate);
+    }
+
+    const std::array<isa::Lanes, 1> literals{};
+    isa::Registers registers(rows, literals);
+    ASSERT_EQ(
+        forms.direct_access(instruction)(registers, instruction, access.lanes, {kStart, bytes}),
+        fits);
+    ASSERT_TRUE(rows == wanted_rows && bytes == wanted_bytes);
   });
 }
 

@@ -1,0 +1,113 @@
+// The executor's loops over many instructions of one warp.
+#include "sim/isa/executor/live_block.h"
+
+namespace weft::isa {
+
+Stretch LiveBlock::run(unsigned warp_index, const Instruction& next, const Leeway& leeway,
+                       MemoryAccess& access) {
+  if (watch_.in_trial()) [[unlikely]] {
+    return BlockStream::run(warp_index, next, leeway, access);
+  }
+  Warp& warp = warps_[warp_index];
+  unsigned steps = 0;
+  for (const Instruction* instruction = &next;; instruction = code_ + warp.convergence.position()) {
+    steps += run_arithmetic(warp, instruction, leeway.pace);
+    if (leeway.pace.time >= leeway.end && shortcuts_[warp.convergence.position()].may_be_seen) {
+      return {steps, nullptr, {instruction, 0, Outcome::Continues}};
+    }
+    ++leeway.pace.time;
+    ++steps;
+    const LaneMask lanes = warp.convergence.active() & warp.registers[instruction->guard];
+    if (take_shortcut(warp, *instruction, lanes, leeway)) {
+      continue;
+    }
+    const Step step = execute_beyond_registers(warp, *instruction, leeway.clock + Cycles{steps - 1},
+                                               access, lanes);
+    if (step.outcome != Outcome::Continues || access.has_bytes_to_move(*instruction, step.lanes) ||
+        instruction->operation == Operation::Sleep) {
+      return {steps, instruction, step};
+    }
+  }
+}
+
+// Arithmetic changes neither the path nor its lanes. Nobody can tell at which of it the warp waits.
+inline unsigned LiveBlock::run_arithmetic(Warp& warp, const Instruction*& next, RoughClock& pace) {
+  const LaneMask active = warp.convergence.active();
+  unsigned count = 0;
+  unsigned awaited = next->control.wait_mask;
+  for (; next->compute != nullptr; ++count, awaited |= (++next)->control.wait_mask) {
+    if (const LaneMask lanes = active & warp.registers[next->guard]; lanes != 0) {
+      next->compute(warp.registers, *next, written_by(*next, lanes));
+    }
+  }
+  warp.convergence.advance(count);
+  pace.time += count;
+  pace.wait_for(awaited);
+  return count;
+}
+
+inline bool LiveBlock::take_shortcut(Warp& warp, const Instruction& instruction, LaneMask lanes,
+                                     const Leeway& leeway) {
+  const DirectAccess direct = shortcuts_[warp.convergence.position()].access;
+  if (direct == nullptr || lanes == 0 || observer_ != nullptr) {
+    return false;
+  }
+  Registers& registers = warp.registers;
+  lanes = written_by(instruction, lanes);
+  if (instruction.space != Space::Global) {
+    if (!direct(registers, instruction, lanes, own_bytes(instruction))) {
+      return false;
+    }
+  } else {
+    // The machine counts polls.
+    if (leeway.memory == nullptr || instruction.scope == Scope::System) {
+      return false;
+    }
+    const unsigned lane = lowest_lane(lanes);
+    const std::uint64_t address = (std::uint64_t{registers[instruction.sources[1]][lane]} << 32 |
+                                   registers[instruction.sources[0]][lane]) +
+                                  common_address(registers, instruction, lanes);
+    if (!direct(registers, instruction, lanes, places_.find(address, regions_, *leeway.memory))) {
+      return false;
+    }
+    leeway.pace.start_load(instruction);
+  }
+  warp.convergence.advance();
+  return true;
+}
+
+const Instruction* LiveBlock::run_ahead(unsigned warp_index, unsigned held, Lead& lead) {
+  if (observer_ != nullptr) {
+    return nullptr;
+  }
+  Warp& warp = warps_[warp_index];
+  Convergence& paths = warp.convergence;
+  const Instruction* next = code_ + paths.position();
+  if (watch_.is_trial_open()) [[unlikely]] {
+    return next;
+  }
+  lead.refill([&](Lead::Entry& entry) {
+    const Instruction& instruction = *next;
+    if ((instruction.control.wait_mask & held) != 0 || !Lead::can_have(instruction)) {
+      return false;
+    }
+    const LaneMask lanes = paths.active() & warp.registers[instruction.guard];
+    if (instruction.compute != nullptr) {
+      if (lanes != 0) {
+        instruction.compute(warp.registers, instruction, written_by(instruction, lanes));
+      }
+      paths.advance();
+      ++next;
+    } else {
+      instruction.operation == Operation::Branch
+          ? take_branch(warp, instruction, lanes)
+          : paths.mark(lanes, instruction.convergence_barrier);
+      next = code_ + paths.position();
+    }
+    entry = {static_cast<std::uint8_t>(std::popcount(lanes) & 0x7f), next != &instruction + 1};
+    return true;
+  });
+  return next;
+}
+
+}  // namespace weft::isa
