@@ -33,7 +33,7 @@ bool WindowRunner::take(ClockDomain& domain) {
   }
   finish(std::array{&domain});
   if (waiting_.empty()) {
-    on_pause(Simulation::now());
+    on_pause(settled_ = Simulation::now());
   }
   return false;
 }
@@ -43,7 +43,7 @@ void WindowRunner::finish_waiting() {
     finish(waiting_);
     waiting_.clear();
   }
-  on_pause(Simulation::now());
+  on_pause(settled_ = Simulation::now());
 }
 
 void WindowRunner::finish(Domains domains) {

@@ -25,6 +25,8 @@ class WindowRunner {
 
   /// Runs when no window is open, with the time before which members have done all that they will.
   std::function<void(Time)> on_pause = [](Time) {};
+  /// The time of the latest pause.
+  [[nodiscard]] Time settled() const { return settled_; }
 
  private:
   friend class ClockDomain;
@@ -56,6 +58,7 @@ class WindowRunner {
   std::vector<ClockDomain*> waiting_;
   std::vector<Row> rows_;  ///< By the thread that usually runs them.
   std::vector<Outbox> outboxes_;
+  Time settled_;
   Duration turn_cost_{};  ///< The mean in the latest window, on this computer.
 };
 

@@ -178,7 +178,7 @@ void Platform::beat() {
 void Platform::note_untimed_progress(Time ahead, std::uint64_t warp_instructions) const {
   host_.check_time_limit(ahead);
   // Windows are open meanwhile.
-  observers_.tell_pause(Time{});
+  observers_.tell_pause(windows_.settled());
   if (options_.on_progress) {
     options_.on_progress(progress(ahead, warp_instructions));
   }

@@ -51,7 +51,8 @@ std::optional<isa::ClusterBarrier::News> FunctionalBlock::share_with_cluster() {
 Beats FunctionalBlock::now() const {
   Beats slowest = kNever;
   for (const Warp& warp : warps_) {
-    slowest = warp.state == isa::Outcome::Continues ? std::min(slowest, warp.pace.time) : slowest;
+    slowest =
+        warp.state == isa::Outcome::Continues ? std::min(slowest, warp.rough_clock.time) : slowest;
   }
   return slowest;
 }
@@ -61,20 +62,20 @@ bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
   AddressSpace* const memory = turn.touches == nullptr ? &memory_ : nullptr;
   while (warp.state == isa::Outcome::Continues) {
     end = turn.polls < kPollsPerTurn ? end : 0;
-    const auto [steps, last, step] =
-        stream_->run(index, *warp.next,
-                     {warp.pace, std::min(end, copies_land_), turn.clock, memory}, turn.access);
+    const auto [steps, last, step] = stream_->run(
+        index, *warp.next, {warp.rough_clock, std::min(end, copies_land_), turn.clock, memory},
+        turn.access);
     turn.clock += Cycles{steps};
     warp.next = step.next;
     if (std::exchange(turn.access.copy, nullptr) != nullptr) {
-      copies_land_ = std::min(copies_land_, warp.pace.time + Pace::kLoad);
+      copies_land_ = std::min(copies_land_, warp.rough_clock.time + Pace::kLoad);
     }
     if (step.outcome != isa::Outcome::Continues) {
       return stop_at_barrier(index, step);
     }
     if (last != nullptr) {
       complete(*last, step.lanes, turn, warp);
-    } else if (warp.pace.time < end) {
+    } else if (warp.rough_clock.time < end) {
       copies_land_ = kNever;
       stream_->land_copies();
     } else {
@@ -87,16 +88,16 @@ bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
 void FunctionalBlock::complete(const isa::Instruction& instruction, isa::LaneMask lanes, Turn& turn,
                                Warp& warp) {
   if (instruction.operation == isa::Operation::Sleep) {
-    warp.pace.time += Pace::sleep(turn.access.nanoseconds);
+    warp.rough_clock.time += Pace::sleep(turn.access.nanoseconds);
   } else if (lanes != 0 && traits_of(instruction.unit).uses_texture_unit) {
     move_texels(instruction, turn, warp);
   } else if (lanes != 0) {
     if (turn.touches != nullptr) {
-      note_touches(instruction, turn.access, warp.pace.time, *turn.touches);
+      note_touches(instruction, turn.access, warp.rough_clock.time, *turn.touches);
     }
     if (turn.access.has_bytes_to_move(instruction, lanes)) {
       move_data(instruction, turn.access);
-      warp.pace.start_load(instruction);
+      warp.rough_clock.start_load(instruction);
       turn.polls += instruction.scope == isa::Scope::System ? 1 : 0;
     }
   }
@@ -105,7 +106,7 @@ void FunctionalBlock::complete(const isa::Instruction& instruction, isa::LaneMas
 bool FunctionalBlock::stop_at_barrier(unsigned index, const isa::Step& step) {
   warps_[index].state =
       step.outcome == isa::Outcome::Arrives ? isa::Outcome::Continues : step.outcome;
-  return release(barrier_.note(index, step.outcome, step.barrier), warps_[index].pace.time);
+  return release(barrier_.note(index, step.outcome, step.barrier), warps_[index].rough_clock.time);
 }
 
 bool FunctionalBlock::release(isa::WarpMask freed, Beats time) {
@@ -115,11 +116,11 @@ bool FunctionalBlock::release(isa::WarpMask freed, Beats time) {
   stream_->resume(freed);
   last_barrier_ = time;
   isa::for_each_bit(freed, [&](unsigned warp) {
-    last_barrier_ = std::max(last_barrier_, warps_[warp].pace.time);
+    last_barrier_ = std::max(last_barrier_, warps_[warp].rough_clock.time);
   });
   isa::for_each_bit(freed, [&](unsigned warp) {
     warps_[warp].state = isa::Outcome::Continues;
-    warps_[warp].pace.time = last_barrier_;
+    warps_[warp].rough_clock.time = last_barrier_;
   });
   return true;
 }
@@ -158,7 +159,7 @@ void FunctionalBlock::move_texels(const isa::Instruction& instruction, Turn& tur
                                             ? std::span<const isa::MemoryAccess>{texels->pieces}
                                             : std::span<const isa::MemoryAccess>{&turn.access, 1}) {
     if (turn.touches != nullptr) {
-      note_touches(instruction, piece, warp.pace.time, *turn.touches);
+      note_touches(instruction, piece, warp.rough_clock.time, *turn.touches);
     }
     if (piece.data != nullptr) {
       move_data(instruction, piece);
@@ -167,7 +168,7 @@ void FunctionalBlock::move_texels(const isa::Instruction& instruction, Turn& tur
   if (texels != nullptr && texels->filter != nullptr) {
     texels->filter->finish();
   }
-  warp.pace.start_load(instruction);
+  warp.rough_clock.start_load(instruction);
 }
 
 inline void FunctionalBlock::move_data(const isa::Instruction& instruction,

@@ -39,7 +39,7 @@ class FunctionalBlock {
   struct Warp {
     const isa::Instruction* next;
     isa::Outcome state = isa::Outcome::Continues;
-    isa::RoughClock pace{};
+    isa::RoughClock rough_clock{};
   };
 
   struct Turn {

@@ -175,6 +175,8 @@ struct Modifiers {
   bool spans_cluster : 1 = false;    ///< A copy is multicast; a query asks after any block of it.
   bool threads_in_upper_half : 1 = false;  ///< Barrier, Arrive: where the source has their count.
   bool joins : 1 = false;  ///< An atomic that only reads, from several GPUs; `wide`, in singles.
+
+  bool is_unseen : 1 = false;  ///< No other warp could tell when it runs, and it closes no loop.
 };
 
 /// The bits of a source at which its lower and upper half start, or the one narrow number in it.

@@ -57,7 +57,7 @@ void copy_on_host(const Strided& to, const Strided& from, Bytes size) {
 
 BorrowedLine::BorrowedLine(std::span<std::byte> there)
     : start_(Address::of(there.data())),
-      size_(static_cast<unsigned>(std::min(there.size(), copy_.size()))) {
+      size_(static_cast<unsigned>(std::min(there.size(), sizeof(LineData)))) {
   read_from_host(start_, bytes());
 }
 

@@ -50,6 +50,7 @@ class Observer : public Extension, public CounterOwner {
   virtual void on_instruction(const InstructionEvent& /*event*/) {}
   /// No block, SM or slice is running, and all their events before `settled` have come. Threads
   /// move no pause, so one that takes events in any order can put them into a fixed one here.
+  /// After a fault, `settled` is never.
   virtual void on_pause(Time /*settled*/) {}
   virtual void on_issue(const IssueEvent& /*event*/) {}
   virtual void on_access(const AccessEvent& /*event*/) {}

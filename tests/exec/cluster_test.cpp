@@ -110,6 +110,29 @@ TEST_F(Hopper, TracesReplayInTheSameTime) {
   }
 }
 
+TEST_F(Hopper, ARecordingKeepsTheThreadsAndItsBytes) {
+  for (const std::string& backend : kBothBackends) {
+    Strings traces;
+    for (const char* threads : {" --threads 1", " --threads 3"}) {
+      // This fills freed memory, so that a use of it at the program's end shows.
+      const Outcome outcome = exec(small_ + backend + threads + " --record-trace trace",
+                                   "clusters shared early", "MALLOC_PERTURB_=165");
+      ASSERT_EQ(outcome.status, 0) << outcome.err;
+      traces.push_back(folder.read("trace"));
+    }
+    EXPECT_TRUE(traces[0] == traces[1]) << backend;
+  }
+}
+
+TEST_F(Hopper, ClustersAreRefusedInAccelSimsFormat) {
+  for (const std::string& backend : kBothBackends) {
+    const Outcome outcome =
+        exec(small_ + backend + " --record-trace kernelslist.g", "clusters shared");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("have nothing for clusters"));
+  }
+}
+
 TEST_F(Hopper, StrayAccessesToOtherBlocksAreFaultsOrFindings) {
   for (const std::string& backend : kBothBackends) {
     const Outcome absent = exec(small_ + backend, "clusters absent");

@@ -84,9 +84,10 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
 
   isa::Stretch run(unsigned warp, const isa::Instruction& next, const isa::Leeway& leeway,
                    isa::MemoryAccess& access) override {
-    const isa::Leeway shows_accesses{leeway.pace, leeway.end, leeway.clock, nullptr};
-    const isa::Stretch stretch = shows_steps_ ? BlockStream::run(warp, next, shows_accesses, access)
-                                              : stream_->run(warp, next, shows_accesses, access);
+    // Without a memory, the stream leaves every global access to be seen here.
+    const isa::Leeway watched{leeway.rough_clock, leeway.end, leeway.first_cycle, nullptr};
+    const isa::Stretch stretch = shows_steps_ ? BlockStream::run(warp, next, watched, access)
+                                              : stream_->run(warp, next, watched, access);
     tally_.longest_warp = std::max(tally_.longest_warp, warps_[warp].steps += stretch.steps);
     tally_.slow_cycles += shows_steps_ && stretch.last != nullptr ? slow_cycles_of(next) : 0;
     if (stretch.step.lanes != 0 && stretch.last->access_bytes != 0) {

@@ -100,7 +100,8 @@ Kernel::Kernel(KernelListing listing) : listing_(std::move(listing)) {
   await_all_but_groups_of_copies(instructions_);
   count_bank_reads(listing_.instructions, instructions_);
   coming_rows_ = find_coming_rows(instructions_);
-  shortcuts_ = find_shortcuts(instructions_);
+  direct_accesses_ = find_direct_accesses(instructions_);
+  mark_unseen(instructions_);
   has_stack_frames_ = needs_more_stack(instructions_);
   may_use_heap_ =
       names_heap(listing_) &&

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/isa/decode/coming_rows.h"
-#include "sim/isa/decode/shortcuts.h"
+#include "sim/isa/decode/untimed.h"
 #include "sim/isa/listing/listing.h"
 
 namespace weft::isa {
@@ -31,7 +31,9 @@ class Kernel {
   [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
   [[nodiscard]] const std::vector<Literal>& literals() const { return literals_; }
   [[nodiscard]] const std::vector<ComingRows>& coming_rows() const { return coming_rows_; }
-  [[nodiscard]] const std::vector<Shortcut>& shortcuts() const { return shortcuts_; }
+  [[nodiscard]] const std::vector<DirectAccess>& direct_accesses() const {
+    return direct_accesses_;
+  }
   /// The rows that a warp's register file needs.
   [[nodiscard]] unsigned rows() const { return rows_; }
   /// Whether functions that it calls take room on the stack, which may be any amount.
@@ -64,7 +66,7 @@ class Kernel {
   KernelListing listing_;
   std::vector<Instruction> instructions_;
   std::vector<ComingRows> coming_rows_;
-  std::vector<Shortcut> shortcuts_;
+  std::vector<DirectAccess> direct_accesses_;
   std::vector<Literal> literals_;
   unsigned rows_ = 0;
   bool has_stack_frames_ = false;

@@ -81,11 +81,22 @@ struct Step {
 
 /// How far a machine without timing lets a warp run.
 struct Leeway {
-  RoughClock& pace;
-  Beats end;     ///< From then on, it does nothing that another warp could see.
-  Cycles clock;  ///< What its first instruction sees. Each takes a cycle.
+  RoughClock& rough_clock;
+  Beats end;           ///< From then on, it does nothing that another warp could see.
+  Cycles first_cycle;  ///< What its first instruction reads of the clock. Each takes a cycle.
   /// If there is one, it may move the bytes of global accesses by itself.
   AddressSpace* memory;
+
+  /// Waits for what the instruction needs, and counts it unless the warp is to stop before it. All
+  /// streams go by this one rule, so that watching a run does not change its order.
+  [[nodiscard]] bool admit(const Instruction& instruction) const {
+    rough_clock.wait_for(instruction.control.wait_mask);
+    if (rough_clock.time >= end && !instruction.modifiers.is_unseen) {
+      return false;
+    }
+    ++rough_clock.time;
+    return true;
+  }
 };
 
 /// What several instructions in a row did. All but the last have continued, and left no bytes to
@@ -124,12 +135,10 @@ class BlockStream {
   /// For machines without timing: any number of steps, starting at `next`.
   virtual Stretch run(unsigned warp, const Instruction& next, const Leeway& leeway,
                       MemoryAccess& access) {
-    leeway.pace.wait_for(next.control.wait_mask);
-    if (leeway.pace.time >= leeway.end) {
+    if (!leeway.admit(next)) {
       return {0, nullptr, {&next, 0, Outcome::Continues}};
     }
-    ++leeway.pace.time;
-    return {1, &next, step(warp, leeway.clock, access)};
+    return {1, &next, step(warp, leeway.first_cycle, access)};
   }
   /// For machines with timing, in the place of `step`: executes what can go into the warp's lead,
   /// up to an instruction that waits for one of the `held` scoreboards. Returns where it has

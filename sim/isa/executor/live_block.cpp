@@ -21,7 +21,7 @@ std::size_t hash_of_bytes(std::span<const T> items) {
 LiveBlock::LiveBlock(const LiveGrid& grid, std::uint64_t index,
                      std::shared_ptr<ClusterMemory> cluster, unsigned rank)
     : code_(grid.kernel().instructions().data()),
-      shortcuts_(grid.kernel().shortcuts().data()),
+      direct_accesses_(grid.kernel().direct_accesses().data()),
       watch_(grid.watch(), grid.memory().gpu(), grid, index),
       grid_(grid),
       offset_bits_(cluster->size() > 1 ? kClusterStride - 1 : ~0U),

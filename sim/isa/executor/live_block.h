@@ -134,10 +134,10 @@ class LiveBlock final : public BlockStream {
   // live_runs.cpp
   /// Executes all the arithmetic from `next` on. Returns how much that was.
   [[gnu::always_inline]] static unsigned run_arithmetic(Warp& warp, const Instruction*& next,
-                                                        RoughClock& pace);
+                                                        RoughClock& rough_clock);
   /// Returns false, to no effect, if the instruction must go the long way.
-  [[gnu::always_inline]] bool take_shortcut(Warp& warp, const Instruction& instruction,
-                                            LaneMask lanes, const Leeway& leeway);
+  [[gnu::always_inline]] bool access_directly(Warp& warp, const Instruction& instruction,
+                                              LaneMask lanes, const Leeway& leeway);
 
   // live_control.cpp
   void take_branch(Warp& warp, const Instruction& instruction, LaneMask lanes) const;
@@ -272,7 +272,7 @@ class LiveBlock final : public BlockStream {
 
   // What every step reads comes first, in one line of the host's cache.
   const Instruction* code_;
-  const Shortcut* shortcuts_;
+  const DirectAccess* direct_accesses_;
   std::vector<Warp> warps_;
   BlockWatch watch_;
   const LiveGrid& grid_;

@@ -80,7 +80,7 @@ void LiveBlock::copy_to_cluster(Warp& warp, const Instruction& instruction, std:
     source.addresses[lane] = offset_of(from) + lane * source.bytes;
   });
   reach_shared(warp, source);
-  forms_.load_within(source, {0, shared_});
+  forms_.load_checked(source, {0, shared_});
   access.data = items.data();
   access.atomic_rows = {items.data(), items.data()};
   Copy& copy = send(warp, instruction, access);

@@ -1,6 +1,7 @@
 // The executor's loads, stores and atomics.
 #include <fmt/format.h>
 
+#include "sim/isa/architecture.h"
 #include "sim/isa/executor/live_block.h"
 
 namespace weft::isa {
@@ -87,7 +88,9 @@ inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& in
 PlacedBytes LiveBlock::own_bytes(const Instruction& instruction) const {
   if (instruction.space == Space::Shared) {
     const auto [start, size] = grid_.own_shared();
-    return {start.value(), {shared_.data() + start.value(), size.count()}};
+    // Compiled code has its block's rank in its shared addresses.
+    return {start.value() + std::uint64_t{rank_} * kClusterStride,
+            {shared_.data() + start.value(), size.count()}};
   }
   // No instruction stores a constant.
   const std::span<const std::byte> bank = grid_.constant_bank(instruction.constant_bank);
@@ -95,7 +98,7 @@ PlacedBytes LiveBlock::own_bytes(const Instruction& instruction) const {
 }
 
 bool LiveBlock::access_plainly(Warp& warp, const Instruction& instruction, MemoryAccess& access) {
-  const DirectAccess direct = shortcuts_[warp.convergence.position()].access;
+  const DirectAccess direct = direct_accesses_[warp.convergence.position()];
   if (direct == nullptr || observer_ != nullptr) {
     return false;
   }
@@ -173,9 +176,9 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
       if (is_atomic) {
         apply_shared_atomic(instruction, access, shared_.data());
       } else if (instruction.operation == Operation::Load) {
-        forms_.load_within(access, {0, shared_});
+        forms_.load_checked(access, {0, shared_});
       } else {
-        forms_.store_within(access, {0, shared_});
+        forms_.store_checked(access, {0, shared_});
       }
       break;
     case Space::Local: {
@@ -193,7 +196,7 @@ void LiveBlock::access_space(Warp& warp, const Instruction& instruction, Space s
         for_each_bit(access.lanes, [&](unsigned lane) { access.addresses[lane] &= 0xffff; });
       }
       const LaneMask lanes = drop_strays(warp, space, access, bank.bytes.size());
-      forms_.load_within(access, bank);
+      forms_.load_checked(access, bank);
       access.lanes = lanes;
       break;
     }

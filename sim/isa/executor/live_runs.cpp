@@ -11,44 +11,43 @@ Stretch LiveBlock::run(unsigned warp_index, const Instruction& next, const Leewa
   Warp& warp = warps_[warp_index];
   unsigned steps = 0;
   for (const Instruction* instruction = &next;; instruction = code_ + warp.convergence.position()) {
-    steps += run_arithmetic(warp, instruction, leeway.pace);
-    if (leeway.pace.time >= leeway.end && shortcuts_[warp.convergence.position()].may_be_seen) {
+    steps += run_arithmetic(warp, instruction, leeway.rough_clock);
+    if (!leeway.admit(*instruction)) {
       return {steps, nullptr, {instruction, 0, Outcome::Continues}};
     }
-    ++leeway.pace.time;
     ++steps;
     const LaneMask lanes = warp.convergence.active() & warp.registers[instruction->guard];
-    if (take_shortcut(warp, *instruction, lanes, leeway)) {
+    if (access_directly(warp, *instruction, lanes, leeway)) {
       continue;
     }
-    const Step step = execute_beyond_registers(warp, *instruction, leeway.clock + Cycles{steps - 1},
-                                               access, lanes);
+    const Step step = execute_beyond_registers(
+        warp, *instruction, leeway.first_cycle + Cycles{steps - 1}, access, lanes);
     if (step.outcome != Outcome::Continues || access.has_bytes_to_move(*instruction, step.lanes) ||
-        instruction->operation == Operation::Sleep) {
+        access.copy != nullptr || instruction->operation == Operation::Sleep) {
       return {steps, instruction, step};
     }
   }
 }
 
-// Arithmetic changes neither the path nor its lanes. Nobody can tell at which of it the warp waits.
-inline unsigned LiveBlock::run_arithmetic(Warp& warp, const Instruction*& next, RoughClock& pace) {
+// Arithmetic is unseen, and changes neither the path nor its lanes.
+inline unsigned LiveBlock::run_arithmetic(Warp& warp, const Instruction*& next,
+                                          RoughClock& rough_clock) {
   const LaneMask active = warp.convergence.active();
   unsigned count = 0;
-  unsigned awaited = next->control.wait_mask;
-  for (; next->compute != nullptr; ++count, awaited |= (++next)->control.wait_mask) {
+  for (; next->compute != nullptr; ++count, ++next) {
+    rough_clock.wait_for(next->control.wait_mask);
+    ++rough_clock.time;
     if (const LaneMask lanes = active & warp.registers[next->guard]; lanes != 0) {
       next->compute(warp.registers, *next, written_by(*next, lanes));
     }
   }
   warp.convergence.advance(count);
-  pace.time += count;
-  pace.wait_for(awaited);
   return count;
 }
 
-inline bool LiveBlock::take_shortcut(Warp& warp, const Instruction& instruction, LaneMask lanes,
-                                     const Leeway& leeway) {
-  const DirectAccess direct = shortcuts_[warp.convergence.position()].access;
+inline bool LiveBlock::access_directly(Warp& warp, const Instruction& instruction, LaneMask lanes,
+                                       const Leeway& leeway) {
+  const DirectAccess direct = direct_accesses_[warp.convergence.position()];
   if (direct == nullptr || lanes == 0 || observer_ != nullptr) {
     return false;
   }
@@ -70,7 +69,7 @@ inline bool LiveBlock::take_shortcut(Warp& warp, const Instruction& instruction,
     if (!direct(registers, instruction, lanes, places_.find(address, regions_, *leeway.memory))) {
       return false;
     }
-    leeway.pace.start_load(instruction);
+    leeway.rough_clock.start_load(instruction);
   }
   warp.convergence.advance();
   return true;

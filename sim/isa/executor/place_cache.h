@@ -23,10 +23,13 @@ class PlaceCache {
         return place;
       }
     }
-    return places_[fetches_++ % places_.size()] = fetch(address, regions, memory);
+    const PlacedBytes place = fetch(address, regions, memory);
+    return place.bytes.empty() ? kNowhere : places_[fetches_++ % places_.size()] = place;
   }
 
  private:
+  static constexpr PlacedBytes kNowhere{};
+
   static PlacedBytes fetch(std::uint64_t address, RegionCache& regions, AddressSpace& memory) {
     const RegionCache::Entry* region = regions.find(address);
     if (region == nullptr) {

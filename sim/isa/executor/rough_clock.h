@@ -25,9 +25,10 @@ class RoughClock {
     }
   }
   void wait_for(unsigned scoreboards) {
-    for_each_bit(scoreboards & loading_,
-                 [&](unsigned one) { time = std::max(time, arrivals_[one]); });
-    loading_ &= ~scoreboards;
+    if (const unsigned awaited = scoreboards & loading_; awaited != 0) [[unlikely]] {
+      for_each_bit(awaited, [&](unsigned one) { time = std::max(time, arrivals_[one]); });
+      loading_ ^= awaited;
+    }
   }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 
 #include "sim/isa/semantics/registers.h"
 #include "sim/isa/warp/memory_access.h"
@@ -68,6 +69,21 @@ struct AccessForms {
   void (*load_from_line)(const LoadTarget& target, LaneMask lanes, const LineOffsets& offsets,
                          const std::byte* line);
   void (*outline)(const MemoryAccess& access, std::uint64_t origin, AccessOutline& outline);
+
+  // For accesses that are known to lie there.
+  void load_checked(const MemoryAccess& access, const PlacedBytes& place) const {
+    require(load_within(access, place));
+  }
+  void store_checked(const MemoryAccess& access, const PlacedBytes& place) const {
+    require(store_within(access, place));
+  }
+
+ private:
+  static void require(bool has_moved) {
+    if (!has_moved) {
+      throw std::logic_error("an access that was checked has missed its memory");
+    }
+  }
 };
 
 /// The best that this processor has.

@@ -45,12 +45,22 @@ FrameWriter::FrameWriter(Path path, Framing framing) : file_(std::move(path)), f
   write_value(file_, Header{});
 }
 
-FrameWriter::Packed FrameWriter::pack(const Encoder& contents) const {
-  thread_local const std::shared_ptr<ZSTD_CCtx> compressor(ZSTD_createCCtx(), ZSTD_freeCCtx);
+FrameWriter::Compressor FrameWriter::borrow_compressor() {
+  if (const std::lock_guard lock(compressors_mutex_); !idle_compressors_.empty()) {
+    Compressor idle = std::move(idle_compressors_.back());
+    idle_compressors_.pop_back();
+    return idle;
+  }
+  Compressor compressor(ZSTD_createCCtx(), ZSTD_freeCCtx);
   const bool is_bare = framing_ == Framing::Bare;
   ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_checksumFlag, is_bare ? 0 : 1);
   ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_compressionLevel,
                          is_bare ? ZSTD_minCLevel() : ZSTD_CLEVEL_DEFAULT);
+  return compressor;
+}
+
+FrameWriter::Packed FrameWriter::pack(const Encoder& contents) {
+  Compressor compressor = borrow_compressor();
   const std::string& bytes = contents.bytes();
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size =
@@ -58,6 +68,8 @@ FrameWriter::Packed FrameWriter::pack(const Encoder& contents) const {
   if (bytes.size() > kLargestFrame || ZSTD_isError(size) != 0) {
     throw LimitError("the run is too long for a trace: one of its tables would pass 1 GiB");
   }
+  const std::lock_guard lock(compressors_mutex_);
+  idle_compressors_.push_back(std::move(compressor));
   return {packed.substr(0, size)};
 }
 

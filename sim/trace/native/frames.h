@@ -3,10 +3,13 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <vector>
 
 #include "sim/core/files.h"
 #include "sim/trace/native/wire.h"
 
+struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
 
 namespace weft::trace {
@@ -28,15 +31,22 @@ class FrameWriter {
   };
 
   /// Several threads may pack at once.
-  [[nodiscard]] Packed pack(const Encoder& contents) const;
+  [[nodiscard]] Packed pack(const Encoder& contents);
   FrameOffset write(const Packed& frame);
   FrameOffset write(const Encoder& contents) { return write(pack(contents)); }
   /// Writes the frame from which all others are found, and gives the file its name.
   void finish(const Encoder& root);
 
  private:
+  using Compressor = std::shared_ptr<ZSTD_CCtx_s>;
+
+  Compressor borrow_compressor();
+
   OutputFile file_;
   Framing framing_;
+  /// They are not the threads' own, since a CUDA program's trace ends after those are destroyed.
+  std::vector<Compressor> idle_compressors_;
+  std::mutex compressors_mutex_;
 };
 
 class FrameReader {

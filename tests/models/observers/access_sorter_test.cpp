@@ -9,19 +9,19 @@ namespace {
 
 TEST(AccessSorter, HandsOnEachLineInOrderOnceItsTimeIsSettled) {
   constexpr std::size_t kAccesses = 2000;
-  constexpr unsigned kLines = 7;
+  constexpr unsigned kUsedLines = 7;
   std::mt19937 random(1);
   std::vector<AccessEvent> events(kAccesses);
   for (AccessEvent& event : events) {
-    event.line = line_address(random() % kLines);
+    event.line = line_address(random() % kUsedLines);
     event.time = Time{static_cast<std::int64_t>(random() % 100)};
   }
   WorkerPool workers(3);
   AccessSorter sorter(workers);
   workers.for_each(kAccesses, [&](std::size_t item, unsigned) { sorter.add(events[item]); });
 
-  std::array<std::vector<Time>, kLines> seen;
-  std::array<std::vector<Time>, kLines> expected;
+  std::array<std::vector<Time>, kUsedLines> seen;
+  std::array<std::vector<Time>, kUsedLines> expected;
   for (const AccessEvent& event : events) {
     expected.at(line_number(event.line)).push_back(event.time);
   }

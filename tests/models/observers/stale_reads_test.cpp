@@ -87,12 +87,11 @@ TEST(StaleReads, BlameTheL2WhereItCachesRemoteData) {
 // The load is checked when its window has ended, and by then a second copy has written the byte.
 TEST(StaleReads, AreHeldAgainstMemoryAsItWasAtTheirTime) {
   const auto findings_if_replaced = [](std::byte replaced) {
-    using Stage = AccessEvent::Stage;
     AddressSpace memory(1);
     WorkerPool workers;
     StaleReads check({memory, workers, {}});
-    const auto tell = [&](Stage stage, std::byte data, Time time) {
-      const bool writes = stage == Stage::Effect;
+    const auto tell = [&](AccessEvent::Stage stage, std::byte data, Time time) {
+      const bool writes = stage == AccessEvent::Stage::Effect;
       check.on_access({.stage = stage,
                        .kind = writes ? AccessKind::Write : AccessKind::Read,
                        .line = kFirstGpuWindow,
@@ -102,9 +101,9 @@ TEST(StaleReads, AreHeldAgainstMemoryAsItWasAtTheirTime) {
                        .site = {.time = time},
                        .replaced = writes ? &replaced : nullptr});
     };
-    tell(Stage::Effect, std::byte{1}, 1_ns);
-    tell(Stage::Effect, *memory.at(kFirstGpuWindow) = std::byte{2}, 3_ns);
-    tell(Stage::Delivery, std::byte{7}, 2_ns);
+    tell(AccessEvent::Stage::Effect, std::byte{1}, 1_ns);
+    tell(AccessEvent::Stage::Effect, *memory.at(kFirstGpuWindow) = std::byte{2}, 3_ns);
+    tell(AccessEvent::Stage::Delivery, std::byte{7}, 2_ns);
     check.on_pause(4_ns);
     Activity activity;
     check.report(activity);

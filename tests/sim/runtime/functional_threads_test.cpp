@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "sim/functional/functional_kernel.h"
+#include "sim/observe/observer.h"
 #include "tests/support/test_machine.h"
 
 namespace weft::test {
@@ -54,6 +55,47 @@ TEST_P(FunctionalThreads, BlocksOfAnyLengthGiveTheSameResultsAndCounts) {
   }
   EXPECT_EQ(machine.activity().warp_instructions(), instructions);
   EXPECT_EQ(has_shared_work(), GetParam() > 1);
+}
+
+// Warp 0 counts its polls of a word that warp 1 sets after a load and some arithmetic. The blocks
+// that spin last long enough for the search for deadlocks to follow them step by step.
+TEST_P(FunctionalThreads, NeitherThreadsNorWatchingChangeTheOrderOfWarps) {
+  isa::KernelListing kernel = grid_kernel(R"(
+    S2R R9, SR_TID.X
+    ISETP.LT.AND P0, PT, R9, 0x20, PT
+    @P0 BRA $poll
+    IMAD R5, R8, 0x3, RZ
+    work:
+    LDG.E R6, [R2.64]
+    IADD3 R4, R4, 0x1, R6
+    IADD3 R7, R7, R4, RZ
+    ISETP.GE.AND P0, PT, R4, R5, PT
+    @!P0 BRA $work
+    STS [RZ], R4
+    EXIT
+    poll:
+    LDS R5, [RZ]
+    IADD3 R4, R4, 0x1, RZ
+    ISETP.EQ.AND P0, PT, R5, RZ, PT
+    @P0 BRA $poll
+    STG.E [R2.64], R4)");
+  kernel.shared_bytes = 4;
+  const auto polls_on = [&](TestMachine& one) {
+    return one.run(kernel, {{kBlocks}, {kThreads}}, Words(std::size_t{kBlocks} * kThreads));
+  };
+  struct Watcher : Observer {
+    Watcher() : Observer({Event::Instructions}, Order::Any) {}
+  } watcher;
+  TestMachine watched{{}, BackendKind::Functional, {.observers = {&watcher}}};
+  const Words polls = polls_on(machine);
+  EXPECT_GT(polls[std::size_t{kBlocks - 1} * kThreads], 10'000U);
+  EXPECT_TRUE(polls == polls_on(watched));
+}
+
+// The stores before and after the allocation's end go different ways through the executor.
+TEST_P(FunctionalThreads, AnAccessBesideAKnownPlaceIsStillChecked) {
+  EXPECT_THAT(error_of<KernelFault>([&] { run("STG.E [R2.64], R0\nSTG.E [R2.64+0x7fff00], R0"); }),
+              HasSubstr("out-of-bounds"));
 }
 
 // Block 71 faults late, and all after it at once.

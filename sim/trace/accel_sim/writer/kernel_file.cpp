@@ -37,11 +37,13 @@ class KernelFile::Block final : public isa::BlockObserver {
 };
 
 std::unique_ptr<isa::BlockObserver> KernelFile::follow(std::uint64_t block) {
-  if (blocks_followed_++ == 0) {
+  // After a refusal, other threads' blocks still come, and must be refused too.
+  if (!lines_) {
     lines_ = std::make_unique<LineWriter>(*kernel_);
     file_.open(unfinished_path(), std::ios::binary);
     file_ << header_;
   }
+  ++blocks_followed_;
   return std::make_unique<Block>(shared_from_this(), block);
 }
 

@@ -13,8 +13,9 @@ class CallObserver final : public Observer {
   using Listener = std::function<void(const CallEvent&)>;
 
   CallObserver(const std::unique_ptr<trace::Recording>& recording, Listener listener)
-      : Observer(recording ? std::vector{Event::Calls, Event::Blocks} : std::vector{Event::Calls},
-                 Order::OneAtATime),
+      : Observer(recording ? std::vector{Event::Calls, Event::Blocks, Event::Pauses}
+                           : std::vector{Event::Calls},
+                 Order::Any),
         recording_(recording),
         listener_(std::move(listener)) {}
 
@@ -28,6 +29,12 @@ class CallObserver final : public Observer {
   std::unique_ptr<isa::BlockObserver> on_block(const LaunchInfo& launch,
                                                std::uint64_t block) override {
     return recording_ ? recording_->on_block(launch, block) : nullptr;
+  }
+
+  void on_pause(Time settled) override {
+    if (recording_) {
+      recording_->on_pause(settled);
+    }
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "sim/isa/decode/shortcuts.h"
+#include "sim/isa/decode/untimed.h"
 
 namespace weft::isa {
 namespace {
@@ -25,15 +25,20 @@ bool may_be_seen(const Instruction& instruction, std::size_t index) {
 
 }  // namespace
 
-std::vector<Shortcut> find_shortcuts(const std::vector<Instruction>& code) {
-  std::vector<Shortcut> shortcuts;
-  shortcuts.reserve(code.size());
+std::vector<DirectAccess> find_direct_accesses(const std::vector<Instruction>& code) {
+  std::vector<DirectAccess> accesses;
+  accesses.reserve(code.size());
   for (const Instruction& instruction : code) {
-    shortcuts.push_back(
-        {is_plain_access(instruction) ? access_forms().direct_access(instruction) : nullptr,
-         may_be_seen(instruction, shortcuts.size())});
+    accesses.push_back(is_plain_access(instruction) ? access_forms().direct_access(instruction)
+                                                    : nullptr);
   }
-  return shortcuts;
+  return accesses;
+}
+
+void mark_unseen(std::vector<Instruction>& code) {
+  for (std::size_t index = 0; index < code.size(); ++index) {
+    code[index].modifiers.is_unseen = !may_be_seen(code[index], index);
+  }
 }
 
 }  // namespace weft::isa
