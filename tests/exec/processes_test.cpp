@@ -63,9 +63,9 @@ TEST_F(Processes, ThoseThatWaitInShortSleepsHoldNobodyUp) {
 }
 
 TEST_F(Processes, MeetInPagesThatBothHavePinned) {
+  const std::string two = kAda + " --set system.gpus=2";
   for (const std::string& backend : {std::string{}, kUntimed, std::string{" --diagnose"}}) {
-    EXPECT_EQ(exec(kAda + " --set system.gpus=2" + backend, "ranks through-host").out, "4")
-        << backend;
+    EXPECT_EQ(exec(two + backend, "ranks through-host").out, "4") << backend;
   }
 }
 

@@ -15,8 +15,9 @@ struct Filled {
 /// Diagnosis has to see every line, so with it the whole memset goes in bursts.
 Filled fill_long(
     bool in_bursts, const std::function<void(TestMachine&)>& meanwhile = [](auto&) {}) {
-  TestMachine machine({"gpus=1", "gpu.l2.size=2MiB", "gpu.copy.engines=3"}, BackendKind::Sim,
-                      {.diagnoses = in_bursts});
+  TestMachine machine({"gpus=1", "gpu.l2.size=2MiB", "gpu.copy.engines=3", "gpu.copy.window=1MiB",
+                       "pcie.rate=100GB/s"},
+                      BackendKind::Sim, {.diagnoses = in_bursts});
   Driver& driver = machine.runtime();
   const StreamId stream = driver.create_stream({});
   const Address buffer = driver.allocate({}, kLongFill + 2_B);
@@ -55,7 +56,7 @@ TEST(SlowLongFill, OtherWorkCompetesWithIt) {
                 4_MiB);
   };
   const double beside = fill_long(false, copy_late).seconds;
-  EXPECT_GT(beside, 1.01 * fill_long(false).seconds);
+  EXPECT_GT(beside, 1.02 * fill_long(false).seconds);
   // DRAM's queues have emptied meanwhile, which gains it 2 us.
   EXPECT_NEAR(beside / fill_long(true, copy_late).seconds, 1, 0.01);
 }
