@@ -20,8 +20,12 @@ constexpr std::size_t kMostTouches = kLargestStoreLog.count() / sizeof(Touch);
 // A faulty kernel can have one for each access.
 constexpr std::size_t kMostFindingsOfBlock = 1024;
 
+constexpr unsigned kRecentTouchBits = 11;
+
+std::uint64_t scattered(std::uint64_t number) { return number * 0x9e37'79b9'7f4a'7c15; }
+
 bool is_picked(std::uint64_t number, std::uint64_t one_in) {
-  return number * 0x9e37'79b9'7f4a'7c15 <= ~std::uint64_t{0} / one_in;
+  return scattered(number) <= ~std::uint64_t{0} / one_in;
 }
 
 unsigned slow_cycles_of(const isa::Instruction& instruction) {
@@ -72,6 +76,7 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
     if (const DeviceInfo& gpu = trial.site_.device; place >= trial.first_with_touches_) {
       sm_bit_ = static_cast<std::uint8_t>(1U << (place % gpu.sms / gpu.partition_run % 2));
       most_touches_ = kMostTouches / (trial.blocks_.size() - trial.first_with_touches_);
+      recent_touches_.resize(std::size_t{1} << kRecentTouchBits);
     }
     if (!shows_steps_) {
       stream_->report_to(*this);
@@ -128,7 +133,7 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
       tally_.is_local &= allocated_on(part.line) == trial_.site_.id;
       if (tally_.touches.size() < most_touches_) {
         const bool reads = instruction.operation == isa::Operation::Load;
-        tally_.touches.push_back(
+        add_touch(
             {part.line, part.sectors, reads ? Touch::Kind::Read : Touch::Kind::Write, sm_bit_});
       }
       if (is_picked(line_number(part.line), kLinesForASample)) {
@@ -137,6 +142,20 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
     }
     if (!shows_steps_ && instruction.operation != isa::Operation::Load && access.data != nullptr) {
       trial_.stores_.note(access);
+    }
+  }
+
+  // It joins a recent one of its line, as the L1 would have made it.
+  void add_touch(const Touch& touch) {
+    std::vector<Touch>& touches = tally_.touches;
+    const std::uint64_t key = 2 * line_number(touch.line) + index_of(touch.kind);
+    std::uint32_t& recent = recent_touches_[scattered(key) >> (64 - kRecentTouchBits)];
+    if (recent < touches.size() && touches[recent].line == touch.line &&
+        touches[recent].kind == touch.kind) {
+      touches[recent].sectors |= touch.sectors;
+    } else {
+      recent = static_cast<std::uint32_t>(touches.size());
+      touches.push_back(touch);
     }
   }
 
@@ -171,6 +190,7 @@ class BlockTrial::Block final : public isa::BlockStream, private isa::BlockObser
   bool shows_steps_;         ///< For streams that tell no observer of their accesses.
   std::uint8_t sm_bit_ = 0;  ///< For its touches.
   std::size_t most_touches_ = 0;
+  std::vector<std::uint32_t> recent_touches_;  ///< Places among them, by a hash of line and kind.
   std::uint64_t picker_;
   std::vector<Warp> warps_;
 };

@@ -94,11 +94,13 @@ void KernelSampler::begin(Cycles cycle, bool has_gpu_to_itself) {
 }
 
 std::uint64_t KernelSampler::blocks_that_fill_l2(const Demand& of_launch) const {
+  // A policy that is not strictly by age keeps older lines for several turnovers.
+  constexpr double kTurnovers = 4;
   // Of a kernel that uses each line many times, fewer leave much the same lines there.
-  constexpr double kMostTurnovers = 8;
+  constexpr double kMostTurnovers = 16;
   const auto room = static_cast<double>(site_.device.l2.count());
   const double share =
-      std::min({1.0, room / std::max(1.0, of_launch.lines * kLineBytes),
+      std::min({1.0, kTurnovers * room / std::max(1.0, of_launch.lines * kLineBytes),
                 kMostTurnovers * room / std::max(1.0, of_launch.sectors * kSectorBytes)});
   return static_cast<std::uint64_t>(
       std::ceil(share * static_cast<double>(grid_.shape().grid.volume())));
@@ -116,7 +118,8 @@ bool KernelSampler::skip_launch(const LaunchHistory::Guide& guide, const BlockTr
   }
   site_.warm(trial.touches());
   charge(trial, guide.launch.work, kLeastError + guide.spread + guide.launch.error + distance);
-  history_.note_untimed();
+  history_.note_untimed((1 - reuse) * trial.demand().lines * kLineBytes /
+                        static_cast<double>(site_.device.l2.count()));
   return true;
 }
 
@@ -284,7 +287,7 @@ KernelSampling KernelSampler::finish(Cycles cycle) {
   }
   if (for_history_ && fabric_bytes(for_history_->work) == 0 &&
       !reaches_other_memory(for_history_->work)) {
-    history_.note_timed(std::move(*for_history_));
+    result.error += clock.time_of(history_.note_timed(std::move(*for_history_)));
   } else if (dealt_ != 0 || result.met_other_work) {
     history_.start_over();
   }

@@ -11,13 +11,17 @@ constexpr double kMostSpread = 0.02;
 // The stretches between two timed launches double, for as long as those agree.
 constexpr unsigned kFirstStretch = 8;
 constexpr unsigned kLongestStretch = 64;
+// Launches that bring new lines change the L2, and slow down once it is full.
+constexpr double kMostRenewed = 0.125;
+// Among times that vary, some agree by chance. So each disagreement asks for one agreement more.
+constexpr unsigned kMostAgreements = 8;
 
 }  // namespace
 
 std::optional<LaunchHistory::Guide> LaunchHistory::guide() const {
-  return latest_ && spread_ && untimed_in_a_row_ < allowed_in_a_row_
-             ? std::optional{Guide{*latest_, *spread_}}
-             : std::nullopt;
+  const bool is_due = untimed_in_a_row_ >= allowed_in_a_row_ ||
+                      (untimed_in_a_row_ >= kFirstStretch && renewed_in_a_row_ > kMostRenewed);
+  return latest_ && spread_ && !is_due ? std::optional{Guide{*latest_, *spread_}} : std::nullopt;
 }
 
 void LaunchHistory::note_size(std::uint64_t warp_instructions) {
@@ -37,19 +41,30 @@ std::optional<double> LaunchHistory::note_lines(const std::vector<std::uint64_t>
 void LaunchHistory::start_over() {
   latest_.reset();
   spread_.reset();
-  allowed_in_a_row_ = untimed_in_a_row_ = 0;
+  agreements_ = allowed_in_a_row_ = untimed_in_a_row_ = 0;
 }
 
-void LaunchHistory::note_timed(Timed launch) {
-  spread_.reset();
-  if (latest_ && launch.demand.distance_from(latest_->demand) <= kMostSpread) {
-    const double spread = std::abs(launch.work.cycles / latest_->work.cycles - 1);
-    spread_ = spread <= kMostSpread ? std::optional{spread} : std::nullopt;
-  }
+void LaunchHistory::note_untimed(double renewed) {
+  ++untimed_in_a_row_;
+  renewed_in_a_row_ += renewed;
+}
+
+Cycles LaunchHistory::note_timed(Timed launch) {
+  // With a guide, it has been timed for differing from that.
+  const bool is_comparable =
+      latest_ && !guide() && launch.demand.distance_from(latest_->demand) <= kMostSpread;
+  const Cycles apart{is_comparable ? std::abs((launch.work.cycles - latest_->work.cycles).count())
+                                   : 0};
+  const double spread = is_comparable ? apart / latest_->work.cycles : 1;
+  agreements_ = spread <= kMostSpread ? agreements_ + 1 : 0;
+  disagreements_ += is_comparable && agreements_ == 0 ? 1 : 0;
+  const bool is_steady = agreements_ >= std::clamp(disagreements_, 1U, kMostAgreements);
+  spread_ = is_steady ? std::optional{spread} : std::nullopt;
   allowed_in_a_row_ =
-      spread_ ? std::clamp(2 * allowed_in_a_row_, kFirstStretch, kLongestStretch) : 0;
-  untimed_in_a_row_ = 0;
+      is_steady ? std::clamp(2 * allowed_in_a_row_, kFirstStretch, kLongestStretch) : 0;
+  renewed_in_a_row_ = 0;
   latest_ = std::move(launch);
+  return apart * std::exchange(untimed_in_a_row_, 0U);
 }
 
 }  // namespace weft

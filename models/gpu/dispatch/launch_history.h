@@ -32,8 +32,10 @@ class LaunchHistory {
   /// Takes a launch's sampled lines. Returns the share of them that the one before has used too,
   /// and that may so be in the L2. None for the first.
   std::optional<double> note_lines(const std::vector<std::uint64_t>& lines);
-  void note_timed(Timed launch);
-  void note_untimed() { ++untimed_in_a_row_; }
+  /// Returns the cycles by which it shows the untimed launches before it to have been off, at most.
+  Cycles note_timed(Timed launch);
+  /// `renewed` is the share of the L2 that its new lines take.
+  void note_untimed(double renewed);
   void start_over();
   /// For launches that cannot be taken back.
   void give_up() { has_given_up_ = true; }
@@ -44,7 +46,10 @@ class LaunchHistory {
   std::optional<std::vector<std::uint64_t>> lines_;
   std::optional<Timed> latest_;
   std::optional<double> spread_;
+  unsigned agreements_ = 0;     ///< In a row.
+  unsigned disagreements_ = 0;  ///< Ever, between launches that asked the same of the GPU.
   unsigned untimed_in_a_row_ = 0;
+  double renewed_in_a_row_ = 0;
   unsigned allowed_in_a_row_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "models/gpu/dispatch/launch_history.h"
 #include "models/gpu/dispatch/steady_state.h"
 #include "models/gpu/dispatch/store_log.h"
 #include "tests/support/test_machine.h"
@@ -165,6 +166,42 @@ TEST(Sampling, LaunchesThatRepeatAreLeftOutUntilTheyChange) {
   for (unsigned launch = 0; launch < kLaunches; ++launch) {
     EXPECT_NEAR(length_of(sampled.at(launch)) / length_of(full.at(launch)), 1, 0.02) << launch;
   }
+}
+
+LaunchHistory::Timed launch_of(std::int64_t cycles) {
+  return {.work = {Cycles{cycles}, 1, 1, {}}, .demand = {.instructions = 1e6}, .reuse = 0};
+}
+
+/// How many launches go untimed in a row.
+unsigned stretch_of(LaunchHistory& history, double renewed) {
+  unsigned count = 0;
+  for (; history.guide(); ++count) {
+    history.note_untimed(renewed);
+  }
+  return count;
+}
+
+TEST(LaunchHistory, StretchesGrowUnlessTheyRenewTheL2AndACheckTellsTheirError) {
+  LaunchHistory history;
+  history.note_timed(launch_of(1000));
+  for (const unsigned expected : {8, 16, 32, 64, 64}) {
+    EXPECT_EQ(history.note_timed(launch_of(1000)), 0_cycles);
+    EXPECT_EQ(stretch_of(history, 0), expected);
+  }
+  history.note_timed(launch_of(1000));
+  EXPECT_EQ(stretch_of(history, 0.01), 13U);
+  EXPECT_EQ(history.note_timed(launch_of(1500)), Cycles{13} * 500);
+  EXPECT_FALSE(history.guide());
+}
+
+TEST(LaunchHistory, TimesThatHaveVariedMustAgreeForLonger) {
+  LaunchHistory history;
+  for (const int cycles : {1000, 1500, 1200, 1700, 1700, 1700}) {
+    history.note_timed(launch_of(cycles));
+    EXPECT_FALSE(history.guide());
+  }
+  history.note_timed(launch_of(1700));
+  EXPECT_TRUE(history.guide());
 }
 
 /// Launches a kernel with one argument after another, and holds each sampled time to the full one.
