@@ -99,21 +99,46 @@ HWY_INLINE LaneMask immoderate_lanes(const Slice& in, Words single) {
   return in.above(magnitude, 0) & in.above(magnitude - all(kLeast), kMost - kLeast);
 }
 
-template <Operation What, Format Of>
+/// Zero, if the single is too small for a normal half even when it is rounded to a half's digits.
+HWY_INLINE Words flushed_as_half(Words single) {
+  constexpr std::uint32_t kLeastKept = kHalfBiasDifference + (1U << 23) - (1U << 12);
+  return hn::IfThenElse((single & all(~kSignBit)) < all(kLeastKept), single & all(kSignBit),
+                        single);
+}
+
+/// As `float_result`.
+template <Format Of>
+HWY_INLINE Words clamped_half(Modifiers modifiers, Words bits) {
+  constexpr std::uint32_t kOne = Of == Format::F16 ? 0x3c00 : 0x3f80;
+  if (modifiers.saturates) {
+    return hn::IfThenElseZero(bits < all(kHalfNan), hn::Min(bits, all(kOne)));
+  }
+  return modifiers.rectifies ? hn::IfThenZeroElse(all(kHalfNan) < bits, bits) : bits;
+}
+
+template <Operation What, Format Of, bool IsModified>
 HWY_INLINE PredicateBits half_arithmetic(const Slice& in) {
+  const Modifiers modifiers = IsModified ? in.instruction.modifiers : Modifiers{};
+  // No bfloat that small comes this way.
+  const auto flushed = [&](Words single) HWY_ATTR {
+    return Of == Format::F16 && modifiers.flushes ? flushed_as_half(single) : single;
+  };
+  const auto finished = [&](Words single) HWY_ATTR {
+    return clamped_half<Of>(modifiers, narrowed<Of>(flushed(single)));
+  };
   LaneMask immoderate = 0;
   const auto result_for = [&](unsigned half) HWY_ATTR {
-    const Words a = half_in<Of>(in, 0, half);
-    const Words b = half_in<Of>(in, 1, half);
-    const Words c = half_in<Of>(in, 2, half);
+    const Words a = flushed(half_in<Of>(in, 0, half));
+    const Words b = flushed(half_in<Of>(in, 1, half));
+    const Words c = flushed(half_in<Of>(in, 2, half));
     if constexpr (Of == Format::Bf16) {
       immoderate |= immoderate_lanes(in, a) | immoderate_lanes(in, b) | immoderate_lanes(in, c);
     }
     if constexpr (What == Operation::FloatAdd) {
-      return narrowed<Of>(sum_to_odd(a, b));
+      return finished(sum_to_odd(a, b));
     }
     const Words exact = bits_of(hn::BitCast(kSingles, a) * hn::BitCast(kSingles, b));
-    return narrowed<Of>(What == Operation::FloatMultiply ? exact : sum_to_odd(exact, c));
+    return finished(What == Operation::FloatMultiply ? exact : sum_to_odd(exact, c));
   };
   const Words both = result_for(0) | hn::ShiftLeft<16>(result_for(1));
   if ((immoderate & in.lanes) != 0) {
@@ -123,19 +148,23 @@ HWY_INLINE PredicateBits half_arithmetic(const Slice& in) {
   return {};
 }
 
-template <Format Of>
-Compute half_form_of(const Instruction& instruction) {
+template <Format Of, bool IsModified>
+Compute half_form_of(Operation operation) {
   using enum Operation;
-  const Modifiers modifiers = instruction.modifiers;
-  if (modifiers.flushes || modifiers.saturates || modifiers.rectifies) {
-    return nullptr;
-  }
-  switch (instruction.operation) {
-    case FloatAdd: return each_slice<half_arithmetic<FloatAdd, Of>>;
-    case FloatMultiply: return each_slice<half_arithmetic<FloatMultiply, Of>>;
-    case FloatMultiplyAdd: return each_slice<half_arithmetic<FloatMultiplyAdd, Of>>;
+  switch (operation) {
+    case FloatAdd: return each_slice<half_arithmetic<FloatAdd, Of, IsModified>>;
+    case FloatMultiply: return each_slice<half_arithmetic<FloatMultiply, Of, IsModified>>;
+    case FloatMultiplyAdd: return each_slice<half_arithmetic<FloatMultiplyAdd, Of, IsModified>>;
     default: return nullptr;
   }
+}
+
+template <Format Of>
+Compute half_form_of(const Instruction& instruction) {
+  const Modifiers modifiers = instruction.modifiers;
+  return modifiers.flushes || modifiers.saturates || modifiers.rectifies
+             ? half_form_of<Of, true>(instruction.operation)
+             : half_form_of<Of, false>(instruction.operation);
 }
 
 inline Compute half_form_for_target(const Instruction& instruction) {

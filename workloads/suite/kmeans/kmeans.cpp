@@ -88,10 +88,12 @@ class Kmeans final : public SuiteWorkload {
   /// It rounds as the kernel does, since one other label would change all later centres.
   [[nodiscard]] unsigned nearest(unsigned point, const std::vector<float>& centres) const {
     std::array<float, kMostClusters> distances{};
-    for (unsigned index = 0; index < centres.size(); ++index) {
-      const float difference = host_points_[place_of(point, index % kFeatures)] - centres[index];
-      float& distance = distances[index / kFeatures];
-      distance = std::fma(difference, difference, distance);
+    for (unsigned feature = 0; feature < kFeatures; ++feature) {
+      const float own = host_points_[place_of(point, feature)];
+      for (unsigned cluster = 0; cluster < clusters_; ++cluster) {
+        const float difference = own - centres[cluster * kFeatures + feature];
+        distances[cluster] = std::fma(difference, difference, distances[cluster]);
+      }
     }
     return static_cast<unsigned>(
         std::min_element(distances.begin(), distances.begin() + clusters_) - distances.begin());
