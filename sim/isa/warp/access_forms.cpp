@@ -196,7 +196,8 @@ void outline(const MemoryAccess& access, std::uint64_t origin, AccessOutline& re
     sum = sum + (offsets ^ hn::ShiftRight<15>(offsets)) *
                     (hn::Set(kData, 0x9e37'79b1) ^ (lane * hn::Set(kData, 0x85eb'ca6a)));
   }
-  result.hash = hn::GetLane(hn::SumOfLanes(kData, sum));
+  // AVX-512 adds lanes up as signed numbers, which must not overflow.
+  result.hash = hn::GetLane(hn::SumOfLanes(kData, hn::ShiftRight<5>(sum))) << 5;
   result.is_exact = hn::AllTrue(kData, lost == hn::Zero(kData));
   result.takes_banks_in_turn =
       lanes == kAllLanes &&

@@ -184,7 +184,7 @@ unsigned stretch_of(LaunchHistory& history, double renewed) {
 TEST(LaunchHistory, StretchesGrowUnlessTheyRenewTheL2AndACheckTellsTheirError) {
   LaunchHistory history;
   history.note_timed(launch_of(1000));
-  for (const unsigned expected : {8, 16, 32, 64, 64}) {
+  for (const unsigned expected : {8U, 16U, 32U, 64U, 64U}) {
     EXPECT_EQ(history.note_timed(launch_of(1000)), 0_cycles);
     EXPECT_EQ(stretch_of(history, 0), expected);
   }
