@@ -1,6 +1,4 @@
 // Virtual memory, what processes share, and multicast. It takes a topic.
-#include <cuda_fp16.h>
-
 #include <array>
 #include <map>
 #include <vector>
@@ -130,7 +128,7 @@ void handles() {
     cudaIpcMemHandle_t memory;
     cudaIpcEventHandle_t event;
   };
-  Offer& offer = shared_by_all<Offer>();
+  auto& offer = shared_by_all<Offer>();
   Team team(2);
   team.run([&](int rank) {
     constexpr unsigned kLazily = cudaIpcMemLazyEnablePeerAccess;
@@ -205,13 +203,14 @@ struct Words {
 __global__ void start_words(Words* own, int gpu) {
   const auto value = static_cast<float>((gpu + 1) * threadIdx.x);
   own->singles[threadIdx.x] = {value, 1, 1e-40F, -value};
-  // In halves, 2048 + 1 is 2048.
-  own->halves = __half_as_ushort(__float2half(gpu == 0 ? 2048.0F : 1.0F));
+  // The halves 2048 and 1, whose sum is 2048.
+  own->halves = gpu == 0 ? 0x6800 : 0x3c00;
   own->least = 1 - gpu;
   own->arrivals = 0;
 }
 
 /// Each GPU sums a quarter of the singles for all.
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes to it.
 __global__ void join_words(Words* all, int gpu, int* answers) {
   float4 sum;
   float4* const place = &all->singles[8 * gpu + threadIdx.x];
@@ -266,6 +265,7 @@ void multicast(bool uses_own_memory) {
   std::printf("%#x %#x %d\n", answers[0], answers[1], answers[2]);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes to it.
 __global__ void store_in_all(int* all, int value) {
   asm volatile("multimem.st.relaxed.sys.global.u32 [%0], %1;" ::"l"(all), "r"(value));
 }

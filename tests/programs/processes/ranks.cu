@@ -135,7 +135,7 @@ void through_host() {
     check(cudaSetDevice(rank));
     check(cudaHostRegister(words.data(), sizeof(words), cudaHostRegisterMapped));
     if (rank == 0) {
-      put_late<<<1, 1>>>(&words[0], 1, 10'000);
+      put_late<<<1, 1>>>(words.data(), 1, 10'000);
       relay<<<1, 1>>>(&words[64], &words[96]);
       check(cudaDeviceSynchronize());
       std::printf("%d", flags[96]);
@@ -147,7 +147,7 @@ void through_host() {
       }
       flags[64] = flags[32] + 1;
     });
-    relay<<<1, 1>>>(&words[0], &words[32]);
+    relay<<<1, 1>>>(words.data(), &words[32]);
     check(cudaDeviceSynchronize());
     proxy.join();
   });
@@ -176,7 +176,7 @@ void dies(bool is_missed) {
     cudaIpcMemHandle_t memory;
     pid_t owner;
   };
-  Offer& offer = shared_by_all<Offer>();
+  auto& offer = shared_by_all<Offer>();
   Team team(2);
   team.run([&](int rank) {
     check(cudaSetDevice(rank));
