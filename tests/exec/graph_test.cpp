@@ -26,6 +26,16 @@ TEST_F(Graphs, CapturesNodesAndMemoryGetTheCardsAnswers) {
   }
 }
 
+TEST_F(Graphs, AUserObjectsDestructorHasRunWhenItsLastOwnerIsGone) {
+  exec(one_, "graph-nodes objects");
+  if (result().at("repeatable") == true) {
+    EXPECT_LT(result().at("time_s"), 0.01)
+        << "the program sleeps 10 ms if it has to wait for the destructor";
+  } else {
+    EXPECT_THAT(findings_of("unrepeatable"), testing::Contains(testing::HasSubstr("100 ms")));
+  }
+}
+
 TEST_F(Graphs, ACaptureSpansGpusAndReplays) {
   for (const std::string access : {"nvlink", "none"}) {
     const Strings settings{"system.gpu.sms=2", "system.gpus=2", "system.peer_access=" + access};

@@ -117,10 +117,11 @@ TEST_F(Processes, AProgramDoesTheSameOnAMachineInAnotherProcess) {
        {"statuses", "ordering", "advice", "graph-nodes", "texture-kernels", "heap"}) {
     const Outcome direct = exec(kH100, program);
     const double time = duration();
+    const bool repeats = result().at("repeatable");
     const Outcome apart = exec(kH100, in_script(fmt::format("$0/{}", program)));
     EXPECT_EQ(apart.out, direct.out) << program;
     EXPECT_EQ(apart.status, direct.status) << program;
-    if (result().at("repeatable") == true) {
+    if (repeats && result().at("repeatable") == true) {
       EXPECT_EQ(duration(), time) << program;
     }
   }

@@ -148,8 +148,8 @@ class Context final : private clocks::SleepListener {
   Arrays arrays_{allocations_};
   TextureObjects textures_{driver_, arrays_};
   Modules modules_;
-  Graphs graphs_;
   Callbacks callbacks_{clock_, reporter_, [this] { flush_printing(); }};
+  Graphs graphs_;
   std::vector<DeviceSettings> settings_;
   std::string printed_;
   Status sticky_ = Status::Success;

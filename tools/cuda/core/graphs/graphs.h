@@ -10,7 +10,7 @@ struct Graphs {
   Graph& keep(const std::shared_ptr<Graph>& graph) { return *(graphs[graph.get()] = graph); }
 
   GraphMemory memory;
-  UserObjects objects{};
+  UserObjects objects;
   std::map<const Graph*, std::shared_ptr<Graph>> graphs{};  ///< Without those within nodes.
   std::map<const Instance*, std::unique_ptr<Instance>> instances{};
 };

@@ -1,15 +1,11 @@
 #include "tools/cuda/core/graphs/user_objects.h"
 
 #include <climits>
-#include <thread>
 
 namespace weft::cuda {
 
 UserObject::~UserObject() {
-  std::thread([destructor = destructor_] {
-    this_thread().is_in_callback = true;
-    destructor.function(destructor.argument);
-  }).detach();
+  callbacks_.run_at_once([destructor = destructor_] { destructor.function(destructor.argument); });
 }
 
 void References::retain(const std::shared_ptr<UserObject>& object, unsigned count) {
@@ -36,7 +32,7 @@ UserObject* UserObjects::create(work::Host destructor, unsigned count, unsigned 
   constexpr unsigned kNoDestructorSync = 1;
   require(destructor.function != nullptr && count != 0 && count <= INT_MAX &&
           flags == kNoDestructorSync);
-  const auto object = std::make_shared<UserObject>(destructor);
+  const auto object = std::make_shared<UserObject>(destructor, callbacks_);
   known_[object.get()] = object;
   of_program_.retain(object, count);
   return object.get();

@@ -4,13 +4,15 @@
 #include <memory>
 
 #include "tools/cuda/core/graphs/work.h"
+#include "tools/cuda/core/host/callbacks.h"
 
 namespace weft::cuda {
 
 /// Something of the program's, which lives for as long as the program or a graph refers to it.
 class UserObject {
  public:
-  explicit UserObject(work::Host destructor) : destructor_(destructor) {}
+  UserObject(work::Host destructor, Callbacks& callbacks)
+      : destructor_(destructor), callbacks_(callbacks) {}
   /// Runs the program's destructor, in a thread of its own as CUDA does.
   ~UserObject();
   UserObject(const UserObject&) = delete;
@@ -18,6 +20,7 @@ class UserObject {
 
  private:
   work::Host destructor_;
+  Callbacks& callbacks_;
 };
 
 /// What one owner holds of user objects. These throw CallFailure.
@@ -34,6 +37,8 @@ class References {
 
 class UserObjects {
  public:
+  explicit UserObjects(Callbacks& callbacks) : callbacks_(callbacks) {}
+
   // These throw CallFailure.
   UserObject* create(work::Host destructor, unsigned count, unsigned flags);
   [[nodiscard]] std::shared_ptr<UserObject> resolve(const UserObject* handle) const;
@@ -41,6 +46,7 @@ class UserObjects {
   References& of_program() { return of_program_; }
 
  private:
+  Callbacks& callbacks_;
   std::map<const UserObject*, std::weak_ptr<UserObject>> known_;
   References of_program_;
 };

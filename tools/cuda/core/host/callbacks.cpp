@@ -10,6 +10,7 @@ namespace weft::cuda {
 namespace {
 
 constexpr std::chrono::milliseconds kQuickCallback{100};
+constexpr const char* kSlowCallback = "a callback took more than 100 ms";
 
 }  // namespace
 
@@ -96,7 +97,7 @@ CallbackState Callbacks::run(CallbackId function) {
   }
   const std::optional<Time> end = started->second->await(patience, callback || !is_in_sleep);
   if (!end) {
-    reporter_.note_unrepeatable("a callback took more than 100 ms");
+    reporter_.note_unrepeatable(kSlowCallback);
     return {false};
   }
   if (clock_.has_timing() && clock_.now().simulated < *end) {
@@ -107,17 +108,25 @@ CallbackState Callbacks::run(CallbackId function) {
   return {};
 }
 
+void Callbacks::run_at_once(std::function<void()> function) {
+  const std::shared_ptr<Run> run = Run::start(std::move(function), {});
+  if (run->await(kQuickCallback, true)) {
+    run->await_exit();
+  } else {
+    reporter_.note_unrepeatable(kSlowCallback);
+  }
+}
+
 void Callbacks::fail(Status status) {
   std::erase_if(waiting_, [](const auto& entry) { return !entry.second.on_fault; });
   if (waiting_.empty()) {
     return;
   }
-  const auto tell_all = [status, waiting = std::exchange(waiting_, {})] {
+  run_at_once([status, waiting = std::exchange(waiting_, {})] {
     for (const auto& [number, callback] : waiting) {
       callback.on_fault(status);
     }
-  };
-  Run::start(tell_all, {})->await(kQuickCallback, true);
+  });
 }
 
 }  // namespace weft::cuda

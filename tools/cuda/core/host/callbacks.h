@@ -26,6 +26,9 @@ class Callbacks {
   CallbackCommand add(Callback callback);
   /// As HostProgram::run_callback.
   CallbackState run(CallbackId function);
+  /// Runs a function that no stream waits for. A quick one has ended on return, so that the program
+  /// finds the same in every run.
+  void run_at_once(std::function<void()> function);
   /// Tells those that have not started of the fault, in the order in which they were added.
   void fail(Status status);
   /// Those that have not started never will, and hold nothing up.
