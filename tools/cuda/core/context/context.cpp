@@ -39,7 +39,8 @@ Context::Context(const Path& exchange)
       allocations_(driver_, streams_),
       copies_(driver_, streams_),
       modules_(driver_, streams_),
-      graphs_{{driver_, streams_, allocations_}, UserObjects(callbacks_)},
+      graphs_{{driver_, streams_, allocations_},
+              UserObjects(std::bind_front(&Callbacks::run_at_once, &callbacks_))},
       settings_(driver_.gpu_count()) {}
 
 Context::Connection Context::connect(const Path& exchange) {

@@ -4,10 +4,6 @@
 
 namespace weft::cuda {
 
-UserObject::~UserObject() {
-  callbacks_.run_at_once([destructor = destructor_] { destructor.function(destructor.argument); });
-}
-
 void References::retain(const std::shared_ptr<UserObject>& object, unsigned count) {
   require(count != 0 && count <= INT_MAX);
   counts_[object] += count;
@@ -32,7 +28,8 @@ UserObject* UserObjects::create(work::Host destructor, unsigned count, unsigned 
   constexpr unsigned kNoDestructorSync = 1;
   require(destructor.function != nullptr && count != 0 && count <= INT_MAX &&
           flags == kNoDestructorSync);
-  const auto object = std::make_shared<UserObject>(destructor, callbacks_);
+  const auto object = std::make_shared<UserObject>(
+      [this, destructor] { run_(std::bind_front(destructor.function, destructor.argument)); });
   known_[object.get()] = object;
   of_program_.retain(object, count);
   return object.get();

@@ -1,26 +1,23 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 
 #include "tools/cuda/core/graphs/work.h"
-#include "tools/cuda/core/host/callbacks.h"
 
 namespace weft::cuda {
 
 /// Something of the program's, which lives for as long as the program or a graph refers to it.
 class UserObject {
  public:
-  UserObject(work::Host destructor, Callbacks& callbacks)
-      : destructor_(destructor), callbacks_(callbacks) {}
-  /// Runs the program's destructor, in a thread of its own as CUDA does.
-  ~UserObject();
+  explicit UserObject(std::function<void()> on_end) : on_end_(std::move(on_end)) {}
+  ~UserObject() { on_end_(); }
   UserObject(const UserObject&) = delete;
   UserObject& operator=(const UserObject&) = delete;
 
  private:
-  work::Host destructor_;
-  Callbacks& callbacks_;
+  std::function<void()> on_end_;
 };
 
 /// What one owner holds of user objects. These throw CallFailure.
@@ -37,7 +34,10 @@ class References {
 
 class UserObjects {
  public:
-  explicit UserObjects(Callbacks& callbacks) : callbacks_(callbacks) {}
+  /// Runs one of the program's destructors, in a thread of its own as CUDA does.
+  using Runner = std::function<void(std::function<void()>)>;
+
+  explicit UserObjects(Runner run) : run_(std::move(run)) {}
 
   // These throw CallFailure.
   UserObject* create(work::Host destructor, unsigned count, unsigned flags);
@@ -46,7 +46,7 @@ class UserObjects {
   References& of_program() { return of_program_; }
 
  private:
-  Callbacks& callbacks_;
+  Runner run_;
   std::map<const UserObject*, std::weak_ptr<UserObject>> known_;
   References of_program_;
 };
