@@ -112,9 +112,21 @@ void ClockDomain::run_relays(Cycles end) {
 
 // All have their turn even if one throws, as they would on several threads.
 void ClockDomain::run_in_turn(std::exception_ptr& failure) {
-  for (const unsigned member : due_) {
-    note_next(member, advance(member, failure));
+  // Those that ran last are still in the host's cache, so every other window goes backwards.
+  goes_backwards_ = !goes_backwards_ && one_thread_holds_ == 0;
+  if (!goes_backwards_) {
+    for (const unsigned member : due_) {
+      note_next(member, advance(member, failure));
+    }
+    return;
   }
+  std::exception_ptr of_first;
+  for (std::size_t left = due_.size(); left-- != 0;) {
+    std::exception_ptr own;
+    note_next(due_[left], advance(due_[left], own));
+    of_first = own ? own : of_first;
+  }
+  failure = failure ? failure : of_first;
 }
 
 Cycles ClockDomain::advance(unsigned member, std::exception_ptr& failure) noexcept {

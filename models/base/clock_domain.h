@@ -93,6 +93,7 @@ class ClockDomain final : public sc_core::sc_module {
   Cycles window_end_;
   bool is_open_ = false;
   bool is_on_threads_ = false;
+  bool goes_backwards_ = false;
   unsigned one_thread_holds_ = 0;
   Time due_time_ = Time::never();
   sc_core::sc_event window_due_;

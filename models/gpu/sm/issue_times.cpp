@@ -41,13 +41,34 @@ std::uint32_t reached(unsigned first, const IssueTimes::Table& table, std::int16
   return static_cast<std::uint32_t>(bits ^ 0xffff) << first;
 }
 
-std::int16_t least(unsigned first, const IssueTimes::Table& table) {
-  const auto [older, younger] = from(first, table);
-  auto times = hn::Min(older, younger);
+HWY_INLINE std::int16_t least(Sixteen due) {
+  auto times = hn::Min(due.older, due.younger);
   // The lowest lane gathers them.
   times = hn::Min(times, hn::ShiftRightLanes<4>(kTimes, times));
   times = hn::Min(times, hn::ShiftRightLanes<2>(kTimes, times));
   return hn::GetLane(hn::Min(times, hn::ShiftRightLanes<1>(kTimes, times)));
+}
+
+/// Has the latest time in the middle, so that a load from the right place has it in one lane.
+constexpr auto kOneNever = [] {
+  std::array<std::int16_t, 2 * IssueTimes::kMostWarps> times{};
+  times[IssueTimes::kMostWarps] = INT16_MAX;
+  return times;
+}();
+
+HWY_INLINE Sixteen after(unsigned first, const IssueTimes::Table& table, unsigned rank, Pipe pipe,
+                         std::int16_t free) {
+  const auto [older, younger] = from(first, table);
+  const auto shares = hn::VecFromMask(kBytes, hn::Load(kBytes, &table.pipes[first]) ==
+                                                  hn::Set(kBytes, static_cast<std::uint8_t>(pipe)));
+  const std::int16_t* gone = &kOneNever[IssueTimes::kMostWarps - rank + first];
+  const auto held = [&](auto bytes) {
+    return hn::And(hn::BitCast(kTimes, bytes), hn::Set(kTimes, free));
+  };
+  return {hn::Max(hn::Max(older, hn::LoadU(kTimes, gone)),
+                  held(hn::InterleaveLower(kBytes, shares, shares))),
+          hn::Max(hn::Max(younger, hn::LoadU(kTimes, gone + 8)),
+                  held(hn::InterleaveUpper(kBytes, shares, shares)))};
 }
 
 }  // namespace
@@ -69,9 +90,17 @@ std::uint32_t IssueTimes::due_by(Cycles cycle, std::size_t warps) const {
 }
 
 Cycles IssueTimes::soonest(std::size_t warps) const {
-  const std::int16_t time = std::min(due_times::least(0, table_),
-                                     warps > kAtOnce ? due_times::least(kAtOnce, table_) : kNever);
-  return time == kNever ? Cycles::never() : origin_ + Cycles{time};
+  const auto least = [&](unsigned first) {
+    return due_times::least(due_times::from(first, table_));
+  };
+  return lengthen(warps > kAtOnce ? std::min(least(0), least(kAtOnce)) : least(0));
+}
+
+Cycles IssueTimes::soonest_after(unsigned rank, Pipe pipe, Cycles free, std::size_t warps) const {
+  const auto least = [&](unsigned first) {
+    return due_times::least(due_times::after(first, table_, rank, pipe, shorten(free)));
+  };
+  return lengthen(warps > kAtOnce ? std::min(least(0), least(kAtOnce)) : least(0));
 }
 
 }  // namespace weft

@@ -48,6 +48,10 @@ class IssueTimes {
   [[nodiscard]] std::uint32_t due_by(Cycles cycle, std::size_t warps) const;
   /// None is due before this.
   [[nodiscard]] Cycles soonest(std::size_t warps) const;
+  /// The same without one warp, and with a pipe held for longer. The host could not read the table
+  /// straight after such changes without waiting for its stores.
+  [[nodiscard]] Cycles soonest_after(unsigned rank, Pipe pipe, Cycles free,
+                                     std::size_t warps) const;
 
  private:
   static constexpr std::int16_t kNever = 0x7fff;
@@ -60,6 +64,10 @@ class IssueTimes {
       return static_cast<std::int16_t>(distance);
     }
     return distance < 0 ? std::int16_t{0} : cycle >= Cycles::never() ? kNever : kFar;
+  }
+
+  [[nodiscard]] Cycles lengthen(std::int16_t time) const {
+    return time == kNever ? Cycles::never() : origin_ + Cycles{time};
   }
 
   Table table_;

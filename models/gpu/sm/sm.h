@@ -86,13 +86,15 @@ class Sm final : public Clocked {
     Cycles latency{};  ///< Where a scoreboard tracks the result, and no memory is involved.
     Cycles stall{};    ///< What it adds to the compiler's stall count.
     Cycles pause{};    ///< For which no warp of its sub-core issues after it.
+
+    // These follow from its pipe and its traits.
+    Counter* busy = nullptr;
+    std::uint8_t busy_weight = 0;  ///< Zero for the pipes that are not counted.
+    std::uint8_t multiplies = 0;
+    bool is_plain = false;  ///< Arithmetic that the stall counts cover.
   };
 
-  struct PipeUse {
-    Counter* counter = nullptr;
-    std::int64_t weight = 1;  ///< Zero for the pipes that are not counted.
-  };
-
+  Counter* busy_counter_of(Pipe pipe);
   Cycles advance(Cycles end) override;
   [[nodiscard]] Cycles next_work() const;
   void prefetch_warps(Cycles end);
@@ -102,11 +104,19 @@ class Sm final : public Clocked {
   void start_block(const SmOrder& order, Cycles cycle);
   [[nodiscard]] unsigned emptiest_sub_core() const;
 
+  [[gnu::noinline]] void try_issue(SubCore& sub_core, Cycles cycle);
   [[gnu::always_inline]] void issue(SubCore& sub_core, Warp& warp, Cycles cycle);
   /// Executes the warp's next instruction, unless that has happened in its lead.
   isa::Step execute(Warp& warp, Cycles cycle);
   /// Takes the register banks and the pipe. Returns what that adds to the warp's stall count.
-  Cycles dispatch(SubCore& sub_core, const Warp& warp, isa::LaneMask lanes, Cycles cycle);
+  [[gnu::always_inline]] Cycles dispatch(SubCore& sub_core, const isa::Instruction& instruction,
+                                         const UnitTiming& timing, isa::BankReads banks,
+                                         Cycles cycle);
+  Cycles dispatch_without_lanes(SubCore& sub_core, const isa::Instruction& instruction,
+                                Cycles cycle);
+  /// Of an instruction that is not plain.
+  void time_effects(Warp& warp, const isa::Instruction& instruction, isa::LaneMask lanes,
+                    Cycles cycle);
   /// For observers, before and after the warp's step.
   void note_stalls(const SubCore& sub_core, const Warp& warp, Cycles cycle);
   void tell_issue(const Warp& warp, const isa::Instruction& instruction, const isa::Step& step,
@@ -133,7 +143,14 @@ class Sm final : public Clocked {
   void release_later_kernel(ResidentBlock& block, Cycles cycle);
   void end_wait_for_earlier_kernel(const RunningKernel& kernel, Cycles cycle);
   /// Works out when the warp can issue next.
-  [[gnu::always_inline]] void schedule(Warp& warp);
+  [[gnu::always_inline]] void schedule(Warp& warp, SubCore& its_sub_core) {
+    warp.ready = warp.state == Warp::State::Running
+                     ? later(later(warp.stall_end, warp.released),
+                             warp.scoreboards.clear_at(warp.next->control.wait_mask))
+                     : Cycles::never();
+    its_sub_core.update(warp, timing_of(*warp.next).pipe);
+  }
+  void schedule(Warp& warp) { schedule(warp, sub_cores_[warp.sub_core]); }
   void finish_if_done(Warp& warp, Cycles cycle);
   void finish_part(ResidentBlock& block, Cycles cycle);
   /// Before a block comes or goes.
@@ -196,7 +213,6 @@ class Sm final : public Clocked {
   Counter exchange_busy_{
       counters(),
       {"sm.exchange_cycles", "sub-core cycles", "The pipe of shuffles and reductions was held"}};
-  std::array<PipeUse, kPipes> pipe_use_{};
 };
 
 }  // namespace weft

@@ -50,7 +50,7 @@ Cycles Sm::end_of(Warp& warp, const isa::Instruction& instruction, isa::LaneMask
   }
   switch (instruction.operation) {
     case isa::Operation::Reduce:
-      sub_cores_[warp.sub_core].occupy(Pipe::Exchange, cycle + params_.reduce_interval);
+      sub_cores_[warp.sub_core].reopen(Pipe::Exchange, cycle + params_.reduce_interval);
       exchange_busy_.add(std::max(params_.reduce_interval - params_.exchange_interval, Cycles{}));
       return cycle + params_.reduce_latency;
     case isa::Operation::Shuffle: return cross_pipeline(warp, instruction, 1, cycle) + latency;
@@ -80,6 +80,18 @@ Cycles Sm::time_product(Warp& warp, const isa::Instruction& instruction, Cycles 
   const TensorCores::Timing timing = tensor_.issue(warp, instruction, cycle);
   sub_cores_[warp.sub_core].occupy(Pipe::Tensor, timing.pipe_free);
   return timing.end;
+}
+
+void Sm::update_memory_pipes(unsigned sub_core, Cycles cycle) {
+  const Cycles room = std::max(cycle + 1_cycles, lsu_.room_at(sub_core));
+  sub_cores_[sub_core].occupy(Pipe::Memory, room);
+  sub_cores_[sub_core].occupy(Pipe::GlobalMemory, room);
+  if (memory().is_full()) {
+    for (SubCore& each : sub_cores_) {
+      each.occupy(Pipe::GlobalMemory, Cycles::never());
+      each.occupy(Pipe::Texture, Cycles::never());
+    }
+  }
 }
 
 }  // namespace weft

@@ -20,13 +20,15 @@ class StallCounters {
   /// listed first below counts.
   template <class Add>
   void split(const Warp& warp, Cycles pipe_free, bool is_memory_pipe, Cycles cycle, Add add) {
-    const Cycles released = std::max(warp.stall_end, warp.released);
-    const Cycles has_pipe = std::max(warp.ready, pipe_free);
-    const bool waits_for_memory = (warp.next->control.wait_mask & warp.memory_scoreboards) != 0;
     add(fixed_, warp.stall_end - warp.last_issue - 1_cycles);
-    Counter& for_memory = warp.polls ? poll_ : memory_;
-    add(counter_of(warp.hold), released - warp.stall_end);
-    add(waits_for_memory ? for_memory : short_, warp.ready - released);
+    if (warp.ready != warp.stall_end) {
+      const Cycles released = std::max(warp.stall_end, warp.released);
+      const bool waits_for_memory = (warp.next->control.wait_mask & warp.memory_scoreboards) != 0;
+      Counter& for_memory = warp.polls ? poll_ : memory_;
+      add(counter_of(warp.hold), released - warp.stall_end);
+      add(waits_for_memory ? for_memory : short_, warp.ready - released);
+    }
+    const Cycles has_pipe = std::max(warp.ready, pipe_free);
     add(is_memory_pipe ? memory_queue_ : pipe_, has_pipe - warp.ready);
     add(not_selected_, cycle - has_pipe);
   }

@@ -7,6 +7,10 @@
 
 namespace weft {
 
+// As `std::min` and `std::max`, which GCC turns into a choice of address and a load.
+constexpr Cycles sooner(Cycles a, Cycles b) { return Cycles{a < b ? a.count() : b.count()}; }
+constexpr Cycles later(Cycles a, Cycles b) { return Cycles{a < b ? b.count() : a.count()}; }
+
 /// A quarter of an SM: its warps, its pipes, and the scheduler that picks one warp a cycle.
 class SubCore {
  public:
@@ -22,7 +26,7 @@ class SubCore {
     entry.last_issue = warp.last_issue;
     entry.pipe = pipe;
     times_.set_warp(warp.rank, warp.ready, pipe);
-    next_try_ = std::min(next_try_, std::max(warp.ready, pipe_free(pipe)));
+    next_try_ = sooner(next_try_, later(warp.ready, pipe_free(pipe)));
   }
 
   /// No warp can issue before this cycle.
@@ -40,9 +44,20 @@ class SubCore {
     return (ready & favourite_) != 0 ? entries_[isa::lowest_lane(favourite_)].warp
                                      : ask_scheduler(ready, cycle);
   }
-  /// After `pick`, and the issue if there was one.
-  [[gnu::flatten]] void end_try(Cycles cycle) {
-    next_try_ = std::max({cycle + 1_cycles, operands_read_, times_.soonest(entries_.size())});
+  /// After a `pick` that has found none.
+  [[gnu::flatten]] void pass(Cycles cycle) {
+    next_try_ = times_.soonest(entries_.size());
+    end_try(cycle);
+  }
+  /// After one that has, and before the warp's `update`. To free its pipe before `free` takes
+  /// `reopen`.
+  [[gnu::flatten]] void begin_issue(const Warp& warp, Pipe pipe, Cycles free) {
+    next_try_ = times_.soonest_after(warp.rank, pipe, free, entries_.size());
+    favourite_ = (is_greedy_ && !warp.next->control.yield ? 1U : 0U) << warp.rank;
+  }
+  /// After the issue.
+  void end_try(Cycles cycle) {
+    next_try_ = later(next_try_, later(cycle + 1_cycles, operands_read_));
   }
 
   /// Visits the warps that are likely to issue in a window. One that has been passed over for long
@@ -61,10 +76,6 @@ class SubCore {
     });
   }
 
-  void note_issue(const Warp& warp, bool yields) {
-    favourite_ = (is_greedy_ && !yields ? 1U : 0U) << warp.rank;
-  }
-
   /// What the warp's next instruction reads of each bank, if it issues now.
   [[nodiscard]] isa::BankReads reads_of(const Warp& warp) const {
     return warp.next->bank_reads[warp.last_issue == last_issue_ ? 1 : 0];
@@ -81,17 +92,17 @@ class SubCore {
   }
 
   /// Nothing issues before this cycle.
-  void pause_until(Cycles cycle) { operands_read_ = std::max(operands_read_, cycle); }
+  void pause_until(Cycles cycle) { operands_read_ = later(operands_read_, cycle); }
 
   /// FP32 has two halves, each held for `interval`. The second is the multiplier, and is taken
   /// only while the first is busy.
   void use_single(bool does, Cycles cycle, Cycles interval) {
-    Cycles& half = single_free_[single_free_[0] <= cycle ? 0 : 1];
-    half += (cycle + interval - half) * (does ? 1 : 0);
+    const unsigned half = single_free_[0] <= cycle ? 0 : 1;
+    single_free_[half | (does ? 0 : 2)] = cycle + interval;
   }
   /// For how long FP32 still holds the multiplier. The scheduler does not know that.
   [[nodiscard]] Cycles multiplier_lent(Cycles cycle) const {
-    return std::max(single_free_[1], cycle) - cycle;
+    return later(single_free_[1], cycle) - cycle;
   }
 
   [[nodiscard]] Cycles pipe_free(Pipe pipe) const { return pipe_free_[index_of(pipe)]; }
@@ -99,7 +110,7 @@ class SubCore {
     pipe_free_[index_of(pipe)] = until;
     times_.set_pipe(pipe, until);
   }
-  /// Frees a pipe earlier than `occupy` said.
+  /// Frees a pipe earlier than `occupy` or `begin_issue` said.
   void reopen(Pipe pipe, Cycles cycle) {
     occupy(pipe, cycle);
     next_try_ = std::min(next_try_, cycle);
@@ -122,7 +133,8 @@ class SubCore {
   Cycles last_issue_;
   Cycles operands_read_;
   std::array<Cycles, 2> bank_free_{};
-  std::array<Cycles, 2> single_free_{};
+  std::array<Cycles, 4>
+      single_free_{};            ///< The last two take other pipes' times, which saves a branch.
   std::uint32_t favourite_ = 0;  ///< A bit for its rank.
   IssueTimes times_;
   std::vector<Entry> entries_;  ///< Oldest first.
