@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "models/base/rank_sort.h"
+
 namespace weft {
 
 /// Tells apart the senders that one receiver hears from.
@@ -14,12 +16,15 @@ enum class SourceId : std::uint16_t {};
 /// Orders the messages of one instant: by source, and then as they were sent.
 class TieBreaker {
  public:
+  static std::uint64_t source_of(std::uint64_t order) { return order >> kSequenceBits; }
+
   std::uint64_t next_from(SourceId source) {
-    constexpr unsigned kSequenceBits = 48;
     return std::uint64_t{static_cast<std::uint16_t>(source)} << kSequenceBits | sequence_++;
   }
 
  private:
+  static constexpr unsigned kSequenceBits = 48;
+
   std::uint64_t sequence_ = 0;
 };
 
@@ -68,10 +73,29 @@ class TimedQueue {
     }
   };
 
-  [[gnu::noinline]] void merge_batch() {
-    if (!std::is_sorted(batch_.begin(), batch_.end(), Earlier{})) {
-      std::sort(batch_.begin(), batch_.end(), Earlier{});
+  void sort_batch() {
+    const auto is_sorted = [&] { return std::is_sorted(batch_.begin(), batch_.end(), Earlier{}); };
+    if (is_sorted()) {
+      return;
     }
+    if constexpr (std::is_trivially_copyable_v<Entry>) {
+      // These keys give the true order, unless times or sources lie far apart.
+      if (batch_.size() <= kMostToRank) {
+        sort_by_rank(std::span{batch_}, [origin = batch_.front().arrival](const Entry& entry) {
+          constexpr unsigned kSources = 1024;
+          return static_cast<std::uint64_t>((entry.arrival - origin).count()) * kSources +
+                 TieBreaker::source_of(entry.order) % kSources;
+        });
+        if (is_sorted()) {
+          return;
+        }
+      }
+    }
+    std::sort(batch_.begin(), batch_.end(), Earlier{});
+  }
+
+  [[gnu::noinline]] void merge_batch() {
+    sort_batch();
     if (first_ == sorted_.size()) {
       sorted_.swap(batch_);
       batch_.clear();

@@ -23,6 +23,7 @@ class Platform : public sc_core::sc_module, public Machine {
 
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
+  WorkerPool& workers() override { return *options_.workers; }
   AddressSpace& memory() override { return memory_; }
   void perform(const Call& call, HostProgram& program) override;
   [[nodiscard]] Time now() const override { return Simulation::now(); }

@@ -73,6 +73,10 @@ class Driver final : public Runtime {
   [[nodiscard]] Time now() const override { return machine_.now(); }
   void begin_run() override;
 
+  void share_out(std::size_t count, const std::function<void(std::size_t)>& task) override {
+    machine_.workers().for_each(count, [&](std::size_t item, unsigned) { task(item); });
+  }
+
   RangeId range_named(std::string_view name) override { return program_.ranges().id_of(name); }
   void open_range(RangeId range) override { perform(call::Mark{range, true}); }
   void close_range(RangeId range) override { perform(call::Mark{range, false}); }

@@ -68,7 +68,7 @@ bool FunctionalBlock::run_warp(unsigned index, Beats end, Turn& turn) {
     turn.clock += Cycles{steps};
     warp.next = step.next;
     if (std::exchange(turn.access.copy, nullptr) != nullptr) {
-      copies_land_ = std::min(copies_land_, warp.rough_clock.time + Pace::kLoad);
+      copies_land_ = std::min(copies_land_, warp.rough_clock.time + isa::RoughClock::kLoad);
     }
     if (step.outcome != isa::Outcome::Continues) {
       return stop_at_barrier(index, step);

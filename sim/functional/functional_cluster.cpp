@@ -15,7 +15,7 @@ FunctionalCluster::FunctionalCluster(isa::Grid& grid, std::uint64_t number, unsi
 
 std::uint64_t FunctionalCluster::take_turn(Cycles clock, std::vector<Touch>* touches) {
   // Its blocks wait for each other in loops, so none may get far ahead.
-  constexpr Beats kSlice = 2 * Pace::kLoad;
+  constexpr Beats kSlice = 2 * isa::RoughClock::kLoad;
   constexpr unsigned kRounds = 32;
   if (!is_cluster_) {
     return blocks_.front().take_turn(clock, touches);

@@ -22,6 +22,7 @@ class FunctionalMachine final : public Machine {
 
   [[nodiscard]] const SystemInfo& info() const override { return info_; }
   isa::LoopWatch& watch() override { return deadlocks_.watch(); }
+  WorkerPool& workers() override { return *options_.workers; }
   AddressSpace& memory() override { return memory_; }
   void perform(const Call& call, HostProgram& program) override;
   [[nodiscard]] Time now() const override {

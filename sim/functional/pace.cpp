@@ -15,14 +15,15 @@ bool are_small_together(const isa::Kernel& kernel, const isa::LaunchShape& shape
 
 Pace::Pace(const isa::Kernel& kernel, const isa::LaunchShape& shape, bool are_all_resident)
     :  // Through global memory, nothing shorter than a load can be relied on.
-      shortest_lead_(kernel.listing().shared_bytes != 0 || shape.dynamic_shared != 0_B ? kLoad / 4
-                                                                                       : kLoad),
+      shortest_lead_(kernel.listing().shared_bytes != 0 || shape.dynamic_shared != 0_B
+                         ? isa::RoughClock::kLoad / 4
+                         : isa::RoughClock::kLoad),
       keeps_blocks_level_(are_all_resident && shape.grid.volume() > 1 &&
                           are_small_together(kernel, shape)) {
   if (keeps_blocks_level_) {
     // The more warps there are, the less of them stays in the host's cache between turns.
-    first_turn_ =
-        std::clamp(shape.grid.volume() * shape.warps_per_block(), 4 * kLoad, kLongestTurn);
+    first_turn_ = std::clamp(shape.grid.volume() * shape.warps_per_block(),
+                             4 * isa::RoughClock::kLoad, kLongestTurn);
   }
 }
 

@@ -14,8 +14,6 @@ using isa::Beats;
 /// since they were last level, and only what is far apart on a card is sure to keep its order.
 class Pace {
  public:
-  static constexpr Beats kLoad = isa::RoughClock::kLoad;
-
   /// Blocks keep pace only if `are_all_resident`. Otherwise a card runs them in turns too.
   Pace(const isa::Kernel& kernel, const isa::LaunchShape& shape, bool are_all_resident);
 

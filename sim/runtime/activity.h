@@ -29,7 +29,8 @@ struct KernelSampling {
   std::uint64_t timed_blocks = 0;
   std::uint64_t untimed_blocks = 0;
   Time extrapolated{};  ///< What the untimed blocks add.
-  Time error{};         ///< How far off that may be.
+  /// How far off that may be. A timed launch has that of the untimed ones before it, if it differs.
+  Time error{};
   bool met_other_work = false;
   /// Without untimed blocks, the reason: the end of a sentence about the kernel.
   std::string obstacle{};

@@ -77,6 +77,9 @@ class Machine {
   /// Where running blocks report, so that the machine can tell a deadlock.
   virtual isa::LoopWatch& watch() = 0;
 
+  /// The threads of this computer, which are free between calls.
+  virtual WorkerPool& workers() = 0;
+
   /// Where pages live, and their bytes, which a driver may use outside simulated time.
   virtual AddressSpace& memory() = 0;
 

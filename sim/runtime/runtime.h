@@ -96,6 +96,14 @@ class Runtime {
   /// Has reports name the next launch as a rank's part of a collective. Like a range, it is free.
   virtual void name_next_launch(const CollectiveNote& /*note*/) {}
 
+  /// Calls `task` for each item below `count`, on the threads that a simulation has. It takes no
+  /// simulated time, and is for work such as the reference.
+  virtual void share_out(std::size_t count, const std::function<void(std::size_t)>& task) {
+    for (std::size_t item = 0; item < count; ++item) {
+      task(item);
+    }
+  }
+
   template <class... Arguments>
   void launch_with(StreamId stream, KernelId kernel, const isa::LaunchShape& shape,
                    const Arguments&... arguments) {

@@ -47,6 +47,7 @@ class Workload : public CounterOwner {
   }
   virtual void run_on_cpu() {}
 
+  /// The runtime of its run must still exist.
   [[nodiscard]] virtual Verdict verify() const = 0;
 
   /// The bytes that the GPUs produced.

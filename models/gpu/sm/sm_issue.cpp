@@ -29,6 +29,7 @@ Cycles Sm::advance(Cycles end) {
         has_tried = true;
       }
     }
+    // An issue makes no warp ready in its own cycle, though it may leave a message for it.
     cycle = has_tried && next_message_ > cycle ? cycle + 1_cycles : next_work();
   }
   return next_work();
@@ -96,7 +97,7 @@ inline void Sm::issue(SubCore& sub_core, Warp& warp, Cycles cycle) {
   const isa::Instruction& instruction = *warp.next;
   const UnitTiming& timing = timing_of(instruction);
   const Pipe pipe = timing.pipe;
-  sub_core.begin_issue(warp, pipe, cycle + timing.interval);
+  sub_core.begin_issue(warp, instruction.control.yield, pipe, cycle + timing.interval);
   ledger().turn_to(warp.block->account);
   stalls_.note_issue(warp, sub_core.pipe_free(pipe), is_memory_pipe(pipe), cycle);
   if (issue_observers_ != nullptr) [[unlikely]] {

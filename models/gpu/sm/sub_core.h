@@ -51,9 +51,9 @@ class SubCore {
   }
   /// After one that has, and before the warp's `update`. To free its pipe before `free` takes
   /// `reopen`.
-  [[gnu::flatten]] void begin_issue(const Warp& warp, Pipe pipe, Cycles free) {
+  [[gnu::flatten]] void begin_issue(const Warp& warp, bool yields, Pipe pipe, Cycles free) {
     next_try_ = times_.soonest_after(warp.rank, pipe, free, entries_.size());
-    favourite_ = (is_greedy_ && !warp.next->control.yield ? 1U : 0U) << warp.rank;
+    favourite_ = (is_greedy_ && !yields ? 1U : 0U) << warp.rank;
   }
   /// After the issue.
   void end_try(Cycles cycle) {
@@ -133,8 +133,8 @@ class SubCore {
   Cycles last_issue_;
   Cycles operands_read_;
   std::array<Cycles, 2> bank_free_{};
-  std::array<Cycles, 4>
-      single_free_{};            ///< The last two take other pipes' times, which saves a branch.
+  /// The last two take other pipes' times, which saves a branch.
+  std::array<Cycles, 4> single_free_{};
   std::uint32_t favourite_ = 0;  ///< A bit for its rank.
   IssueTimes times_;
   std::vector<Entry> entries_;  ///< Oldest first.

@@ -160,6 +160,8 @@ class LiveBlock final : public BlockStream {
   bool access_memory(Warp& warp, const Instruction& instruction, MemoryAccess& access);
   void access_space(Warp& warp, const Instruction& instruction, Space space, MemoryAccess& access);
   void access_generic(Warp& warp, const Instruction& instruction, MemoryAccess& access);
+  /// Its addresses, its size and its registers.
+  void describe_access(Warp& warp, const Instruction& instruction, MemoryAccess& access) const;
   void compute_addresses(const Warp& warp, const Instruction& instruction,
                          MemoryAccess& access) const;
   /// Serves the lanes that read the kernel's parameters by address, and takes them out.

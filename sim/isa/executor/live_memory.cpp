@@ -85,6 +85,16 @@ inline void LiveBlock::compute_addresses(const Warp& warp, const Instruction& in
   }
 }
 
+inline void LiveBlock::describe_access(Warp& warp, const Instruction& instruction,
+                                       MemoryAccess& access) const {
+  compute_addresses(warp, instruction, access);
+  access.bytes = instruction.access_bytes;
+  access.sign_extends = instruction.modifiers.is_signed;
+  access.data = instruction.operation == Operation::Store
+                    ? warp.registers.stored(instruction.stored)
+                    : &warp.registers.row(instruction.result);
+}
+
 PlacedBytes LiveBlock::own_bytes(const Instruction& instruction) const {
   if (instruction.space == Space::Shared) {
     const auto [start, size] = grid_.own_shared();
@@ -102,16 +112,11 @@ bool LiveBlock::access_plainly(Warp& warp, const Instruction& instruction, Memor
   if (direct == nullptr || observer_ != nullptr) {
     return false;
   }
-  compute_addresses(warp, instruction, access);
-  access.bytes = instruction.access_bytes;
-  access.sign_extends = instruction.modifiers.is_signed;
+  describe_access(warp, instruction, access);
   if (instruction.space != Space::Global) {
     access.data = nullptr;
     return direct(warp.registers, instruction, access.lanes, own_bytes(instruction));
   }
-  access.data = instruction.operation == Operation::Load
-                    ? &warp.registers.row(instruction.result)
-                    : warp.registers.stored(instruction.stored);
   place_global(warp, false, access);
   return true;
 }
@@ -121,12 +126,7 @@ bool LiveBlock::access_memory(Warp& warp, const Instruction& instruction, Memory
     use_texture_unit(warp, instruction, access);
     return true;
   }
-  compute_addresses(warp, instruction, access);
-  access.bytes = instruction.access_bytes;
-  access.sign_extends = instruction.modifiers.is_signed;
-  access.data = instruction.operation == Operation::Store
-                    ? warp.registers.stored(instruction.stored)
-                    : &warp.registers.row(instruction.result);
+  describe_access(warp, instruction, access);
   if (instruction.operation == Operation::Atomic) {
     prepare_atomic(warp, instruction, access);
   }

@@ -34,13 +34,18 @@ inline unsigned LiveBlock::run_arithmetic(Warp& warp, const Instruction*& next,
                                           RoughClock& rough_clock) {
   const LaneMask active = warp.convergence.active();
   unsigned count = 0;
-  for (; next->compute != nullptr; ++count, ++next) {
-    rough_clock.wait_for(next->control.wait_mask);
-    ++rough_clock.time;
+  unsigned counted = 0;
+  for (unsigned loading = rough_clock.loading(); next->compute != nullptr; ++count, ++next) {
+    if ((next->control.wait_mask & loading) != 0) [[unlikely]] {
+      rough_clock.time += count - std::exchange(counted, count);
+      rough_clock.wait_for(next->control.wait_mask);
+      loading = rough_clock.loading();
+    }
     if (const LaneMask lanes = active & warp.registers[next->guard]; lanes != 0) {
       next->compute(warp.registers, *next, written_by(*next, lanes));
     }
   }
+  rough_clock.time += count - counted;
   warp.convergence.advance(count);
   return count;
 }

@@ -10,21 +10,15 @@ namespace weft::isa {
 /// Where this process has the pages of global memory that a block has reached last.
 class PlaceCache {
  public:
-  explicit PlaceCache(const MemoryView& view) : view_(view), losses_(view.losses()) {}
+  explicit PlaceCache(const MemoryView& view) : recent_(view) {}
 
   /// Bytes of one allocation, among which is that at the address. Empty if there are none.
   const PlacedBytes& find(std::uint64_t address, RegionCache& regions, AddressSpace& memory) {
-    if (losses_ != view_.losses()) [[unlikely]] {
-      losses_ = view_.losses();
-      places_ = {};
-    }
-    for (const PlacedBytes& place : places_) {
-      if (address - place.start < place.bytes.size()) {
-        return place;
-      }
+    if (const PlacedBytes* known = recent_.find(address)) {
+      return *known;
     }
     const PlacedBytes place = fetch(address, regions, memory);
-    return place.bytes.empty() ? kNowhere : places_[fetches_++ % places_.size()] = place;
+    return place.bytes.empty() ? kNowhere : recent_.add(place);
   }
 
  private:
@@ -47,10 +41,7 @@ class PlaceCache {
                                                    region->start + region->size - start))};
   }
 
-  const MemoryView& view_;
-  std::uint64_t losses_;
-  std::array<PlacedBytes, 4> places_{};
-  unsigned fetches_ = 0;
+  RecentRanges<PlacedBytes> recent_;
 };
 
 }  // namespace weft::isa

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
-
-#include "sim/isa/executor/memory_view.h"
+#include "sim/isa/executor/recent_ranges.h"
 
 namespace weft::isa {
 
@@ -14,40 +12,30 @@ class RegionCache {
     std::uint64_t size = 0;
     std::uint64_t shift = 0;  ///< From the program's addresses to the machine's.
     bool takes_atomics = false;
+
+    [[nodiscard]] bool holds(std::uint64_t address) const { return address - start < size; }
   };
 
-  explicit RegionCache(const MemoryView& memory) : memory_(memory), losses_(memory.losses()) {}
+  explicit RegionCache(const MemoryView& memory) : recent_(memory) {}
 
   /// The allocation that holds the address. Null if there is none within the GPU's reach.
   const Entry* find(std::uint64_t address) {
-    if (losses_ != memory_.losses()) [[unlikely]] {
-      losses_ = memory_.losses();
-      entries_ = {};
-    }
-    for (const Entry& entry : entries_) {
-      if (address - entry.start < entry.size) {
-        return &entry;
-      }
-    }
-    return fetch(Address{address});
+    const Entry* known = recent_.find(address);
+    return known != nullptr ? known : fetch(Address{address});
   }
 
  private:
   const Entry* fetch(Address address) {
-    const auto region = memory_.nearest(address);
+    const auto region = recent_.view().nearest(address);
     if (!region || !region->obstacle.empty() || !region->allocation.holds(address, 1_B)) {
       return nullptr;
     }
     const auto [start, size] = region->allocation;
-    return &(entries_[fetches_++ % entries_.size()] = {start.value(), size.count(),
-                                                       (region->in_machine - start).count(),
-                                                       region->atomic_obstacle.empty()});
+    return &recent_.add({start.value(), size.count(), (region->in_machine - start).count(),
+                         region->atomic_obstacle.empty()});
   }
 
-  const MemoryView& memory_;
-  std::uint64_t losses_;
-  std::array<Entry, 4> entries_{};
-  unsigned fetches_ = 0;
+  RecentRanges<Entry> recent_;
 };
 
 }  // namespace weft::isa

@@ -18,6 +18,8 @@ class RoughClock {
 
   Beats time = 0;
 
+  /// A bit for each scoreboard that a load holds.
+  [[nodiscard]] unsigned loading() const { return loading_; }
   void start_load(const Instruction& load) {
     if (const unsigned scoreboard = load.control.write_scoreboard; scoreboard != kNoScoreboard) {
       loading_ |= 1U << scoreboard;

@@ -107,21 +107,19 @@ HWY_INLINE PredicateBits unsigned_shift_by_literal(const Slice& in) {
 template <bool Left, bool High>
 HWY_INLINE PredicateBits word_shift_by_literal(const Slice& in) {
   const std::uint32_t asked = in.located.second_literal;
-  const auto distance =
-      static_cast<int>(in.instruction.modifiers.wrap ? asked % 32 : std::min(asked, 32U));
-  // A distance of a whole word is undefined, hence two steps.
-  const auto up = [](Words word, int bits) HWY_ATTR {
-    return hn::ShiftLeftSame(hn::ShiftLeftSame(word, bits / 2), bits - bits / 2);
-  };
-  const auto down = [](Words word, int bits) HWY_ATTR {
-    return hn::ShiftRightSame(hn::ShiftRightSame(word, bits / 2), bits - bits / 2);
-  };
+  const auto distance = static_cast<int>(asked);
+  // A vector's shift by a whole word is undefined.
+  if (HWY_UNLIKELY(asked - 1 >= 31)) {
+    return unsigned_shift_by_literal(in);
+  }
   if constexpr (Left) {
-    in.write(High ? up(in.word(2), distance) | down(in.word(0), 32 - distance)
-                  : up(in.word(0), distance));
+    in.write(High ? hn::ShiftLeftSame(in.word(2), distance) |
+                        hn::ShiftRightSame(in.word(0), 32 - distance)
+                  : hn::ShiftLeftSame(in.word(0), distance));
   } else {
-    in.write(High ? down(in.word(2), distance)
-                  : down(in.word(0), distance) | up(in.word(2), 32 - distance));
+    in.write(High ? hn::ShiftRightSame(in.word(2), distance)
+                  : hn::ShiftRightSame(in.word(0), distance) |
+                        hn::ShiftLeftSame(in.word(2), 32 - distance));
   }
   return {};
 }

@@ -13,6 +13,8 @@ namespace weft::isa {
 struct PlacedBytes {
   std::uint64_t start = 0;
   std::span<std::byte> bytes;
+
+  [[nodiscard]] bool holds(std::uint64_t address) const { return address - start < bytes.size(); }
 };
 
 /// Finds a lane's place. A lambda in code for one instruction set could not be inlined into
