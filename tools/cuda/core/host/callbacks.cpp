@@ -109,6 +109,10 @@ CallbackState Callbacks::run(CallbackId function) {
 }
 
 void Callbacks::run_at_once(std::function<void()> function) {
+  // That thread does not have the turn, and is being waited for already.
+  if (this_thread().is_in_callback) {
+    return function();
+  }
   const std::shared_ptr<Run> run = Run::start(std::move(function), {});
   if (run->await(kQuickCallback, true)) {
     run->await_exit();
