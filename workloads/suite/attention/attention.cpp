@@ -33,7 +33,7 @@ class Attention final : public SuiteWorkload {
 
   [[nodiscard]] Verdict verify() const override {
     std::vector<Expected> expected(result_.size());
-    for (std::size_t query = 0; query < expected.size() / kDepth; ++query) {
+    in_parallel(expected.size() / kDepth, [&](std::size_t query) {
       const std::size_t first_key = query / size() * size();
       const std::vector<double> weights = weights_of(query, first_key);
       for (std::size_t key = 0; key < weights.size(); ++key) {
@@ -42,7 +42,7 @@ class Attention final : public SuiteWorkload {
                                                values_.exact[(first_key + key) * kDepth + depth]);
         }
       }
-    }
+    });
     return check_close(result_, expected, kWeightTolerance);
   }
 

@@ -37,6 +37,18 @@ class SuiteWorkload : public Workload {
 
   [[nodiscard]] unsigned size() const { return size_; }
 
+  /// For the reference: visits each index below `count`, on several threads and in any order.
+  template <class Visit>
+  void in_parallel(std::size_t count, Visit visit) const {
+    constexpr std::size_t kShares = 128;
+    team_->runtime().share_out(kShares, [&](std::size_t share) {
+      const std::size_t end = count * (share + 1) / kShares;
+      for (std::size_t index = count * share / kShares; index < end; ++index) {
+        visit(index);
+      }
+    });
+  }
+
  private:
   virtual void describe_own(Schema& /*schema*/) {}
   /// Makes the input, loads kernels and allocates.

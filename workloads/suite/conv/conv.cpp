@@ -17,14 +17,14 @@ class Conv final : public SuiteWorkload {
 
   [[nodiscard]] Verdict verify() const override {
     std::vector<Expected> expected(std::size_t{size()} * size());
-    for (std::size_t index = 0; index < expected.size(); ++index) {
+    in_parallel(expected.size(), [&](std::size_t index) {
       const float* corner = &host_image_[index / size() * image_side() + index % size()];
       for (std::size_t y = 0; y < kFilterSide; ++y) {
         for (std::size_t x = 0; x < kFilterSide; ++x) {
           expected[index].add(double{filter_[y][x]} * corner[y * image_side() + x]);
         }
       }
-    }
+    });
     return check_close(result_, expected);
   }
 

@@ -51,13 +51,13 @@ class Fft final : public SuiteWorkload {
       return Exact{z.real, z.imaginary};
     });
     std::vector<Exact> by_rows(values.size());
-    for (std::size_t row = 0; row < side; ++row) {
+    in_parallel(side, [&](std::size_t row) {
       transform(&values[row * side], 1, std::span{by_rows}.subspan(row * side, side), exact_roots_);
-    }
-    for (std::size_t column = 0; column < side; ++column) {
+    });
+    in_parallel(side, [&](std::size_t column) {
       transform(&by_rows[column], side, std::span{values}.subspan(column * side, side),
                 exact_roots_);
-    }
+    });
     std::vector<double> parts;
     for (const Exact value : values) {
       parts.insert(parts.end(), {value.real(), value.imag()});

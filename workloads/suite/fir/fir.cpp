@@ -24,11 +24,11 @@ class Fir final : public SuiteWorkload {
 
   [[nodiscard]] Verdict verify() const override {
     std::vector<Expected> expected(size());
-    for (std::size_t sample = 0; sample < size(); ++sample) {
+    in_parallel(size(), [&](std::size_t sample) {
       for (std::size_t tap = 0; tap < taps_; ++tap) {
         expected[sample].add(double{host_coefficients_[tap]} * host_signal_[sample + tap]);
       }
-    }
+    });
     return check_close(result_, expected);
   }
 

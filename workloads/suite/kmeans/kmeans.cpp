@@ -19,9 +19,9 @@ class Kmeans final : public SuiteWorkload {
     std::vector<float> centres = first_centres();
     std::vector<unsigned> labels(size());
     for (unsigned iteration = 0; iteration < iterations_; ++iteration) {
-      for (unsigned point = 0; point < size(); ++point) {
-        labels[point] = nearest(point, centres);
-      }
+      in_parallel(size(), [&](std::size_t point) {
+        labels[point] = nearest(static_cast<unsigned>(point), centres);
+      });
       move_to_means(centres, labels);
     }
     return check_equal(result_, labels);

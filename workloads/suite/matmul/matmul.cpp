@@ -20,14 +20,14 @@ class Matmul final : public SuiteWorkload {
   [[nodiscard]] Verdict verify() const override {
     const std::size_t side = size();
     std::vector<Expected> product(side * side);
-    for (std::size_t row = 0; row < side; ++row) {
+    in_parallel(side, [&](std::size_t row) {
       for (std::size_t k = 0; k < side; ++k) {
         const double factor = host_a_[row * side + k];
         for (std::size_t column = 0; column < side; ++column) {
           product[row * side + column].add(factor * host_b_[k * side + column]);
         }
       }
-    }
+    });
     return check_close(result_, product);
   }
 

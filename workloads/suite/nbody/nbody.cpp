@@ -21,9 +21,9 @@ class Nbody final : public SuiteWorkload {
     }
     std::vector<Expected> velocities(4 * places.size());
     for (unsigned step = 0; step < steps_; ++step) {
-      for (std::size_t body = 0; body < places.size(); ++body) {
+      in_parallel(places.size(), [&](std::size_t body) {
         accelerate(places[body], places, &velocities[4 * body]);
-      }
+      });
       for (std::size_t index = 0; index < 3 * places.size(); ++index) {
         places[index / 3].at(index % 3) += kTimeStep * velocities[index / 3 * 4 + index % 3].value;
       }

@@ -20,12 +20,13 @@ class Stencil final : public SuiteWorkload {
     std::vector<double> values(host_grid_.begin(), host_grid_.end());
     std::vector<double> next = values;
     for (unsigned iteration = 0; iteration < iterations_; ++iteration) {
-      for (std::size_t row = 1; row + 1 < side; ++row) {
+      in_parallel(side - 2, [&](std::size_t above) {
+        const std::size_t row = above + 1;
         for (std::size_t at = row * side + 1; at + 1 < (row + 1) * side; ++at) {
           next[at] = 0.2F * (values[at - side] + values[at - 1] + values[at] + values[at + 1] +
                              values[at + side]);
         }
-      }
+      });
       std::swap(values, next);
     }
     // No value is ever above 1.
