@@ -1,8 +1,8 @@
 // `exec`: a user's own CUDA program, on simulated GPUs.
 #include <fmt/format.h>
 
-#include "sim/core/kernel_names.h"
 #include "sim/core/text.h"
+#include "tools/cli/plain_names.h"
 #include "tools/cli/program_check.h"
 #include "tools/cli/program_run.h"
 #include "tools/cli/simulation_command.h"
@@ -40,26 +40,6 @@ cuda::launcher::Request request_for(const Arguments& arguments, SimulationComman
     request.options["record-trace"] = {std::filesystem::absolute(*path)};
   }
   return request;
-}
-
-void make_names_plain(Activity& activity) {
-  std::map<std::string, std::string> known;
-  const auto rename = [&](auto& records) {
-    for (auto& record : records) {
-      auto [entry, is_new] = known.try_emplace(record.name);
-      if (is_new) {
-        entry->second = with_plain_names(record.name);
-      }
-      record.name = entry->second;
-    }
-  };
-  rename(activity.kernels);
-  rename(activity.spans);
-  rename(activity.critical_path);
-  rename(activity.code);
-  for (Finding& finding : activity.findings) {
-    finding.message = with_plain_names(finding.message);
-  }
 }
 
 ExitStatus exec_program(const Arguments& arguments, const Console& console) {

@@ -3,6 +3,7 @@
 
 #include "sim/trace/accel_sim/reader/trace_folder.h"
 #include "sim/trace/native/trace_file.h"
+#include "tools/cli/plain_names.h"
 #include "tools/cli/simulation_command.h"
 
 namespace weft::cli {
@@ -78,6 +79,7 @@ Result replay_own(const Path& path, const Arguments& arguments, SimulationComman
   result.title = "replay of " + trace.title();
   result.work = trace.work();
   result.activity = machine->activity();
+  make_names_plain(result.activity);
   command.discard(std::move(machine));
   return result;
 }
