@@ -13,7 +13,8 @@ void Gpu::Params::describe(Schema& schema) {
   schema.number("sms", sms, {1, 1024}, "Streaming multiprocessors");
   schema.number("clock", clock, {1_MHz, 100'000_MHz}, "Of the SMs, the crossbar and the L2");
   schema.number("run_ahead", run_ahead, {1_cycles, 100'000_cycles},
-                "The longest window that a part simulates at a stretch; it changes no result");
+                "The longest window that a part simulates at a stretch; it changes no time of a "
+                "run that ends");
   schema.group("dispatch", dispatch);
   schema.group("clusters", clusters);
   schema.group("sm", sm);

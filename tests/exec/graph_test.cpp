@@ -47,6 +47,8 @@ TEST_F(Graphs, ACaptureSpansGpusAndReplays) {
     ASSERT_EQ(replay.status, 0) << replay.err;
     const Json kernels = result().at("kernels");
     EXPECT_EQ(kernels.back().at("gpu"), 1);
+    EXPECT_EQ(Json::parse(folder.read("again")).at("kernels").back().at("name"),
+              kernels.back().at("name"));
     EXPECT_EQ(Json::parse(folder.read("again")).at("kernels").back().at("end_s"),
               kernels.back().at("end_s"));
   }

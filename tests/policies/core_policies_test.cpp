@@ -25,7 +25,7 @@ std::string issue_order(const std::string& scheduler, const std::array<int, 3>& 
     Warp* warp = sub_core.pick(cycle);
     order += warp != nullptr ? static_cast<char>('a' + warp->rank) : '-';
     if (warp != nullptr) {
-      sub_core.note_issue(*warp, yields);
+      sub_core.begin_issue(*warp, yields, Pipe::Alu, cycle + 1_cycles);
       warp->last_issue = cycle;
       warp->ready = cycle + Cycles{stalls.at(warp->rank)};
       sub_core.update(*warp, Pipe::Alu);

@@ -65,7 +65,7 @@ TEST(Silicon, ProbesGiveTheCardsResults) {
 }
 
 // The timing model delays loads and lets warps overtake each other, which no result may show.
-TEST(Silicon, ProbesGiveTheCardsResultsWhenTimed) {
+TEST(SlowSilicon, ProbesGiveTheCardsResultsWhenTimed) {
   const Experiment system = Experiment::of_system("h200", {"system.gpu.sms=2"});
   CodeLibrary library(recordings_folder());
   for (const silicon::Entry& probe : hopper_recording().probes) {

@@ -63,7 +63,9 @@ TEST_F(Run, TheResolvedConfigRunsAgainToTheSameResult) {
   EXPECT_EQ(result_of({"run", folder.write("again.yaml", first.at("config").dump())}, {}), first);
 }
 
-TEST_F(Run, NoRunAheadWindowChangesAnyResult) {
+using SlowRun = Run;
+
+TEST_F(SlowRun, NoRunAheadWindowChangesAnyResult) {
   const Strings field{"workload.elements=3000",
                       "system.gpus=2",
                       "system.gpu.sms=3",
@@ -212,8 +214,6 @@ TEST_F(Run, ASampledRunSaysSoAndIsVerified) {
   EXPECT_EQ(weftsim({"run", "field-ops", "--sample", "--diagnose"}).status, 2);
   EXPECT_EQ(weftsim({"run", "field-ops", "--sample", "--backend", "functional"}).status, 2);
 }
-
-using SlowRun = Run;
 
 TEST_F(SlowRun, EventsTakeUnderHalfTheTimeOfSerial) {
   const auto time_with = [&](const std::string& sync) {

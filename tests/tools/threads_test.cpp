@@ -58,7 +58,9 @@ TEST_F(RunThreads, ManyGpusThatGiveTheirMemoryBackBetweenKernels) {
                "workload.size=24KiB", "workload.sync=serial"});
 }
 
-TEST_F(RunThreads, ADeadlockOrALimitEndsAtTheSameMoment) {
+using SlowRunThreads = RunThreads;
+
+TEST_F(SlowRunThreads, ADeadlockOrALimitEndsAtTheSameMoment) {
   expect_same({"run", "too-many-blocks"}, {}, 3);
   expect_same({"run", "field-ops", "--max-time", "52us"}, {"workload.elements=8000"}, 3);
 }
@@ -72,7 +74,7 @@ TEST_F(RunThreads, AReplayAndADiagnosis) {
   EXPECT_LT(expect_same({"run", "aes-pipeline", "--diagnose"}, settings), 1);
 }
 
-TEST_F(RunThreads, TheyFindTheSameStaleReads) {
+TEST_F(SlowRunThreads, TheyFindTheSameStaleReads) {
   for (const char* faulty : {"missing-consumer-fence", "missing-producer-fence"}) {
     expect_same({"run", faulty, "--diagnose"}, {}, 1);
     EXPECT_THAT(folder.read("result"), HasSubstr("stale read at")) << faulty;

@@ -26,7 +26,7 @@ double sectors_touched_for_each_used(const Strings& settings) {
   return sectors.at("touched").get<double>() / sectors.at("used").get<double>();
 }
 
-TEST(FieldKernels, EveryGeneralKernelIsRightOnEdgeValues) {
+TEST(SlowFieldKernels, EveryGeneralKernelIsRightOnEdgeValues) {
   std::set<std::string> kernels;
   for (unsigned variant = 0; variant < 4 * 16; ++variant) {
     const auto either = [&](unsigned bit, const char* a, const char* b) {
@@ -52,7 +52,7 @@ TEST(FieldKernels, EveryGeneralKernelIsRightOnEdgeValues) {
   EXPECT_EQ(kernels.size(), 20U);
 }
 
-TEST(FieldKernels, RandomCombinationsOfSettingsGiveTheCpusNumbers) {
+TEST(SlowFieldKernels, RandomCombinationsOfSettingsGiveTheCpusNumbers) {
   const std::vector<Strings> choices{
       {"layout=aos", "layout=soa"},
       {"access=words", "access=uint4"},

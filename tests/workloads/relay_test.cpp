@@ -42,7 +42,7 @@ struct JsonRun {
 
 class Pairings : public testing::TestWithParam<std::string> {};
 
-INSTANTIATE_TEST_SUITE_P(All, Pairings,
+INSTANTIATE_TEST_SUITE_P(Slow, Pairings,
                          testing::Values("serial", "drain", "events", "graph", "spinlock",
                                          "signal"),
                          [](const auto& test) { return test.param; });
@@ -83,7 +83,7 @@ TEST_P(Pairings, GiveTheRightCiphertextWithNoStaleRead) {
   }
 }
 
-TEST(AesVariantsOfTheRelay, WorkWithEveryRingSizeOnBothBackends) {
+TEST(SlowAesVariantsOfTheRelay, WorkWithEveryRingSizeOnBothBackends) {
   for (const Strings& settings : std::vector<Strings>{
            {"workload.relay.slots=1", "workload.chunk=128", "workload.relay.in_flight=3"},
            {"workload.relay.slots=3", "workload.chunk=112", "workload.relay.in_flight=11"},

@@ -108,6 +108,37 @@ TEST(ClockDomain, AnyWindowUpToTheLatencyIsExact) {
   EXPECT_THAT(error_of<std::logic_error>([] { rally(11_cycles); }), HasSubstr("run-ahead window"));
 }
 
+/// Works in every cycle, and throws its name in one.
+class Faulty final : public Clocked {
+ public:
+  Faulty(const ModuleName& name, ClockDomain& domain, Cycles when)
+      : Clocked(name, domain), when_(when) {}
+
+  Input<int> start{*this};
+
+ private:
+  Cycles advance(Cycles end) override {
+    if (end > when_) {
+      throw KernelFault(basename());
+    }
+    return end;
+  }
+
+  Cycles when_;
+};
+
+TEST(ClockDomain, TheFirstMembersFaultWinsInEveryWindow) {
+  for (const Cycles when : {5_cycles, 15_cycles, 25_cycles}) {
+    Simulation simulation;
+    ClockDomain domain("clock", 1000_MHz, 10_cycles);
+    Faulty first("first", domain, when);
+    Faulty second("second", domain, when);
+    first.start.receive(1_cycles, {}, 0);
+    second.start.receive(1_cycles, {}, 0);
+    EXPECT_EQ(error_of<KernelFault>([&] { simulation.run_for(1_us); }), "first");
+  }
+}
+
 TEST(SerialResource, OnlyUseWithoutGapsIsSustained) {
   using Use = SerialResource::Use;
   SerialResource wire(3_us);

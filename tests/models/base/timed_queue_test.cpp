@@ -29,5 +29,39 @@ TEST(TimedQueue, OrdersByTimeThenSourceThenSequence) {
   EXPECT_EQ(queue.next_arrival(), Cycles::never());
 }
 
+TEST(TimedQueue, SortsBatchesOfAnySizeHoweverFarApartTheirTimesAndSourcesLie) {
+  std::mt19937 random(3);
+  for (int size = 1; size < 200; ++size) {
+    const unsigned times = std::array{3U, 200U, 1U << 30}[random() % 3];
+    const unsigned sources = std::array{2U, 150U, 1U << 16}[random() % 3];
+    TimedQueue<Cycles, int> queue;
+    std::set<std::tuple<Cycles, SourceId, int>> expected;
+    for (int message = 0; message < size; ++message) {
+      const Cycles arrival{static_cast<int>(random() % times)};
+      const auto source = static_cast<SourceId>(random() % sources);
+      queue.push(arrival, source, message);
+      expected.emplace(arrival, source, message);
+    }
+    for (const auto& [arrival, source, message] : expected) {
+      ASSERT_EQ(queue.pop(), message) << size;
+    }
+  }
+}
+
+TEST(RankSort, ItAgreesWithAStableSort) {
+  std::mt19937 random(4);
+  for (std::size_t size = 0; size <= kMostToRank; ++size) {
+    std::vector<std::array<int, 2>> items(size);
+    for (int place = 0; auto& item : items) {
+      item = {static_cast<int>(random() % 40) - 20, -place++};
+    }
+    auto expected = items;
+    std::ranges::stable_sort(expected, {}, [](const auto& item) { return item[0]; });
+    sort_by_rank(std::span{items},
+                 [](const auto& item) { return static_cast<std::uint64_t>(item[0]); });
+    ASSERT_EQ(items, expected);
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -38,6 +38,15 @@ TEST(IssueTimes, ItAgreesWithALoopOverTheWarps) {
       due |= (earliest <= now ? 1U : 0U) << rank;
       soonest = std::min(soonest, earliest);
     }
+    if (!warps.empty()) {
+      const auto rank = static_cast<unsigned>(random() % warps.size());
+      const Cycles held = std::max(now, free[index_of(pipe)]);
+      IssueTimes changed = times;
+      changed.set_warp(rank, Cycles::never(), pipe);
+      changed.set_pipe(pipe, held);
+      ASSERT_EQ(times.soonest_after(rank, pipe, held, warps.size()), changed.soonest(warps.size()))
+          << step;
+    }
     ASSERT_EQ(times.due_by(now, warps.size()), due) << step;
     if (times.reaches(soonest) || soonest == Cycles::never()) {
       ASSERT_EQ(times.soonest(warps.size()), soonest) << step;

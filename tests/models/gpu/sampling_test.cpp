@@ -229,7 +229,7 @@ void expect_launches_near_full_run(
   }
 }
 
-TEST(Sampling, ALaunchIsTimedIfItsMemoryIsColdOrFarAway) {
+TEST(SlowSampling, ALaunchIsTimedIfItsMemoryIsColdOrFarAway) {
   constexpr unsigned kBlocks = 4000;
   constexpr Bytes kSize = 4_B * kBlocks * kSampledThreads;
   for (const bool is_pinned : {false, true}) {

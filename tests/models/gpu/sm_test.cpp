@@ -156,6 +156,21 @@ TEST_F(SmTiming, EveryCycleOfAWarpIsAnIssueOrHasOneReason) {
   EXPECT_EQ(machine.counter("stall.fence"), 150U - 1);
 }
 
+TEST(Sm, OtherWarpsTakeAPipeThatIsFreeSoonerThanItsUnitsIntervalSays) {
+  const auto cycles_of = [](const std::string& instruction, const std::string& setting) {
+    TestMachine machine({"gpu.sm.reduce_interval=2", setting});
+    const std::string code = "00:-:-:-:f " + instruction + "\n";
+    return machine.cycles_of(repeated(code, 60), 512) - machine.cycles_of(repeated(code, 30), 512);
+  };
+  for (const auto& [instruction, key] :
+       {std::pair{"@!PT IMAD.WIDE R8, R5, R6, RZ", "gpu.sm.multiply_wide_interval="},
+        {"REDUX.SUM UR4, R5", "gpu.sm.exchange_interval="}}) {
+    EXPECT_EQ(cycles_of(instruction, std::string(key) + "14"),
+              cycles_of(instruction, std::string(key) + "2"))
+        << instruction;
+  }
+}
+
 TEST(SmBackPressure, OutstandingRequestsAreBounded) {
   const auto cycles = [](const std::string& requests) {
     std::string loads;

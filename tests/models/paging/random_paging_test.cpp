@@ -126,7 +126,7 @@ TEST(RandomPaging, LosesNoWriteAndTheLinksCarryWhatHasMoved) {
               testing::Each(testing::Gt(50U)));
 }
 
-TEST(RandomPaging, RepeatsWithAnyWindowAndAnyThreads) {
+TEST(SlowRandomPaging, RepeatsWithAnyWindowAndAnyThreads) {
   for (unsigned seed = 20; seed < 24; ++seed) {
     const auto outcome = [seed](const char* window, unsigned threads) {
       const Activity activity =

@@ -24,6 +24,7 @@ class Mailbox final : public Machine {
 
   [[nodiscard]] const SystemInfo& info() const override { return receiver_.info(); }
   isa::LoopWatch& watch() override { return receiver_.watch(); }
+  WorkerPool& workers() override { return receiver_.workers(); }
   AddressSpace& memory() override { return receiver_.memory(); }
   [[nodiscard]] Time now() const override { return {}; }
   [[nodiscard]] bool has_reached(QueuePosition) const override { return false; }
