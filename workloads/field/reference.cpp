@@ -52,7 +52,12 @@ struct Constants {
     } else {
       sum = sum_of(x, operation == Operation::Add ? y : difference_of(p, y));
     }
-    return is_below(sum, p) ? sum : difference_of(sum, p);
+    // They differ by less than 2^255, so the top bit is the sign. A branch on it would be
+    // mispredicted.
+    const Wide<4> lower = difference_of(sum, p);
+    const Word is_negative = 0 - (lower[3] >> 63);
+    return sum_of(lower,
+                  {p[0] & is_negative, p[1] & is_negative, p[2] & is_negative, p[3] & is_negative});
   }
 
   Number prime;
@@ -101,8 +106,10 @@ std::vector<Element> edge_values(Field field) {
   return elements;
 }
 
-Element reference_result(Operation operation, const Element& a, const Element& b, Field field) {
-  return reference_chain({operation}, 1, a, b, {}, field);
+[[gnu::flatten]] Element reference_result(Operation operation, const Element& a, const Element& b,
+                                          Field field) {
+  return std::bit_cast<Element>(constants_of(field).result_of(operation, std::bit_cast<Wide<4>>(a),
+                                                              std::bit_cast<Wide<4>>(b)));
 }
 
 Element reference_chain(Step step, unsigned steps, const Element& a, const Element& b,

@@ -67,13 +67,4 @@ template <std::size_t Words>
   return a;
 }
 
-template <std::size_t Words>
-[[gnu::always_inline]] inline bool is_below(const Wide<Words>& a, const Wide<Words>& b) {
-  std::size_t place = Words - 1;
-  while (place != 0 && a[place] == b[place]) {
-    --place;
-  }
-  return a[place] < b[place];
-}
-
 }  // namespace weft::field

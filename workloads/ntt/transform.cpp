@@ -70,18 +70,20 @@ std::vector<Element> reference_transform(const Transform& transform,
                                          std::span<const Element> input) {
   const Element one = to_montgomery({1}, Field::Fr);
   std::vector<Element> values(input.begin(), input.end());
-  Element root = transform.root;
-  for (std::size_t half = values.size() / 2; half != 0; half /= 2) {
-    Element twiddle = one;
-    for (std::size_t k = 0; k < half; ++k) {
-      for (std::size_t upper = k; upper < values.size(); upper += 2 * half) {
-        const Element difference = in_fr(Operation::Subtract, values[upper], values[upper + half]);
-        values[upper] = in_fr(Operation::Add, values[upper], values[upper + half]);
-        values[upper + half] = in_fr(Operation::Multiply, difference, twiddle);
+  std::vector<Element> twiddles(values.size() / 2, one);
+  for (std::size_t k = 1; k < twiddles.size(); ++k) {
+    twiddles[k] = in_fr(Operation::Multiply, twiddles[k - 1], transform.root);
+  }
+  for (std::size_t half = values.size() / 2, step = 1; half != 0; half /= 2, step *= 2) {
+    for (std::size_t first = 0; first < values.size(); first += 2 * half) {
+      for (std::size_t k = 0; k < half; ++k) {
+        Element& upper = values[first + k];
+        Element& lower = values[first + k + half];
+        const Element difference = in_fr(Operation::Subtract, upper, lower);
+        upper = in_fr(Operation::Add, upper, lower);
+        lower = k == 0 ? difference : in_fr(Operation::Multiply, difference, twiddles[k * step]);
       }
-      twiddle = in_fr(Operation::Multiply, twiddle, root);
     }
-    root = in_fr(Operation::Multiply, root, root);
   }
   for (Element& value : values) {
     value = in_fr(Operation::Multiply, value, transform.scale.value_or(one));
