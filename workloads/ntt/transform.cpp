@@ -23,6 +23,25 @@ void copy_bit_reversed(std::span<const Element> from, std::span<Element> to) {
   }
 }
 
+/// Leaves the transform in bit-reversed order.
+void apply_butterflies(std::span<Element> values, const Element& root) {
+  std::vector<Element> twiddles(values.size() / 2, to_montgomery({1}, Field::Fr));
+  for (std::size_t k = 1; k < twiddles.size(); ++k) {
+    twiddles[k] = in_fr(Operation::Multiply, twiddles[k - 1], root);
+  }
+  for (std::size_t half = values.size() / 2, step = 1; half != 0; half /= 2, step *= 2) {
+    for (std::size_t first = 0; first < values.size(); first += 2 * half) {
+      for (std::size_t k = 0; k < half; ++k) {
+        Element& upper = values[first + k];
+        Element& lower = values[first + k + half];
+        const Element difference = in_fr(Operation::Subtract, upper, lower);
+        upper = in_fr(Operation::Add, upper, lower);
+        lower = k == 0 ? difference : in_fr(Operation::Multiply, difference, twiddles[k * step]);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Transform::Transform(unsigned log_size, Direction direction)
@@ -70,21 +89,7 @@ std::vector<Element> reference_transform(const Transform& transform,
                                          std::span<const Element> input) {
   const Element one = to_montgomery({1}, Field::Fr);
   std::vector<Element> values(input.begin(), input.end());
-  std::vector<Element> twiddles(values.size() / 2, one);
-  for (std::size_t k = 1; k < twiddles.size(); ++k) {
-    twiddles[k] = in_fr(Operation::Multiply, twiddles[k - 1], transform.root);
-  }
-  for (std::size_t half = values.size() / 2, step = 1; half != 0; half /= 2, step *= 2) {
-    for (std::size_t first = 0; first < values.size(); first += 2 * half) {
-      for (std::size_t k = 0; k < half; ++k) {
-        Element& upper = values[first + k];
-        Element& lower = values[first + k + half];
-        const Element difference = in_fr(Operation::Subtract, upper, lower);
-        upper = in_fr(Operation::Add, upper, lower);
-        lower = k == 0 ? difference : in_fr(Operation::Multiply, difference, twiddles[k * step]);
-      }
-    }
-  }
+  apply_butterflies(values, transform.root);
   for (Element& value : values) {
     value = in_fr(Operation::Multiply, value, transform.scale.value_or(one));
   }
