@@ -27,6 +27,8 @@ if(WEFT_SANITIZE)
   # ASan reports what null and wrapped pointers lead to, and checking each costs minutes to compile.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,pointer-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  # Each instruction set takes most of a minute, and the same source remains for AVX2 and AVX-512.
+  add_compile_definitions("HWY_BROKEN_TARGETS=(HWY_SSSE3|HWY_SSE4)")
   add_link_options(-fsanitize=address,undefined)
 endif()
 
