@@ -51,7 +51,7 @@ HWY_INLINE std::int16_t least(Sixteen due) {
 
 /// Has the latest time in the middle, so that a load from the right place has it in one lane.
 constexpr auto kOneNever = [] {
-  std::array<std::int16_t, 2 * IssueTimes::kMostWarps> times{};
+  std::array<std::int16_t, std::size_t{2} * IssueTimes::kMostWarps> times{};
   times[IssueTimes::kMostWarps] = INT16_MAX;
   return times;
 }();
