@@ -134,8 +134,7 @@ Element reference_chain(Step step, unsigned steps, const Element& a, const Eleme
 
 [[gnu::flatten]] bool is_reference_result(const Element& result, Operation operation,
                                           const Element& a, const Element& b, Field field) {
-  const Wide<4> right = constants_of(field).result_of(operation, std::bit_cast<Wide<4>>(a),
-                                                      std::bit_cast<Wide<4>>(b));
+  const auto right = std::bit_cast<Wide<4>>(reference_result(operation, a, b, field));
   const auto given = std::bit_cast<Wide<4>>(result);
   return ((right[0] ^ given[0]) | (right[1] ^ given[1]) | (right[2] ^ given[2]) |
           (right[3] ^ given[3])) == 0;

@@ -23,7 +23,8 @@ void copy_bit_reversed(std::span<const Element> from, std::span<Element> to) {
   }
 }
 
-/// Leaves the transform in bit-reversed order.
+/// Leaves the transform in bit-reversed order. It has twiddles of its own, so that a fault in those
+/// that the GPUs get would show.
 void apply_butterflies(std::span<Element> values, const Element& root) {
   std::vector<Element> twiddles(values.size() / 2, to_montgomery({1}, Field::Fr));
   for (std::size_t k = 1; k < twiddles.size(); ++k) {

@@ -157,12 +157,12 @@ inline Cycles Sm::dispatch(SubCore& sub_core, const isa::Instruction& instructio
 [[gnu::noinline]] Cycles Sm::dispatch_without_lanes(SubCore& sub_core,
                                                     const isa::Instruction& instruction,
                                                     Cycles cycle) {
-  if (timing_of(instruction).pipe != Pipe::Multiply) {
-    return dispatch(sub_core, instruction, timing_of(instruction), {}, cycle);
+  const bool multiplies = timing_of(instruction).pipe == Pipe::Multiply;
+  const isa::Unit unit = multiplies ? isa::Unit::Multiply : instruction.unit;
+  const Cycles delay = dispatch(sub_core, instruction, units_[index_of(unit)], {}, cycle);
+  if (multiplies) {
+    sub_core.reopen(Pipe::Multiply, sub_core.pipe_free(Pipe::Multiply));
   }
-  const Cycles delay =
-      dispatch(sub_core, instruction, units_[index_of(isa::Unit::Multiply)], {}, cycle);
-  sub_core.reopen(Pipe::Multiply, sub_core.pipe_free(Pipe::Multiply));
   return delay;
 }
 
